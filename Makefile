@@ -1,0 +1,47 @@
+# Builds build/doall. Everything that is built goes to $(BUILD).
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PACKAGES := glib-2.0 gio-2.0 isl jansson
+LAYERS := support frontend analysis transforms backend
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
+CPPFLAGS += -I. -I$(BUILD) -D_GNU_SOURCE \
+            $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
+LDLIBS += $(shell pkg-config --libs $(PACKAGES)) -lm
+COMPILE = $(CC) -std=c11 $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
+
+SOURCES := $(sort $(shell find $(LAYERS) -name '*.c' -not -path 'backend/runtime/*'))
+GRAMMARS := $(patsubst %.y,$(BUILD)/%.c,$(wildcard frontend/*.y))
+SCANNERS := $(patsubst %.l,$(BUILD)/%.c,$(wildcard frontend/*.l))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GRAMMARS:.c=.o) $(SCANNERS:.c=.o)
+DRIVER := $(patsubst %.c,$(BUILD)/%.o,$(wildcard driver/*.c))
+
+all: $(BUILD)/doall
+
+$(BUILD)/doall: $(DRIVER) $(BUILD)/compiler.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
+
+$(BUILD)/compiler.a: $(OBJECTS)
+	rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/%.o: %.c | $(GRAMMARS) $(SCANNERS)
+	@mkdir -p $(@D)
+	$(COMPILE) -c $< -o $@
+
+$(BUILD)/%.o: $(BUILD)/%.c | $(GRAMMARS) $(SCANNERS)
+	$(COMPILE) -c $< -o $@
+
+$(BUILD)/%.c: %.y
+	@mkdir -p $(@D)
+	bison -Wall --header=$(@:.c=.h) -o $@ $<
+
+$(BUILD)/%.c: %.l
+	@mkdir -p $(@D)
+	flex --header-file=$(@:.c=.h) -o $@ $<
+
+clean:
+	rm -rf $(BUILD)
+
+.PHONY: all clean
+.SUFFIXES:
+-include $(OBJECTS:.o=.d) $(DRIVER:.o=.d)

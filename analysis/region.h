@@ -1,0 +1,45 @@
+/* A region: a working copy of one loop of the source, which transforms rewrite in place, with what
+ * is known of its surroundings. */
+#pragma once
+
+#include "frontend/ast.h"
+
+/* What is computed once for a program: liveness, summaries of calls, the isl context. */
+typedef struct Facts Facts;
+Facts *facts_new(Arena *arena, const Program *program);
+
+typedef struct {
+    Arena *arena;
+    Facts *facts;
+    Unit *unit;
+    const Stmt *source; /* the loop as written, in the unit's body */
+    Block body;         /* what now stands for it */
+    GPtrArray *tests;   /* of LOGICAL Expr: what `body` takes for granted on entry. They read only
+                         * what has a value there, and are evaluated in order until one fails. */
+    GPtrArray *applied; /* of Applied: the transforms that made `body`, in order */
+    bool strict_fp;     /* every rounding is to be kept */
+} Region;
+
+typedef struct {
+    const char *transform; /* its name in the catalog */
+    const Stmt *loop;      /* of the source */
+} Applied;
+
+Region *region_new(Arena *arena, Facts *facts, Unit *unit, const Stmt *source, bool strict_fp);
+
+/* Puts `replacement` in the place of `loop`, and records that `transform` did it. */
+void region_replace(Region *region, const Stmt *loop, Block replacement, const char *transform);
+void region_record(Region *region, const Stmt *loop, const char *transform);
+
+/* Whether `test` has one value throughout the region, and can be evaluated on entry. */
+bool region_can_test(const Region *region, const Expr *test);
+void region_assume(Region *region, const Expr *test);
+
+/* To try a rewrite and take it back. Rolling back restores the very statements that stood at the
+ * checkpoint, provided that they were changed only by region_replace. */
+typedef struct Checkpoint Checkpoint;
+Checkpoint *region_checkpoint(const Region *region);
+void region_roll_back(Region *region, const Checkpoint *checkpoint);
+
+/* Of Stmt: the region's DO loops around `stmt`, outermost first. */
+GPtrArray *region_loops_around(const Region *region, const Stmt *stmt);

@@ -1,0 +1,23 @@
+/* A planned program as C. */
+#pragma once
+
+#include "support/diagnostic.h"
+#include "transforms/plan.h"
+
+typedef struct {
+    bool line_directives; /* debuggers and profilers show the Fortran lines */
+    int fpe_traps;        /* libgfortran's bits for -ffpe-trap, set by a main program */
+} COptions;
+
+typedef struct {
+    GString *text;
+    GPtrArray *compile_flags; /* of strings: what the C compiler needs for this text */
+    GPtrArray *link_flags;
+} CFile;
+
+/* NULL, having said why, if the program holds something that has no translation. */
+CFile *c_translate(Arena *arena, Diagnostics *diagnostics, const Plan *plan,
+                   const COptions *options);
+
+/* Prototypes and COMMON blocks for callers in C and C++. `name` is that of the header's file. */
+GString *c_header(Arena *arena, const Program *program, const char *name);

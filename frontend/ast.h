@@ -1,0 +1,315 @@
+/* The typed AST that every layer shares. All nodes live in an arena.
+ *
+ * Expressions are immutable and may be shared. A statement stands in one block only, so a
+ * reference is identified by its statement and its expression. Rewritten nodes keep their span. */
+#pragma once
+
+#include "frontend/intrinsic.h"
+#include "support/span.h"
+
+typedef struct Expr Expr;
+typedef struct Stmt Stmt;
+typedef struct Symbol Symbol;
+typedef struct Storage Storage;
+typedef struct Unit Unit;
+
+/* ---- Types ---- */
+
+typedef enum {
+    TYPE_NONE, /* of a subroutine, a label or an implied DO */
+    TYPE_INTEGER,
+    TYPE_REAL,
+    TYPE_COMPLEX,
+    TYPE_LOGICAL,
+    TYPE_CHARACTER,
+} BaseType;
+
+typedef struct {
+    BaseType base;
+    int kind;           /* as gfortran numbers them: bytes, and for COMPLEX the bytes of one part */
+    const Expr *length; /* CHARACTER only; NULL where it is known only at run time, as for LEN=* */
+} Type;
+
+#define INTEGER_TYPE ((Type){TYPE_INTEGER, 4, NULL})
+#define LONG_TYPE ((Type){TYPE_INTEGER, 8, NULL})
+#define LOGICAL_TYPE ((Type){TYPE_LOGICAL, 4, NULL})
+
+/* ---- Expressions ---- */
+
+typedef enum {
+    OP_ADD,
+    OP_SUBTRACT,
+    OP_MULTIPLY,
+    OP_DIVIDE,
+    OP_POWER,
+    OP_CONCATENATE,
+    OP_LT,
+    OP_LE,
+    OP_EQ,
+    OP_NE,
+    OP_GE,
+    OP_GT,
+    OP_AND,
+    OP_OR,
+    OP_EQV,
+    OP_NEQV,
+    OP_NEGATE,
+    OP_NOT,
+} Operator;
+
+/* Every conversion is a node, so the operands of an operator or of a numeric intrinsic have one
+ * type; only the exponent of ** may be an INTEGER of its own. */
+typedef enum {
+    EXPR_INTEGER,    /* integer */
+    EXPR_REAL,       /* real, already rounded to the node's kind */
+    EXPR_LOGICAL,    /* logical */
+    EXPR_STRING,     /* string: a CHARACTER or Hollerith constant */
+    EXPR_COMPLEX,    /* operands: the real and imaginary parts; CMPLX(X, Y) and constants */
+    EXPR_NAME,       /* symbol: a scalar, a whole array, a PARAMETER, or a procedure passed on */
+    EXPR_ELEMENT,    /* symbol; operands: a subscript for each dimension */
+    EXPR_SUBSTRING,  /* operands: the string, the first position, the last */
+    EXPR_UNARY,      /* op; one operand */
+    EXPR_BINARY,     /* op; two operands */
+    EXPR_PARENS,     /* one operand */
+    EXPR_CONVERT,    /* one operand, to the node's type: implied, or INT, REAL, DBLE and kin */
+    EXPR_INTRINSIC,  /* intrinsic, by its generic name; operands: the arguments */
+    EXPR_CALL,       /* symbol: a procedure or statement function; operands: the arguments */
+    EXPR_LABEL,      /* label: an alternate return or a format */
+    EXPR_IMPLIED_DO, /* symbol: the variable; operands: first, last, step, then the items */
+} ExprKind;
+
+struct Expr {
+    ExprKind kind;
+    int count; /* of operands */
+    Type type;
+    Span span;
+    const Expr **operands;
+    union {
+        int64_t integer;
+        double real;
+        bool logical;
+        struct {
+            const char *bytes;
+            int length;
+            bool hollerith;
+        } string;
+        const Symbol *symbol;
+        Operator op;
+        Intrinsic intrinsic;
+        int label;
+    };
+};
+
+/* ---- Names and storage ---- */
+
+typedef enum {
+    SYMBOL_VARIABLE,
+    SYMBOL_CONSTANT,           /* PARAMETER: value */
+    SYMBOL_PROCEDURE,          /* external or dummy; its type is TYPE_NONE for a subroutine */
+    SYMBOL_INTRINSIC,          /* a specific intrinsic, passed as an argument */
+    SYMBOL_STATEMENT_FUNCTION, /* members: its own dummies; value: its expression */
+    SYMBOL_NAMELIST,           /* members */
+} SymbolKind;
+
+/* Bounds are evaluated once, on entry. `upper` is NULL for `*`; in a fragment, all may be unknown
+ * until the front end infers them. The last upper bound of a dummy is never to be trusted. */
+typedef struct {
+    const Expr *lower, *upper;
+} Dimension;
+
+/* `count` elements from element `offset` (from 0, in storage order) start as the constant `value`,
+ * which has the variable's type. */
+typedef struct {
+    int64_t offset, count;
+    const Expr *value;
+} Initializer;
+
+struct Symbol {
+    SymbolKind kind;
+    const char *name; /* upper case */
+    Span span;
+    Type type;
+    int rank;
+    const Dimension *dimensions;
+    bool dummy;        /* of the unit or of one of its entries */
+    bool result;       /* holds a function's value */
+    bool saved;        /* by SAVE, DATA or -fno-automatic */
+    bool is_volatile;  /* no access may be moved or dropped */
+    bool temporary;    /* made by a transform */
+    Storage *storage;  /* NULL unless in COMMON or EQUIVALENCE */
+    int64_t offset;    /* bytes into `storage` */
+    GArray *initial;   /* of Initializer, by rising offset; or NULL */
+    const Expr *value; /* see SymbolKind */
+    GPtrArray *members;
+};
+
+/* A COMMON block, or a class of EQUIVALENCEd locals, as one unit lays it out. */
+struct Storage {
+    const char *common; /* the block's name, "" for blank COMMON, NULL for locals */
+    int64_t size;
+    GPtrArray *members; /* of Symbol, by rising offset */
+    bool overlaid;      /* some members share bytes */
+};
+
+/* ---- Statements ---- */
+
+typedef struct {
+    Stmt **items;
+    int count, capacity;
+} Block;
+
+typedef enum {
+    IO_READ,
+    IO_WRITE, /* PRINT too */
+    IO_OPEN,
+    IO_CLOSE,
+    IO_INQUIRE,
+    IO_REWIND,
+    IO_BACKSPACE,
+    IO_ENDFILE,
+    IO_FLUSH,
+} IoKind;
+
+/* One `KEYWORD=value` of an I/O statement, with the keyword filled in where it was implied.
+ * `value` is NULL for `*`, and an EXPR_LABEL for END, EOR, ERR and a labelled FMT. */
+typedef struct {
+    const char *keyword; /* upper case */
+    const Expr *value;
+} IoSpecifier;
+
+/* Statements that a back end writes as a function of their own. They keep their symbols: these
+ * lists of Symbol say how each one reaches them. Several statements may run one helper. */
+typedef struct {
+    const char *name;    /* a suggestion, in lower case */
+    const char *comment; /* what was done, on one line */
+    Block body;          /* no branch leaves it */
+    GPtrArray *arrays;   /* by address */
+    GPtrArray *inputs;   /* scalars, by value; what the body stores in them is lost */
+    GPtrArray *results;  /* scalars, copied in and back out */
+    GPtrArray *locals;   /* scalars and arrays that begin and end with the helper */
+} Helper;
+
+/* What the planner decided for a loop. */
+typedef struct LoopMarks LoopMarks;
+
+typedef struct {
+    const Symbol *variable;
+    const Expr *first, *last, *step; /* all of the variable's type, and never NULL */
+    Block body;
+    bool independent;       /* an IVDEP or INDEPENDENT directive stands before it */
+    const LoopMarks *marks; /* NULL for a plain loop */
+} Loop;
+
+typedef struct {
+    GPtrArray *ranges; /* of Expr, in pairs: lowest, highest, either NULL if open; NULL: DEFAULT */
+    Block body;
+} Case;
+
+typedef enum {
+    STMT_ASSIGN,        /* assign: the value has the target's type */
+    STMT_IF,            /* branch: block and logical IF; ELSE IF is an IF alone in `otherwise` */
+    STMT_SELECT,        /* select */
+    STMT_DO,            /* loop */
+    STMT_WHILE,         /* repeat: DO WHILE; with no condition, DO forever */
+    STMT_EXIT,          /* depth: the number of loops to leave beyond the innermost */
+    STMT_CYCLE,         /* depth, likewise */
+    STMT_GOTO,          /* jump: one label */
+    STMT_COMPUTED_GOTO, /* jump */
+    STMT_ASSIGNED_GOTO, /* jump: every label that it can reach */
+    STMT_ARITHMETIC_IF, /* jump: three labels */
+    STMT_ASSIGN_LABEL,  /* assign: the value is an EXPR_LABEL */
+    STMT_CALL,          /* value: an EXPR_CALL, or an EXPR_INTRINSIC for an intrinsic subroutine */
+    STMT_RETURN,        /* value: which alternate return, or NULL */
+    STMT_STOP,          /* value: the code, or NULL */
+    STMT_ERROR_STOP,    /* value, likewise */
+    STMT_PAUSE,         /* value, likewise */
+    STMT_IO,            /* io */
+    STMT_ENTRY,         /* entry */
+    STMT_CONTINUE,      /* holds a label or comments */
+    STMT_HELPER,        /* helper */
+} StmtKind;
+
+/* A way into a unit: its heading, or an ENTRY statement. */
+typedef struct {
+    const char *name;
+    Span span;
+    GPtrArray *dummies;   /* of Symbol; NULL stands for the `*` of an alternate return */
+    const Symbol *result; /* of a function; the results of a unit's entries share storage */
+} Entry;
+
+struct Stmt {
+    StmtKind kind;
+    int label; /* 0 unless something branches here */
+    Span span;
+    const char *comments; /* those before and beside it, without their markers, a line each */
+    const Stmt *origin;   /* the source's statement that this one was made from; else NULL */
+    union {
+        struct {
+            const Expr *target, *value;
+        } assign;
+        struct {
+            const Expr *condition;
+            Block then, otherwise;
+        } branch;
+        struct {
+            const Expr *selector;
+            Case *cases;
+            int count;
+        } select;
+        Loop loop;
+        struct {
+            const Expr *condition;
+            Block body;
+        } repeat;
+        int depth;
+        struct {
+            const Expr *selector;
+            const int *labels;
+            int count;
+        } jump;
+        const Expr *value;
+        struct {
+            IoKind kind;
+            IoSpecifier *specifiers;
+            int specifier_count;
+            const Expr **items;
+            int item_count;
+        } io;
+        const Entry *entry;
+        Helper *helper;
+    };
+};
+
+/* ---- Program units ---- */
+
+typedef enum {
+    UNIT_PROGRAM,
+    UNIT_SUBROUTINE,
+    UNIT_FUNCTION,
+    UNIT_BLOCK_DATA,
+} UnitKind;
+
+typedef struct {
+    int label;
+    const char *text; /* from `(` to `)` */
+    int length;
+} Format;
+
+struct Unit {
+    UnitKind kind;
+    const char *name; /* upper case */
+    Span span;
+    const char *comments; /* those before the first executable statement's own */
+    bool fragment;        /* a subroutine made of a fragment: its variables are its dummies */
+    bool recursive;
+    GPtrArray *entries;  /* of Entry; the first is the heading */
+    GPtrArray *symbols;  /* of Symbol, in order of first appearance */
+    GPtrArray *storages; /* of Storage */
+    GPtrArray *formats;  /* of Format */
+    Block body;
+};
+
+/* The units of all the files that were given together. */
+typedef struct {
+    GPtrArray *units;
+} Program;

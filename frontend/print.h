@@ -1,0 +1,12 @@
+/* The AST as free-form Fortran that gfortran compiles. */
+#pragma once
+
+#include "frontend/ast.h"
+
+/* On one line, without blanks in subscripts: `Y(I-1)`. */
+const char *fortran_expr(Arena *arena, const Expr *expr);
+
+void fortran_print_block(GString *out, Block block, int indent);
+
+/* A fragment is printed as a fragment; any other unit whole, with its declarations. */
+void fortran_print_unit(GString *out, const Unit *unit);

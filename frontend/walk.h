@@ -1,0 +1,48 @@
+/* Reading, comparing, copying and rewriting AST nodes. */
+#pragma once
+
+#include "frontend/ast.h"
+
+/* ---- Expressions ---- */
+
+const Expr *expr_bare(const Expr *expr); /* without the parentheses around it */
+bool expr_equal(const Expr *a, const Expr *b);
+bool expr_mentions(const Expr *expr, const Symbol *symbol);
+
+/* Whether it is an INTEGER constant expression, PARAMETERs included, and if so its value. */
+bool expr_integer_value(const Expr *expr, int64_t *value);
+bool expr_is_integer(const Expr *expr, int64_t value);
+
+/* Visits a node, and then its operands if the visitor returns true. */
+typedef bool ExprVisitor(const Expr *expr, void *data);
+void expr_walk(const Expr *expr, ExprVisitor *visit, void *data);
+
+/* A rewriter returns a node's replacement, or NULL to have the node's operands rewritten instead.
+ * Nodes in which nothing changed are shared with the original. */
+typedef const Expr *ExprRewriter(const Expr *expr, void *data);
+const Expr *expr_rewrite(Arena *arena, const Expr *expr, ExprRewriter *rewrite, void *data);
+const Expr *expr_substitute(Arena *arena, const Expr *expr, const Symbol *scalar,
+                            const Expr *value);
+
+/* ---- Statements ---- */
+
+/* The blocks directly within a statement: NULL after the last. */
+Block *stmt_block(const Stmt *stmt, int index);
+
+/* Visits each statement in order, and then those within it if the visitor returns true. */
+typedef bool StmtVisitor(Stmt *stmt, void *data);
+void block_walk(Block block, StmtVisitor *visit, void *data);
+
+/* Walks the statement's own expressions, targets too, but not those of its blocks. */
+void stmt_walk_exprs(const Stmt *stmt, ExprVisitor *visit, void *data);
+
+/* Deep copies that link to their origin and carry no marks. `rewrite` may be NULL; it is applied
+ * to every expression, targets too. */
+Stmt *stmt_copy(Arena *arena, const Stmt *stmt, ExprRewriter *rewrite, void *data);
+Block block_copy(Arena *arena, Block block, ExprRewriter *rewrite, void *data);
+Block block_substitute(Arena *arena, Block block, const Symbol *scalar, const Expr *value);
+
+/* Puts `replacement` in the place of `stmt`, which lies at any depth within `block`. */
+void block_replace(Arena *arena, Block *block, const Stmt *stmt, Block replacement);
+
+bool block_has(Block block, StmtKind kind); /* at any depth */

@@ -1,0 +1,116 @@
+/* Bump allocation from chunks that double in size. */
+#include "support/arena.h"
+
+#include <stdalign.h>
+#include <string.h>
+
+enum { FIRST_CHUNK = 1 << 12, LARGEST_CHUNK = 1 << 18 };
+
+typedef struct {
+    void *object;
+    GDestroyNotify release;
+} Owned;
+
+struct Arena {
+    char *next;
+    size_t left, chunk_size;
+    GArray *owned;
+};
+
+Arena *arena_new(void)
+{
+    Arena *arena = g_new0(Arena, 1);
+
+    arena->chunk_size = FIRST_CHUNK;
+    arena->owned = g_array_new(false, false, sizeof(Owned));
+    return arena;
+}
+
+void arena_free(Arena *arena)
+{
+    for (guint i = arena->owned->len; i > 0; i--) {
+        Owned owned = g_array_index(arena->owned, Owned, i - 1);
+
+        owned.release(owned.object);
+    }
+    g_array_unref(arena->owned);
+    g_free(arena);
+}
+
+void *arena_own(Arena *arena, void *object, GDestroyNotify release)
+{
+    Owned owned = {object, release};
+
+    g_array_append_val(arena->owned, owned);
+    return object;
+}
+
+void *arena_alloc(Arena *arena, size_t size)
+{
+    size = (MAX(size, 1) + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
+    if (size > arena->left) {
+        arena->chunk_size = MIN(2 * arena->chunk_size, LARGEST_CHUNK);
+        arena->left = MAX(size, arena->chunk_size);
+        arena->next = arena_own(arena, g_malloc(arena->left), g_free);
+    }
+    char *start = arena->next;
+
+    arena->next += size;
+    arena->left -= size;
+    return memset(start, 0, size);
+}
+
+void *arena_copy(Arena *arena, const void *bytes, size_t size)
+{
+    void *copy = arena_alloc(arena, size);
+
+    return size > 0 ? memcpy(copy, bytes, size) : copy;
+}
+
+char *arena_strndup(Arena *arena, const char *text, size_t length)
+{
+    return memcpy(arena_alloc(arena, length + 1), text, length);
+}
+
+char *arena_vprintf(Arena *arena, const char *format, va_list arguments)
+{
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+
+    return arena_strndup(arena, text, strlen(text));
+}
+
+char *arena_printf(Arena *arena, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *text = arena_vprintf(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+GPtrArray *arena_list(Arena *arena)
+{
+    return arena_own(arena, g_ptr_array_new(), (GDestroyNotify)g_ptr_array_unref);
+}
+
+GArray *arena_array(Arena *arena, size_t element_size)
+{
+    return arena_own(arena, g_array_new(false, true, element_size), (GDestroyNotify)g_array_unref);
+}
+
+GHashTable *arena_map(Arena *arena)
+{
+    return arena_own(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
+}
+
+bool list_has(const GPtrArray *list, const void *item)
+{
+    return g_ptr_array_find((GPtrArray *)list, item, NULL);
+}
+
+void list_include(GPtrArray *list, const void *item)
+{
+    if (!list_has(list, item))
+        g_ptr_array_add(list, (void *)item);
+}

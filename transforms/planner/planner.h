@@ -1,0 +1,13 @@
+/* What the planner's stages share while they work on one region. */
+#pragma once
+
+#include "transforms/plan.h"
+
+typedef struct {
+    const PlanOptions *options;
+    Region *region;
+    GHashTable *remarks; /* the source's loops to their Remark */
+} Planner;
+
+/* The remark of the source's loop from which `loop` was made. */
+Remark *planner_remark(const Planner *planner, const Stmt *loop);
