@@ -67,7 +67,7 @@ typedef enum {
     EXPR_COMPLEX,    /* operands: the real and imaginary parts; CMPLX(X, Y) and constants */
     EXPR_NAME,       /* symbol: a scalar, a whole array, a PARAMETER, or a procedure passed on */
     EXPR_ELEMENT,    /* symbol; operands: a subscript for each dimension */
-    EXPR_SUBSTRING,  /* operands: the string, the first position, the last */
+    EXPR_SUBSTRING,  /* operands: the string, the first position, the last; none is NULL */
     EXPR_UNARY,      /* op; one operand */
     EXPR_BINARY,     /* op; two operands */
     EXPR_PARENS,     /* one operand */
@@ -106,7 +106,7 @@ typedef enum {
     SYMBOL_VARIABLE,
     SYMBOL_CONSTANT,           /* PARAMETER: value */
     SYMBOL_PROCEDURE,          /* external or dummy; its type is TYPE_NONE for a subroutine */
-    SYMBOL_INTRINSIC,          /* a specific intrinsic, passed as an argument */
+    SYMBOL_INTRINSIC,          /* a specific intrinsic, passed as an argument; as the next */
     SYMBOL_STATEMENT_FUNCTION, /* members: its own dummies; value: its expression */
     SYMBOL_NAMELIST,           /* members */
 } SymbolKind;

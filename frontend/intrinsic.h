@@ -1,10 +1,14 @@
-/* The intrinsic procedures, by their generic names: DSQRT and CSQRT are INTRINSIC_SQRT. */
+/* The intrinsic procedures, by their generic names: DSQRT and CSQRT are INTRINSIC_SQRT.
+ *
+ * Operands stand in the order shown, and none is ever absent: the front end supplies defaults, and
+ * scratch variables for results that the source does not ask for. What other nodes can say is not
+ * here: INT, REAL, DBLE, CMPLX, DPROD, LGE, and inquiries such as HUGE, which are constants. */
 #pragma once
 
 #include <stdbool.h>
 
 typedef enum {
-    /* Numeric and elemental. MAX and MIN take two or more arguments. */
+    /* Numeric and elemental. Operands have one type; MAX and MIN take two or more. */
     INTRINSIC_ABS,
     INTRINSIC_MAX,
     INTRINSIC_MIN,
@@ -14,13 +18,13 @@ typedef enum {
     INTRINSIC_DIM,
     INTRINSIC_AINT,
     INTRINSIC_ANINT,
-    INTRINSIC_NINT,
+    INTRINSIC_NINT, /* NINT, FLOOR and CEILING give an INTEGER of the node's kind */
     INTRINSIC_FLOOR,
     INTRINSIC_CEILING,
     INTRINSIC_AIMAG,
     INTRINSIC_CONJG,
-    INTRINSIC_MERGE,
-    INTRINSIC_SQRT,
+    INTRINSIC_MERGE, /* (TSOURCE, FSOURCE, MASK) */
+    INTRINSIC_SQRT,  /* SQRT to ATANH take COMPLEX too, except for LOG10 and ATAN2 */
     INTRINSIC_EXP,
     INTRINSIC_LOG,
     INTRINSIC_LOG10,
@@ -34,22 +38,60 @@ typedef enum {
     INTRINSIC_SINH,
     INTRINSIC_COSH,
     INTRINSIC_TANH,
+    INTRINSIC_ASINH,
+    INTRINSIC_ACOSH,
+    INTRINSIC_ATANH,
     INTRINSIC_ERF,
     INTRINSIC_ERFC,
+    INTRINSIC_GAMMA,
+    INTRINSIC_LOG_GAMMA,
+    INTRINSIC_HYPOT,
+    INTRINSIC_BESSEL_J0,
+    INTRINSIC_BESSEL_J1,
+    INTRINSIC_BESSEL_JN, /* (N, X) */
+    INTRINSIC_BESSEL_Y0,
+    INTRINSIC_BESSEL_Y1,
+    INTRINSIC_BESSEL_YN, /* (N, X) */
 
-    /* Bits. */
+    /* The parts of a REAL. */
+    INTRINSIC_ISNAN,
+    INTRINSIC_EXPONENT,
+    INTRINSIC_FRACTION,
+    INTRINSIC_SPACING,
+    INTRINSIC_SCALE,   /* (X, I) */
+    INTRINSIC_NEAREST, /* (X, DIRECTION) */
+
+    /* Bits. Positions, lengths and shifts are INTEGERs of any kind. */
     INTRINSIC_IAND,
     INTRINSIC_IOR,
     INTRINSIC_IEOR,
     INTRINSIC_NOT,
-    INTRINSIC_ISHFT,
+    INTRINSIC_ISHFT,  /* (I, SHIFT) */
+    INTRINSIC_ISHFTC, /* (I, SHIFT, SIZE) */
+    INTRINSIC_SHIFTL, /* (I, SHIFT); LSHIFT too */
+    INTRINSIC_SHIFTR, /* (I, SHIFT): fills with zeros */
+    INTRINSIC_SHIFTA, /* (I, SHIFT): fills with the sign; RSHIFT too */
+    INTRINSIC_IBITS,  /* (I, POS, LEN) */
+    INTRINSIC_IBSET,  /* (I, POS) */
+    INTRINSIC_IBCLR,  /* (I, POS) */
+    INTRINSIC_BTEST,  /* (I, POS) */
+    INTRINSIC_POPCNT,
+    INTRINSIC_LEADZ,
+    INTRINSIC_TRAILZ,
+    INTRINSIC_TRANSFER, /* (SOURCE, MOLD): scalars of one size, neither CHARACTER */
 
     /* Characters. */
     INTRINSIC_LEN,
     INTRINSIC_LEN_TRIM,
-    INTRINSIC_INDEX,
+    INTRINSIC_INDEX,  /* (STRING, SUBSTRING), with BACK as a third only if the source has it */
+    INTRINSIC_SCAN,   /* (STRING, SET), likewise */
+    INTRINSIC_VERIFY, /* (STRING, SET), likewise */
     INTRINSIC_CHAR,
     INTRINSIC_ICHAR,
+    INTRINSIC_TRIM,
+    INTRINSIC_ADJUSTL,
+    INTRINSIC_ADJUSTR,
+    INTRINSIC_REPEAT, /* (STRING, NCOPIES) */
 
     /* Written by the planner only. */
     INTRINSIC_FMA,       /* (A, B, C): A*B + C, rounded once */
@@ -58,6 +100,41 @@ typedef enum {
                           * share no byte. Only addresses are taken. */
     INTRINSIC_SAME_BITS, /* (X, Y) */
     INTRINSIC_THREADS,   /* (): how many threads a parallel loop would get here; 1 within one */
+
+    /* From here on none is pure, and any operand that is a variable may be written. An INTEGER or
+     * a REAL has kind 4 unless the comment says otherwise.
+     *
+     * Functions. STMT_CALL may hold one, and then drops its result. */
+    INTRINSIC_IARGC,  /* () */
+    INTRINSIC_SECOND, /* () */
+    INTRINSIC_ETIME,  /* (TIMES): a REAL array of 2 */
+    INTRINSIC_DTIME,  /* (TIMES), likewise */
+    INTRINSIC_TIME,   /* () */
+    INTRINSIC_RAND,   /* (FLAG) */
+    INTRINSIC_IRAND,  /* (FLAG) */
+    INTRINSIC_SYSTEM, /* (COMMAND) */
+    INTRINSIC_UNLINK, /* (PATH) */
+    INTRINSIC_HOSTNM, /* (NAME) */
+    INTRINSIC_GETCWD, /* (PATH) */
+    INTRINSIC_GETPID, /* () */
+    INTRINSIC_LOC,    /* (VARIABLE): its address, of kind 8 */
+
+    /* Subroutines. */
+    INTRINSIC_CPU_TIME,      /* (TIME): a REAL of either kind */
+    INTRINSIC_SYSTEM_CLOCK,  /* (COUNT, RATE, MAX): INTEGERs, all of kind 4 or all of kind 8 */
+    INTRINSIC_DATE_AND_TIME, /* (DATE, TIME, ZONE, VALUES): strings and an INTEGER array of 8 */
+    INTRINSIC_IDATE,         /* (VALUES): an INTEGER array of 3 */
+    INTRINSIC_ITIME,         /* (VALUES), likewise */
+    INTRINSIC_FDATE,         /* (STRING) */
+    INTRINSIC_RANDOM_NUMBER, /* (HARVEST): a REAL scalar or whole array, of either kind */
+    INTRINSIC_RANDOM_SEED,   /* () */
+    INTRINSIC_SRAND,         /* (SEED) */
+    INTRINSIC_GETARG,        /* (NUMBER, STRING) */
+    INTRINSIC_GETENV,        /* (NAME, STRING) */
+    INTRINSIC_FLUSH,         /* (UNIT), or () for every unit */
+    INTRINSIC_SLEEP,         /* (SECONDS) */
+    INTRINSIC_EXIT,          /* (STATUS) */
+    INTRINSIC_ABORT,         /* () */
 } Intrinsic;
 
 /* The generic name, in upper case. */
