@@ -6,7 +6,10 @@
 /* ---- Types ---- */
 
 bool type_equal(Type a, Type b);
-int64_t type_size(Type type); /* in bytes; -1 for a CHARACTER whose length is not constant */
+int64_t type_size(Type type);     /* in bytes; -1 for a CHARACTER whose length is not constant */
+Type type_common(Type a, Type b); /* to which an operator converts its operands */
+
+bool operator_compares(Operator op);
 
 /* ---- Expressions. A node takes its span from its operands. ---- */
 
@@ -50,6 +53,7 @@ const Stmt *stmt_source(const Stmt *stmt);
 Block block_of(Arena *arena, Stmt *stmt);
 void block_add(Arena *arena, Block *block, Stmt *stmt);
 void block_append(Arena *arena, Block *block, Block more);
+Block block_slice(Block block, int start, int end); /* shares the items from `start` up to `end` */
 
 /* ---- Symbols ---- */
 

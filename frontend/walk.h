@@ -8,6 +8,10 @@
 const Expr *expr_bare(const Expr *expr); /* without the parentheses around it */
 bool expr_equal(const Expr *a, const Expr *b);
 bool expr_mentions(const Expr *expr, const Symbol *symbol);
+bool expr_has(const Expr *expr, ExprKind kind); /* at any depth */
+
+/* Arithmetic, or a comparison that gives 0 or 1. False on overflow or division by zero. */
+bool integer_operation(Operator op, int64_t a, int64_t b, int64_t *value);
 
 /* Whether it is an INTEGER constant expression, PARAMETERs included, and if so its value. */
 bool expr_integer_value(const Expr *expr, int64_t *value);
@@ -21,6 +25,8 @@ void expr_walk(const Expr *expr, ExprVisitor *visit, void *data);
  * Nodes in which nothing changed are shared with the original. */
 typedef const Expr *ExprRewriter(const Expr *expr, void *data);
 const Expr *expr_rewrite(Arena *arena, const Expr *expr, ExprRewriter *rewrite, void *data);
+const Expr *expr_rewrite_operands(Arena *arena, const Expr *expr, ExprRewriter *rewrite,
+                                  void *data);
 const Expr *expr_substitute(Arena *arena, const Expr *expr, const Symbol *scalar,
                             const Expr *value);
 
@@ -42,7 +48,11 @@ Stmt *stmt_copy(Arena *arena, const Stmt *stmt, ExprRewriter *rewrite, void *dat
 Block block_copy(Arena *arena, Block block, ExprRewriter *rewrite, void *data);
 Block block_substitute(Arena *arena, Block block, const Symbol *scalar, const Expr *value);
 
-/* Puts `replacement` in the place of `stmt`, which lies at any depth within `block`. */
+/* A copy of the statement alone, with its own expressions rewritten. It shares the blocks. */
+Stmt *stmt_rewrite(Arena *arena, const Stmt *stmt, ExprRewriter *rewrite, void *data);
+
+/* Puts `replacement` in the place of `stmt`, which lies at any depth within `block`. The block
+ * that held it gets new items: a copy of that Block made earlier still shows the old ones. */
 void block_replace(Arena *arena, Block *block, const Stmt *stmt, Block replacement);
 
 bool block_has(Block block, StmtKind kind); /* at any depth */
