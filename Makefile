@@ -1,7 +1,7 @@
 # Builds build/doall. Everything that is built goes to $(BUILD).
 BUILD ?= build
 CFLAGS ?= -O2 -g
-PACKAGES := glib-2.0 gio-2.0 isl jansson
+PACKAGES := glib-2.0 isl jansson
 LAYERS := support frontend analysis transforms backend
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
@@ -16,12 +16,26 @@ SCANNERS := $(patsubst %.l,$(BUILD)/%.c,$(wildcard frontend/*.l))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GRAMMARS:.c=.o) $(SCANNERS:.c=.o)
 DRIVER := $(patsubst %.c,$(BUILD)/%.o,$(wildcard driver/*.c))
 
+# `make test ONLY=analysis/` runs the tests whose names hold that text.
+# `make test TESTS='tests/analysis/*.c'` builds no others.
+TESTS ?= $(sort $(shell find tests -name '*.c' -not -path 'tests/harness/*' -not -path '*/data/*'))
+TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(TESTS)))
+HARNESS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/harness/*.c))
+
 all: $(BUILD)/doall
+
+test: $(BUILD)/doall $(BUILD)/run-tests
+	$(BUILD)/run-tests $(ONLY)
 
 $(BUILD)/doall: $(DRIVER) $(BUILD)/compiler.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
+$(BUILD)/run-tests: $(TEST_OBJECTS) $(BUILD)/harness.a $(BUILD)/compiler.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -lcunit -o $@
+
 $(BUILD)/compiler.a: $(OBJECTS)
+$(BUILD)/harness.a: $(HARNESS)
+$(BUILD)/%.a:
 	rm -f $@ && $(AR) qcs $@ $^
 
 $(BUILD)/%.o: %.c | $(GRAMMARS) $(SCANNERS)
@@ -42,6 +56,6 @@ $(BUILD)/%.c: %.l
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all clean
+.PHONY: all test clean $(BUILD)/run-tests
 .SUFFIXES:
--include $(OBJECTS:.o=.d) $(DRIVER:.o=.d)
+-include $(OBJECTS:.o=.d) $(DRIVER:.o=.d) $(TEST_OBJECTS:.o=.d) $(HARNESS:.o=.d)
