@@ -436,3 +436,18 @@ Symbol *unit_temporary(Arena *arena, Unit *unit, const char *stem, Type type)
     g_ptr_array_add(unit->symbols, symbol);
     return symbol;
 }
+
+int64_t symbol_elements(const Symbol *symbol)
+{
+    int64_t count = 1;
+
+    for (int i = 0; i < symbol->rank; i++) {
+        int64_t lower = 0, upper = 0;
+
+        if (!expr_integer_value(symbol->dimensions[i].lower, &lower) ||
+            !expr_integer_value(symbol->dimensions[i].upper, &upper) ||
+            __builtin_mul_overflow(count, MAX(upper - lower + 1, 0), &count))
+            return -1;
+    }
+    return count;
+}

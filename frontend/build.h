@@ -59,3 +59,6 @@ Block block_slice(Block block, int start, int end); /* shares the items from `st
 
 /* A new local of `unit`, named `stem` or, if that is taken, `stem` and a number. */
 Symbol *unit_temporary(Arena *arena, Unit *unit, const char *stem, Type type);
+
+/* How many elements it has: 1 for a scalar, -1 if its bounds are not all constant. */
+int64_t symbol_elements(const Symbol *symbol);

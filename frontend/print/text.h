@@ -1,0 +1,26 @@
+/* What the parts of the Fortran printer share. */
+#pragma once
+
+#include "frontend/print.h"
+
+typedef struct {
+    Arena *arena;
+    GString *out;
+    int indent;       /* in columns */
+    GPtrArray *loops; /* the names of the loops around the statement, NULL where they have none */
+    int names;        /* how many loops have been named */
+} Printer;
+
+enum { INDENT = 2 };
+
+/* One statement, continued over as many lines as it needs. */
+void print_line(Printer *printer, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void print_labelled(Printer *printer, int label, const char *text);
+void print_comments(Printer *printer, const char *comments);
+
+void print_block(Printer *printer, Block block);
+void print_declaration(Printer *printer, const Symbol *symbol);
+
+/* `count` expressions with commas between them. */
+const char *fortran_list(Arena *arena, const Expr *const *items, int count);
+const char *fortran_heading(Arena *arena, const char *keyword, const Entry *entry);

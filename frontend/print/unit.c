@@ -1,0 +1,288 @@
+/* Program units as Fortran: headings and declarations. */
+#include "frontend/build.h"
+#include "frontend/print/text.h"
+#include "frontend/walk.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+static const char *names_text(Arena *arena, const GPtrArray *symbols)
+{
+    const char *text = "";
+
+    for (guint i = 0; symbols && i < symbols->len; i++) {
+        const Symbol *symbol = symbols->pdata[i];
+
+        text = arena_printf(arena, "%s%s%s", text, i > 0 ? ", " : "", symbol ? symbol->name : "*");
+    }
+    return text;
+}
+
+const char *fortran_heading(Arena *arena, const char *keyword, const Entry *entry)
+{
+    bool renamed = entry->result && strcmp(entry->result->name, entry->name) != 0;
+
+    return arena_printf(arena, "%s %s(%s)%s", keyword, entry->name,
+                        names_text(arena, entry->dummies),
+                        renamed ? arena_printf(arena, " RESULT (%s)", entry->result->name) : "");
+}
+
+/* ---- Types and shapes ---- */
+
+static const char *type_text(Arena *arena, Type type)
+{
+    static const char *const names[] = {[TYPE_INTEGER] = "INTEGER",
+                                        [TYPE_REAL] = "REAL",
+                                        [TYPE_COMPLEX] = "COMPLEX",
+                                        [TYPE_LOGICAL] = "LOGICAL"};
+
+    if (type.base == TYPE_CHARACTER)
+        return arena_printf(arena, "CHARACTER*(%s)",
+                            type.length ? fortran_expr(arena, type.length) : "*");
+    if (type.base == TYPE_REAL && type.kind == 8)
+        return "DOUBLE PRECISION";
+    return type.kind == 4 ? names[type.base]
+                          : arena_printf(arena, "%s*%" PRId64, names[type.base], type_size(type));
+}
+
+static const char *shape_text(Arena *arena, const Symbol *symbol)
+{
+    const char *text = "";
+
+    for (int i = 0; i < symbol->rank; i++) {
+        Dimension bounds = symbol->dimensions[i];
+        bool from_one = !bounds.lower || expr_is_integer(bounds.lower, 1);
+
+        text = arena_printf(arena, "%s%s%s%s%s", text, i > 0 ? "," : "(",
+                            from_one ? "" : fortran_expr(arena, bounds.lower), from_one ? "" : ":",
+                            bounds.upper ? fortran_expr(arena, bounds.upper) : "*");
+    }
+    return arena_printf(arena, "%s%s", text, symbol->rank > 0 ? ")" : "");
+}
+
+void print_declaration(Printer *printer, const Symbol *symbol)
+{
+    print_line(printer, "%s %s%s", type_text(printer->arena, symbol->type), symbol->name,
+               shape_text(printer->arena, symbol));
+}
+
+typedef struct {
+    Printer *printer;
+    const Unit *unit;
+    GHashTable *declared;
+} Declarations;
+
+/* A fragment leaves out what its reader infers. */
+static bool goes_without_saying(const Symbol *symbol)
+{
+    BaseType implied = symbol->name[0] >= 'I' && symbol->name[0] <= 'N' ? TYPE_INTEGER : TYPE_REAL;
+
+    return symbol->kind != SYMBOL_CONSTANT && symbol->type.base == implied &&
+           symbol->type.kind == 4 && !(symbol->rank > 0 && !symbol->dummy);
+}
+
+static void declare(Declarations *declarations, const Symbol *symbol);
+
+static bool declare_name(const Expr *expr, void *data)
+{
+    if (expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT)
+        declare(data, expr->symbol);
+    return true;
+}
+
+/* Declares first whatever the declaration mentions. */
+static void declare(Declarations *declarations, const Symbol *symbol)
+{
+    Printer *printer = declarations->printer;
+
+    if (!g_hash_table_add(declarations->declared, (void *)symbol) ||
+        symbol->type.base == TYPE_NONE || symbol->kind == SYMBOL_INTRINSIC ||
+        (declarations->unit->fragment && goes_without_saying(symbol)))
+        return;
+    expr_walk(symbol->type.length, declare_name, declarations);
+    for (int i = 0; i < symbol->rank; i++) {
+        expr_walk(symbol->dimensions[i].lower, declare_name, declarations);
+        expr_walk(symbol->dimensions[i].upper, declare_name, declarations);
+    }
+    if (symbol->kind == SYMBOL_CONSTANT)
+        expr_walk(symbol->value, declare_name, declarations);
+    print_declaration(printer, symbol);
+    if (symbol->kind == SYMBOL_CONSTANT)
+        print_line(printer, "PARAMETER (%s = %s)", symbol->name,
+                   fortran_expr(printer->arena, symbol->value));
+}
+
+/* A helper declares its own locals. */
+static bool leave_to_helper(Stmt *stmt, void *data)
+{
+    for (guint i = 0; stmt->kind == STMT_HELPER && i < stmt->helper->locals->len; i++)
+        if (((const Symbol *)stmt->helper->locals->pdata[i])->temporary)
+            g_hash_table_add(data, stmt->helper->locals->pdata[i]);
+    return true;
+}
+
+static void declare_types(Printer *printer, const Unit *unit)
+{
+    Declarations declarations = {printer, unit, arena_map(printer->arena)};
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+
+    block_walk(unit->body, leave_to_helper, declarations.declared);
+    for (guint i = 0; i < unit->symbols->len; i++) {
+        declare(&declarations, unit->symbols->pdata[i]);
+        g_hash_table_add(names, (void *)((const Symbol *)unit->symbols->pdata[i])->name);
+    }
+
+    /* A statement function's dummy takes its type from the variable of that name. */
+    for (guint i = 0; i < unit->symbols->len; i++) {
+        const Symbol *symbol = unit->symbols->pdata[i];
+
+        for (guint j = 0; symbol->kind == SYMBOL_STATEMENT_FUNCTION && j < symbol->members->len;
+             j++)
+            if (g_hash_table_add(names, (void *)((const Symbol *)symbol->members->pdata[j])->name))
+                declare(&declarations, symbol->members->pdata[j]);
+    }
+}
+
+/* ---- Storage and initial values ---- */
+
+/* Members that share bytes are all laid over one array of bytes. */
+static void declare_storage(Printer *printer, const Storage *storage, guint number)
+{
+    const char *members = names_text(printer->arena, storage->members);
+
+    if (storage->overlaid || !storage->common) {
+        members = arena_printf(printer->arena, "STORAGE_%u", number);
+        print_line(printer, "INTEGER*1 %s(%" PRId64 ")", members, storage->size);
+        for (guint i = 0; i < storage->members->len; i++) {
+            const Symbol *member = storage->members->pdata[i];
+
+            print_line(printer, "EQUIVALENCE (%s(%" PRId64 "), %s)", members, member->offset + 1,
+                       member->name);
+        }
+    }
+    if (storage->common)
+        print_line(printer, "COMMON /%s/ %s", storage->common, members);
+}
+
+/* The element at `offset` in storage order. */
+static const char *element_text(Arena *arena, const Symbol *symbol, int64_t offset)
+{
+    const Expr **subscripts = NEW_ARRAY(arena, const Expr *, symbol->rank);
+
+    for (int i = 0; i < symbol->rank; i++) {
+        int64_t lower = 1, upper = 1;
+
+        expr_integer_value(symbol->dimensions[i].lower, &lower);
+        expr_integer_value(symbol->dimensions[i].upper, &upper);
+        subscripts[i] = expr_integer(arena, INTEGER_TYPE, lower + offset % (upper - lower + 1));
+        offset /= upper - lower + 1;
+    }
+    return symbol->rank ? fortran_expr(arena, expr_element(arena, symbol, subscripts))
+                        : symbol->name;
+}
+
+static void declare_initial_values(Printer *printer, const Symbol *symbol)
+{
+    Arena *arena = printer->arena;
+
+    for (guint i = 0; i < symbol->initial->len; i++) {
+        Initializer run = g_array_index(symbol->initial, Initializer, i);
+        const char *value = fortran_expr(arena, run.value);
+
+        if (run.count > 1 && run.count == symbol_elements(symbol)) {
+            print_line(printer, "DATA %s /%" PRId64 "*%s/", symbol->name, run.count, value);
+            continue;
+        }
+        for (int64_t offset = run.offset; offset < run.offset + run.count; offset++)
+            print_line(printer, "DATA %s /%s/", element_text(arena, symbol, offset), value);
+    }
+}
+
+static void declare_attributes(Printer *printer, const Symbol *symbol)
+{
+    if (symbol->kind == SYMBOL_PROCEDURE)
+        print_line(printer, "EXTERNAL %s", symbol->name);
+    if (symbol->kind == SYMBOL_INTRINSIC)
+        print_line(printer, "INTRINSIC %s", symbol->name);
+    if (symbol->kind == SYMBOL_NAMELIST)
+        print_line(printer, "NAMELIST /%s/ %s", symbol->name,
+                   names_text(printer->arena, symbol->members));
+    if (symbol->is_volatile)
+        print_line(printer, "VOLATILE %s", symbol->name);
+    if (symbol->saved && !symbol->initial && !(symbol->storage && symbol->storage->common))
+        print_line(printer, "SAVE %s", symbol->name);
+    if (symbol->initial)
+        declare_initial_values(printer, symbol);
+}
+
+/* ---- Units ---- */
+
+/* One may use those that stand before it in the source. */
+static int by_place(gconstpointer a, gconstpointer b)
+{
+    const Symbol *first = *(const Symbol *const *)a, *second = *(const Symbol *const *)b;
+
+    return span_line(first->value->span) - span_line(second->value->span);
+}
+
+static void print_specifications(Printer *printer, const Unit *unit)
+{
+    GPtrArray *functions = arena_list(printer->arena);
+
+    declare_types(printer, unit);
+    for (guint i = 0; i < unit->storages->len; i++) {
+        const Storage *storage = unit->storages->pdata[i];
+
+        if (!((const Symbol *)storage->members->pdata[0])->result)
+            declare_storage(printer, storage, i + 1);
+    }
+    for (guint i = 0; i < unit->symbols->len; i++) {
+        const Symbol *symbol = unit->symbols->pdata[i];
+
+        declare_attributes(printer, symbol);
+        if (symbol->kind == SYMBOL_STATEMENT_FUNCTION)
+            g_ptr_array_add(functions, (void *)symbol);
+    }
+    g_ptr_array_sort(functions, by_place);
+    for (guint i = 0; i < functions->len; i++) {
+        const Symbol *function = functions->pdata[i];
+
+        print_line(printer, "%s(%s) = %s", function->name,
+                   names_text(printer->arena, function->members),
+                   fortran_expr(printer->arena, function->value));
+    }
+}
+
+static void print_heading(Printer *printer, const Unit *unit)
+{
+    const char *keyword = unit->kind == UNIT_FUNCTION ? "FUNCTION" : "SUBROUTINE";
+
+    if (unit->kind == UNIT_PROGRAM || unit->kind == UNIT_BLOCK_DATA)
+        print_line(printer, "%s %s", unit->kind == UNIT_PROGRAM ? "PROGRAM" : "BLOCK DATA",
+                   unit->name ? unit->name : "");
+    else
+        print_line(printer, "%s%s", unit->recursive ? "RECURSIVE " : "",
+                   fortran_heading(printer->arena, keyword, unit->entries->pdata[0]));
+}
+
+void fortran_print_unit(GString *out, const Unit *unit)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Printer printer = {arena, out, 0, arena_list(arena), 0};
+
+    print_comments(&printer, unit->comments);
+    if (!unit->fragment) {
+        print_heading(&printer, unit);
+        printer.indent = INDENT;
+    }
+    print_specifications(&printer, unit);
+    print_block(&printer, unit->body);
+    for (guint i = 0; i < unit->formats->len; i++) {
+        const Format *format = unit->formats->pdata[i];
+
+        print_labelled(&printer, format->label,
+                       arena_printf(arena, "FORMAT %.*s", format->length, format->text));
+    }
+    if (!unit->fragment)
+        g_string_append(out, "END\n");
+}
