@@ -12,6 +12,17 @@ typedef struct {
                    * argument, which a procedure may read, write, index from or ignore */
 } Access;
 
+/* Visits a statement's own accesses in order of execution, but not those of its blocks. A call
+ * implies accesses to the COMMON variables that it may touch. */
+typedef void AccessVisitor(const Access *access, void *data);
+void stmt_walk_accesses(const Stmt *stmt, AccessVisitor *visit, void *data);
+
+/* Visits what evaluating `expr` touches. The accesses have no statement. */
+void expr_walk_accesses(const Expr *expr, AccessVisitor *visit, void *data);
+
+/* Whether it surely gives all of its variable a new value. */
+bool access_overwrites(const Access *access);
+
 /* Of Access, in order of execution, at any depth. A DO statement writes its variable. */
 GArray *accesses_of(Arena *arena, Block block);
 
@@ -25,3 +36,10 @@ bool variables_overlap(const Symbol *a, const Symbol *b);
 
 /* Whether `expr` is pure and reads nothing that overlaps a variable in `written`. */
 bool expr_is_invariant(const Expr *expr, const GPtrArray *written);
+
+/* Whether it calls no procedure and reads nothing VOLATILE. */
+bool expr_is_pure(const Expr *expr);
+
+/* Whether the statement itself, not counting its blocks, may do more than its accesses show: I/O,
+ * STOP, or a call that keeps a state of its own or is unknown. */
+bool stmt_has_side_effects(const Stmt *stmt);

@@ -20,6 +20,11 @@ typedef struct {
 Affine affine_of(Arena *arena, const Expr *expr);
 const Expr *affine_expr(Arena *arena, Affine form, Type type);
 
+/* Stores the factors of a term, which is its own only factor unless it is a product, and returns
+ * their number. */
+enum { AFFINE_DEGREE = 4 };
+int affine_factors(const Expr *term, const Expr *factors[AFFINE_DEGREE]);
+
 /* `expr` with its like terms gathered. */
 const Expr *affine_simplify(Arena *arena, const Expr *expr);
 

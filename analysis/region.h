@@ -2,11 +2,7 @@
  * is known of its surroundings. */
 #pragma once
 
-#include "frontend/ast.h"
-
-/* What is computed once for a program: liveness, summaries of calls, the isl context. */
-typedef struct Facts Facts;
-Facts *facts_new(Arena *arena, const Program *program);
+#include "analysis/facts.h"
 
 typedef struct {
     Arena *arena;
@@ -18,6 +14,7 @@ typedef struct {
                          * what has a value there, and are evaluated in order until one fails. */
     GPtrArray *applied; /* of Applied: the transforms that made `body`, in order */
     bool strict_fp;     /* every rounding is to be kept */
+    GHashTable *graphs; /* the dependence graphs made so far */
 } Region;
 
 typedef struct {
@@ -25,21 +22,28 @@ typedef struct {
     const Stmt *loop;      /* of the source */
 } Applied;
 
+/* The copy does not take the label of `source`. */
 Region *region_new(Arena *arena, Facts *facts, Unit *unit, const Stmt *source, bool strict_fp);
 
-/* Puts `replacement` in the place of `loop`, and records that `transform` did it. */
+/* Puts `replacement` in the place of `loop`, and records that `transform` did it, unless that
+ * is NULL. */
 void region_replace(Region *region, const Stmt *loop, Block replacement, const char *transform);
 void region_record(Region *region, const Stmt *loop, const char *transform);
 
-/* Whether `test` has one value throughout the region, and can be evaluated on entry. */
+/* Whether `test` has one value throughout the region, but for the assignments that end it, and
+ * can be evaluated on entry. */
 bool region_can_test(const Region *region, const Expr *test);
 void region_assume(Region *region, const Expr *test);
 
 /* To try a rewrite and take it back. Rolling back restores the very statements that stood at the
- * checkpoint, provided that they were changed only by region_replace. */
+ * checkpoint, provided that they were changed only by region_replace. It drops the temporaries made
+ * since from the unit. */
 typedef struct Checkpoint Checkpoint;
 Checkpoint *region_checkpoint(const Region *region);
 void region_roll_back(Region *region, const Checkpoint *checkpoint);
+
+/* Of Stmt: the region's statements around `stmt`, outermost first. */
+GPtrArray *region_ancestors(const Region *region, const Stmt *stmt);
 
 /* Of Stmt: the region's DO loops around `stmt`, outermost first. */
 GPtrArray *region_loops_around(const Region *region, const Stmt *stmt);

@@ -7,6 +7,7 @@
 #include "frontend/intrinsic.h"
 #include "support/span.h"
 
+typedef struct Effects Effects;
 typedef struct Expr Expr;
 typedef struct Stmt Stmt;
 typedef struct Symbol Symbol;
@@ -141,6 +142,7 @@ struct Symbol {
     GArray *initial;   /* of Initializer, by rising offset; or NULL */
     const Expr *value; /* see SymbolKind */
     GPtrArray *members;
+    const Effects *effects; /* of calling a procedure from this unit; the analysis fills it in */
 };
 
 /* A COMMON block, or a class of EQUIVALENCEd locals, as one unit lays it out. */

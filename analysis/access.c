@@ -1,0 +1,356 @@
+/* What statements read and write. */
+#include "analysis/access.h"
+
+#include "analysis/effects.h"
+#include "frontend/build.h"
+#include "frontend/walk.h"
+
+#include <string.h>
+
+typedef struct {
+    const Stmt *stmt;
+    AccessVisitor *visit;
+    void *data;
+    const Symbol *function; /* the statement function whose body is being read, or NULL */
+} Walker;
+
+typedef enum { MAY_READ = 1, MAY_WRITE = 2, SURELY = 4 } Use;
+
+static void report(const Walker *walker, const Symbol *variable, const Expr *expr, Use use)
+{
+    if (variable->kind != SYMBOL_VARIABLE ||
+        (walker->function && list_has(walker->function->members, variable)))
+        return;
+
+    Access access = {.variable = variable, .stmt = walker->stmt};
+
+    if (!walker->function) {
+        access.expr = expr;
+        access.certain = use & SURELY;
+    }
+    if (use & MAY_READ)
+        walker->visit(&access, walker->data);
+    access.write = true;
+    if (use & MAY_WRITE)
+        walker->visit(&access, walker->data);
+}
+
+static void report_all(const Walker *walker, const GPtrArray *variables, Use use)
+{
+    for (guint i = 0; i < variables->len; i++)
+        report(walker, variables->pdata[i], NULL, use);
+}
+
+/* The variable that a name, element or substring lies in; NULL for any other expression. */
+static const Symbol *designated(const Expr *expr)
+{
+    if (expr->kind == EXPR_SUBSTRING)
+        expr = expr->operands[0];
+    return expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT ? expr->symbol : NULL;
+}
+
+static void evaluate(const Walker *walker, const Expr *expr);
+
+/* What it takes to find an operand: its subscripts, or its value if it is not a variable. */
+static void locate(const Walker *walker, const Expr *expr)
+{
+    if (!designated(expr)) {
+        evaluate(walker, expr);
+        return;
+    }
+    for (int i = 0; i < expr->count; i++)
+        (expr->kind == EXPR_SUBSTRING && i == 0 ? locate : evaluate)(walker, expr->operands[i]);
+}
+
+static void touch(const Walker *walker, const Expr *expr, Use use)
+{
+    const Symbol *variable = designated(expr);
+
+    if (variable && variable->kind == SYMBOL_NAMELIST)
+        report_all(walker, variable->members, use & ~SURELY);
+    else if (variable)
+        report(walker, variable, expr, use);
+}
+
+static void use_operand(const Walker *walker, const Expr *expr, Use use)
+{
+    locate(walker, expr);
+    touch(walker, expr, use);
+}
+
+static Use argument_use(const Effects *effects, int index)
+{
+    if (!effects || index >= effects->count)
+        return MAY_READ | MAY_WRITE;
+    return (effects->arguments[index].read ? MAY_READ : 0) |
+           (effects->arguments[index].written ? MAY_WRITE : 0);
+}
+
+/* A procedure does its work in any order, so every read is reported before any write. */
+static void call(const Walker *walker, const Expr *expr, const Effects *effects)
+{
+    for (int i = 0; i < expr->count; i++)
+        locate(walker, expr->operands[i]);
+    for (Use use = MAY_READ; use <= MAY_WRITE; use++) {
+        for (int i = 0; i < expr->count; i++)
+            touch(walker, expr->operands[i], argument_use(effects, i) & use);
+        if (effects)
+            report_all(walker, use == MAY_READ ? effects->reads : effects->writes, use);
+    }
+}
+
+static bool calls_statement_function(const Expr *expr)
+{
+    return expr->kind == EXPR_CALL && expr->symbol->kind == SYMBOL_STATEMENT_FUNCTION;
+}
+
+static bool calls_procedure(const Expr *expr)
+{
+    return (expr->kind == EXPR_CALL && !calls_statement_function(expr)) ||
+           (expr->kind == EXPR_INTRINSIC && !intrinsic_is_pure(expr->intrinsic) &&
+            expr->intrinsic != INTRINSIC_APART && expr->intrinsic != INTRINSIC_THREADS);
+}
+
+static void evaluate(const Walker *walker, const Expr *expr)
+{
+    if (designated(expr)) {
+        use_operand(walker, expr, MAY_READ | SURELY);
+    } else if (calls_procedure(expr)) {
+        call(walker, expr, expr->kind == EXPR_CALL ? expr->symbol->effects : NULL);
+    } else {
+        bool addresses = expr->kind == EXPR_INTRINSIC && expr->intrinsic == INTRINSIC_APART;
+
+        for (int i = 0; i < expr->count; i++)
+            use_operand(walker, expr->operands[i], addresses ? MAY_READ : MAY_READ | SURELY);
+    }
+    if (calls_statement_function(expr)) {
+        Walker inner = *walker;
+
+        inner.function = expr->symbol;
+        evaluate(&inner, expr->symbol->value);
+    }
+}
+
+static void transfer(const Walker *walker, const Expr *item, Use use)
+{
+    if (item->kind != EXPR_IMPLIED_DO) {
+        use_operand(walker, item, use);
+        return;
+    }
+    for (int i = 0; i < 3; i++)
+        evaluate(walker, item->operands[i]);
+    report(walker, item->symbol, NULL, MAY_WRITE | SURELY);
+    for (int i = 3; i < item->count; i++)
+        transfer(walker, item->operands[i], use);
+}
+
+static Use specifier_use(IoKind kind, const IoSpecifier *specifier)
+{
+    static const char *const RESULTS[] = {"IOSTAT", "IOMSG", "SIZE", "NEWUNIT", NULL};
+    static const char *const QUESTIONS[] = {"UNIT", "FILE", NULL};
+    const char *keyword = specifier->keyword;
+    bool internal_file =
+        strcmp(keyword, "UNIT") == 0 && specifier->value->type.base == TYPE_CHARACTER;
+
+    if (g_strv_contains(RESULTS, keyword) || (kind == IO_WRITE && internal_file) ||
+        (kind == IO_INQUIRE && !g_strv_contains(QUESTIONS, keyword)) ||
+        (kind == IO_READ && strcmp(keyword, "NML") == 0))
+        return MAY_WRITE;
+    return MAY_READ;
+}
+
+/* No input is sure to be stored: a record may hold a null value, or end early. */
+static void input_output(const Walker *walker, const Stmt *stmt)
+{
+    for (int i = 0; i < stmt->io.specifier_count; i++) {
+        const IoSpecifier *specifier = &stmt->io.specifiers[i];
+
+        if (specifier->value)
+            use_operand(walker, specifier->value, specifier_use(stmt->io.kind, specifier));
+    }
+    for (int i = 0; i < stmt->io.item_count; i++)
+        transfer(walker, stmt->io.items[i],
+                 stmt->io.kind == IO_READ ? MAY_WRITE : MAY_READ | SURELY);
+}
+
+static bool evaluate_whole(const Expr *expr, void *data)
+{
+    evaluate(data, expr);
+    return false;
+}
+
+void stmt_walk_accesses(const Stmt *stmt, AccessVisitor *visit, void *data)
+{
+    Walker walker = {stmt, visit, data, NULL};
+
+    if (stmt->kind == STMT_ASSIGN || stmt->kind == STMT_ASSIGN_LABEL) {
+        evaluate(&walker, stmt->assign.value);
+        use_operand(&walker, stmt->assign.target, MAY_WRITE | SURELY);
+    } else if (stmt->kind == STMT_IO) {
+        input_output(&walker, stmt);
+    } else {
+        stmt_walk_exprs(stmt, evaluate_whole, &walker);
+    }
+    if (stmt->kind == STMT_DO)
+        report(&walker, stmt->loop.variable, NULL, MAY_WRITE | SURELY);
+}
+
+void expr_walk_accesses(const Expr *expr, AccessVisitor *visit, void *data)
+{
+    evaluate(&(Walker){NULL, visit, data, NULL}, expr);
+}
+
+bool access_overwrites(const Access *access)
+{
+    return access->write && access->certain && (!access->expr || access->expr->kind == EXPR_NAME);
+}
+
+/* ---- Whole blocks ---- */
+
+static bool walk_statement(Stmt *stmt, void *data)
+{
+    const Walker *walker = data;
+
+    stmt_walk_accesses(stmt, walker->visit, walker->data);
+    return true;
+}
+
+static void block_walk_accesses(Block block, AccessVisitor *visit, void *data)
+{
+    block_walk(block, walk_statement, &(Walker){NULL, visit, data, NULL});
+}
+
+static void append_access(const Access *access, void *data)
+{
+    g_array_append_vals(data, access, 1);
+}
+
+GArray *accesses_of(Arena *arena, Block block)
+{
+    GArray *accesses = arena_array(arena, sizeof(Access));
+
+    block_walk_accesses(block, append_access, accesses);
+    return accesses;
+}
+
+typedef struct {
+    bool write;
+    GPtrArray *variables;
+    GHashTable *seen;
+} VariableList;
+
+static void list_variable(const Access *access, void *data)
+{
+    VariableList *list = data;
+
+    if (access->write == list->write && g_hash_table_add(list->seen, (void *)access->variable))
+        g_ptr_array_add(list->variables, (void *)access->variable);
+}
+
+static GPtrArray *variables_accessed(Arena *arena, Block block, bool write)
+{
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    VariableList list = {write, arena_list(arena), seen};
+
+    block_walk_accesses(block, list_variable, &list);
+    return list.variables;
+}
+
+GPtrArray *variables_read(Arena *arena, Block block)
+{
+    return variables_accessed(arena, block, false);
+}
+
+GPtrArray *variables_written(Arena *arena, Block block)
+{
+    return variables_accessed(arena, block, true);
+}
+
+/* ---- Questions ---- */
+
+/* One past its last byte. An array of one element is how legacy code opens a window on all that
+ * follows it. */
+static int64_t storage_end(const Symbol *variable)
+{
+    int64_t size = type_size(variable->type), lower = 0, upper = 0;
+
+    for (int i = 0; i < variable->rank; i++) {
+        if (!expr_integer_value(variable->dimensions[i].lower, &lower) ||
+            !expr_integer_value(variable->dimensions[i].upper, &upper) ||
+            (i == variable->rank - 1 && lower == upper))
+            return INT64_MAX;
+        size *= upper - lower + 1;
+    }
+    return size < 0 ? INT64_MAX : variable->offset + size;
+}
+
+bool variables_overlap(const Symbol *a, const Symbol *b)
+{
+    if (a == b || (a->result && b->result))
+        return true;
+    return a->storage && a->storage == b->storage && a->storage->overlaid &&
+           a->offset < storage_end(b) && b->offset < storage_end(a);
+}
+
+static bool find_impurity(const Expr *expr, void *data)
+{
+    bool *impure = data;
+    const Symbol *variable = designated(expr);
+
+    *impure |= calls_procedure(expr) || (variable && variable->is_volatile);
+    if (calls_statement_function(expr))
+        expr_walk(expr->symbol->value, find_impurity, impure);
+    return !*impure;
+}
+
+bool expr_is_pure(const Expr *expr)
+{
+    bool impure = false;
+
+    expr_walk(expr, find_impurity, &impure);
+    return !impure;
+}
+
+typedef struct {
+    const GPtrArray *written;
+    bool varies;
+} Invariance;
+
+static void find_variation(const Access *access, void *data)
+{
+    Invariance *invariance = data;
+
+    for (guint i = 0; i < invariance->written->len; i++)
+        invariance->varies |= variables_overlap(access->variable, invariance->written->pdata[i]);
+}
+
+bool expr_is_invariant(const Expr *expr, const GPtrArray *written)
+{
+    Invariance invariance = {written, false};
+
+    expr_walk_accesses(expr, find_variation, &invariance);
+    return !invariance.varies && expr_is_pure(expr);
+}
+
+static bool find_side_effect(const Expr *expr, void *data)
+{
+    bool *found = data;
+    const Symbol *variable = designated(expr);
+
+    if (calls_procedure(expr))
+        *found |=
+            expr->kind != EXPR_CALL || !expr->symbol->effects || expr->symbol->effects->opaque;
+    else if (calls_statement_function(expr))
+        expr_walk(expr->symbol->value, find_side_effect, found);
+    *found |= variable && variable->is_volatile;
+    return !*found;
+}
+
+bool stmt_has_side_effects(const Stmt *stmt)
+{
+    bool found = stmt->kind == STMT_IO || stmt->kind == STMT_STOP ||
+                 stmt->kind == STMT_ERROR_STOP || stmt->kind == STMT_PAUSE;
+
+    stmt_walk_exprs(stmt, find_side_effect, &found);
+    return found;
+}

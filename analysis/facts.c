@@ -1,0 +1,50 @@
+/* What is computed once for a program. */
+#include "analysis/facts.h"
+
+#include "analysis/effects.h"
+
+/* An unknown procedure reaches all of COMMON, and may call a RECURSIVE caller again. */
+static void assume_the_worst(Arena *arena, const Unit *unit)
+{
+    Effects *unknown = NEW(arena, Effects);
+
+    unknown->opaque = true;
+    unknown->reads = unknown->writes = arena_list(arena);
+    for (guint i = 0; i < unit->symbols->len; i++) {
+        Symbol *symbol = unit->symbols->pdata[i];
+
+        if (symbol->kind == SYMBOL_PROCEDURE)
+            symbol->effects = unknown;
+        else if ((symbol->storage && symbol->storage->common) || (unit->recursive && symbol->saved))
+            g_ptr_array_add(unknown->reads, symbol);
+    }
+}
+
+Facts *facts_new(Arena *arena, const Program *program)
+{
+    Facts *facts = NEW(arena, Facts);
+
+    facts->arena = arena;
+    facts->program = program;
+    facts->liveness = arena_map(arena);
+    facts->units = arena_own(arena, g_hash_table_new(g_str_hash, g_str_equal),
+                             (GDestroyNotify)g_hash_table_unref);
+    for (guint i = 0; i < program->units->len; i++) {
+        Unit *unit = program->units->pdata[i];
+
+        assume_the_worst(arena, unit);
+
+        /* Of two with one name, either might be linked. */
+        if (unit->kind == UNIT_SUBROUTINE || unit->kind == UNIT_FUNCTION)
+            g_hash_table_insert(facts->units, (void *)unit->name,
+                                g_hash_table_contains(facts->units, unit->name) ? NULL : unit);
+    }
+    return facts;
+}
+
+const Unit *facts_callee(const Facts *facts, const Symbol *procedure)
+{
+    if (procedure->kind != SYMBOL_PROCEDURE || procedure->dummy)
+        return NULL;
+    return g_hash_table_lookup(facts->units, procedure->name);
+}

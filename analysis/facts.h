@@ -1,0 +1,18 @@
+/* What is computed once for a program, and only when it is asked for. */
+#pragma once
+
+#include "frontend/ast.h"
+
+/* Only the analysis looks inside. */
+typedef struct {
+    Arena *arena;
+    const Program *program;
+    GHashTable *units;    /* subroutines and functions, by name */
+    GHashTable *liveness; /* of each unit */
+} Facts;
+
+/* Gives each procedure that the program calls its Effects. */
+Facts *facts_new(Arena *arena, const Program *program);
+
+/* The unit whose heading defines the procedure; NULL for a dummy, an ENTRY or an unknown one. */
+const Unit *facts_callee(const Facts *facts, const Symbol *procedure);
