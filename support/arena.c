@@ -109,6 +109,16 @@ bool list_has(const GPtrArray *list, const void *item)
     return g_ptr_array_find((GPtrArray *)list, item, NULL);
 }
 
+static void free_string(void *string)
+{
+    g_string_free(string, true);
+}
+
+GString *arena_string(Arena *arena)
+{
+    return arena_own(arena, g_string_new(NULL), free_string);
+}
+
 void list_include(GPtrArray *list, const void *item)
 {
     if (!list_has(list, item))

@@ -29,6 +29,7 @@ void *arena_own(Arena *arena, void *object, GDestroyNotify release);
 GPtrArray *arena_list(Arena *arena);
 GArray *arena_array(Arena *arena, size_t element_size);
 GHashTable *arena_map(Arena *arena);
+GString *arena_string(Arena *arena);
 
 /* Adds `item` unless it is there: a small set that keeps its order. */
 void list_include(GPtrArray *list, const void *item);

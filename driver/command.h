@@ -1,0 +1,21 @@
+/* The commands. Each has a file of its own, and a line in main.c. */
+#pragma once
+
+#include "support/arena.h"
+
+typedef enum {
+    STATUS_DONE,
+    STATUS_FAULT, /* in the input, or a failed check, or a refused transform */
+    STATUS_USAGE,
+} Status;
+
+typedef struct {
+    const char *name;
+    const char *usage;   /* what follows the name */
+    const char *summary; /* one line */
+    const char *example; /* what follows `doall` */
+    /* `arguments` are those after the name, and end with NULL. */
+    Status (*run)(Arena *arena, char **arguments);
+} Command;
+
+extern const Command translate_command, fc_command, run_command, deps_command;

@@ -1,0 +1,150 @@
+/* Reading sources, through the C preprocessor where gfortran would use it. */
+#include "driver/load.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "driver/output.h"
+#include "driver/process.h"
+
+static const char *const plain_extensions[] = {".f",   ".for", ".ftn", ".f77",  ".f90",
+                                               ".f95", ".f03", ".f08", ".loop", NULL};
+static const char *const cpp_extensions[] = {".F",   ".FOR", ".FTN", ".F77", ".fpp", ".FPP",
+                                             ".F90", ".F95", ".F03", ".F08", NULL};
+
+static bool has_extension(const char *path, const char *const *extensions)
+{
+    const char *dot = strrchr(path, '.');
+
+    return dot && g_strv_contains(extensions, dot);
+}
+
+static bool is_standard_input(const char *path)
+{
+    return strcmp(path, "-") == 0;
+}
+
+bool is_fortran_source(const char *path)
+{
+    return is_standard_input(path) || has_extension(path, plain_extensions) ||
+           has_extension(path, cpp_extensions);
+}
+
+static bool needs_cpp(const Options *options, const char *path)
+{
+    return options->preprocessing == CPP_ALWAYS ||
+           (options->preprocessing == CPP_BY_EXTENSION && has_extension(path, cpp_extensions));
+}
+
+static bool read_source(const char *path, GString *text)
+{
+    int descriptor = is_standard_input(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY);
+    bool done = descriptor >= 0 && read_descriptor(descriptor, text);
+
+    if (!done)
+        complain("cannot read '%s': %s", path, strerror(errno));
+    if (descriptor >= 0)
+        close(descriptor);
+    return done;
+}
+
+/* In its traditional mode cpp keeps columns and `//`. -undef spares variables named `linux`. */
+static bool preprocess(const Options *options, const char *path, GString *text)
+{
+    GPtrArray *words = arena_list(options->arena);
+
+    words_add(words, "cpp", "-traditional-cpp", "-undef", "-nostdinc", "-w", "-D__GFORTRAN__=1",
+              "-D_LANGUAGE_FORTRAN=1", "-D__DOALL__=1", NULL);
+    if (options->openmp)
+        words_add(words, "-D_OPENMP=201511", NULL);
+    words_extend(words, options->cpp_flags);
+    words_add(words, "-x", "c", path, NULL);
+    return process_run(&(Process){.words = words, .output = text, .show = options->verbose});
+}
+
+GString *load_text(const Options *options, const char *path, bool force_cpp)
+{
+    GString *text = arena_string(options->arena);
+    bool loaded = force_cpp || needs_cpp(options, path) ? preprocess(options, path, text)
+                                                        : read_source(path, text);
+
+    return loaded ? text : NULL;
+}
+
+static Diagnostics *new_diagnostics(const Options *options)
+{
+    Diagnostics *diagnostics = diagnostics_new(options->arena);
+
+    diagnostics->quiet = options->quiet;
+    return diagnostics;
+}
+
+/* Without -fopenmp these lines are comments. With it, to ignore them would change the program. */
+static void refuse_openmp_lines(Arena *arena, Diagnostics *diagnostics, const char *path,
+                                const GString *text)
+{
+    g_autoptr(GRegex) sentinel =
+        g_regex_new("^([ \\t]*\\K!|[c*])\\$(omp|[ \\t\\d&])",
+                    G_REGEX_MULTILINE | G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GMatchInfo) found = NULL;
+    int start, end;
+
+    if (g_regex_match_full(sentinel, text->str, (gssize)text->len, 0, 0, &found, NULL) &&
+        g_match_info_fetch_pos(found, 0, &start, &end))
+        diagnose_error(diagnostics,
+                       (Span){source_file_new(arena, path, text->str, text->len), start, end},
+                       "OpenMP directives are not supported; without -fopenmp they are comments, "
+                       "and doall threads the loops itself");
+}
+
+static bool load_file(const Options *options, Diagnostics *diagnostics, const char *path,
+                      Program *program)
+{
+    const GString *text = load_text(options, path, false);
+    Dialect dialect = options->dialect;
+
+    if (!text)
+        return false;
+    dialect.preprocessed = dialect.preprocessed || needs_cpp(options, path);
+    if (is_standard_input(path)) {
+        path = "stdin";
+        if (dialect.form == FORM_BY_EXTENSION)
+            dialect.form = FORM_FRAGMENT;
+    }
+    if (options->openmp)
+        refuse_openmp_lines(options->arena, diagnostics, path, text);
+    return parse_source(options->arena, diagnostics, &dialect, path, text->str, text->len, program);
+}
+
+Program *load_program(const Options *options, const GPtrArray *paths)
+{
+    Diagnostics *diagnostics = new_diagnostics(options);
+    Program *program = program_new(options->arena);
+    bool loaded = true;
+
+    for (guint i = 0; i < paths->len; i++) {
+        loaded &= load_file(options, diagnostics, paths->pdata[i], program);
+        print_diagnostics(diagnostics);
+    }
+    return loaded && diagnostics->errors == 0 ? program : NULL;
+}
+
+CFile *translate_program(const Options *options, const Program *program)
+{
+    Diagnostics *diagnostics = new_diagnostics(options);
+    const Plan *plan = plan_program(options->arena, program, &options->plan);
+    CFile *file = c_translate(options->arena, diagnostics, plan, &options->c);
+
+    print_diagnostics(diagnostics);
+    return file;
+}
+
+CFile *translate_for_compiler(const Options *options, const Program *program)
+{
+    Options with_lines = *options;
+
+    with_lines.c.line_directives = true;
+    return translate_program(&with_lines, program);
+}

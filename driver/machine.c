@@ -1,0 +1,69 @@
+/* Choosing the instruction set. The C compiler knows what each -march allows, so it is asked. */
+#include "driver/machine.h"
+
+#include "driver/compiler.h"
+
+#ifdef __aarch64__
+#define HOST_MACRO "__aarch64__"
+#else
+#define HOST_MACRO "__x86_64__"
+#endif
+
+static const char *simd_of_macros(const char *macros)
+{
+    if (macros_define(macros, "__AVX512F__") && macros_define(macros, "__AVX512VL__") &&
+        macros_define(macros, "__AVX512DQ__") && macros_define(macros, "__AVX512BW__"))
+        return "avx512";
+    if (macros_define(macros, "__AVX2__") && macros_define(macros, "__FMA__"))
+        return "avx2";
+    if (macros_define(macros, "__aarch64__") && macros_define(macros, "__ARM_NEON"))
+        return "neon";
+    return "omp";
+}
+
+static bool has_flag(const Options *options, const char *prefix)
+{
+    for (guint i = 0; i < options->machine_flags->len; i++)
+        if (g_str_has_prefix(options->machine_flags->pdata[i], prefix))
+            return true;
+    return false;
+}
+
+/* Whether the command line says which processors the program is for. */
+static bool names_processor(const Options *options)
+{
+    static const char *const sets[] = {"avx512", "avx2", "neon", NULL};
+
+    return has_flag(options, "-march=") || has_flag(options, "-mcpu=") ||
+           (options->simd && g_strv_contains(sets, options->simd));
+}
+
+static bool is_cross_compiler(const Options *options)
+{
+    const char *macros = g_getenv("CC") ? compiler_macros(options) : NULL;
+
+    return macros && !macros_define(macros, HOST_MACRO);
+}
+
+bool machine_choose(Options *options)
+{
+    const char *simd = options->simd;
+
+    if (!names_processor(options) && !is_cross_compiler(options))
+        g_ptr_array_insert(options->machine_flags, 0, "-march=native");
+
+    /* Asking takes longer than most translations, so the usual case does without. */
+    if (!simd && options->machine_flags->len == 1 && has_flag(options, "-march=native"))
+        simd = "native";
+    if (!simd && has_flag(options, "-march=armv"))
+        simd = "neon"; /* `translate` should need no cross compiler to say so */
+    if (!simd) {
+        const char *macros = compiler_macros(options);
+
+        if (!macros)
+            return false;
+        simd = simd_of_macros(macros);
+    }
+    options->plan.target = target_named(simd);
+    return true;
+}

@@ -1,0 +1,64 @@
+/* Chooses the command. */
+#include <stdio.h>
+#include <string.h>
+
+#include "driver/command.h"
+#include "driver/output.h"
+#include "driver/version.h"
+
+static const Command *const commands[] = {
+    &translate_command,
+    &fc_command,
+    &run_command,
+    &deps_command,
+};
+
+static void print_help(FILE *stream)
+{
+    fputs("Usage: doall COMMAND [OPTION...] FILE...\n\n"
+          "Turns Fortran loops into C with SIMD intrinsics and OpenMP, and says why.\n\n",
+          stream);
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        fprintf(stream, "  %-10s %s\n  %-10s   doall %s\n", commands[i]->name, commands[i]->summary,
+                "", commands[i]->example);
+    fputs("\n`doall COMMAND --help` lists a command's options; `doall --version` gives the "
+          "version.\n",
+          stream);
+}
+
+static Status dispatch(char **arguments)
+{
+    const char *name = arguments[0];
+
+    if (!name) {
+        print_help(stderr);
+        return STATUS_USAGE;
+    }
+    if (g_strv_contains((const char *[]){"--help", "-h", "help", NULL}, name)) {
+        print_help(stdout);
+        return STATUS_DONE;
+    }
+    if (strcmp(name, "--version") == 0) {
+        puts(DOALL_VERSION_LINE);
+        return STATUS_DONE;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+        if (strcmp(name, commands[i]->name) == 0) {
+            g_autoptr(Arena) arena = arena_new();
+            return commands[i]->run(arena, arguments + 1);
+        }
+    }
+    complain("there is no command '%s'; `doall --help` lists them", name);
+    return STATUS_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    Status status = dispatch(argv + (argc > 0));
+
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        complain("cannot write to standard output");
+        return STATUS_FAULT;
+    }
+    return status;
+}

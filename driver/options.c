@@ -1,0 +1,158 @@
+/* Reading a command line. GLib reads a command's own options; flags.c reads the shared ones,
+ * since gfortran's spelling (-O2, -Idir, -fno-automatic) is beyond an ordinary option parser. */
+#include "driver/options.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "driver/flags.h"
+#include "driver/machine.h"
+#include "driver/output.h"
+#include "driver/process.h"
+
+Status usage_error(const Command *command, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+
+    complain("%s", message);
+    fprintf(stderr, "Usage: doall %s %s\n", command->name, command->usage);
+    return STATUS_USAGE;
+}
+
+static Options *options_new(Arena *arena)
+{
+    Options *options = NEW(arena, Options);
+
+    *options = (Options){
+        .arena = arena,
+        .plan = {.optimize = true, .threads = true, .contract = true},
+        .level = "-O3",
+        .operands = arena_list(arena),
+        .link_line = arena_list(arena),
+        .includes = arena_list(arena),
+        .cpp_flags = arena_list(arena),
+        .machine_flags = arena_list(arena),
+        .c_flags = arena_list(arena),
+        .fortran_flags = arena_list(arena),
+    };
+    return options;
+}
+
+/* Build systems pass long command lines as @FILE. Returns NULL, having said why, on failure. */
+static char **expand_response_files(Arena *arena, char **arguments)
+{
+    GPtrArray *words = arena_list(arena);
+    bool ours = true;
+
+    for (char **word = arguments; *word; word++) {
+        g_autofree char *text = NULL;
+
+        ours = ours && strcmp(*word, "--") != 0;
+        if (!ours || **word != '@' || !g_file_get_contents(*word + 1, &text, NULL, NULL)) {
+            g_ptr_array_add(words, *word);
+        } else if (*g_strstrip(text) && !words_split(arena, words, text)) {
+            complain("'%s' has an unclosed quotation", *word + 1);
+            return NULL;
+        }
+    }
+    g_ptr_array_add(words, NULL);
+    return (char **)words->pdata;
+}
+
+/* How many words, from this one on, belong to one of the command's own options. */
+static int own_option_length(const GOptionEntry *own, char **word)
+{
+    if (strcmp(*word, "--help") == 0 || strcmp(*word, "-h") == 0)
+        return 1;
+    if (!g_str_has_prefix(*word, "--"))
+        return 0;
+
+    const char *name = *word + 2;
+    size_t length = strcspn(name, "=");
+    for (; own && own->long_name; own++)
+        if (strlen(own->long_name) == length && strncmp(own->long_name, name, length) == 0)
+            return own->arg == G_OPTION_ARG_NONE || name[length] == '=' || !word[1] ? 1 : 2;
+    return 0;
+}
+
+static bool parse_own_options(Arena *arena, const Command *command, const GOptionEntry *own,
+                              GPtrArray *words)
+{
+    g_autoptr(GOptionContext) context = g_option_context_new(NULL);
+    g_autoptr(GError) error = NULL;
+    char **line = (char **)words->pdata;
+    int count = (int)words->len;
+
+    g_set_prgname(arena_printf(arena, "doall %s %s", command->name, command->usage));
+    g_option_context_set_summary(
+        context, arena_printf(arena, "%s\n\n  doall %s", command->summary, command->example));
+    g_option_context_set_description(context, flags_help);
+    if (own)
+        g_option_context_add_main_entries(context, own, NULL);
+    if (g_option_context_parse(context, &count, &line, &error))
+        return true;
+    usage_error(command, "%s", error->message);
+    return false;
+}
+
+/* What follows from the flags as a whole. */
+static bool settle(Options *options)
+{
+    const char **includes = NEW_ARRAY(options->arena, const char *, options->includes->len + 1);
+
+    for (guint i = 0; i < options->includes->len; i++)
+        includes[i] = options->includes->pdata[i];
+    options->dialect.include_paths = includes;
+    options->plan.contract = options->plan.contract && !options->plan.strict_fp;
+    options->plan.trapping = options->c.fpe_traps != 0;
+    return output_spares_inputs(options->output, options->operands) && machine_choose(options);
+}
+
+Options *options_parse(Arena *arena, const Command *command, const GOptionEntry *own,
+                       char **arguments)
+{
+    Options *options = options_new(arena);
+    GPtrArray *own_words = arena_list(arena);
+    char **word = expand_response_files(arena, arguments);
+
+    if (!word)
+        return NULL;
+    words_add(own_words, command->name, NULL);
+    while (*word && strcmp(*word, "--") != 0) {
+        int length = own_option_length(own, word);
+
+        if (length > 0) {
+            words_add(own_words, word[0], length > 1 ? word[1] : NULL, NULL);
+        } else if ((*word)[0] != '-' || (*word)[1] == '\0') {
+            words_add(options->operands, *word, NULL);
+            words_add(options->link_line, *word, NULL);
+            length = 1;
+        } else if ((length = flag_take(options, word)) == 0) {
+            return NULL;
+        }
+        word += length;
+    }
+    options->program_arguments = *word ? word + 1 : NULL;
+    if (own_words->len > 1 && !parse_own_options(arena, command, own, own_words))
+        return NULL;
+    return settle(options) ? options : NULL;
+}
+
+Options *options_parse_files(Arena *arena, const Command *command, const GOptionEntry *own,
+                             char **arguments)
+{
+    Options *options = options_parse(arena, command, own, arguments);
+
+    if (!options)
+        return NULL;
+    for (char **word = options->program_arguments; word && *word; word++)
+        words_add(options->operands, *word, NULL);
+    if (options->operands->len == 0) {
+        usage_error(command, "no input file");
+        return NULL;
+    }
+    return output_spares_inputs(options->output, options->operands) ? options : NULL;
+}

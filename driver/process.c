@@ -1,0 +1,114 @@
+/* Running other programs. Their input and output pass through files that live in memory and have
+ * no name, so nothing is left behind and a compiler never sees half of its input. */
+#include "driver/process.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "driver/interrupts.h"
+#include "driver/output.h"
+
+void words_add(GPtrArray *words, ...)
+{
+    va_list more;
+
+    va_start(more, words);
+    for (char *word; (word = va_arg(more, char *));)
+        g_ptr_array_add(words, word);
+    va_end(more);
+}
+
+void words_extend(GPtrArray *words, const GPtrArray *more)
+{
+    g_ptr_array_extend(words, (GPtrArray *)more, NULL, NULL);
+}
+
+bool words_split(Arena *arena, GPtrArray *words, const char *text)
+{
+    char **split = NULL;
+
+    if (!g_shell_parse_argv(text, NULL, &split, NULL))
+        return false;
+    for (char **word = arena_own(arena, split, (GDestroyNotify)g_strfreev); *word; word++)
+        g_ptr_array_add(words, *word);
+    return true;
+}
+
+bool read_descriptor(int descriptor, GString *text)
+{
+    char buffer[1 << 16];
+    ssize_t count;
+
+    while ((count = read(descriptor, buffer, sizeof buffer)) > 0)
+        g_string_append_len(text, buffer, count);
+    return count == 0;
+}
+
+/* A stream for the child, holding the first `length` bytes of `text`; -1 if there is no text. */
+static int open_stream(const GString *text, size_t length, bool *failed)
+{
+    if (!text)
+        return -1;
+
+    int descriptor = memfd_create("doall", MFD_CLOEXEC);
+    if (descriptor < 0 || pwrite(descriptor, text->str, length, 0) != (ssize_t)length)
+        *failed = true;
+    return descriptor;
+}
+
+static void close_stream(int descriptor, GString *into)
+{
+    if (descriptor < 0)
+        return;
+    if (into && lseek(descriptor, 0, SEEK_SET) == 0)
+        read_descriptor(descriptor, into);
+    close(descriptor);
+}
+
+static bool spawn_and_wait(const Process *process, const int streams[3])
+{
+    g_autoptr(GPtrArray) words = g_ptr_array_new();
+    g_autoptr(GError) error = NULL;
+    g_auto(HeldInterrupts) held = hold_interrupts();
+    /* Descriptors stay open, for those of make's job server. */
+    GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
+                        G_SPAWN_LEAVE_DESCRIPTORS_OPEN |
+                        (process->input ? 0 : G_SPAWN_CHILD_INHERITS_STDIN);
+    GPid child;
+    int status = 0;
+
+    words_extend(words, process->words);
+    g_ptr_array_add(words, NULL);
+    char **line = (char **)words->pdata;
+    if (process->show) {
+        g_autofree char *joined = g_strjoinv(" ", line);
+        fprintf(stderr, "%s\n", joined);
+    }
+    if (!g_spawn_async_with_fds(NULL, line, process->environment, flags, admit_interrupts, NULL,
+                                &child, streams[0], streams[1], streams[2], &error))
+        return complain("cannot run '%s' %s", line[0], strrchr(error->message, '('));
+    if (await_child(child, &status) && WIFSIGNALED(status))
+        complain("%s was ended by a signal: %s", line[0], strsignal(WTERMSIG(status)));
+    return status == 0;
+}
+
+bool process_run(const Process *process)
+{
+    bool failed = false;
+    const int streams[] = {
+        open_stream(process->input, process->input ? process->input->len : 0, &failed),
+        open_stream(process->output, 0, &failed),
+        open_stream(process->errors, 0, &failed),
+    };
+    bool succeeded = failed ? complain("cannot make a temporary file: %s", strerror(errno))
+                            : spawn_and_wait(process, streams);
+
+    close_stream(streams[0], NULL);
+    close_stream(streams[1], process->output);
+    close_stream(streams[2], process->errors);
+    return succeeded;
+}

@@ -1,0 +1,26 @@
+/* Other programs: started without a shell, and stopped when doall is. */
+#pragma once
+
+#include "support/arena.h"
+
+/* A command line is a list of strings. */
+void words_add(GPtrArray *words, ...) G_GNUC_NULL_TERMINATED;
+void words_extend(GPtrArray *words, const GPtrArray *more);
+
+/* Appends the words of `text`, split as sh would. False if it has none, or an open quotation. */
+bool words_split(Arena *arena, GPtrArray *words, const char *text);
+
+typedef struct {
+    GPtrArray *words;
+    const GString *input; /* its standard input; NULL for doall's own */
+    GString *output;      /* gains its standard output; NULL for doall's own */
+    GString *errors;      /* likewise, its standard error */
+    char **environment;   /* NULL for doall's own */
+    bool show;            /* print the command line first */
+} Process;
+
+/* Whether it ran and ended with status 0. If not, the cause has been said, by doall or by it. */
+bool process_run(const Process *process);
+
+/* Appends all that is left to read. False, with errno set, on failure. */
+bool read_descriptor(int descriptor, GString *text);
