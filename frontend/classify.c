@@ -1,0 +1,256 @@
+/* Settles what no grammar can. Fortran has no reserved words and fixed form no blanks, so
+ * `DO10I=1.5` is an assignment and `DO10I=1,5` a loop. As in Sale's algorithm (Computer Journal,
+ * 1971), assignments are told by their punctuation, and all else by its first letters. */
+#include "frontend/classify.h"
+
+#include "frontend/grammar.h"
+
+#include <string.h>
+
+typedef struct {
+    const char *keyword;
+    StatementKind kind;
+    int shape;
+    const char *refusal;
+    char before; /* the character that must follow, if any */
+} Keyword;
+
+#define KEYWORD(text, kind, shape) {text, STATEMENT_##kind, shape, NULL, 0}
+#define REFUSED(text, kind, shape, refusal) {text, STATEMENT_##kind, shape, refusal, 0}
+#define BEFORE_PARENTHESIS(text, kind, shape, refusal) {text, STATEMENT_##kind, shape, refusal, '('}
+
+/* The first match wins. The commonest come first. */
+static const Keyword keywords[] = {
+    KEYWORD("CALL", CALL, AS_VALUE),
+    KEYWORD("CONTINUE", CONTINUE, AS_BARE),
+    KEYWORD("END IF", END_IF, AS_NAMED),
+    KEYWORD("END DO", END_DO, AS_NAMED),
+    KEYWORD("GO TO", GOTO, AS_GOTO),
+    BEFORE_PARENTHESIS("ELSE IF", ELSE_IF, AS_THEN, NULL),
+    REFUSED("ELSE WHERE", UNSUPPORTED, 0, "WHERE statements"),
+    KEYWORD("ELSE", ELSE, AS_NAMED),
+    KEYWORD("RETURN", RETURN, AS_VALUE),
+
+    KEYWORD("INTEGER", DECLARATION, AS_DECLARATION),
+    KEYWORD("REAL", DECLARATION, AS_DECLARATION),
+    KEYWORD("DOUBLE PRECISION", DECLARATION, AS_DECLARATION),
+    KEYWORD("DOUBLE COMPLEX", DECLARATION, AS_DECLARATION),
+    KEYWORD("COMPLEX", DECLARATION, AS_DECLARATION),
+    KEYWORD("LOGICAL", DECLARATION, AS_DECLARATION),
+    KEYWORD("CHARACTER", DECLARATION, AS_DECLARATION),
+    KEYWORD("BYTE", DECLARATION, AS_DECLARATION),
+    KEYWORD("DO", DO, AS_DO),
+
+    KEYWORD("WRITE", IO, AS_TRANSFER),
+    BEFORE_PARENTHESIS("READ", IO, AS_TRANSFER, NULL),
+    KEYWORD("READ", IO, AS_PRINT),
+    KEYWORD("PRINT", IO, AS_PRINT),
+    KEYWORD("OPEN", IO, AS_TRANSFER),
+    KEYWORD("CLOSE", IO, AS_TRANSFER),
+    KEYWORD("INQUIRE", IO, AS_TRANSFER),
+    KEYWORD("REWIND", IO, AS_POSITION),
+    KEYWORD("BACKSPACE", IO, AS_POSITION),
+    KEYWORD("END FILE", IO, AS_POSITION),
+    KEYWORD("FLUSH", IO, AS_POSITION),
+    BEFORE_PARENTHESIS("FORMAT", FORMAT, 0, NULL),
+
+    KEYWORD("DIMENSION", ATTRIBUTE, AS_ATTRIBUTE),
+    KEYWORD("EXTERNAL", ATTRIBUTE, AS_ATTRIBUTE),
+    KEYWORD("INTRINSIC", ATTRIBUTE, AS_ATTRIBUTE),
+    KEYWORD("SAVE", ATTRIBUTE, AS_ATTRIBUTE),
+    KEYWORD("VOLATILE", ATTRIBUTE, AS_ATTRIBUTE),
+    KEYWORD("INTENT", ATTRIBUTE, AS_ATTRIBUTE),
+    KEYWORD("TARGET", ATTRIBUTE, AS_ATTRIBUTE),
+    KEYWORD("IMPLICIT NONE", IMPLICIT_NONE, AS_BARE),
+    KEYWORD("IMPLICIT", IMPLICIT, AS_IMPLICIT),
+    KEYWORD("PARAMETER", PARAMETER, AS_CONDITION),
+    KEYWORD("COMMON", COMMON, AS_GROUPS),
+    KEYWORD("NAMELIST", NAMELIST, AS_GROUPS),
+    KEYWORD("EQUIVALENCE", EQUIVALENCE, AS_LIST),
+    KEYWORD("DATA", DATA, AS_DATA),
+
+    KEYWORD("SELECT CASE", SELECT, AS_CONDITION),
+    KEYWORD("CASE DEFAULT", CASE_DEFAULT, AS_NAMED),
+    KEYWORD("CASE", CASE, AS_CASE),
+    KEYWORD("END SELECT", END_SELECT, AS_NAMED),
+    KEYWORD("EXIT", EXIT, AS_NAMED),
+    KEYWORD("CYCLE", CYCLE, AS_NAMED),
+    KEYWORD("ASSIGN", ASSIGN, AS_ASSIGN),
+    KEYWORD("STOP", STOP, AS_VALUE),
+    KEYWORD("ERROR STOP", ERROR_STOP, AS_VALUE),
+    KEYWORD("PAUSE", PAUSE, AS_VALUE),
+
+    KEYWORD("SUBROUTINE", SUBROUTINE, AS_HEADING),
+    KEYWORD("FUNCTION", FUNCTION, AS_HEADING),
+    KEYWORD("RECURSIVE", SUBROUTINE, AS_HEADING),
+    KEYWORD("PURE", SUBROUTINE, AS_HEADING),
+    KEYWORD("ELEMENTAL", SUBROUTINE, AS_HEADING),
+    KEYWORD("ENTRY", ENTRY, AS_ENTRY),
+    KEYWORD("PROGRAM", PROGRAM, AS_NAMED),
+    KEYWORD("BLOCK DATA", BLOCK_DATA, AS_NAMED),
+    KEYWORD("END SUBROUTINE", END, AS_NAMED),
+    KEYWORD("END FUNCTION", END, AS_NAMED),
+    KEYWORD("END PROGRAM", END, AS_NAMED),
+    KEYWORD("END BLOCK DATA", END, AS_NAMED),
+    KEYWORD("END MODULE", END, AS_NAMED),
+
+    REFUSED("MODULE PROCEDURE", UNSUPPORTED, AS_GENERICS, "modules"),
+    REFUSED("MODULE", MODULE, AS_NAMED, "modules"),
+    REFUSED("USE", UNSUPPORTED, AS_USE, "modules"),
+    REFUSED("PUBLIC", UNSUPPORTED, AS_GENERICS, "modules"),
+    REFUSED("PRIVATE", UNSUPPORTED, AS_GENERICS, "modules"),
+    REFUSED("CONTAINS", CONTAINS, AS_BARE, "internal procedures"),
+    REFUSED("INTERFACE", INTERFACE, AS_GENERICS, "interface blocks"),
+    REFUSED("ABSTRACT INTERFACE", INTERFACE, AS_BARE, "interface blocks"),
+    REFUSED("END INTERFACE", END_INTERFACE, AS_GENERICS, "interface blocks"),
+    BEFORE_PARENTHESIS("TYPE", DECLARATION, AS_DECLARATION, "derived types"),
+    REFUSED("TYPE", UNSUPPORTED, AS_TYPE, "derived types"),
+    REFUSED("SEQUENCE", UNSUPPORTED, AS_BARE, "derived types"),
+    REFUSED("END TYPE", UNSUPPORTED, AS_NAMED, "derived types"),
+    REFUSED("OPTIONAL", ATTRIBUTE, AS_ATTRIBUTE, "optional arguments"),
+    REFUSED("ALLOCATABLE", ATTRIBUTE, AS_ATTRIBUTE, "allocatable arrays"),
+    REFUSED("ALLOCATE", UNSUPPORTED, AS_CONDITION, "allocatable arrays"),
+    REFUSED("DEALLOCATE", UNSUPPORTED, AS_CONDITION, "allocatable arrays"),
+    BEFORE_PARENTHESIS("POINTER", UNSUPPORTED, AS_LIST, "Cray pointers"),
+    REFUSED("POINTER", ATTRIBUTE, AS_ATTRIBUTE, "pointers"),
+    REFUSED("NULLIFY", UNSUPPORTED, AS_CONDITION, "pointers"),
+    BEFORE_PARENTHESIS("WHERE", UNSUPPORTED, AS_MASKED, "WHERE statements"),
+    REFUSED("END WHERE", UNSUPPORTED, AS_NAMED, "WHERE statements"),
+    BEFORE_PARENTHESIS("FORALL", UNSUPPORTED, AS_MASKED, "FORALL statements"),
+    REFUSED("END FORALL", UNSUPPORTED, AS_NAMED, "FORALL statements"),
+
+    REFUSED("VALUE", UNSUPPORTED, 0, "VALUE arguments"),
+    REFUSED("BIND", UNSUPPORTED, 0, "BIND attributes"),
+    REFUSED("IMPORT", UNSUPPORTED, 0, "interface blocks"),
+    REFUSED("PROCEDURE", UNSUPPORTED, 0, "PROCEDURE declarations"),
+    REFUSED("CLASS", UNSUPPORTED, 0, "polymorphic types"),
+    REFUSED("SELECT TYPE", UNSUPPORTED, 0, "polymorphic types"),
+    REFUSED("ASSOCIATE", UNSUPPORTED, 0, "ASSOCIATE constructs"),
+    REFUSED("END ASSOCIATE", UNSUPPORTED, 0, "ASSOCIATE constructs"),
+    REFUSED("BLOCK", UNSUPPORTED, 0, "BLOCK constructs"),
+    REFUSED("END BLOCK", UNSUPPORTED, 0, "BLOCK constructs"),
+    REFUSED("ENUM", UNSUPPORTED, 0, "enumerations"),
+    REFUSED("END ENUM", UNSUPPORTED, 0, "enumerations"),
+    REFUSED("SYNC", UNSUPPORTED, 0, "coarrays"),
+    REFUSED("STRUCTURE", UNSUPPORTED, 0, "STRUCTURE and RECORD statements"),
+    REFUSED("END STRUCTURE", UNSUPPORTED, 0, "STRUCTURE and RECORD statements"),
+    REFUSED("RECORD", UNSUPPORTED, 0, "STRUCTURE and RECORD statements"),
+    REFUSED("ENCODE", UNSUPPORTED, 0, "ENCODE and DECODE statements"),
+    REFUSED("DECODE", UNSUPPORTED, 0, "ENCODE and DECODE statements"),
+    KEYWORD("END", END, AS_BARE),
+};
+
+int name_length(const char *text)
+{
+    int length = 0;
+
+    if (g_ascii_isalpha(text[0]))
+        while (g_ascii_isalnum(text[length]) || text[length] == '_' || text[length] == '$')
+            length++;
+    return length;
+}
+
+/* From an opening parenthesis to just after its match. */
+static const char *skip_parentheses(const char *text)
+{
+    int depth = 0;
+
+    do {
+        depth += (*text == '(' || *text == '[') - (*text == ')' || *text == ']');
+        text++;
+    } while (depth > 0 && *text);
+    return text;
+}
+
+static bool has_outer_comma(const char *text)
+{
+    while (*text && *text != ',')
+        text = *text == '(' || *text == '[' ? skip_parentheses(text) : text + 1;
+    return *text == ',';
+}
+
+/* The `=` after a leading variable, as in `A(I)%B(2:3)=`; or NULL. */
+static const char *find_assignment(const char *text)
+{
+    if (!g_ascii_isalpha(*text))
+        return NULL;
+    for (text += name_length(text); *text == '(' || *text == '%';)
+        text = *text == '(' ? skip_parentheses(text) : text + 1 + name_length(text + 1);
+    return *text == '=' ? text : NULL;
+}
+
+/* Whether what starts like a declaration goes on as `FUNCTION F(X)`. */
+static bool is_function_heading(const char *text)
+{
+    while (*text && !strchr(",:=/", *text) && !g_str_has_prefix(text, "FUNCTION"))
+        text = *text == '(' ? skip_parentheses(text) : text + 1;
+    if (*text != 'F')
+        return false;
+    text += strlen("FUNCTION");
+    int length = name_length(text);
+
+    return length > 0 && text[length] == '(' && !g_ascii_isdigit(text[length + 1]);
+}
+
+/* How much of `text` spells the keyword; 0 if it does not. */
+static int match(const char *text, const Keyword *keyword)
+{
+    int length = 0;
+
+    for (const char *letter = keyword->keyword; *letter; letter++)
+        if (*letter != ' ' && *letter != text[length++])
+            return 0;
+    return !keyword->before || text[length] == keyword->before ? length : 0;
+}
+
+static Classification classify_if(const SourceStatement *source, int start)
+{
+    const char *rest = skip_parentheses(source->text + start);
+
+    if (strcmp(rest, "THEN") == 0)
+        return (Classification){STATEMENT_IF_THEN, "IF", AS_THEN, NULL, start, source->length};
+    if (g_ascii_isdigit(*rest))
+        return (Classification){
+            STATEMENT_ARITHMETIC_IF, "IF", AS_ARITHMETIC_IF, NULL, start, source->length};
+    return (Classification){STATEMENT_IF, "IF",  AS_CONDITION,
+                            NULL,         start, (int)(rest - source->text)};
+}
+
+static Classification classify_by_keyword(const SourceStatement *source, int start,
+                                          bool may_be_heading)
+{
+    const char *text = source->text + start;
+
+    for (const Keyword *row = keywords; row < keywords + G_N_ELEMENTS(keywords); row++) {
+        int length = row->keyword[0] == text[0] ? match(text, row) : 0;
+
+        if (length == 0)
+            continue;
+        if (row->shape == AS_DECLARATION && may_be_heading && is_function_heading(text))
+            return (Classification){STATEMENT_FUNCTION, "FUNCTION", AS_HEADING,
+                                    row->refusal,       start,      source->length};
+        /* In these two shapes the first word is one of several, which the scanner reads. */
+        if (row->shape != AS_DECLARATION && row->shape != AS_HEADING)
+            start += length;
+        return (Classification){row->kind,    row->keyword, row->shape,
+                                row->refusal, start,        source->length};
+    }
+    return (Classification){STATEMENT_UNKNOWN, "", 0, NULL, start, source->length};
+}
+
+Classification classify(const SourceStatement *source, int start, bool may_be_heading)
+{
+    const char *text = source->text + start, *equals = find_assignment(text);
+
+    if (equals && text[0] == 'D' && text[1] == 'O') {
+        /* In free form a blank shows that DO is a word, even if the comma is missing. */
+        if (has_outer_comma(equals) || (equals > text + 2 && source->places[start + 2].after_blank))
+            return (Classification){STATEMENT_DO, "DO", AS_DO, NULL, start + 2, source->length};
+    }
+    if (equals)
+        return (Classification){STATEMENT_ASSIGNMENT, "assignment", AS_ASSIGNMENT, NULL, start,
+                                source->length};
+    if (text[0] == 'I' && text[1] == 'F' && text[2] == '(')
+        return classify_if(source, start + 2);
+    return classify_by_keyword(source, start, may_be_heading);
+}

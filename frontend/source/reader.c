@@ -1,0 +1,340 @@
+/* Reads a file line by line: the columns of fixed form, the ampersands of free form, comments,
+ * directives, cpp's line markers and INCLUDE. */
+#include "frontend/source/reader.h"
+
+#include "frontend/source/gather.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    LABEL_COLUMNS = 5,
+    CARD_COLUMNS = 72,
+    DEEPEST_INCLUDE = 64,
+    MOST_INCLUDES = 100000,
+    MOST_MEGABYTES = 64,
+};
+
+typedef struct {
+    Gatherer gatherer;
+    const Dialect *dialect;
+    GPtrArray *open_paths; /* the file being read, after those that include it */
+    size_t bytes_read;
+    int includes;
+    bool continued; /* the last line of code ended with `&` */
+    bool gave_up;
+} Reader;
+
+static void read_file(Reader *reader, const char *path, const char *text, size_t length);
+
+static Span span_of(const Reader *reader, uint32_t start, uint32_t end)
+{
+    return (Span){reader->gatherer.file, start, end};
+}
+
+static void give_up(Reader *reader, Span span, const char *message)
+{
+    diagnose_error(reader->gatherer.diagnostics, span, "%s", message);
+    reader->gave_up = true;
+}
+
+/* ---- Comments, directives and line markers ---- */
+
+static bool starts_with(const char *text, const char *word)
+{
+    return g_ascii_strncasecmp(text, word, strlen(word)) == 0;
+}
+
+/* `start` is just after the comment's marker. */
+static void read_comment(Reader *reader, uint32_t start, uint32_t end)
+{
+    const char *text = reader->gatherer.text, *sentinel = text + start;
+
+    if (end - start > 4 && sentinel[3] == '$') {
+        const char *word = text + skip_blanks(text, start + 4, end);
+        bool is_vendor = starts_with(sentinel, "DIR") || starts_with(sentinel, "GCC") ||
+                         starts_with(sentinel, "DEC");
+
+        if (is_vendor ? starts_with(word, "IVDEP")
+                      : starts_with(sentinel, "HPF") && starts_with(word, "INDEPENDENT")) {
+            reader->gatherer.independent = true;
+            return;
+        }
+    }
+    gather_comment(&reader->gatherer, start, end);
+}
+
+/* Reads `# 12 "file"`, which numbers the line that starts at `next`. */
+static void read_line_marker(Reader *reader, uint32_t start, uint32_t end, uint32_t next)
+{
+    Gatherer *gatherer = &reader->gatherer;
+    const char *text = gatherer->text, *number = text + skip_blanks(text, start + 1, end);
+    const char *open = memchr(text + start, '"', end - start);
+    const char *close = memrchr(text + start, '"', end - start);
+
+    if (g_ascii_isdigit(*number) && open != close) {
+        g_autofree char *escaped = g_strndup(open + 1, close - open - 1);
+        char *path = arena_own(gatherer->arena, g_strcompress(escaped), g_free);
+        long line = strtol(number, NULL, 10);
+
+        source_file_renumber(gatherer->file, next, path, (int)MIN(line, INT_MAX / 2));
+    } else if (!reader->dialect->preprocessed || reader->open_paths->len > 1) {
+        give_up(reader, span_of(reader, start, end),
+                "this line is for the C preprocessor; give the file an upper-case extension "
+                "(.F, .F90) or use -cpp");
+    }
+}
+
+/* ---- INCLUDE ---- */
+
+static char *find_in(const char *folder, const char *name)
+{
+    g_autofree char *path = g_path_is_absolute(name) || strcmp(folder, ".") == 0
+                                ? g_strdup(name)
+                                : g_build_filename(folder, name, NULL);
+
+    return g_file_test(path, G_FILE_TEST_IS_REGULAR) ? g_steal_pointer(&path) : NULL;
+}
+
+/* Looks beside the files being read, from the innermost out, and then along the -I paths. */
+static char *find_include(const Reader *reader, const char *name)
+{
+    const char *const *folders = reader->dialect->include_paths;
+    char *path = NULL;
+
+    for (guint i = reader->open_paths->len; i > 0 && !path; i--) {
+        g_autofree char *folder = g_path_get_dirname(reader->open_paths->pdata[i - 1]);
+
+        path = find_in(folder, name);
+    }
+    for (; folders && *folders && !path; folders++)
+        path = find_in(*folders, name);
+    return path;
+}
+
+static const char *include_obstacle(Reader *reader, const char *name, const char *path)
+{
+    Arena *arena = reader->gatherer.arena;
+
+    if (!path)
+        return arena_printf(arena, "cannot find the INCLUDE file '%s'; name its folder with -I",
+                            name);
+    if (g_ptr_array_find_with_equal_func(reader->open_paths, path, g_str_equal, NULL))
+        return arena_printf(arena, "'%s' includes itself", name);
+    if (reader->open_paths->len > DEEPEST_INCLUDE)
+        return arena_printf(arena, "INCLUDE files nest more than %d deep", DEEPEST_INCLUDE);
+    if (++reader->includes > MOST_INCLUDES)
+        return arena_printf(arena, "more than %d INCLUDE lines", MOST_INCLUDES);
+    return NULL;
+}
+
+static void include(Reader *reader, Literal name)
+{
+    g_autofree char *path = find_include(reader, name.bytes);
+    const char *obstacle = include_obstacle(reader, name.bytes, path);
+    g_autoptr(GError) error = NULL;
+    g_autofree char *text = NULL;
+    gsize length;
+
+    if (obstacle)
+        give_up(reader, name.span, obstacle);
+    else if (!g_file_get_contents(path, &text, &length, &error))
+        give_up(reader, name.span, error->message);
+    else
+        read_file(reader, path, text, length);
+}
+
+/* Acts on the statement so far if it is an INCLUDE line. */
+static void follow_include(Reader *reader)
+{
+    Gatherer *gatherer = &reader->gatherer;
+    const SourceStatement *statement = &gatherer->statement;
+
+    if (statement->length != 8 || memcmp(statement->text, "INCLUDE'", 8) != 0 ||
+        gather_is_in_literal(gatherer))
+        return;
+    Literal name = g_array_index(statement->literals, Literal, 0);
+
+    gather_discard(gatherer);
+    include(reader, name);
+}
+
+/* ---- Fixed form ---- */
+
+/* The fields of a fixed-form line, as offsets. */
+typedef struct {
+    uint32_t label_end, code;
+    bool continuation;
+} Card;
+
+/* A tab among the first columns skips to the code; a digit after it marks a continuation. */
+static Card split_card(const char *text, uint32_t start, uint32_t end)
+{
+    uint32_t sixth = start + LABEL_COLUMNS;
+
+    for (uint32_t at = start; at <= sixth && at < end; at++) {
+        if (text[at] == '\t') {
+            bool continuation = at + 1 < end && text[at + 1] >= '1' && text[at + 1] <= '9';
+
+            return (Card){at, at + 1 + continuation, continuation};
+        }
+    }
+    if (end <= sixth)
+        return (Card){end, end, false};
+    return (Card){sixth, sixth + 1, !is_blank(text[sixth]) && text[sixth] != '0'};
+}
+
+static bool check_label_field(Reader *reader, uint32_t start, uint32_t end)
+{
+    const char *text = reader->gatherer.text;
+
+    for (uint32_t at = start; at < end; at++) {
+        if (!g_ascii_isdigit(text[at]) && !is_blank(text[at])) {
+            give_up(reader, span_of(reader, at, at + 1),
+                    "in fixed form, columns 1 to 5 hold only a label; if this file is in free "
+                    "form, use --free-form (-ffree-form) or name it .f90");
+            return false;
+        }
+    }
+    return true;
+}
+
+static void read_fixed_line(Reader *reader, uint32_t start, uint32_t line_end)
+{
+    Gatherer *gatherer = &reader->gatherer;
+    const char *text = gatherer->text;
+
+    if (start < line_end && strchr("Cc*!", text[start])) {
+        read_comment(reader, start + 1, line_end);
+        return;
+    }
+    int columns = reader->dialect->fixed_line_length;
+    Card card = split_card(text, start, line_end);
+    uint32_t width = columns < 0 ? line_end - card.code
+                                 : MAX(columns ? columns : CARD_COLUMNS, 7) - LABEL_COLUMNS - 1U;
+    uint32_t end = MIN(line_end, card.code + width), first = skip_blanks(text, start, end);
+
+    if (first == end)
+        return;
+    if (text[first] == '!' && !(card.continuation && first + 1 == card.code)) {
+        read_comment(reader, first + 1, line_end);
+        return;
+    }
+    if (!check_label_field(reader, first, card.label_end))
+        return;
+    if (!card.continuation) {
+        gather_finish(gatherer);
+        if (first < card.label_end)
+            gather_label(gatherer, first, card.label_end);
+    } else if (first < card.label_end) {
+        diagnose_error(gatherer->diagnostics, span_of(reader, first, card.code),
+                       "a continuation line cannot have a label; code starts in column 7");
+    }
+    if (skip_blanks(text, end, line_end) < line_end)
+        gatherer->statement.cut_column = (int)width + LABEL_COLUMNS + 1;
+    gather_code(gatherer, card.code, end);
+    gather_padding(gatherer, (int)(card.code + width - end));
+    follow_include(reader);
+}
+
+/* ---- Free form ---- */
+
+static void read_free_line(Reader *reader, uint32_t start, uint32_t end)
+{
+    Gatherer *gatherer = &reader->gatherer;
+    uint32_t first = skip_blanks(gatherer->text, start, end);
+
+    if (first == end)
+        return;
+    if (gatherer->text[first] == '!') {
+        read_comment(reader, first + 1, end);
+        return;
+    }
+    if (reader->continued && gatherer->text[first] == '&')
+        first++;
+    else if (!gather_is_in_literal(gatherer))
+        gatherer->after_blank = true;
+    reader->continued = gather_code(gatherer, first, end);
+    if (!reader->continued) {
+        follow_include(reader);
+        gather_finish(gatherer);
+    }
+}
+
+/* ---- Files ---- */
+
+static void read_lines(Reader *reader, uint32_t length)
+{
+    const char *text = reader->gatherer.text;
+    uint32_t start = g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0;
+
+    while (start < length && !reader->gave_up) {
+        const char *newline = memchr(text + start, '\n', length - start);
+        uint32_t end = newline ? (uint32_t)(newline - text) : length, next = end + 1;
+
+        while (end > start && text[end - 1] == '\r')
+            end--;
+        if (text[start] == '#')
+            read_line_marker(reader, start, end, next);
+        else if (reader->gatherer.statement.fixed_form)
+            read_fixed_line(reader, start, end);
+        else
+            read_free_line(reader, start, end);
+        start = next;
+    }
+    if (!reader->gave_up)
+        gather_finish(&reader->gatherer);
+}
+
+static void check_is_text(Reader *reader, const char *text, size_t length)
+{
+    const char *nul = memchr(text, '\0', length), *carriage_return = memchr(text, '\r', length);
+
+    if (nul)
+        give_up(reader, span_of(reader, nul - text, nul - text),
+                "a NUL byte: this file is binary or in UTF-16; save it as UTF-8");
+    else if (carriage_return && carriage_return < text + length - 1 && !memchr(text, '\n', length))
+        give_up(reader, span_of(reader, carriage_return - text, carriage_return - text),
+                "lines end with a carriage return alone; save the file with LF or CRLF");
+}
+
+static void read_file(Reader *reader, const char *path, const char *text, size_t length)
+{
+    Gatherer *gatherer = &reader->gatherer;
+    SourceFile *outer = gatherer->file;
+    const char *outer_text = gatherer->text;
+    uint32_t size;
+
+    reader->bytes_read += length;
+    if (reader->bytes_read > (size_t)MOST_MEGABYTES << 20) {
+        give_up(reader, (Span){0},
+                arena_printf(gatherer->arena, "%s: more than %d MB of source in one file", path,
+                             MOST_MEGABYTES));
+        return;
+    }
+    gatherer->file = source_file_new(gatherer->arena, path, text, length);
+    gatherer->text = source_file_text(gatherer->file, &size);
+    g_ptr_array_add(reader->open_paths, (void *)path);
+    check_is_text(reader, gatherer->text, size);
+    read_lines(reader, size);
+    g_ptr_array_set_size(reader->open_paths, (int)reader->open_paths->len - 1);
+    gatherer->file = outer;
+    gatherer->text = outer_text;
+}
+
+bool read_source(Arena *arena, Diagnostics *diagnostics, const Dialect *dialect, const char *path,
+                 const char *text, size_t length, StatementHandler *handle, void *data)
+{
+    g_autoptr(GPtrArray) open_paths = g_ptr_array_new();
+    Reader reader = {
+        .gatherer = {arena, diagnostics, dialect->backslash, handle, data,
+                     .statement.fixed_form = dialect->form == FORM_FIXED},
+        .dialect = dialect,
+        .open_paths = open_paths,
+    };
+
+    gather_begin(&reader.gatherer);
+    read_file(&reader, path, text, length);
+    gather_end(&reader.gatherer);
+    return !reader.gave_up;
+}

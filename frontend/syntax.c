@@ -1,0 +1,167 @@
+/* Parses one statement: checks its parentheses, classifies it and runs the grammar on it. */
+#include "frontend/syntax.h"
+
+#include "frontend/classify.h"
+#include "frontend/grammar.h"
+
+#include <string.h>
+
+StatementParser *statement_parser_new(Arena *arena, Diagnostics *diagnostics)
+{
+    StatementParser *parser = NEW(arena, StatementParser);
+
+    parser->diagnostics = diagnostics;
+    parser->scanner = arena_own(arena, scanner_new(parser), scanner_free);
+    return parser;
+}
+
+Syntax *syntax_new(StatementParser *parser, SyntaxKind kind, Span span, Syntax *first,
+                   Syntax *second)
+{
+    Syntax *node = NEW(parser->arena, Syntax);
+
+    *node = (Syntax){.kind = kind, .span = span, .first = first, .second = second};
+    return node;
+}
+
+/* The likely cause, where an error comes from reading the file in the wrong form. */
+static const char *form_hint(const StatementParser *parser)
+{
+    const SourceStatement *source = parser->source;
+
+    if (source->fixed_form && source->text[source->length - 1] == '&')
+        return "; a final '&' continues a line only in free form: use --free-form (-ffree-form)";
+    if (source->cut_column)
+        return arena_printf(parser->arena,
+                            "; text after column %d is ignored: see -ffixed-line-length-N",
+                            source->cut_column);
+    if (!source->fixed_form && span_column(source->span) == 1 &&
+        (source->text[0] == '*' ||
+         (source->text[0] == 'C' && (source->length == 1 || source->places[1].after_blank) &&
+          parser->statement->kind == STATEMENT_UNKNOWN)))
+        return "; if this is a fixed-form comment, use --fixed-form (-ffixed-form)";
+    return "";
+}
+
+void syntax_error(StatementParser *parser, Span span, const char *format, ...)
+{
+    va_list arguments;
+
+    if (parser->statement->broken)
+        return;
+    va_start(arguments, format);
+    const char *message = arena_vprintf(parser->arena, format, arguments);
+    va_end(arguments);
+    diagnose_error(parser->diagnostics, span, "%s%s", message, form_hint(parser));
+    parser->statement->broken = true;
+}
+
+static void check_parentheses(StatementParser *parser)
+{
+    const SourceStatement *source = parser->source;
+    int depth = 0, outermost = 0;
+
+    for (int at = 0; at < source->length && depth >= 0; at++) {
+        if (source->text[at] == '(' && depth++ == 0)
+            outermost = at;
+        else if (source->text[at] == ')' && --depth < 0)
+            syntax_error(parser, source_span(source, at, at + 1), "this ')' has no '('");
+    }
+    if (depth > 0)
+        syntax_error(parser, source_span(source, outermost, outermost + 1),
+                     "this '(' is never closed");
+}
+
+/* The text of a FORMAT statement, with each literal put back in quotes. */
+static Syntax *format_text(StatementParser *parser, int start)
+{
+    const SourceStatement *source = parser->source;
+    Syntax *node = syntax_new(parser, SYNTAX_STRING, source->span, NULL, NULL);
+    g_autoptr(GString) text = g_string_new(NULL);
+
+    for (const char *c = source->text + start; *c; c++) {
+        g_string_append_c(text, *c);
+        if (*c != LITERAL_MARK)
+            continue;
+        Literal literal = g_array_index(source->literals, Literal, parser->literals_read++);
+
+        for (int i = 0; i < literal.length; i++) {
+            if (literal.bytes[i] == '\'')
+                g_string_append_c(text, '\'');
+            g_string_append_c(text, literal.bytes[i]);
+        }
+        g_string_append(text, c[1] == LITERAL_MARK ? "'," : "'");
+    }
+    node->text = arena_strndup(parser->arena, text->str, text->len);
+    node->length = (int)text->len;
+    return node;
+}
+
+static void parse_from(StatementParser *parser, Statement *statement, int start,
+                       bool may_be_heading);
+
+static void parse_action(StatementParser *parser, Statement *statement, int start)
+{
+    const SourceStatement *source = parser->source;
+    Span span = span_join(source_span(source, start, start + 1),
+                          source_span(source, source->length, source->length));
+    StatementKind kind = classify(source, start, false).kind;
+
+    if (start == source->length) {
+        syntax_error(parser, span, "expected THEN or a statement after the condition");
+    } else if (kind == STATEMENT_IF || (kind < STATEMENT_ASSIGNMENT && kind > STATEMENT_UNSUPPORTED)) {
+        syntax_error(parser, span, "this statement cannot follow a logical IF");
+    } else {
+        statement->action = NEW(parser->arena, Statement);
+        statement->action->span = span;
+        parse_from(parser, statement->action, start, false);
+        statement->broken = statement->action->broken;
+        statement->refusal = statement->action->refusal;
+    }
+}
+
+static void parse_from(StatementParser *parser, Statement *statement, int start,
+                       bool may_be_heading)
+{
+    Classification found = classify(parser->source, start, may_be_heading);
+
+    parser->statement = statement;
+    statement->kind = found.kind;
+    statement->keyword = found.keyword;
+    statement->refusal = found.refusal;
+    if (start == 0 || statement->construct)
+        check_parentheses(parser);
+    if (statement->broken)
+        return;
+    if (found.kind == STATEMENT_UNKNOWN) {
+        syntax_error(parser, statement->span, "this is not a Fortran statement");
+    } else if (found.kind == STATEMENT_FORMAT) {
+        statement->head = format_text(parser, found.start);
+    } else if (found.shape) {
+        scanner_start(parser->scanner, found.shape, found.start, found.end);
+        if (fortran_parse(parser->scanner, parser) == 0 && found.kind == STATEMENT_IF)
+            parse_action(parser, statement, found.end);
+    }
+}
+
+Statement *parse_statement(StatementParser *parser, Arena *arena, const SourceStatement *source,
+                           bool may_be_heading)
+{
+    Statement *statement = NEW(arena, Statement);
+    int start = name_length(source->text);
+
+    parser->arena = arena;
+    parser->source = source;
+    parser->literals_read = 0;
+    statement->span = source->span;
+    statement->label = source->label;
+    statement->label_span = source->label_span;
+    statement->comments = source->comments;
+    statement->independent = source->independent;
+    if (start > 0 && source->text[start] == ':' && source->text[start + 1] != ':')
+        statement->construct = arena_strndup(arena, source->text, start++);
+    else
+        start = 0;
+    parse_from(parser, statement, start, may_be_heading);
+    return statement;
+}
