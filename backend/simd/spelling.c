@@ -181,8 +181,8 @@ static const char *call_function(const Context *context, const char *row, const 
 {
     Arena *arena = c_arena(context->writer);
     const VectorShape *shape = context->shape;
-    const char *name = arena_printf(arena, "%s%s%d_%s", type_names[context->type],
-                                    context->type == LANE_MASK ? "" : "x", shape_lanes(shape), job);
+    const char *name = arena_printf(arena, "vec_%s_%s%s%d", job, type_names[context->type],
+                                    context->type == LANE_MASK ? "" : "x", shape_lanes(shape));
     const char *heading = pattern_named(shape, context->type, arena_printf(arena, "%s()", row));
     Context inner = *context;
     g_autoptr(GString) text = g_string_new("static inline ");
