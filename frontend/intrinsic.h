@@ -94,12 +94,14 @@ typedef enum {
     INTRINSIC_REPEAT, /* (STRING, NCOPIES) */
 
     /* Written by the planner only. */
-    INTRINSIC_FMA,       /* (A, B, C): A*B + C, rounded once */
-    INTRINSIC_APART,     /* (A1, A2, B1, B2), all variables or elements: whether the storage from
-                          * A1 to A2 and that from B1 to B2, ends included and in either order,
-                          * share no byte. Only addresses are taken. */
-    INTRINSIC_SAME_BITS, /* (X, Y) */
-    INTRINSIC_THREADS,   /* (): how many threads a parallel loop would get here; 1 within one */
+    INTRINSIC_FMA,        /* (A, B, C): A*B + C, rounded once */
+    INTRINSIC_APART,      /* (A1, A2, B1, B2), all variables or elements: whether the storage from
+                           * A1 to A2 and that from B1 to B2, ends included and in either order,
+                           * share no byte. Only addresses are taken. */
+    INTRINSIC_ROWS_APART, /* (A1, A2, B1, B2, PERIOD): as APART, with the ends in order and of one
+                           * type, where each range repeats every PERIOD elements */
+    INTRINSIC_SAME_BITS,  /* (X, Y) */
+    INTRINSIC_THREADS,    /* (): how many threads a parallel loop would get here; 1 within one */
 
     /* From here on none is pure, and any operand that is a variable may be written. An INTEGER or
      * a REAL has kind 4 unless the comment says otherwise.
