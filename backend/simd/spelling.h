@@ -5,9 +5,8 @@
  * which has no 8-byte types. A shape has one type of mask, whatever was compared. */
 #pragma once
 
+#include "analysis/values/value.h"
 #include "backend/c/writer.h"
-
-typedef enum { LANE_F64, LANE_F32, LANE_I64, LANE_I32, LANE_MASK, LANE_TYPES } LaneType;
 
 /* Operands are listed in order. An operation belongs to the type of the values it works on: a
  * comparison or a conversion to that of its operands. A lane that a mask leaves out touches no

@@ -1,0 +1,50 @@
+#include "analysis/contract.h"
+
+#include "frontend/build.h"
+#include "frontend/walk.h"
+
+static bool is_product(const Expr *expr)
+{
+    if (expr->kind == EXPR_UNARY)
+        return is_product(expr->operands[0]);
+    return expr->kind == EXPR_BINARY &&
+           (expr->op == OP_MULTIPLY ||
+            (expr->op == OP_POWER && expr_is_integer(expr->operands[1], 2) &&
+             (expr->operands[0]->kind == EXPR_NAME || expr->operands[0]->kind == EXPR_ELEMENT)));
+}
+
+static const Expr *fuse(Arena *arena, const Expr *product, bool negated, const Expr *addend)
+{
+    if (product->kind == EXPR_UNARY)
+        return fuse(arena, product->operands[0], !negated, addend);
+
+    const Expr *a = product->operands[0], *b = product->operands[product->op == OP_MULTIPLY];
+
+    return expr_intrinsic(
+        arena, INTRINSIC_FMA, product->type, 3,
+        (const Expr *[]){negated ? expr_unary(arena, OP_NEGATE, a) : a, b, addend});
+}
+
+static const Expr *contract(const Expr *expr, void *arena)
+{
+    if (expr->kind == EXPR_ELEMENT)
+        return expr;
+    if (expr->kind != EXPR_BINARY || expr->type.base != TYPE_REAL ||
+        (expr->op != OP_ADD && expr->op != OP_SUBTRACT))
+        return NULL;
+    expr = expr_rewrite_operands(arena, expr, contract, arena);
+
+    const Expr *left = expr->operands[0], *right = expr->operands[1];
+    bool subtracts = expr->op == OP_SUBTRACT;
+
+    if (is_product(right))
+        return fuse(arena, right, subtracts, left);
+    if (is_product(left))
+        return fuse(arena, left, false, subtracts ? expr_unary(arena, OP_NEGATE, right) : right);
+    return expr;
+}
+
+const Expr *expr_contract(Arena *arena, const Expr *expr)
+{
+    return expr_rewrite(arena, expr, contract, arena);
+}

@@ -1,0 +1,252 @@
+/* Finding the cycles of a value graph, and the operator of each. */
+#include "analysis/values/recurrence.h"
+
+#include "analysis/affine.h"
+#include "frontend/walk.h"
+#include "support/graph.h"
+
+/* The cheapest come first. */
+static const ScanOperator operators[] = {
+    /* Also a value that is held until a later trip replaces it. */
+    {VALUE_OR, VALUE_AND, .guard = 0},
+    {VALUE_XOR, VALUE_AND, .guard = 0},
+    /* Sums, with resets. */
+    {VALUE_ADD, VALUE_AND, .gated = true, .rounds = true, .guard = GUARD_BOUNDED},
+    /* Extrema, with resets and clamps. */
+    {VALUE_MAX, VALUE_MIN, .guard = GUARD_ORDERED},
+    {VALUE_MIN, VALUE_MAX, .guard = GUARD_ORDERED},
+    /* Products and linear recurrences. */
+    {VALUE_ADD, VALUE_MULTIPLY, .rounds = true, .guard = GUARD_MODERATE | GUARD_CONTRACTING},
+    /* Sums with a floor or a ceiling, as in a queue, and peaks that decay. */
+    {VALUE_MAX, VALUE_ADD, .rounds = true, .guard = GUARD_ORDERED | GUARD_BOUNDED},
+    {VALUE_MIN, VALUE_ADD, .rounds = true, .guard = GUARD_ORDERED | GUARD_BOUNDED},
+    {VALUE_MAX, VALUE_MULTIPLY, .rounds = true,
+     .guard = GUARD_ORDERED | GUARD_MODERATE | GUARD_CONTRACTING | GUARD_POSITIVE},
+    /* Continued fractions and the pivots of a tridiagonal matrix. */
+    {VALUE_ADD, VALUE_MULTIPLY, .projective = true, .rounds = true,
+     .guard = GUARD_MODERATE | GUARD_RESIDUAL},
+};
+
+int recurrence_size(const Recurrence *recurrence)
+{
+    return recurrence->op->projective ? 2 : recurrence->order;
+}
+
+ValueKind recurrence_sole_operation(const Recurrence *recurrence)
+{
+    if (!recurrence->op || recurrence_size(recurrence) > 1)
+        return VALUE_CARRIED;
+    if (recurrence->scale[0][0] == &scan_unit)
+        return recurrence->op->combine;
+    return recurrence->offset[0] || recurrence->op->gated ? VALUE_CARRIED : recurrence->op->scale;
+}
+
+Guard recurrence_guard(const Recurrence *recurrence)
+{
+    if (!lane_is_real(recurrence->carried[0]->type) || recurrence->reduction)
+        return 0;
+    /* A product has no terms to cancel, so it may grow. */
+    if (recurrence_sole_operation(recurrence) == VALUE_MULTIPLY)
+        return GUARD_MODERATE;
+    return recurrence->op->guard;
+}
+
+static bool suits(const ScanOperator *op, const Recurrence *recurrence)
+{
+    bool extremum = op->combine == VALUE_MAX || op->combine == VALUE_MIN;
+
+    /* An INTEGER has no infinity to stand for an absent term, and its division truncates. */
+    if (!lane_is_real(recurrence->carried[0]->type) && ((extremum && op->rounds) || op->projective))
+        return false;
+    return recurrence->order == 1 || !extremum;
+}
+
+/* Whether every REAL extremum on the cycle passes over a NaN, and keeps the earlier of two equal
+ * values, as a scan does. Fortran leaves both open for MAX and MIN themselves. */
+static bool keeps_first(const Recurrence *recurrence, const bool *on_cycle)
+{
+    for (guint i = 0; i < recurrence->members->len; i++) {
+        const Value *member = recurrence->members->pdata[i];
+        bool extremum = member->kind == VALUE_MAX || member->kind == VALUE_MIN;
+
+        if (member->type == LANE_MASK ||
+            (extremum && !member->any_order && on_cycle[member->operands[0]->id]))
+            return false;
+    }
+    return true;
+}
+
+static bool is_observed(const ValueGraph *graph, int count, const bool *on_cycle)
+{
+    for (int id = 0; id < count; id++) {
+        const Value *value = graph->values->pdata[id];
+
+        if (!value->live || on_cycle[id])
+            continue;
+        if (value->next && on_cycle[value->next->id])
+            return true;
+        for (int i = 0; i < value->count; i++)
+            if (on_cycle[value->operands[i]->id])
+                return true;
+    }
+    return false;
+}
+
+/* ---- Counters ---- */
+
+/* The condition under which `value` is the counter plus one, if it is otherwise the counter. */
+static const Value *step_condition(ValueGraph *graph, const Value *counter, const Value *value,
+                                   const Value *condition)
+{
+    if (value->kind == VALUE_ADD)
+        return value->operands[0] == counter && value_is(value->operands[1], 1) ? condition : NULL;
+    if (value->kind != VALUE_SELECT)
+        return NULL;
+
+    bool steps_first = value->operands[2] == counter;
+    const Value *test =
+        steps_first ? value->operands[0] : value_unary(graph, VALUE_NOT, value->operands[0]);
+
+    if (!steps_first && value->operands[1] != counter)
+        return NULL;
+    return step_condition(graph, counter, value->operands[steps_first ? 1 : 2],
+                          value_binary(graph, VALUE_AND, condition, test));
+}
+
+/* Whether the access goes, in just the trips that step the counter, to the element it counts. */
+static bool is_packed(const Trip *trip, const Value *access, const Value *counter,
+                      const Value *condition)
+{
+    Arena *arena = trip->graph->arena;
+    const Reference *reference = access->reference;
+    const Expr *first = reference->subscripts[0].formula;
+    const Expr *slope = first ? affine_slope(arena, first, counter->symbol) : NULL;
+
+    if (access->operands[0] != condition || !slope || !expr_is_integer(slope, 1) ||
+        reference->array->type.base == TYPE_COMPLEX)
+        return false;
+    for (int i = 1; i < reference->array->rank; i++)
+        if (!reference->subscripts[i].slope || !expr_is_integer(reference->subscripts[i].slope, 0))
+            return false;
+    return expr_is_invariant(expr_substitute(arena, first, counter->symbol, slope), trip->written);
+}
+
+/* K = K + 1; A(K) = ..., under one condition: no lane needs its own value of K. */
+static void find_packing(Trip *trip, Recurrence *recurrence, const bool *on_cycle, int count)
+{
+    ValueGraph *graph = trip->graph;
+    const Value *counter = recurrence->carried[0];
+    const Value *condition =
+        step_condition(graph, counter, counter->next, value_integer(graph, LANE_MASK, true));
+    const bool *from_counter = values_from(graph, counter);
+    GPtrArray *packed = arena_list(graph->arena);
+    bool *counts =
+        NEW_ARRAY(graph->arena, bool, count); /* from the counter, other than by a load */
+
+    if (!condition || from_counter[condition->id] || trip->structured)
+        return;
+    for (int id = counter->id; id < count; id++) {
+        const Value *value = graph->values->pdata[id];
+        int uses = 0;
+
+        for (int i = 0; i < value->count; i++)
+            uses += counts[value->operands[i]->id];
+        if (value->live && uses > 0 && value->kind < VALUE_ADD) {
+            if (!value->reference || uses > 1 || !is_packed(trip, value, counter, condition))
+                return;
+            g_ptr_array_add(packed, value->reference);
+        } else {
+            counts[id] = uses > 0 || value == counter;
+        }
+    }
+    for (guint i = 0; i < trip->carried->len; i++) {
+        const Value *other = trip->carried->pdata[i];
+
+        if (!on_cycle[other->id] && counts[other->next->id])
+            return;
+    }
+    for (guint i = 0; i < packed->len; i++)
+        ((Reference *)packed->pdata[i])->layout = LAYOUT_PACKED;
+    recurrence->counted = condition;
+    value_keep(condition);
+}
+
+/* ---- Cycles ---- */
+
+/* `count` values were in the graph before any scales were added. */
+static void classify(Trip *trip, Recurrence *recurrence, int count)
+{
+    ValueGraph *graph = trip->graph;
+    bool *on_cycle = NEW_ARRAY(graph->arena, bool, count);
+    bool real = lane_is_real(recurrence->carried[0]->type);
+
+    for (guint i = 0; i < recurrence->members->len; i++)
+        on_cycle[((const Value *)recurrence->members->pdata[i])->id] = true;
+    recurrence->observed = is_observed(graph, count, on_cycle);
+    for (size_t i = 0; i < G_N_ELEMENTS(operators) && !recurrence->op; i++)
+        if (suits(&operators[i], recurrence) &&
+            scan_form_match(graph, &operators[i], on_cycle, recurrence))
+            recurrence->op = &operators[i];
+    if (!recurrence->op)
+        return;
+
+    ValueKind sole = recurrence_sole_operation(recurrence);
+    bool orderly = !real || keeps_first(recurrence, on_cycle);
+
+    recurrence->reduction = !recurrence->observed && sole != VALUE_CARRIED && orderly &&
+                            !(real && recurrence->op->scale == VALUE_AND && sole != VALUE_ADD);
+    recurrence->exact = !real || (!recurrence->op->rounds && orderly &&
+                                  (sole != VALUE_CARRIED || !recurrence->op->guard));
+    if (!real && sole == VALUE_ADD && recurrence->observed)
+        find_packing(trip, recurrence, on_cycle, count);
+}
+
+static Components cycles_of(const ValueGraph *graph)
+{
+    Graph *flow = graph_new(graph->arena, (int)graph->values->len);
+
+    for (guint id = 0; id < graph->values->len; id++) {
+        const Value *value = graph->values->pdata[id];
+
+        for (int i = 0; value->live && i < value->count; i++)
+            graph_connect(flow, value->operands[i]->id, value->id);
+        if (value->live && value->next && value->next != value)
+            graph_connect(flow, value->next->id, value->id);
+    }
+    return graph_components(graph->arena, flow);
+}
+
+GPtrArray *recurrences_of(Trip *trip)
+{
+    ValueGraph *graph = trip->graph;
+    GPtrArray *recurrences = arena_list(graph->arena);
+
+    if (trip->carried->len == 0)
+        return recurrences;
+
+    int count = (int)graph->values->len;
+    Components cycles = cycles_of(graph);
+
+    for (int cycle = 0; cycle < cycles.count; cycle++) {
+        if (!cycles.cyclic[cycle])
+            continue;
+
+        Recurrence *recurrence = NEW(graph->arena, Recurrence);
+        int carried = 0;
+
+        recurrence->members = arena_list(graph->arena);
+        for (int id = 0; id < count; id++) {
+            Value *value = graph->values->pdata[id];
+
+            if (cycles.of_node[id] != cycle)
+                continue;
+            g_ptr_array_add(recurrence->members, value);
+            if (value->kind == VALUE_CARRIED && carried++ < MOST_CARRIED)
+                recurrence->carried[recurrence->order++] = value;
+        }
+        if (carried <= MOST_CARRIED)
+            classify(trip, recurrence, count);
+        g_ptr_array_add(recurrences, recurrence);
+    }
+    return recurrences;
+}

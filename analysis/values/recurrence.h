@@ -1,0 +1,72 @@
+/* Recurrences: the cycles of a value graph, each as a scan over an associative operator.
+ *
+ * Every trip maps the carried scalars x to `scale (x) x (+) offset`, with a matrix and a vector
+ * that do not depend on x. Such maps compose into maps of the same form whenever (x) distributes
+ * over
+ * (+), so the trips can be combined in any grouping (Kogge and Stone, 1973). */
+#pragma once
+
+#include "analysis/values/trip.h"
+
+enum { MOST_CARRIED = 4 };
+
+/* What must hold for a scan over REALs to stand in for the sequential loop. */
+typedef enum {
+    GUARD_ORDERED = 1,     /* no term is a NaN */
+    GUARD_BOUNDED = 2,     /* no result is huge, infinite or NaN */
+    GUARD_MODERATE = 4,    /* nor tiny, where an underflow in a product of scales would show */
+    GUARD_CONTRACTING = 8, /* the scales do not magnify an error */
+    GUARD_POSITIVE = 16,   /* no scale is negative */
+    GUARD_RESIDUAL = 32,   /* the source's statements take each result to the next */
+} Guard;
+
+typedef struct {
+    ValueKind combine, scale; /* (+) and (x) */
+    bool gated;               /* a scale only keeps x or drops it: all bits set, or none */
+    bool projective;          /* the state is (x, 1), up to a factor: x -> (a*x + b) / (c*x + d) */
+    bool rounds;              /* regrouping changes the last bits of a REAL */
+    Guard guard;
+} ScanOperator;
+
+/* An entry of a matrix or a vector. NULL is the identity of (+), and this that of (x). */
+extern const Value scan_unit;
+
+typedef struct {
+    int order; /* the carried scalars */
+    const Value *carried[MOST_CARRIED];
+    GPtrArray *members;     /* of Value: those on the cycle */
+    const ScanOperator *op; /* NULL if the trips do not compose */
+    const Value *scale[MOST_CARRIED][MOST_CARRIED], *offset[MOST_CARRIED];
+    bool observed;        /* the loop uses the running values, not just the last */
+    bool reduction;       /* it does not, and the trips may be taken in any order */
+    bool exact;           /* every grouping gives the sequential loop's bits */
+    const Value *counted; /* for a counter that only places packed elements: when it steps */
+} Recurrence;
+
+/* Of Recurrence. Adds their scales and offsets to the graph. */
+GPtrArray *recurrences_of(Trip *trip);
+
+/* The rows of its matrix. */
+int recurrence_size(const Recurrence *recurrence);
+
+/* For a recurrence of one scalar with one of (+) and (x) only: that operation. Else VALUE_CARRIED.
+ */
+ValueKind recurrence_sole_operation(const Recurrence *recurrence);
+
+Guard recurrence_guard(const Recurrence *recurrence);
+
+/* The identity of an operation, as a constant. */
+const Value *scan_identity(ValueGraph *graph, ValueKind operation, LaneType type);
+
+/* The type of the scales of a recurrence over `type`. */
+LaneType scan_scale_type(const ScanOperator *op, LaneType type);
+
+/* An entry as a node of the graph. */
+const Value *scan_scale_value(ValueGraph *graph, const ScanOperator *op, LaneType type,
+                              const Value *scale);
+
+/* ---- For recurrences_of ---- */
+
+/* Fills in the scales and offsets if the cycle is of the operator's form. `on_cycle` is by id. */
+bool scan_form_match(ValueGraph *graph, const ScanOperator *op, const bool *on_cycle,
+                     Recurrence *recurrence);
