@@ -38,8 +38,9 @@ static bool needs_cpp(const Options *options, const char *path)
            (options->preprocessing == CPP_BY_EXTENSION && has_extension(path, cpp_extensions));
 }
 
-static bool read_source(const char *path, GString *text)
+GString *load_bytes(Arena *arena, const char *path)
 {
+    GString *text = arena_string(arena);
     int descriptor = is_standard_input(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY);
     bool done = descriptor >= 0 && read_descriptor(descriptor, text);
 
@@ -47,12 +48,13 @@ static bool read_source(const char *path, GString *text)
         complain("cannot read '%s': %s", path, strerror(errno));
     if (descriptor >= 0)
         close(descriptor);
-    return done;
+    return done ? text : NULL;
 }
 
 /* In its traditional mode cpp keeps columns and `//`. -undef spares variables named `linux`. */
-static bool preprocess(const Options *options, const char *path, GString *text)
+static GString *preprocess(const Options *options, const char *path)
 {
+    GString *text = arena_string(options->arena);
     GPtrArray *words = arena_list(options->arena);
 
     words_add(words, "cpp", "-traditional-cpp", "-undef", "-nostdinc", "-w", "-D__GFORTRAN__=1",
@@ -61,16 +63,14 @@ static bool preprocess(const Options *options, const char *path, GString *text)
         words_add(words, "-D_OPENMP=201511", NULL);
     words_extend(words, options->cpp_flags);
     words_add(words, "-x", "c", path, NULL);
-    return process_run(&(Process){.words = words, .output = text, .show = options->verbose});
+    return process_run(&(Process){.words = words, .output = text, .show = options->verbose}) ? text
+                                                                                             : NULL;
 }
 
 GString *load_text(const Options *options, const char *path, bool force_cpp)
 {
-    GString *text = arena_string(options->arena);
-    bool loaded = force_cpp || needs_cpp(options, path) ? preprocess(options, path, text)
-                                                        : read_source(path, text);
-
-    return loaded ? text : NULL;
+    return force_cpp || needs_cpp(options, path) ? preprocess(options, path)
+                                                 : load_bytes(options->arena, path);
 }
 
 static Diagnostics *new_diagnostics(const Options *options)

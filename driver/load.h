@@ -6,6 +6,9 @@
 /* By its extension; "-" is. */
 bool is_fortran_source(const char *path);
 
+/* The file as it is. NULL, having said why, on failure. */
+GString *load_bytes(Arena *arena, const char *path);
+
 /* The file's text, through cpp if it needs that or `force_cpp` holds. NULL, having said why, on
  * failure. */
 GString *load_text(const Options *options, const char *path, bool force_cpp);

@@ -16,6 +16,7 @@ typedef struct {
     GString *output;      /* gains its standard output; NULL for doall's own */
     GString *errors;      /* likewise, its standard error */
     char **environment;   /* NULL for doall's own */
+    double *seconds;      /* set to the time that it took; or NULL */
     bool show;            /* print the command line first */
 } Process;
 
