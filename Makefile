@@ -24,8 +24,32 @@ HARNESS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/harness/*.c))
 
 all: $(BUILD)/doall
 
-test: $(BUILD)/doall $(BUILD)/run-tests
+# These three install what they need first, and then build on every processor.
+PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+
+demo:
+	@scripts/packages build
+	@$(MAKE) $(PARALLEL) --silent all
+	@scripts/demo $(BUILD)/doall
+
+test:
+	@scripts/packages build test
+	@$(MAKE) $(PARALLEL) all $(BUILD)/run-tests
 	$(BUILD)/run-tests $(ONLY)
+
+# `make race RACE='--family nest --quick'`; benchmarks/race/README.md has the options.
+race:
+	@scripts/packages build race
+	@$(MAKE) $(PARALLEL) --silent all
+	benchmarks/race/race --doall $(BUILD)/doall $(RACE)
+
+# `make tidy` runs clang-tidy on each C file that has changed since it last passed.
+TIDY_SOURCES := $(SOURCES) $(wildcard driver/*.c tests/harness/*.c benchmarks/*/*.c $(TESTS))
+tidy: $(TIDY_SOURCES:%.c=$(BUILD)/%.tidy)
+
+$(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
+	clang-tidy --quiet $< -- -std=c11 $(WARNINGS) $(CPPFLAGS) -fno-caret-diagnostics
+	@touch $@
 
 $(BUILD)/doall: $(DRIVER) $(BUILD)/compiler.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
@@ -56,6 +80,7 @@ $(BUILD)/%.c: %.l
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all test clean $(BUILD)/run-tests
+.PHONY: all demo test race tidy clean $(BUILD)/run-tests
 .SUFFIXES:
+.SECONDARY:
 -include $(OBJECTS:.o=.d) $(DRIVER:.o=.d) $(TEST_OBJECTS:.o=.d) $(HARNESS:.o=.d)
