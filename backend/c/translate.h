@@ -1,12 +1,14 @@
 /* A planned program as C. */
 #pragma once
 
+#include "backend/c/writer.h"
 #include "support/diagnostic.h"
-#include "transforms/plan.h"
 
 typedef struct {
     bool line_directives; /* debuggers and profilers show the Fortran lines */
     int fpe_traps;        /* libgfortran's bits for -ffpe-trap, set by a main program */
+    /* Writes a loop that is marked as a vector loop. With NULL it is written as a plain one. */
+    void (*write_vector_loop)(CWriter *writer, const Stmt *loop);
 } COptions;
 
 typedef struct {

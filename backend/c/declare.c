@@ -1,0 +1,316 @@
+/* Declarations of local variables. A large array is static, as with gfortran, only if the unit may
+ * read what an earlier call left in it; otherwise it is allocated, so that the unit is re-entrant. */
+#include "backend/c/declare.h"
+
+#include "analysis/liveness.h"
+#include "backend/c/initial.h"
+#include "backend/c/literal.h"
+#include "backend/c/names.h"
+#include "backend/c/scope.h"
+#include "backend/c/shape.h"
+#include "backend/c/storage.h"
+#include "frontend/build.h"
+#include "frontend/walk.h"
+
+#include <string.h>
+
+enum { LARGEST_TEMPORARY_ON_STACK = 1 << 18 };
+
+typedef enum { ON_STACK, ON_HEAP, STATIC } Lifetime;
+
+static Lifetime lifetime_of(CWriter *writer, const Symbol *variable, bool own_copy)
+{
+    const Unit *unit = writer->routine->unit;
+    int64_t bytes = c_byte_count(variable);
+
+    if (bytes < 0)
+        return ON_HEAP;
+    if (own_copy || variable->temporary)
+        return bytes > LARGEST_TEMPORARY_ON_STACK ? ON_HEAP : ON_STACK;
+    if (variable->saved || variable->initial || (unit->kind == UNIT_PROGRAM && variable->rank > 0))
+        return STATIC;
+    if (bytes <= LARGEST_ON_STACK)
+        return ON_STACK;
+    if (unit->recursive || writer->for_header)
+        return ON_HEAP;
+    return unit->kind == UNIT_PROGRAM || live_on_entry(writer->facts, unit, variable) ? STATIC : ON_HEAP;
+}
+
+bool c_is_on_heap(CWriter *writer, const Symbol *variable, bool own_copy)
+{
+    return lifetime_of(writer, variable, own_copy) == ON_HEAP;
+}
+
+const char *c_fixed_declarator(CWriter *writer, const Symbol *variable, const char *name, const char *count)
+{
+    if (variable->rank > 0)
+        name = c_concat(writer, name, "[", count ? count : c_integer(writer, c_element_count(variable), 4), "]");
+    if (variable->type.base == TYPE_CHARACTER)
+        name = c_concat(writer, name, "[", c_integer(writer, type_size(variable->type), 4), "]");
+    return c_concat(writer, c_type(variable->type), " ", name);
+}
+
+/* ---- Variables ---- */
+
+typedef struct {
+    CWriter *writer;
+    Scope *scope;
+    bool own_copies;
+    GPtrArray *allocated; /* their names */
+} Declarer;
+
+static void declare(Declarer *declarer, Binding *binding);
+
+static bool declare_mentioned(const Expr *expr, void *data)
+{
+    Declarer *declarer = data;
+
+    if (expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT) {
+        Binding *binding = c_bind(declarer->writer, expr->symbol);
+        const Shape *shape = c_shape(declarer->writer, expr->symbol);
+
+        for (int i = 0; i < expr->count; i++) {
+            expr_walk(shape->lower[i], declare_mentioned, declarer);
+            expr_walk(shape->stride[i], declare_mentioned, declarer);
+        }
+        if (list_has(declarer->scope->bindings, binding))
+            declare(declarer, binding);
+    }
+    return true;
+}
+
+/* An expression in a declaration, after the declarations that it needs. */
+static const char *needed(Declarer *declarer, const Expr *expr)
+{
+    expr_walk(expr, declare_mentioned, declarer);
+    return c_expr(declarer->writer, expr);
+}
+
+/* The dummies in `value` that some entry does not pass, joined by `&&`. */
+static const char *maybe_absent(CWriter *writer, const Expr *value)
+{
+    const Unit *unit = writer->routine->unit;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+
+    for (guint i = 0; i < unit->symbols->len && unit->entries->len > 1 && !writer->function->caller; i++) {
+        const Symbol *symbol = unit->symbols->pdata[i];
+
+        for (guint k = 0; k < unit->entries->len && symbol->dummy && expr_mentions(value, symbol); k++)
+            if (!list_has(((const Entry *)unit->entries->pdata[k])->dummies, symbol))
+                list_include(names, c_name(writer, symbol));
+    }
+    return c_join(writer, names, " && ");
+}
+
+static void declare_bound(Declarer *declarer, const Binding *binding)
+{
+    CWriter *writer = declarer->writer;
+    const Expr *value = binding->symbol->value;
+    const char *present = maybe_absent(writer, value);
+
+    if (value->kind == EXPR_CONVERT && value->operands[0]->type.base == TYPE_INTEGER)
+        value = value->operands[0];
+    c_line(writer, present[0] ? "const %s %s = %s ? %s : 0;" : "const %s %s = %s%s;",
+           c_type(binding->symbol->type), binding->name, present, needed(declarer, value));
+}
+
+static void declare_allocated(Declarer *declarer, const Binding *binding)
+{
+    CWriter *writer = declarer->writer;
+    const Symbol *variable = binding->symbol;
+    const Shape *shape = c_shape(writer, variable);
+    const char *type = c_type(variable->type), *count = needed(declarer, shape->size);
+
+    c_line(writer, "%s *const %s = allocate_array(%s, %s);", type, binding->name, count,
+           shape->length ? needed(declarer, expr_plus(writer->arena, shape->length, 1))
+                         : c_concat(writer, "sizeof(", type, ")"));
+    g_ptr_array_add(declarer->allocated, (void *)binding->name);
+}
+
+static bool is_constant_in_c(const Expr *expr)
+{
+    if (expr->kind == EXPR_INTRINSIC || (expr->kind == EXPR_BINARY && expr->op == OP_POWER))
+        return false;
+    for (int i = 0; i < expr->count; i++)
+        if (!is_constant_in_c(expr->operands[i]))
+            return false;
+    return expr->type.kind == 4;
+}
+
+static void declare_fixed(Declarer *declarer, const Binding *binding, Lifetime lifetime)
+{
+    CWriter *writer = declarer->writer;
+    const Symbol *variable = binding->symbol;
+    const Expr *size = variable->rank > 0 ? c_shape(writer, variable)->size : NULL;
+    const char *count = size && is_constant_in_c(size) ? c_expr(writer, size) : NULL;
+    bool initial = lifetime == STATIC && variable->initial;
+
+    c_line(writer, "%s%s%s%s;", lifetime == STATIC ? "static " : variable->temporary && variable->rank > 0 ? "_Alignas(64) " : "",
+           c_fixed_declarator(writer, variable, binding->name, count), initial ? " = " : "",
+           initial ? c_initial_value(writer, variable) : "");
+}
+
+static bool is_plain_scalar(const Declarer *declarer, const Binding *binding)
+{
+    const Symbol *symbol = binding->symbol;
+
+    return binding->home == HOME_LOCAL && symbol->kind == SYMBOL_VARIABLE && symbol->rank == 0 &&
+           !symbol->value && symbol->type.base != TYPE_CHARACTER && symbol->type.base != TYPE_NONE &&
+           lifetime_of(declarer->writer, symbol, declarer->own_copies) == ON_STACK;
+}
+
+static void declare(Declarer *declarer, Binding *binding)
+{
+    CWriter *writer = declarer->writer;
+    const Symbol *symbol = binding->symbol;
+    const char *type = c_type(symbol->type);
+
+    if (binding->declared || !binding->used || symbol->kind != SYMBOL_VARIABLE)
+        return;
+    binding->declared = true;
+    if (binding->home == HOME_RESULT) {
+        c_line(writer, "%s %s = *%s;", type, binding->name, binding->pointer);
+    } else if (binding->home == HOME_STORAGE && symbol->rank > 0) {
+        c_line(writer, "%s *const %s = %s%s;", type, binding->name,
+               symbol->type.base == TYPE_CHARACTER ? "(char *)" : "", c_member(writer, symbol, true));
+    } else if (binding->home != HOME_LOCAL || symbol->type.base == TYPE_NONE) {
+        return;
+    } else if (c_bound_owner(writer, symbol)) {
+        declare_bound(declarer, binding);
+    } else if (is_plain_scalar(declarer, binding)) {
+        c_line(writer, "%s %s = 0;", type, binding->name);
+    } else {
+        Lifetime lifetime = lifetime_of(writer, symbol, declarer->own_copies);
+
+        if (lifetime == ON_HEAP)
+            declare_allocated(declarer, binding);
+        else
+            declare_fixed(declarer, binding, lifetime);
+    }
+}
+
+/* A line for each type. They start at zero, so that no compiler suspects a path that reads one
+ * before it is set. */
+static void declare_scalars(Declarer *declarer)
+{
+    CWriter *writer = declarer->writer;
+    const GPtrArray *bindings = declarer->scope->bindings;
+
+    for (guint first = 0; first < bindings->len; first++) {
+        Type type = ((const Binding *)bindings->pdata[first])->symbol->type;
+        g_autoptr(GPtrArray) names = NULL;
+
+        for (guint i = first; i < bindings->len; i++) {
+            Binding *binding = bindings->pdata[i];
+
+            if (!binding->declared && binding->used && is_plain_scalar(declarer, binding) &&
+                type_equal(binding->symbol->type, type)) {
+                names = names ? names : g_ptr_array_new();
+                g_ptr_array_add(names, (void *)binding->name);
+                binding->declared = true;
+            } else if (i == first) {
+                break;
+            }
+        }
+        if (names)
+            c_line(writer, type.base == TYPE_LOGICAL ? "%s %s = false;" : "%s %s = 0;", c_type(type),
+                   c_join(writer, names, type.base == TYPE_LOGICAL ? " = false, " : " = 0, "));
+    }
+}
+
+/* ---- Constants ---- */
+
+static void declare_constant(CWriter *writer, const Binding *binding, GPtrArray *enumerators)
+{
+    const Symbol *constant = binding->symbol;
+    const Expr *value = constant->value;
+    int64_t integer = 0;
+
+    if (constant->rank > 0)
+        c_line(writer, "static const %s = %s;", c_fixed_declarator(writer, constant, binding->name, NULL),
+               c_initial_value(writer, constant));
+    else if (constant->type.base == TYPE_CHARACTER)
+        c_line(writer, "static const char %s[] = %s;", binding->name, c_initial_string(writer, constant->type, value));
+    else if (constant->type.kind == 4 && expr_integer_value(value, &integer))
+        g_ptr_array_add(enumerators, (void *)c_concat(writer, binding->name, " = ", c_integer(writer, integer, 4)));
+    else
+        c_line(writer, "const %s %s = %s;", c_type(constant->type), binding->name, c_expr(writer, value));
+}
+
+/* Constants, and the unions of EQUIVALENCE: what variables refer to. */
+static void declare_foundations(CWriter *writer, const Scope *scope)
+{
+    g_autoptr(GPtrArray) enumerators = g_ptr_array_new();
+
+    for (guint i = 0; i < scope->bindings->len; i++) {
+        const Binding *binding = scope->bindings->pdata[i];
+
+        if (binding->symbol->kind == SYMBOL_CONSTANT)
+            declare_constant(writer, binding, enumerators);
+        else if (binding->home == HOME_LOCAL && binding->symbol->type.base == TYPE_NONE)
+            c_declare_overlay(writer, binding->symbol->storage, binding->name);
+    }
+    if (enumerators->len > 0)
+        c_line(writer, "enum { %s };", c_join(writer, enumerators, ", "));
+}
+
+/* ---- The scope ---- */
+
+static void excuse_unread(CWriter *writer, const Scope *scope)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+
+    for (guint i = 0; i < scope->bindings->len; i++) {
+        const Binding *binding = scope->bindings->pdata[i];
+        bool argument = binding->home == HOME_POINTER || binding->home == HOME_VALUE;
+
+        if (binding->used ? !binding->read && (binding->home == HOME_LOCAL || binding->home == HOME_VALUE) : argument)
+            g_ptr_array_add(names, (void *)binding->name);
+    }
+    if (names->len > 0)
+        c_line(writer, "(void)%s;", c_join(writer, names, ", (void)"));
+}
+
+/* As the source declares them; what it does not have comes last. */
+static int compare_bindings(const void *a, const void *b)
+{
+    Span first = (*(const Binding *const *)a)->symbol->span, second = (*(const Binding *const *)b)->symbol->span;
+
+    if (!first.file || !second.file)
+        return !first.file - !second.file;
+    return (first.start > second.start) - (first.start < second.start);
+}
+
+void c_close_scope(CWriter *writer)
+{
+    Function *function = writer->function;
+    Scope *scope = function->scope;
+    g_autoptr(GString) body = function->text, variables = g_string_new(NULL);
+    g_autoptr(GPtrArray) allocated = g_ptr_array_new();
+    Declarer declarer = {writer, scope, scope->outer || function->caller, allocated};
+    Span span = function->span;
+
+    function->span = (Span){0};
+    function->declaring = true;
+    function->text = variables;
+    g_ptr_array_sort(scope->bindings, compare_bindings);
+    for (guint i = 0; i < scope->bindings->len; i++)
+        if (!is_plain_scalar(&declarer, scope->bindings->pdata[i]))
+            declare(&declarer, scope->bindings->pdata[i]);
+    declare_scalars(&declarer);
+    excuse_unread(writer, scope);
+
+    GString *out = function->text = scope->outer_text;
+    size_t start = out->len;
+
+    declare_foundations(writer, scope);
+    g_string_append_len(out, variables->str, (gssize)variables->len);
+    if (out->len > start && body->len > 0)
+        c_blank_line(writer);
+    g_string_append_len(out, body->str, (gssize)body->len);
+    function->declaring = false;
+    function->span = span;
+    function->scope = scope->outer;
+    for (guint i = 0; i < allocated->len; i++)
+        c_line(writer, "free(%s);", (const char *)allocated->pdata[i]);
+}

@@ -1,0 +1,18 @@
+/* Declarations of local variables. */
+#pragma once
+
+#include "backend/c/state.h"
+
+/* Writes the declarations of what the innermost scope used, then its lines, then the statements
+ * that release its memory. */
+void c_close_scope(CWriter *writer);
+
+/* Whether the variable is allocated and released by the scope that declares it. `own_copy` says
+ * that the scope is a helper's or a thread's. */
+bool c_is_on_heap(CWriter *writer, const Symbol *variable, bool own_copy);
+
+/* `float a[200]`, for a variable of constant size. */
+const char *c_fixed_declarator(CWriter *writer, const Symbol *variable, const char *name, const char *count);
+
+/* gfortran makes larger local arrays static. */
+enum { LARGEST_ON_STACK = 1 << 16 };

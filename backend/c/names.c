@@ -1,0 +1,117 @@
+/* The names that Fortran's have in C: lower case, and upper case for constants and macros. */
+#include "backend/c/names.h"
+
+#include "backend/c/library.h"
+
+#include <string.h>
+
+typedef enum { NAME_UNUSED, NAME_TAKEN, NAME_RELEASED } NameState;
+
+static NameState state_of(const CWriter *writer, const char *name)
+{
+    return GPOINTER_TO_INT(g_hash_table_lookup(writer->routine->taken, name));
+}
+
+static void set_state(CWriter *writer, const char *name, NameState state)
+{
+    g_hash_table_insert(writer->routine->taken, (void *)name, GINT_TO_POINTER(state));
+}
+
+const char *c_external_name(CWriter *writer, const char *name)
+{
+    return c_concat(writer, c_lower(writer, name), "_");
+}
+
+static bool is_reserved(const CWriter *writer, const char *name)
+{
+    return library_reserves(writer->library, name) ||
+           (writer->for_header && library_reserved_in_cpp(name));
+}
+
+const char *c_unreserved(CWriter *writer, const char *name)
+{
+    return is_reserved(writer, name) ? c_concat(writer, name, "_") : name;
+}
+
+/* The first of `stem`, `stem2`, `stem3`... that is not in use, nor in `also`. */
+static const char *take_name(CWriter *writer, const char *stem, bool may_reuse, GHashTable *also)
+{
+    const char *name = stem = c_unreserved(writer, stem);
+
+    for (int number = 2;; number++) {
+        NameState state = state_of(writer, name);
+
+        if ((state == NAME_UNUSED || (state == NAME_RELEASED && may_reuse)) &&
+            !g_hash_table_contains(writer->globals, name) &&
+            !(also && g_hash_table_contains(also, name)) &&
+            (name == stem || !is_reserved(writer, name)))
+            break;
+        name = c_format(writer, "%s%s%d", stem, g_ascii_isdigit(stem[strlen(stem) - 1]) ? "_" : "",
+                        number);
+    }
+    set_state(writer, name, NAME_TAKEN);
+    return name;
+}
+
+const char *c_unit_name(CWriter *writer, const char *stem)
+{
+    return take_name(writer, stem, false, NULL);
+}
+
+const char *c_static_name(CWriter *writer, const char *stem)
+{
+    const char *name = take_name(writer, stem, false, writer->statics);
+
+    g_hash_table_add(writer->statics, (void *)name);
+    return name;
+}
+
+const char *c_fresh_name(CWriter *writer, const char *stem)
+{
+    const char *name = take_name(writer, c_concat(writer, stem), true, NULL);
+
+    g_ptr_array_add(writer->function->fresh, (void *)name);
+    return name;
+}
+
+void c_release_names(CWriter *writer, guint first)
+{
+    GPtrArray *fresh = writer->function->fresh;
+
+    for (guint i = first; i < fresh->len; i++)
+        set_state(writer, fresh->pdata[i], NAME_RELEASED);
+    g_ptr_array_set_size(fresh, (int)first);
+}
+
+void c_set_name(CWriter *writer, const Symbol *symbol, const char *name)
+{
+    g_hash_table_insert(writer->routine->names, (void *)symbol, (void *)name);
+}
+
+const char *c_name(CWriter *writer, const Symbol *symbol)
+{
+    const char *name = g_hash_table_lookup(writer->routine->names, symbol);
+
+    if (name)
+        return name;
+    if (symbol->kind == SYMBOL_CONSTANT)
+        name = c_unit_name(writer, symbol->name);
+    else if (symbol->kind == SYMBOL_STATEMENT_FUNCTION)
+        name = c_static_name(writer, c_lower(writer, symbol->name));
+    else
+        name = c_unit_name(writer, c_lower(writer, symbol->name));
+    c_set_name(writer, symbol, name);
+    return name;
+}
+
+void c_name_symbols(CWriter *writer)
+{
+    const GPtrArray *symbols = writer->routine->unit->symbols;
+
+    for (guint i = 0; i < symbols->len; i++) {
+        const Symbol *symbol = symbols->pdata[i];
+
+        if (!symbol->temporary && (symbol->dummy || symbol->kind == SYMBOL_VARIABLE))
+            c_name(writer, symbol);
+    }
+}

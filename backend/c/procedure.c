@@ -1,0 +1,160 @@
+/* gfortran's ABI for procedures. Arguments go by address. The lengths of strings follow them all,
+ * by value. The address and length of a CHARACTER result come first. A subroutine with alternate
+ * returns gives the number of the one to take. */
+#include "backend/c/procedure.h"
+
+#include "backend/c/literal.h"
+#include "backend/c/names.h"
+#include "backend/c/usage.h"
+
+Procedure *c_procedure_named(CWriter *writer, const char *name)
+{
+    Procedure *procedure = g_hash_table_lookup(writer->procedure_named, name);
+
+    if (!procedure) {
+        procedure = NEW(writer->arena, Procedure);
+        procedure->name = name;
+        g_hash_table_insert(writer->procedure_named, (void *)name, procedure);
+        g_hash_table_add(writer->globals, (void *)name);
+        g_ptr_array_add(writer->procedures, procedure);
+    }
+    return procedure;
+}
+
+Procedure *c_procedure(CWriter *writer, const Symbol *symbol)
+{
+    Procedure *procedure = g_hash_table_lookup(writer->symbol_procedures, symbol);
+
+    if (!procedure) {
+        procedure = c_procedure_named(writer, c_external_name(writer, symbol->name));
+        g_hash_table_insert(writer->symbol_procedures, (void *)symbol, procedure);
+    }
+    return procedure;
+}
+
+bool c_is_external(const Unit *unit)
+{
+    return unit->kind != UNIT_PROGRAM && unit->name && g_ascii_isalpha(unit->name[0]);
+}
+
+void c_register_procedures(CWriter *writer, const Unit *unit)
+{
+    for (guint i = 0; i < unit->entries->len && c_is_external(unit); i++) {
+        const Entry *entry = unit->entries->pdata[i];
+        Procedure *procedure = c_procedure_named(writer, c_external_name(writer, entry->name));
+
+        if (procedure->unit)
+            diagnose_error(writer->diagnostics, entry->span, "%s is defined twice", entry->name);
+        procedure->unit = unit;
+        procedure->entry = entry;
+    }
+    for (guint i = 0; i < unit->symbols->len; i++) {
+        const Symbol *symbol = unit->symbols->pdata[i];
+
+        if (symbol->kind == SYMBOL_PROCEDURE && symbol->dummy) {
+            const char *stem = c_lower(writer, c_concat(writer, unit->name, "_", symbol->name));
+            Procedure *type = c_procedure_named(writer, c_static_name(writer, stem));
+
+            type->is_type = true;
+            g_hash_table_insert(writer->symbol_procedures, (void *)symbol, type);
+        } else if (symbol->kind == SYMBOL_PROCEDURE) {
+            c_procedure(writer, symbol);
+        }
+    }
+}
+
+static bool is_read_only(CWriter *writer, const Unit *unit, const Symbol *dummy)
+{
+    const Usage *usage = usage_of(writer, unit->body, false);
+
+    return usage->complete && !use_of(usage, dummy)->written && !dummy->is_volatile;
+}
+
+bool c_argument_is_read_only(CWriter *writer, const Expr *call, int index)
+{
+    const Procedure *callee = c_procedure(writer, call->symbol);
+
+    if (!callee->unit || (guint)call->count != callee->entry->dummies->len)
+        return false;
+    for (int i = 0; i < index; i++)
+        if ((call->operands[i]->kind == EXPR_LABEL) != !callee->entry->dummies->pdata[i])
+            return false;
+
+    const Symbol *dummy = callee->entry->dummies->pdata[index];
+
+    return dummy && dummy->kind == SYMBOL_VARIABLE && is_read_only(writer, callee->unit, dummy);
+}
+
+const char *c_dummy_type(CWriter *writer, const Unit *unit, const Symbol *dummy)
+{
+    if (dummy->kind == SYMBOL_PROCEDURE)
+        return c_concat(writer, c_procedure(writer, dummy)->name, " *");
+    return c_concat(writer, is_read_only(writer, unit, dummy) ? "const " : "", c_type(dummy->type), " *");
+}
+
+const char *c_result_type(const Entry *entry)
+{
+    if (entry->result)
+        return entry->result->type.base == TYPE_CHARACTER ? "void" : c_type(entry->result->type);
+    return list_has(entry->dummies, NULL) ? "int" : "void";
+}
+
+void c_complete_signature(CWriter *writer, Procedure *procedure)
+{
+    const Entry *entry = procedure->entry;
+
+    if (!entry || procedure->signature.result)
+        return;
+
+    GPtrArray *types = arena_list(writer->arena);
+    int strings = 0;
+
+    if (entry->result && entry->result->type.base == TYPE_CHARACTER) {
+        g_ptr_array_add(types, "char *");
+        g_ptr_array_add(types, "size_t");
+    }
+    for (guint i = 0; i < entry->dummies->len; i++) {
+        const Symbol *dummy = entry->dummies->pdata[i];
+
+        if (dummy) {
+            g_ptr_array_add(types, (void *)c_dummy_type(writer, procedure->unit, dummy));
+            strings += dummy->type.base == TYPE_CHARACTER;
+        }
+    }
+    while (strings-- > 0)
+        g_ptr_array_add(types, "size_t");
+    procedure->signature = (Signature){c_result_type(entry), types};
+}
+
+const char *c_signature_text(CWriter *writer, Signature signature, const char *name)
+{
+    bool any = signature.result && signature.parameters->len > 0;
+
+    return c_concat(writer, signature.result ? signature.result : "void", " ", name, "(",
+                    any ? c_join(writer, signature.parameters, ", ") : "void", ")");
+}
+
+void c_write_procedure_types(CWriter *writer)
+{
+    for (guint i = 0; i < writer->procedures->len; i++) {
+        const Procedure *type = writer->procedures->pdata[i];
+
+        if (type->is_type)
+            c_line(writer, "typedef %s;", c_signature_text(writer, type->signature, type->name));
+    }
+    c_blank_line(writer);
+}
+
+void c_write_prototypes(CWriter *writer)
+{
+    for (guint i = 0; i < writer->procedures->len; i++) {
+        Procedure *procedure = writer->procedures->pdata[i];
+
+        if (!procedure->mentioned || procedure->is_type)
+            continue;
+        c_complete_signature(writer, procedure);
+        c_line(writer, "%s%s;", writer->puns && procedure->unit ? "TYPE_BARRIER " : "",
+               c_signature_text(writer, procedure->signature, procedure->name));
+    }
+    c_blank_line(writer);
+}

@@ -1,0 +1,214 @@
+/* Variables and elements in C. A vector's element is `x[i - 1]`; other arrays have a macro, so that
+ * their elements read as they do in Fortran: `A(i, j)`. */
+#include "backend/c/reference.h"
+
+#include "backend/c/literal.h"
+#include "backend/c/names.h"
+#include "backend/c/scope.h"
+#include "backend/c/shape.h"
+#include "backend/c/storage.h"
+#include "backend/c/text.h"
+#include "backend/c/usage.h"
+#include "frontend/build.h"
+#include "frontend/walk.h"
+
+#include <string.h>
+
+static Binding *access_to(CWriter *writer, const Symbol *symbol, bool read)
+{
+    Binding *binding = c_bind(writer, symbol);
+
+    binding->read |= read;
+    return binding;
+}
+
+static const char *scalar_place(CWriter *writer, const Symbol *scalar, bool read)
+{
+    const Binding *binding = access_to(writer, scalar, read);
+
+    if (binding->home == HOME_STORAGE)
+        return c_member(writer, scalar, read);
+    if (binding->home == HOME_POINTER && !c_bound_owner(writer, scalar))
+        return c_concat(writer, "*", binding->name);
+    return binding->name;
+}
+
+/* Local arrays of strings are declared with a row for each. */
+static const char *flat_name(CWriter *writer, const Binding *binding)
+{
+    const Symbol *symbol = binding->symbol;
+    bool rows = symbol->type.base == TYPE_CHARACTER && symbol->rank > 0 && !symbol->dummy &&
+                !symbol->storage;
+
+    return rows ? c_concat(writer, "(char *)", binding->name) : binding->name;
+}
+
+const char *c_base(CWriter *writer, const Symbol *symbol)
+{
+    const Binding *binding = access_to(writer, symbol, true);
+
+    if (binding->home == HOME_STORAGE && symbol->rank == 0)
+        return c_member(writer, symbol, true);
+    return flat_name(writer, binding);
+}
+
+const char *c_stride(CWriter *writer, const Symbol *array, int dimension)
+{
+    return c_operand(writer, c_shape(writer, array)->stride[dimension]);
+}
+
+/* `(i) - 1`, or the like. */
+static const char *from_zero(CWriter *writer, const char *index, const Expr *lower, bool factor)
+{
+    int64_t value = 0;
+    bool literal = lower->kind != EXPR_NAME && expr_integer_value(lower, &value);
+
+    if (literal && value == 0)
+        return c_concat(writer, "(", index, ")");
+    return c_concat(writer, factor ? "((" : "(", index, value < 0 ? ") + " : ") - ",
+                    literal ? c_integer(writer, ABS(value), 4) : c_operand(writer, lower),
+                    factor ? ")" : "");
+}
+
+/* Binds what the array's macro names, and defines it if this is the unit's first use. */
+static void define_macro(CWriter *writer, Binding *binding)
+{
+    const Symbol *array = binding->symbol;
+    Shape *shape = c_shape(writer, array);
+    g_autoptr(GPtrArray) indices = g_ptr_array_new(), terms = g_ptr_array_new();
+    char letter[] = "i";
+
+    for (int i = 0; i < array->rank; i++, letter[0]++) {
+        letter[0] = (char)(letter[0] + (strcmp(letter, binding->name) == 0));
+
+        const char *term = from_zero(writer, letter, shape->lower[i], i > 0);
+
+        g_ptr_array_add(indices, (void *)c_concat(writer, letter));
+        if (i > 0)
+            term = c_concat(writer, term, " * ", c_stride(writer, array, i));
+        g_ptr_array_add(terms, (void *)term);
+    }
+
+    const char *offset = c_join(writer, terms, " + "), *name = flat_name(writer, binding);
+    const char *body = shape->length
+                           ? c_format(writer, "(%s + (%s) * %s)", name, offset,
+                                      c_operand(writer, expr_convert(writer->arena, LONG_TYPE, shape->length)))
+                           : c_concat(writer, name, "[", offset, "]");
+
+    binding->subscripted = true;
+    if (shape->macro)
+        return;
+    shape->macro = c_unit_name(writer, array->name);
+    g_string_append_printf(writer->routine->macros, "#define %s(%s) %s\n", shape->macro,
+                           c_join(writer, indices, ", "), body);
+    g_string_append_printf(writer->routine->undefines, "#undef %s\n", shape->macro);
+}
+
+static const char *element_place(CWriter *writer, const Expr *element, bool read)
+{
+    Binding *binding = access_to(writer, element->symbol, read);
+    const Shape *shape = c_shape(writer, element->symbol);
+
+    if (element->count == 1 && !shape->length) {
+        const Expr *subscript = expr_bare(element->operands[0]);
+        const Expr *index = expr_binary(writer->arena, OP_SUBTRACT, subscript, shape->lower[0]);
+
+        return c_concat(writer, binding->name, "[", c_expr(writer, index), "]");
+    }
+    if (!binding->subscripted)
+        define_macro(writer, binding);
+
+    const char **parts = NEW_ARRAY(writer->arena, const char *, 2 * element->count + 3);
+    const char **next = parts;
+
+    *next++ = shape->macro;
+    for (int i = 0; i < element->count; i++) {
+        *next++ = i > 0 ? ", " : "(";
+        *next++ = c_expr(writer, element->operands[i]);
+    }
+    *next = ")";
+    return c_concat_list(writer, parts);
+}
+
+const char *c_string_element(CWriter *writer, const Expr *element)
+{
+    return element_place(writer, element, true);
+}
+
+static const char *place_of(CWriter *writer, const Expr *designator, bool read)
+{
+    return designator->kind == EXPR_ELEMENT ? element_place(writer, designator, read)
+                                            : scalar_place(writer, designator->symbol, read);
+}
+
+const char *c_place(CWriter *writer, const Expr *designator)
+{
+    return place_of(writer, designator, true);
+}
+
+const char *c_address(CWriter *writer, const Expr *element)
+{
+    if (element->kind == EXPR_NAME && element->symbol->rank > 0)
+        return c_base(writer, element->symbol);
+
+    const char *place = c_place(writer, element);
+
+    return place[0] == '*' ? place + 1 : c_concat(writer, "&", place);
+}
+
+static const char *lvalue_of(CWriter *writer, const Expr *designator, bool read)
+{
+    if (!designator->symbol->is_volatile)
+        return place_of(writer, designator, read);
+    return c_format(writer, "*(volatile %s *)%s", c_type(designator->type),
+                    c_address(writer, designator));
+}
+
+const char *c_target(CWriter *writer, const Expr *designator)
+{
+    return lvalue_of(writer, designator, false);
+}
+
+const char *c_lvalue(CWriter *writer, const Expr *designator)
+{
+    return lvalue_of(writer, designator, true);
+}
+
+const char *c_variable(CWriter *writer, const Symbol *scalar)
+{
+    return c_lvalue(writer, expr_name(writer->arena, scalar));
+}
+
+const Symbol *c_prepared_symbol(CWriter *writer, const char *stem, Type type)
+{
+    const Symbol *symbol = c_made_symbol(writer, stem, type);
+
+    c_set_name(writer, symbol, c_prepared_name(writer, stem));
+    c_bind_here(writer, symbol, HOME_DECLARED);
+    return symbol;
+}
+
+const Expr *c_hoist(CWriter *writer, const Expr *expr, const char *stem)
+{
+    const char *value = c_expr(writer, expr);
+    const Symbol *symbol = c_prepared_symbol(writer, stem, expr->type);
+
+    c_prepare(writer, "%s %s = %s;", c_type(expr->type), c_name(writer, symbol), value);
+    return expr_name(writer->arena, symbol);
+}
+
+static const Expr *hoist_effects(const Expr *expr, void *writer)
+{
+    if (!c_has_effects(expr))
+        return expr;
+    if (expr->type.base == TYPE_CHARACTER && expr->kind == EXPR_CALL)
+        return c_hoist_text(writer, expr);
+    if (expr->type.base == TYPE_CHARACTER || c_is_designator(expr))
+        return NULL;
+    return c_hoist(writer, expr, "value");
+}
+
+const Expr *c_without_effects(CWriter *writer, const Expr *expr)
+{
+    return expr_rewrite(writer->arena, expr, hoist_effects, writer);
+}

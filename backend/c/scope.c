@@ -1,0 +1,115 @@
+/* How a C function reaches each symbol. */
+#include "backend/c/scope.h"
+
+#include "backend/c/names.h"
+#include "backend/c/shape.h"
+#include "backend/c/usage.h"
+
+Scope *c_open_scope(CWriter *writer, const GPtrArray *owned)
+{
+    Function *function = writer->function;
+    Scope *scope = NEW(writer->arena, Scope);
+
+    *scope = (Scope){function->scope, owned, arena_map(writer->arena), arena_list(writer->arena),
+                     function->text};
+    function->scope = scope;
+    function->text = g_string_new(NULL);
+    function->marked = (Span){0};
+    return scope;
+}
+
+static bool listed(const GPtrArray *list, const Symbol *symbol)
+{
+    return list && list_has(list, symbol);
+}
+
+/* The bounds of the source's arrays are the unit's; those of a temporary go with it. */
+static bool owns(const CWriter *writer, const Scope *scope, const Symbol *symbol)
+{
+    const Symbol *array = scope->owned ? c_bound_owner(writer, symbol) : NULL;
+
+    return listed(scope->owned, array && array->temporary ? array : symbol);
+}
+
+static Home home_in_routine(const Symbol *symbol)
+{
+    if (symbol->dummy || (symbol->result && symbol->type.base == TYPE_CHARACTER))
+        return HOME_POINTER;
+    return symbol->storage && !symbol->temporary ? HOME_STORAGE : HOME_LOCAL;
+}
+
+static Home home_in_static(const CWriter *writer, const Symbol *symbol)
+{
+    const Helper *helper = writer->function->helper;
+
+    if (symbol->kind == SYMBOL_CONSTANT)
+        return HOME_LOCAL;
+    if (!helper || !(listed(helper->arrays, symbol) || listed(helper->inputs, symbol) ||
+                     listed(helper->results, symbol))) {
+        if (symbol->storage && symbol->storage->common)
+            return HOME_STORAGE;
+        if (symbol->temporary && !c_bound_owner(writer, symbol) && symbol->rank == 0)
+            return HOME_LOCAL;
+    }
+    return symbol->rank > 0 || symbol->type.base == TYPE_CHARACTER ||
+                   symbol->kind == SYMBOL_PROCEDURE
+               ? HOME_POINTER
+               : HOME_VALUE;
+}
+
+bool c_is_loop_local(const CWriter *writer, const Symbol *variable)
+{
+    const Function *function = writer->function;
+    const Use *use = use_of(function->usage, variable);
+
+    if (!use->written || use->outside_loops || function->usage->enters_loops ||
+        variable->is_volatile)
+        return false;
+    if (function->helper)
+        return !listed(function->helper->results, variable) &&
+               (!variable->storage || !function->usage->calls);
+    return !variable->dummy && !variable->result && !variable->saved && !variable->storage;
+}
+
+static Binding *add_binding(CWriter *writer, Scope *scope, const Symbol *symbol, Home home)
+{
+    Binding *binding = NEW(writer->arena, Binding);
+
+    *binding = (Binding){.symbol = symbol, .home = home, .name = c_name(writer, symbol)};
+    g_hash_table_insert(scope->bound, (void *)symbol, binding);
+    g_ptr_array_add(scope->bindings, binding);
+    return binding;
+}
+
+static Binding *find_binding(CWriter *writer, Scope *scope, const Symbol *symbol)
+{
+    Binding *binding = g_hash_table_lookup(scope->bound, symbol);
+
+    if (binding)
+        return binding;
+    if (c_is_loop_local(writer, symbol))
+        return add_binding(writer, scope, symbol, HOME_DECLARED);
+    if (owns(writer, scope, symbol))
+        return add_binding(writer, scope, symbol, HOME_LOCAL);
+    if (scope->outer)
+        return find_binding(writer, scope->outer, symbol);
+    return add_binding(writer, scope, symbol,
+                       writer->function->caller ? home_in_static(writer, symbol)
+                                                : home_in_routine(symbol));
+}
+
+Binding *c_bind(CWriter *writer, const Symbol *symbol)
+{
+    Binding *binding = find_binding(writer, writer->function->scope, symbol);
+
+    binding->used = true;
+    return binding;
+}
+
+Binding *c_bind_here(CWriter *writer, const Symbol *symbol, Home home)
+{
+    Scope *scope = writer->function->scope;
+    Binding *binding = g_hash_table_lookup(scope->bound, symbol);
+
+    return binding ? binding : add_binding(writer, scope, symbol, home);
+}

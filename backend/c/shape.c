@@ -1,0 +1,162 @@
+/* The shapes of arrays and the lengths of strings. An array is flat in C, so that a subscript may
+ * run past an inner dimension, and its strides are 64 bits wide. */
+#include "backend/c/shape.h"
+
+#include "backend/c/names.h"
+#include "frontend/build.h"
+#include "frontend/walk.h"
+
+Symbol *c_made_symbol(CWriter *writer, const char *name, Type type)
+{
+    Symbol *symbol = NEW(writer->arena, Symbol);
+
+    *symbol = (Symbol){.kind = SYMBOL_VARIABLE, .name = name, .type = type, .temporary = true};
+    return symbol;
+}
+
+const Symbol *c_bound_owner(const CWriter *writer, const Symbol *symbol)
+{
+    return symbol->temporary ? g_hash_table_lookup(writer->routine->bounds, symbol) : NULL;
+}
+
+static Symbol *new_bound(CWriter *writer, const Symbol *owner, const char *name, Type type)
+{
+    Symbol *bound = c_made_symbol(writer, name, type);
+
+    bound->span = owner->span;
+    g_hash_table_insert(writer->routine->bounds, bound, (void *)owner);
+    return bound;
+}
+
+const Symbol *c_hidden_length(CWriter *writer, const Symbol *symbol)
+{
+    /* The entries of a function share one result. */
+    const void *key = symbol->result ? (const void *)writer->routine->unit : &symbol->type;
+    Symbol *length = g_hash_table_lookup(writer->routine->made, key);
+
+    if (!length) {
+        length = new_bound(writer, symbol, c_concat(writer, symbol->name, "_length"), LONG_TYPE);
+        length->dummy = true;
+        g_hash_table_insert(writer->routine->made, (void *)key, length);
+    }
+    return length;
+}
+
+static bool is_constant(const Expr *expr)
+{
+    return expr_integer_value(expr, &(int64_t){0});
+}
+
+/* `role` completes the name of the variable, if one is needed. */
+static const Expr *freeze(CWriter *writer, const Symbol *owner, const Expr *value, const char *role)
+{
+    if (is_constant(value))
+        return value;
+
+    Symbol *bound = new_bound(writer, owner, c_concat(writer, owner->name, "_", role), value->type);
+
+    bound->value = value;
+    return expr_name(writer->arena, bound);
+}
+
+/* Arrays of one shape share their strides, which leaves the loops more registers. */
+static const Expr *freeze_stride(CWriter *writer, const Symbol *array, const Expr *value,
+                                 int dimension)
+{
+    GPtrArray *strides = writer->routine->strides;
+
+    for (guint i = 0; i < strides->len && !array->temporary; i++)
+        if (expr_equal(((const Symbol *)strides->pdata[i])->value, value))
+            return expr_name(writer->arena, strides->pdata[i]);
+
+    const Expr *stride = freeze(writer, array, value,
+                                array->rank > 2 ? c_format(writer, "stride%d", dimension + 1) : "stride");
+
+    if (stride != value && !array->temporary)
+        g_ptr_array_add(strides, (void *)stride->symbol);
+    return stride;
+}
+
+static const Expr *extent(Arena *arena, Dimension dimension)
+{
+    const Expr *below = expr_plus(arena, dimension.lower, -1);
+
+    return expr_binary(arena, OP_SUBTRACT, dimension.upper, below);
+}
+
+static const Expr *not_negative(Arena *arena, const Expr *value)
+{
+    int64_t constant = 0;
+
+    if (expr_integer_value(value, &constant) && constant >= 0)
+        return value;
+    return expr_max(arena, value, expr_integer(arena, value->type, 0));
+}
+
+static const Expr *size_of(Arena *arena, const Symbol *array)
+{
+    bool small = c_element_count(array) >= 0 && c_element_count(array) <= INT32_MAX;
+    const Expr *size = expr_integer(arena, small ? INTEGER_TYPE : LONG_TYPE, 1);
+
+    for (int i = 0; i < array->rank; i++)
+        size = expr_binary(arena, OP_MULTIPLY, size,
+                           not_negative(arena, extent(arena, array->dimensions[i])));
+    return size;
+}
+
+static const Expr *length_of(CWriter *writer, const Symbol *symbol)
+{
+    if (!symbol->type.length)
+        return expr_name(writer->arena, c_hidden_length(writer, symbol));
+    return freeze(writer, symbol, not_negative(writer->arena, symbol->type.length), "size");
+}
+
+Shape *c_shape(CWriter *writer, const Symbol *symbol)
+{
+    Arena *arena = writer->arena;
+    Shape *shape = g_hash_table_lookup(writer->routine->shapes, symbol);
+
+    if (shape)
+        return shape;
+    shape = NEW(arena, Shape);
+    g_hash_table_insert(writer->routine->shapes, (void *)symbol, shape);
+    shape->lower = NEW_ARRAY(arena, const Expr *, symbol->rank);
+    shape->stride = NEW_ARRAY(arena, const Expr *, symbol->rank);
+
+    const Expr *stride = expr_integer(arena, LONG_TYPE, 1);
+
+    for (int i = 0; i < symbol->rank; i++) {
+        if (i > 0) {
+            stride = expr_binary(arena, OP_MULTIPLY, stride, extent(arena, symbol->dimensions[i - 1]));
+            stride = freeze_stride(writer, symbol, stride, i);
+        }
+        shape->stride[i] = stride;
+        shape->lower[i] = symbol->dimensions[i].lower;
+        if (!is_constant(shape->lower[i]))
+            shape->lower[i] = freeze(writer, symbol, shape->lower[i], c_format(writer, "lower%d", i + 1));
+    }
+    if (symbol->rank == 0 || symbol->dimensions[symbol->rank - 1].upper)
+        shape->size = freeze(writer, symbol, size_of(arena, symbol), "count");
+    if (symbol->type.base == TYPE_CHARACTER)
+        shape->length = length_of(writer, symbol);
+    return shape;
+}
+
+int64_t c_element_count(const Symbol *symbol)
+{
+    int64_t count = 1, lower = 0, upper = 0;
+
+    for (int i = 0; i < symbol->rank; i++)
+        if (!expr_integer_value(symbol->dimensions[i].lower, &lower) ||
+            !expr_integer_value(symbol->dimensions[i].upper, &upper) ||
+            __builtin_mul_overflow(count, MAX(upper - lower + 1, 0), &count))
+            return -1;
+    return count;
+}
+
+int64_t c_byte_count(const Symbol *symbol)
+{
+    int64_t count = c_element_count(symbol), size = type_size(symbol->type), bytes = 0;
+
+    return count < 0 || size < 0 || __builtin_mul_overflow(count, size, &bytes) ? -1 : bytes;
+}

@@ -1,0 +1,327 @@
+/* COMMON blocks and EQUIVALENCE classes in C. A block is a struct. Members that share bytes are
+ * dealt into layers, the anonymous structs of a union; and a block that units lay out differently
+ * is a union of their views, each named after the first unit to take it. */
+#include "backend/c/storage.h"
+
+#include "backend/c/declare.h"
+#include "backend/c/initial.h"
+#include "backend/c/literal.h"
+#include "backend/c/names.h"
+#include "backend/c/scope.h"
+#include "backend/c/shape.h"
+#include "frontend/build.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+typedef struct {
+    const char *fortran_name, *name;
+    GPtrArray *views;
+    GPtrArray *initialized; /* of Symbol, from all units */
+} Common;
+
+typedef struct {
+    const Common *common;
+    const char *name;
+    const char *layout; /* equal for views that are the same */
+    const Storage *storage;
+} View;
+
+static const char *member_name(CWriter *writer, const Symbol *member)
+{
+    return c_unreserved(writer, c_lower(writer, member->name));
+}
+
+static int64_t end_of(const Symbol *member)
+{
+    return member->offset + c_byte_count(member);
+}
+
+static void add_initialized(GPtrArray *list, const Storage *storage)
+{
+    for (guint i = 0; i < storage->members->len; i++)
+        if (((const Symbol *)storage->members->pdata[i])->initial)
+            g_ptr_array_add(list, storage->members->pdata[i]);
+}
+
+/* ---- Initial values ---- */
+
+static int compare_offsets(const void *a, const void *b)
+{
+    int64_t first = (*(const Symbol *const *)a)->offset, second = (*(const Symbol *const *)b)->offset;
+
+    return (first > second) - (first < second);
+}
+
+static Symbol *member_for_run(CWriter *writer, const Symbol *member, Initializer run, guint number)
+{
+    Arena *arena = writer->arena;
+    Symbol *part = c_made_symbol(writer, c_format(writer, "_data%u", number), member->type);
+    Dimension *dimension = NEW(arena, Dimension);
+
+    *dimension = (Dimension){expr_integer(arena, LONG_TYPE, 1), expr_integer(arena, LONG_TYPE, run.count)};
+    part->rank = 1;
+    part->dimensions = dimension;
+    part->offset = member->offset + run.offset * type_size(member->type);
+    part->initial = arena_array(arena, sizeof run);
+    run.offset = 0;
+    g_array_append_val(part->initial, run);
+    return part;
+}
+
+/* C initializes one member of a union. These are the members that form that layer of `storage`:
+ * the initialized ones if they can, or else a new one for each run of values. */
+static GPtrArray *initial_layer(CWriter *writer, GPtrArray *initialized, const Storage *storage)
+{
+    GPtrArray *runs = arena_list(writer->arena), *layer = arena_list(writer->arena);
+    bool fit = true;
+
+    g_ptr_array_sort(initialized, compare_offsets);
+    for (guint i = 0; i < initialized->len; i++) {
+        const Symbol *member = initialized->pdata[i];
+
+        fit &= member->storage == storage && (i == 0 || end_of(initialized->pdata[i - 1]) <= member->offset);
+    }
+    if (fit)
+        return initialized;
+    for (guint i = 0; i < initialized->len; i++) {
+        const Symbol *member = initialized->pdata[i];
+
+        for (guint k = 0; k < member->initial->len; k++)
+            g_ptr_array_add(runs, member_for_run(writer, member, g_array_index(member->initial, Initializer, k), runs->len + 1));
+    }
+    g_ptr_array_sort(runs, compare_offsets);
+    for (guint i = 0; i < runs->len; i++)
+        if (layer->len == 0 || end_of(layer->pdata[layer->len - 1]) <= ((Symbol *)runs->pdata[i])->offset)
+            g_ptr_array_add(layer, runs->pdata[i]);
+    return layer;
+}
+
+/* Ends the declaration of `name`, whose type's block is open. */
+static void end_declaration(CWriter *writer, const char *name, const char *view, const GPtrArray *initialized)
+{
+    if (initialized->len == 0) {
+        c_close_with(writer, c_concat(writer, " ", name, ";"));
+        return;
+    }
+    c_reopen(writer, "%s =", name);
+    for (guint i = 0; i < initialized->len; i++)
+        c_line(writer, "%s.%s = %s,", view, member_name(writer, initialized->pdata[i]), c_initial_value(writer, initialized->pdata[i]));
+    c_close_with(writer, ";");
+}
+
+/* ---- Layout ---- */
+
+/* Adds the member to the layer, which is in order of offset, if its bytes are free there. */
+static bool place(GPtrArray *layer, const Symbol *member)
+{
+    guint at = layer->len;
+
+    while (at > 0 && ((const Symbol *)layer->pdata[at - 1])->offset >= end_of(member))
+        at--;
+    if (at > 0 && end_of(layer->pdata[at - 1]) > member->offset)
+        return false;
+    g_ptr_array_insert(layer, (int)at, (void *)member);
+    return true;
+}
+
+/* `first` starts the first layer. */
+static GPtrArray *layers_of(CWriter *writer, const Storage *storage, const GPtrArray *first)
+{
+    GPtrArray *layers = arena_list(writer->arena);
+
+    g_ptr_array_add(layers, arena_list(writer->arena));
+    if (first)
+        g_ptr_array_extend(layers->pdata[0], (GPtrArray *)first, NULL, NULL);
+    for (guint i = 0; i < storage->members->len; i++) {
+        const Symbol *member = storage->members->pdata[i];
+
+        if (first && member->initial && list_has(first, member))
+            continue;
+        for (guint k = 0; !place(layers->pdata[k], member); k++)
+            if (k + 1 == layers->len)
+                g_ptr_array_add(layers, arena_list(writer->arena));
+    }
+    return layers;
+}
+
+static void write_layer(CWriter *writer, const GPtrArray *layer, int *gaps)
+{
+    int64_t end = 0;
+
+    for (guint i = 0; i < layer->len; i++) {
+        const Symbol *member = layer->pdata[i];
+        int alignment = member->type.base == TYPE_CHARACTER ? 1 : member->type.kind;
+        bool aligned = member->offset % alignment == 0;
+
+        if (member->offset - end >= (aligned ? alignment : 1))
+            c_line(writer, "char _gap%d[%" PRId64 "];", ++*gaps, member->offset - end);
+        if (!aligned)
+            c_need_definition(writer, NULL, "#pragma GCC diagnostic ignored \"-Waddress-of-packed-member\"");
+        c_line(writer, "%s%s;", c_fixed_declarator(writer, member, member_name(writer, member), NULL),
+               aligned ? "" : " __attribute__((packed))");
+        end = end_of(member);
+    }
+}
+
+/* Leaves the type's block open. */
+static void open_type(CWriter *writer, const char *prefix, const Storage *storage, const GPtrArray *first)
+{
+    const GPtrArray *layers = layers_of(writer, storage, first);
+    int gaps = 0;
+
+    c_open(writer, "%s%s", prefix, layers->len > 1 ? "union" : "struct");
+    for (guint i = 0; i < layers->len; i++) {
+        const GPtrArray *layer = layers->pdata[i];
+        bool nested = layers->len > 1 && (layer->len > 1 || ((const Symbol *)layer->pdata[0])->offset > 0);
+
+        if (nested)
+            c_open(writer, "struct");
+        write_layer(writer, layer, &gaps);
+        if (nested)
+            c_close_with(writer, ";");
+    }
+}
+
+/* ---- EQUIVALENCE ---- */
+
+void c_declare_overlay(CWriter *writer, const Storage *storage, const char *name)
+{
+    const Unit *unit = writer->routine->unit;
+    GPtrArray *initialized = arena_list(writer->arena);
+    bool saved = unit->kind == UNIT_PROGRAM || (storage->size > LARGEST_ON_STACK && !unit->recursive);
+
+    add_initialized(initialized, storage);
+    initialized = initial_layer(writer, initialized, storage);
+    for (guint i = 0; i < storage->members->len; i++)
+        saved |= ((const Symbol *)storage->members->pdata[i])->saved;
+    open_type(writer, saved || initialized->len > 0 ? "static " : "", storage, initialized);
+    end_declaration(writer, name, "", initialized);
+}
+
+/* The class is bound as a symbol that has no type. */
+const char *c_overlay(CWriter *writer, Storage *storage, bool read)
+{
+    Symbol *symbol = g_hash_table_lookup(writer->routine->made, storage);
+
+    if (!symbol) {
+        symbol = c_made_symbol(writer, "overlay", (Type){TYPE_NONE, 0, NULL});
+        symbol->storage = storage;
+        g_hash_table_insert(writer->routine->made, storage, symbol);
+    }
+
+    Binding *binding = c_bind(writer, symbol);
+
+    binding->read |= read;
+    return binding->name;
+}
+
+const char *c_member(CWriter *writer, const Symbol *variable, bool read)
+{
+    const View *view = g_hash_table_lookup(writer->views, variable->storage);
+    const char *member = member_name(writer, variable);
+
+    if (view && view->common->views->len > 1)
+        return c_concat(writer, view->common->name, ".", view->name, ".", member);
+    return c_concat(writer, view ? view->common->name : c_overlay(writer, variable->storage, read), ".", member);
+}
+
+/* ---- COMMON ---- */
+
+static Common *common_named(CWriter *writer, const char *name)
+{
+    for (guint i = 0; i < writer->commons->len; i++)
+        if (strcmp(((Common *)writer->commons->pdata[i])->fortran_name, name) == 0)
+            return writer->commons->pdata[i];
+
+    Common *common = NEW(writer->arena, Common);
+
+    *common = (Common){name, name[0] ? c_external_name(writer, name) : "blank_common",
+                       arena_list(writer->arena), arena_list(writer->arena)};
+    g_hash_table_add(writer->globals, (void *)common->name);
+    g_ptr_array_add(writer->commons, common);
+    return common;
+}
+
+static const char *layout_of(CWriter *writer, const Storage *storage)
+{
+    g_autoptr(GString) layout = g_string_new(NULL);
+
+    for (guint i = 0; i < storage->members->len; i++) {
+        const Symbol *member = storage->members->pdata[i];
+
+        g_string_append_printf(layout, "%" PRId64 " %s;", member->offset, c_fixed_declarator(writer, member, member->name, NULL));
+    }
+    return c_concat(writer, layout->str);
+}
+
+static View *view_for(CWriter *writer, Common *common, const Unit *unit, const Storage *storage)
+{
+    const char *layout = layout_of(writer, storage);
+
+    for (guint i = 0; i < common->views->len; i++)
+        if (strcmp(((View *)common->views->pdata[i])->layout, layout) == 0)
+            return common->views->pdata[i];
+
+    View *view = NEW(writer->arena, View);
+    bool named = unit->name && g_ascii_isalpha(unit->name[0]);
+
+    *view = (View){common, c_unreserved(writer, named ? c_lower(writer, unit->name) : "_unnamed"), layout, storage};
+    for (guint i = 0; i < common->views->len; i++)
+        if (strcmp(((View *)common->views->pdata[i])->name, view->name) == 0)
+            view->name = c_format(writer, "_view%u", common->views->len + 1);
+    g_ptr_array_add(common->views, view);
+    return view;
+}
+
+void c_register_commons(CWriter *writer, const Unit *unit)
+{
+    for (guint i = 0; i < unit->storages->len; i++) {
+        const Storage *storage = unit->storages->pdata[i];
+
+        writer->puns |= storage->overlaid;
+        if (!storage->common)
+            continue;
+
+        Common *common = common_named(writer, storage->common);
+        View *view = view_for(writer, common, unit, storage);
+        bool first_values = common->initialized->len == 0;
+
+        add_initialized(common->initialized, storage);
+        if (first_values && common->initialized->len > 0)
+            view->storage = storage;
+        writer->puns |= common->views->len > 1;
+        g_hash_table_insert(writer->views, (void *)storage, view);
+    }
+}
+
+static void write_common(CWriter *writer, const Common *common)
+{
+    GPtrArray *initialized = writer->for_header ? arena_list(writer->arena) : common->initialized;
+    const View *holder = initialized->len > 0 ? g_hash_table_lookup(writer->views, ((const Symbol *)initialized->pdata[0])->storage) : NULL;
+    const char *prefix = writer->for_header ? "extern " : "", *path = "";
+    const char *attribute = writer->for_header ? "" : holder ? " __attribute__((aligned(64)))" : " __attribute__((common))";
+
+    if (holder)
+        initialized = initial_layer(writer, initialized, holder->storage);
+    c_comment(writer, c_concat(writer, "COMMON /", common->fortran_name, "/"));
+    if (common->views->len > 1)
+        c_open(writer, "%sunion", prefix);
+    for (guint i = 0; i < common->views->len; i++) {
+        const View *view = common->views->pdata[i];
+
+        open_type(writer, common->views->len > 1 ? "" : prefix, view->storage, view == holder ? initialized : NULL);
+        if (common->views->len > 1) {
+            c_close_with(writer, c_concat(writer, " ", view->name, ";"));
+            path = view == holder ? c_concat(writer, ".", view->name) : path;
+        }
+    }
+    end_declaration(writer, c_concat(writer, common->name, common->fortran_name[0] ? "" : " __asm__(\"__BLNK__\")", attribute), path, initialized);
+    c_blank_line(writer);
+}
+
+void c_write_commons(CWriter *writer)
+{
+    for (guint i = 0; i < writer->commons->len; i++)
+        write_common(writer, writer->commons->pdata[i]);
+}

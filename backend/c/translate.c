@@ -1,0 +1,94 @@
+/* A planned program as one file of C. The functions are written first, since what goes before them
+ * depends on what they use. */
+#include "backend/c/translate.h"
+
+#include "backend/c/procedure.h"
+#include "backend/c/storage.h"
+#include "backend/c/unit.h"
+
+#include <string.h>
+
+static void write_banner(CWriter *writer, const Plan *plan)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+    const SourceFile *last = NULL;
+
+    for (guint i = 0; i < plan->units->len; i++) {
+        Span span = ((const UnitPlan *)plan->units->pdata[i])->unit->span;
+
+        if (span.file && span.file != last)
+            g_ptr_array_add(names, g_path_get_basename(span_path(span)));
+        last = span.file;
+    }
+    c_comment(writer, c_format(writer, "Translated by doall%s%s.\nCompile with: cc -O3 %s\nLink with: %s",
+                               names->len > 0 ? " from " : "", c_join(writer, names, ", "),
+                               c_join(writer, writer->compile_flags, " "), c_join(writer, writer->link_flags, " ")));
+    c_blank_line(writer);
+}
+
+static void write_semantics(CWriter *writer)
+{
+    bool contract = writer->plan_options->contract;
+
+    c_comment(writer, contract ? "Fortran's rules for storage and for complex products. Multiply-add may be fused."
+                               : "Fortran's rules for storage and for complex products. Every operation is rounded.");
+    c_line(writer, "#ifdef __clang__");
+    c_line(writer, "#pragma STDC FP_CONTRACT %s", contract ? "ON" : "OFF");
+    c_line(writer, "#else");
+    c_line(writer, "#pragma GCC optimize(\"no-strict-aliasing\", \"cx-fortran-rules\", \"fp-contract=%s\")", contract ? "fast" : "off");
+    c_line(writer, "#endif");
+    c_blank_line(writer);
+}
+
+static void choose_flags(CWriter *writer)
+{
+    c_need_compile_flag(writer, "-fno-math-errno");
+    c_need_compile_flag(writer, "-fno-strict-aliasing");
+    if (!writer->plan_options->contract)
+        c_need_compile_flag(writer, "-ffp-contract=off");
+    if (writer->threads) {
+        c_need_compile_flag(writer, "-fopenmp");
+        c_need_link_flag(writer, "-fopenmp");
+        c_need_definition(writer, "!defined _OPENMP", "#pragma GCC diagnostic ignored \"-Wunknown-pragmas\"");
+    }
+}
+
+CFile *c_translate(Arena *arena, Diagnostics *diagnostics, const Plan *plan, const COptions *options)
+{
+    g_autoptr(GString) functions = g_string_new(NULL), code = g_string_new(NULL), preamble = g_string_new(NULL);
+    CWriter *writer = c_writer_new(arena, &plan->options, NULL);
+    CFile *file = NEW(arena, CFile);
+    int errors = diagnostics->errors;
+
+    writer->options = *options;
+    writer->facts = plan->facts;
+    writer->diagnostics = diagnostics;
+    for (guint i = 0; i < plan->units->len; i++)
+        c_register_unit(writer, ((const UnitPlan *)plan->units->pdata[i])->unit);
+    for (guint i = 0; i < plan->units->len; i++)
+        c_write_unit(writer, plan->units->pdata[i], functions);
+    if (diagnostics->errors > errors)
+        return NULL;
+
+    writer->function = c_function_new(writer, code);
+    c_write_procedure_types(writer);
+    c_write_prototypes(writer);
+    c_write_commons(writer);
+    g_string_append_len(code, functions->str, (gssize)functions->len);
+    choose_flags(writer);
+    c_preamble(writer, preamble, code->str);
+    c_need_link_flag(writer, "-lm");
+
+    /* gcc inlines a function that stands under its pragma only where the same options hold. So
+     * where fast forms have options of their own, what both use comes before it. */
+    *file = (CFile){c_new_text(arena), writer->compile_flags, writer->link_flags};
+    writer->function->text = file->text;
+    write_banner(writer, plan);
+    if (!plan->options.contract)
+        write_semantics(writer);
+    g_string_append(file->text, preamble->str);
+    if (plan->options.contract)
+        write_semantics(writer);
+    g_string_append_len(file->text, code->str, (gssize)code->len);
+    return file;
+}

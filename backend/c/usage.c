@@ -1,0 +1,366 @@
+/* One walk over a function's statements, which a clock numbers, so that what happened within a
+ * loop is what happened since its start. */
+#include "backend/c/usage.h"
+
+#include "backend/c/procedure.h"
+#include "frontend/walk.h"
+
+#include <string.h>
+
+typedef struct {
+    int start, end;
+} Range;
+
+typedef struct {
+    int label, time;
+} Jump;
+
+typedef struct {
+    CWriter *writer;
+    Usage *usage;
+    bool helper;
+    int clock, last_call;
+    int last_shared_write;  /* of an INTEGER that the caller can see too */
+    Range *loop;            /* the innermost, or NULL */
+    int vector_loops;       /* that are open */
+    GPtrArray *loop_uses;   /* of Use: those met in the open loops */
+    GHashTable *label_loop; /* a label to the innermost loop around it */
+    GArray *jumps;
+} Walk;
+
+bool c_has_effects(const Expr *expr)
+{
+    if (!expr)
+        return false;
+    if (expr->kind == EXPR_INTRINSIC && !intrinsic_is_pure(expr->intrinsic))
+        return true;
+    if (expr->kind == EXPR_CALL &&
+        (expr->symbol->kind != SYMBOL_STATEMENT_FUNCTION || c_has_effects(expr->symbol->value)))
+        return true;
+    for (int i = 0; i < expr->count; i++)
+        if (c_has_effects(expr->operands[i]))
+            return true;
+    return false;
+}
+
+bool c_is_designator(const Expr *expr)
+{
+    if (expr->kind == EXPR_SUBSTRING)
+        return c_is_designator(expr->operands[0]);
+    return (expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT) &&
+           expr->symbol->kind == SYMBOL_VARIABLE;
+}
+
+bool c_scalars_are_apart(const CWriter *writer)
+{
+    return !writer->plan_options->strict_fp;
+}
+
+const Use *use_of(const Usage *usage, const Symbol *symbol)
+{
+    static const Use unused;
+    const Use *use = g_hash_table_lookup(usage->uses, symbol);
+
+    return use ? use : &unused;
+}
+
+static Use *use_for(Walk *walk, const Symbol *symbol)
+{
+    Use *use = g_hash_table_lookup(walk->usage->uses, symbol);
+
+    if (!use) {
+        use = NEW(walk->writer->arena, Use);
+        use->mentioned = true;
+        g_hash_table_insert(walk->usage->uses, (void *)symbol, use);
+    }
+    return use;
+}
+
+static void mention(Walk *walk, const Symbol *symbol)
+{
+    Use *use = use_for(walk, symbol);
+
+    use->outside_loops |= use->open_loops == 0;
+    if (walk->loop && symbol->dummy && !use->in_tight_loop)
+        g_ptr_array_add(walk->loop_uses, use);
+}
+
+static void note_write(Walk *walk, const Symbol *symbol)
+{
+    Use *use = use_for(walk, symbol);
+
+    use->written = true;
+    use->last_write = walk->clock;
+    if (symbol->type.base == TYPE_INTEGER && (symbol->dummy || symbol->storage))
+        walk->last_shared_write = walk->clock;
+}
+
+static void may_write(Walk *walk, const Expr *expr)
+{
+    if (expr && c_is_designator(expr))
+        note_write(walk, (expr->kind == EXPR_SUBSTRING ? expr->operands[0] : expr)->symbol);
+}
+
+static void note_call(Walk *walk)
+{
+    walk->usage->calls = true;
+    walk->last_call = walk->clock;
+}
+
+static void note_jump(Walk *walk, int label)
+{
+    Jump jump = {label, walk->clock};
+
+    g_hash_table_add(walk->usage->labels, GINT_TO_POINTER(label));
+    g_array_append_val(walk->jumps, jump);
+}
+
+static bool visit_expr(const Expr *expr, void *data)
+{
+    Walk *walk = data;
+
+    if (expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT || expr->kind == EXPR_CALL)
+        mention(walk, expr->symbol);
+    if (expr->kind == EXPR_LABEL) {
+        note_jump(walk, expr->label);
+    } else if (expr->kind == EXPR_CALL && expr->symbol->kind == SYMBOL_STATEMENT_FUNCTION) {
+        expr_walk(expr->symbol->value, visit_expr, walk);
+    } else if (expr->kind == EXPR_CALL ||
+               (expr->kind == EXPR_INTRINSIC && !intrinsic_is_pure(expr->intrinsic))) {
+        note_call(walk);
+        for (int i = 0; i < expr->count; i++)
+            if (expr->kind != EXPR_CALL || !c_argument_is_read_only(walk->writer, expr, i))
+                may_write(walk, expr->operands[i]);
+    }
+    return true;
+}
+
+/* ---- Loops ---- */
+
+static bool is_steady(const Walk *walk, const Expr *expr, int start)
+{
+    if (expr->kind == EXPR_NAME) {
+        const Symbol *symbol = expr->symbol;
+        bool no_calls = walk->last_call < start;
+
+        if (use_of(walk->usage, symbol)->last_write >= start || symbol->is_volatile)
+            return false;
+        if (walk->helper)
+            return no_calls || !symbol->storage;
+        if (symbol->dummy)
+            return no_calls && walk->last_shared_write < start && c_scalars_are_apart(walk->writer);
+        return !symbol->storage && (no_calls || !symbol->saved || symbol->kind == SYMBOL_CONSTANT);
+    }
+    if (expr->kind == EXPR_ELEMENT || expr->kind == EXPR_CALL || expr->kind == EXPR_SUBSTRING ||
+        (expr->kind == EXPR_INTRINSIC && expr->intrinsic != INTRINSIC_MIN &&
+         expr->intrinsic != INTRINSIC_MAX))
+        return false;
+    for (int i = 0; i < expr->count; i++)
+        if (!is_steady(walk, expr->operands[i], start))
+            return false;
+    return true;
+}
+
+typedef struct {
+    Range *outer;
+    guint first_use;
+} OpenLoop;
+
+/* `loop` is NULL for one that has no variable. */
+static OpenLoop enter_loop(Walk *walk, const Loop *loop)
+{
+    OpenLoop open = {walk->loop, walk->loop_uses->len};
+
+    walk->loop = NEW(walk->writer->arena, Range);
+    walk->loop->start = ++walk->clock;
+    if (loop) {
+        expr_walk(loop->first, visit_expr, walk);
+        expr_walk(loop->last, visit_expr, walk);
+        expr_walk(loop->step, visit_expr, walk);
+        /* The vector back end writes its own loops, over variables that are declared already. */
+        if (walk->vector_loops > 0)
+            mention(walk, loop->variable);
+        note_write(walk, loop->variable);
+        use_for(walk, loop->variable)->open_loops++;
+    }
+    return open;
+}
+
+static void leave_loop(Walk *walk, OpenLoop open, const Loop *loop, const void *node)
+{
+    int start = walk->loop->start;
+
+    for (guint i = open.first_use; i < walk->loop_uses->len && walk->last_call < start; i++)
+        ((Use *)walk->loop_uses->pdata[i])->in_tight_loop = true;
+    g_ptr_array_set_size(walk->loop_uses, (int)open.first_use);
+    if (loop) {
+        use_for(walk, loop->variable)->open_loops--;
+        if (is_steady(walk, loop->last, start) && is_steady(walk, loop->step, start))
+            g_hash_table_add(walk->usage->steady_loops, (void *)node);
+    }
+    walk->loop->end = walk->clock;
+    walk->loop = open.outer;
+}
+
+/* ---- Statements ---- */
+
+static void visit_item(Walk *walk, const Expr *item, bool input)
+{
+    if (item->kind != EXPR_IMPLIED_DO) {
+        expr_walk(item, visit_expr, walk);
+        may_write(walk, input ? item : NULL);
+        return;
+    }
+
+    Loop loop = c_implied_loop(item);
+    OpenLoop open = enter_loop(walk, &loop);
+
+    for (int i = 3; i < item->count; i++)
+        visit_item(walk, item->operands[i], input);
+    leave_loop(walk, open, &loop, item);
+}
+
+static void visit_io(Walk *walk, const Stmt *stmt)
+{
+    bool input = stmt->io.kind == IO_READ;
+
+    for (int i = 0; i < stmt->io.specifier_count; i++) {
+        const char *keyword = stmt->io.specifiers[i].keyword;
+        const Expr *value = stmt->io.specifiers[i].value;
+
+        expr_walk(value, visit_expr, walk);
+        if (value && strcmp(keyword, "NML") == 0) {
+            for (guint k = 0; k < value->symbol->members->len; k++) {
+                mention(walk, value->symbol->members->pdata[k]);
+                note_write(walk, value->symbol->members->pdata[k]);
+            }
+        } else if (value && strcmp(keyword, "FMT") != 0 &&
+                   (strcmp(keyword, "UNIT") != 0 || value->type.base == TYPE_CHARACTER)) {
+            may_write(walk, value);
+        }
+    }
+    for (int i = 0; i < stmt->io.item_count; i++)
+        visit_item(walk, stmt->io.items[i], input);
+}
+
+static void visit_helper(Walk *walk, const Helper *helper)
+{
+    const Usage *inner = usage_of(walk->writer, helper->body, true);
+    const GPtrArray *lists[] = {helper->arrays, helper->inputs, helper->results};
+
+    if (inner->calls)
+        note_call(walk);
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++) {
+        for (guint k = 0; lists[i] && k < lists[i]->len; k++) {
+            const Symbol *symbol = lists[i]->pdata[k];
+
+            mention(walk, symbol);
+            if (use_of(inner, symbol)->written &&
+                (lists[i] != helper->inputs || symbol->type.base == TYPE_CHARACTER))
+                note_write(walk, symbol);
+        }
+    }
+}
+
+static bool visit_stmt(Stmt *stmt, void *data);
+
+static void visit_loop(Walk *walk, const Stmt *stmt)
+{
+    const Loop *loop = stmt->kind == STMT_DO ? &stmt->loop : NULL;
+    bool vector = loop && loop->marks && loop->marks->vector;
+
+    walk->vector_loops += vector;
+
+    OpenLoop open = enter_loop(walk, loop);
+
+    if (!loop)
+        expr_walk(stmt->repeat.condition, visit_expr, walk);
+    block_walk(*stmt_block(stmt, 0), visit_stmt, walk);
+    leave_loop(walk, open, loop, stmt);
+    walk->vector_loops -= vector;
+}
+
+static bool visit_stmt(Stmt *stmt, void *data)
+{
+    Walk *walk = data;
+
+    walk->clock++;
+    if (stmt->label && walk->loop)
+        g_hash_table_insert(walk->label_loop, GINT_TO_POINTER(stmt->label), walk->loop);
+    switch (stmt->kind) {
+    case STMT_DO:
+    case STMT_WHILE:
+        visit_loop(walk, stmt);
+        return false;
+    case STMT_HELPER:
+        visit_helper(walk, stmt->helper);
+        return false;
+    case STMT_IO:
+        visit_io(walk, stmt);
+        return false;
+    case STMT_ASSIGN_LABEL:
+        expr_walk(stmt->assign.target, visit_expr, walk);
+        may_write(walk, stmt->assign.target);
+        list_include(walk->usage->assigned, GINT_TO_POINTER(stmt->assign.value->label));
+        return false;
+    case STMT_ASSIGN:
+        may_write(walk, stmt->assign.target);
+        break;
+    case STMT_GOTO:
+    case STMT_COMPUTED_GOTO:
+    case STMT_ASSIGNED_GOTO:
+    case STMT_ARITHMETIC_IF:
+        for (int i = 0; i < stmt->jump.count; i++)
+            note_jump(walk, stmt->jump.labels[i]);
+        break;
+    default:
+        break;
+    }
+    stmt_walk_exprs(stmt, visit_expr, walk);
+    return true;
+}
+
+const Usage *usage_of(CWriter *writer, Block body, bool helper)
+{
+    Arena *arena = writer->arena;
+    Usage *usage = g_hash_table_lookup(writer->usages, body.items);
+
+    if (usage)
+        return usage;
+    usage = NEW(arena, Usage);
+    *usage = (Usage){.uses = arena_map(arena),
+                     .labels = arena_map(arena),
+                     .steady_loops = arena_map(arena),
+                     .assigned = arena_list(arena)};
+    g_hash_table_insert(writer->usages, body.items, usage);
+
+    g_autoptr(GPtrArray) loop_uses = g_ptr_array_new();
+    g_autoptr(GHashTable) label_loop = g_hash_table_new(NULL, NULL);
+    g_autoptr(GArray) jumps = g_array_new(false, false, sizeof(Jump));
+    Walk walk = {.writer = writer,
+                 .usage = usage,
+                 .helper = helper,
+                 .loop_uses = loop_uses,
+                 .label_loop = label_loop,
+                 .jumps = jumps};
+
+    block_walk(body, visit_stmt, &walk);
+    for (guint i = 0; i < jumps->len; i++) {
+        Jump jump = g_array_index(jumps, Jump, i);
+        const Range *loop = g_hash_table_lookup(label_loop, GINT_TO_POINTER(jump.label));
+
+        usage->enters_loops |= loop && (jump.time < loop->start || jump.time > loop->end);
+    }
+    usage->complete = true;
+    return usage;
+}
+
+Loop c_implied_loop(const Expr *implied_do)
+{
+    const Expr *const *operands = implied_do->operands;
+
+    return (Loop){.variable = implied_do->symbol,
+                  .first = operands[0],
+                  .last = operands[1],
+                  .step = operands[2]};
+}

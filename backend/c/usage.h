@@ -1,0 +1,40 @@
+/* How the statements of one C function use their symbols and labels: what decides `const`,
+ * `restrict`, and where a DO variable is declared. */
+#pragma once
+
+#include "backend/c/state.h"
+
+typedef struct {
+    bool mentioned;
+    bool written;       /* or passed to a procedure that may write it */
+    bool outside_loops; /* mentioned elsewhere than within DO loops over it */
+    bool in_tight_loop; /* mentioned in a loop that calls no procedure */
+    int open_loops, last_write;
+} Use;
+
+struct Usage {
+    GHashTable *uses;
+    GHashTable *labels;       /* those that something branches to */
+    GHashTable *steady_loops; /* DO statements and implied DOs whose last value and step may as
+                               * well be evaluated on every trip */
+    GPtrArray *assigned;      /* the labels of ASSIGN statements */
+    bool calls;
+    bool enters_loops; /* a branch goes into the range of a DO */
+    bool complete;
+};
+
+/* That of a unit's body, or of a helper's, whose scalars are its own. While recursion brings us
+ * back to a body, its usage is not `complete`. */
+const Usage *usage_of(CWriter *writer, Block body, bool helper);
+const Use *use_of(const Usage *usage, const Symbol *symbol);
+
+/* Whether evaluating it may call a procedure. */
+bool c_has_effects(const Expr *expr);
+
+/* A variable, an element or a substring of one: what has an address of its own. */
+bool c_is_designator(const Expr *expr);
+
+/* Whether scalar dummies are taken to overlap nothing that is written, as gfortran -O takes them. */
+bool c_scalars_are_apart(const CWriter *writer);
+
+Loop c_implied_loop(const Expr *implied_do); /* with no body */

@@ -1,0 +1,373 @@
+/* Lines, blocks and comments of C. */
+#include "backend/c/writer.h"
+
+#include "backend/c/fold.h"
+#include "backend/c/library.h"
+#include "backend/c/literal.h"
+#include "backend/c/names.h"
+#include "backend/c/state.h"
+
+#include <string.h>
+
+typedef struct {
+    bool for_prepared; /* opened to hold prepared lines, not by c_open */
+    guint first_fresh;
+} OpenBlock;
+
+GHashTable *c_string_map(Arena *arena)
+{
+    return arena_own(arena, g_hash_table_new(g_str_hash, g_str_equal),
+                     (GDestroyNotify)g_hash_table_unref);
+}
+
+static void free_text(void *text)
+{
+    g_string_free(text, true);
+}
+
+GString *c_new_text(Arena *arena)
+{
+    return arena_own(arena, g_string_new(NULL), free_text);
+}
+
+Function *c_function_new(CWriter *writer, GString *text)
+{
+    Function *function = NEW(writer->arena, Function);
+
+    function->text = text;
+    function->blocks = arena_array(writer->arena, sizeof(OpenBlock));
+    function->exits = arena_list(writer->arena);
+    function->fresh = arena_list(writer->arena);
+    function->prepared = arena_list(writer->arena);
+    function->first_prepared = G_MAXUINT;
+    return function;
+}
+
+CWriter *c_writer_new(Arena *arena, const PlanOptions *options, GString *out)
+{
+    CWriter *writer = NEW(arena, CWriter);
+
+    *writer = (CWriter){
+        .arena = arena,
+        .plan_options = options,
+        .library = library_new(arena),
+        .includes = arena_list(arena),
+        .definitions = arena_list(arena),
+        .compile_flags = arena_list(arena),
+        .link_flags = arena_list(arena),
+        .globals = c_string_map(arena),
+        .statics = c_string_map(arena),
+        .procedure_named = c_string_map(arena),
+        .procedures = arena_list(arena),
+        .symbol_procedures = arena_map(arena),
+        .commons = arena_list(arena),
+        .views = arena_map(arena),
+        .usages = arena_map(arena),
+        .routine = NEW(arena, Routine),
+    };
+    writer->routine->taken = c_string_map(arena);
+    writer->function = c_function_new(writer, out);
+    return writer;
+}
+
+Arena *c_arena(const CWriter *writer)
+{
+    return writer->arena;
+}
+
+const PlanOptions *c_plan_options(const CWriter *writer)
+{
+    return writer->plan_options;
+}
+
+/* ---- Text ---- */
+
+const char *c_concat_list(CWriter *writer, const char *const *parts)
+{
+    size_t length = 0;
+
+    for (const char *const *part = parts; *part; part++)
+        length += strlen(*part);
+
+    char *text = arena_alloc(writer->arena, length + 1), *end = text;
+
+    for (const char *const *part = parts; *part; part++)
+        end = g_stpcpy(end, *part);
+    return text;
+}
+
+const char *c_join(CWriter *writer, const GPtrArray *parts, const char *separator)
+{
+    const char **list = NEW_ARRAY(writer->arena, const char *, 2 * (size_t)parts->len + 1);
+
+    for (size_t i = 0; i < parts->len; i++) {
+        list[2 * i] = i > 0 ? separator : "";
+        list[2 * i + 1] = parts->pdata[i];
+    }
+    return c_concat_list(writer, list);
+}
+
+const char *c_lower(CWriter *writer, const char *text)
+{
+    char *lower = arena_strndup(writer->arena, text, strlen(text));
+
+    for (char *c = lower; *c; c++)
+        *c = g_ascii_tolower(*c);
+    return lower;
+}
+
+/* ---- Lines and blocks ---- */
+
+static void mark_line(CWriter *writer)
+{
+    Function *function = writer->function;
+    Span span = function->span;
+
+    if (!writer->options.line_directives || !span.file)
+        return;
+    g_string_append_printf(function->text, "#line %d", span_line(span));
+    if (span.file != function->marked.file)
+        g_string_append_printf(function->text, " %s", c_quoted(writer, span_path(span)));
+    g_string_append_c(function->text, '\n');
+    function->marked = span;
+}
+
+static void put_line(CWriter *writer, const char *line)
+{
+    Function *function = writer->function;
+
+    if (line[0] == '#') {
+        g_string_append(function->text, line);
+        g_string_append_c(function->text, '\n');
+        return;
+    }
+    if (strcmp(line, "}") != 0)
+        mark_line(writer);
+    fold_line(function->text, INDENT_WIDTH * function->depth, line);
+}
+
+static void push_block(Function *function, bool for_prepared)
+{
+    OpenBlock block = {for_prepared, function->fresh->len};
+
+    if (for_prepared)
+        block.first_fresh = MIN(block.first_fresh, function->first_prepared);
+    g_array_append_val(function->blocks, block);
+    function->depth++;
+}
+
+static OpenBlock *innermost_block(const Function *function)
+{
+    GArray *blocks = function->blocks;
+
+    return blocks->len > 0 ? &g_array_index(blocks, OpenBlock, blocks->len - 1) : NULL;
+}
+
+static void pop_block(CWriter *writer)
+{
+    Function *function = writer->function;
+
+    c_release_names(writer, innermost_block(function)->first_fresh);
+    g_array_set_size(function->blocks, function->blocks->len - 1);
+    function->depth--;
+}
+
+static void put_prepared(CWriter *writer)
+{
+    Function *function = writer->function;
+
+    for (guint i = 0; i < function->prepared->len; i++)
+        put_line(writer, function->prepared->pdata[i]);
+    g_ptr_array_set_size(function->prepared, 0);
+    function->first_prepared = G_MAXUINT;
+}
+
+static void begin_line(CWriter *writer)
+{
+    Function *function = writer->function;
+    const OpenBlock *block = innermost_block(function);
+
+    if (function->prepared->len == 0)
+        return;
+    if (!function->declaring && !(block && block->for_prepared)) {
+        put_line(writer, "{");
+        push_block(function, true);
+    }
+    put_prepared(writer);
+}
+
+#define FORMATTED(text, writer, format)                              \
+    va_list arguments;                                               \
+    va_start(arguments, format);                                     \
+    const char *text = arena_vprintf((writer)->arena, format, arguments); \
+    va_end(arguments)
+
+void c_prepare(CWriter *writer, const char *format, ...)
+{
+    FORMATTED(line, writer, format);
+    g_ptr_array_add(writer->function->prepared, (void *)line);
+}
+
+const char *c_prepared_name(CWriter *writer, const char *stem)
+{
+    Function *function = writer->function;
+
+    function->first_prepared = MIN(function->first_prepared, function->fresh->len);
+    return c_fresh_name(writer, stem);
+}
+
+void c_line(CWriter *writer, const char *format, ...)
+{
+    FORMATTED(line, writer, format);
+    begin_line(writer);
+    put_line(writer, line);
+}
+
+void c_open(CWriter *writer, const char *format, ...)
+{
+    FORMATTED(line, writer, format);
+    begin_line(writer);
+    put_line(writer, c_concat(writer, line, line[0] ? " {" : "{"));
+    push_block(writer->function, false);
+}
+
+void c_close_prepared(CWriter *writer, int depth)
+{
+    Function *function = writer->function;
+
+    while (function->depth > depth && innermost_block(function)->for_prepared) {
+        pop_block(writer);
+        put_line(writer, "}");
+    }
+}
+
+/* Lines that are prepared by now go into the new block. */
+void c_reopen(CWriter *writer, const char *format, ...)
+{
+    FORMATTED(line, writer, format);
+    c_close_prepared(writer, 0);
+    pop_block(writer);
+    put_line(writer, c_concat(writer, "} ", line, " {"));
+    push_block(writer->function, false);
+    put_prepared(writer);
+}
+
+void c_close_with(CWriter *writer, const char *text)
+{
+    c_close_prepared(writer, 0);
+    pop_block(writer);
+    put_line(writer, c_concat(writer, "}", text));
+}
+
+void c_close(CWriter *writer)
+{
+    c_close_with(writer, "");
+}
+
+void c_label(CWriter *writer, const char *name, bool before_statement)
+{
+    Function *function = writer->function;
+
+    fold_line(function->text, INDENT_WIDTH * (function->depth - 1),
+              c_concat(writer, name, before_statement ? ":" : ":;"));
+}
+
+void c_blank_line(CWriter *writer)
+{
+    GString *text = writer->function->text;
+
+    if (text->len >= 2 && !strchr("{:\n", text->str[text->len - 2]))
+        g_string_append_c(text, '\n');
+}
+
+/* ---- Comments ---- */
+
+/* Parts the characters that would open or close a comment, or spell a trigraph. */
+static void append_comment_text(GString *out, const char *text, const char *end)
+{
+    const char *start = text;
+
+    for (const char *c = text + 1; c < end; c++) {
+        bool slash = *c == '/' && (c[-1] == '*' || c[-1] == '?');
+
+        if (slash || (*c == '*' && c[-1] == '/')) {
+            g_string_append_len(out, start, c - start);
+            g_string_append_c(out, ' ');
+            start = c;
+        }
+    }
+    g_string_append_len(out, start, end - start);
+}
+
+static const char *line_end(const char *line)
+{
+    return line + strcspn(line, "\n");
+}
+
+static const char *without_trailing_blanks(const char *start, const char *end)
+{
+    while (end > start && g_ascii_isspace(end[-1]))
+        end--;
+    return end;
+}
+
+/* The blanks with which every line that has words begins. */
+static size_t common_margin(const char *text, const char *end)
+{
+    size_t margin = SIZE_MAX;
+
+    for (const char *line = text; line < end; line = line_end(line) + 1)
+        if (without_trailing_blanks(line, line_end(line)) > line)
+            margin = MIN(margin, strspn(line, " \t"));
+    return margin;
+}
+
+static void put_comment(CWriter *writer, const char *text, const char *end)
+{
+    GString *out = writer->function->text;
+    size_t margin = common_margin(text, end);
+    bool after_blank = false;
+
+    for (const char *line = text; line < end; line = line_end(line) + 1) {
+        const char *stop = without_trailing_blanks(line, line_end(line));
+
+        if (stop == line && after_blank)
+            continue;
+        after_blank = stop == line;
+        for (int i = 0; i < writer->function->depth; i++)
+            g_string_append_len(out, "    ", INDENT_WIDTH);
+        g_string_append(out, line == text ? "/* " : after_blank ? " *" : " * ");
+        if (!after_blank)
+            append_comment_text(out, line + margin, stop);
+        g_string_append(out, stop == end ? " */\n" : "\n");
+    }
+}
+
+void c_source_comment(CWriter *writer, const char *text)
+{
+    const char *end = without_trailing_blanks(text, text + strlen(text));
+
+    c_blank_line(writer);
+    while (text < end && without_trailing_blanks(text, line_end(text)) == text)
+        text = line_end(text) + 1;
+    if (text < end)
+        put_comment(writer, text, end);
+}
+
+void c_comment(CWriter *writer, const char *text)
+{
+    int room = LINE_WIDTH - INDENT_WIDTH * writer->function->depth - (int)strlen("/*  */");
+    char *lines = arena_strndup(writer->arena, text, strlen(text)), *line = lines, *blank = NULL;
+
+    for (char *c = lines; *c; c++) {
+        if (*c == '\n')
+            line = c + 1;
+        else if (*c == ' ')
+            blank = c;
+        if (c - line >= room && blank && blank > line) {
+            *blank = '\n';
+            line = blank + 1;
+        }
+    }
+    put_comment(writer, lines, without_trailing_blanks(lines, lines + strlen(lines)));
+}

@@ -1,0 +1,241 @@
+/* Fortran's arithmetic where C has no word for it, rounded just as gfortran's is. Like the other
+ * files here, it is cut into pieces that are copied into translations: see backend/c/library.c. */
+#pragma once
+
+#include <complex.h>
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#define T double
+
+typedef int logical;
+
+static inline T max_T(T a, T b)
+{
+    return a > b ? a : b;
+}
+
+static inline T min_T(T a, T b)
+{
+    return a < b ? a : b;
+}
+
+static inline T dim_T(T a, T b)
+{
+    return a - b <= 0 ? 0 : a - b;
+}
+
+static inline T sign_T(T magnitude, T sign)
+{
+    return (magnitude < 0) == (sign < 0) ? magnitude : -magnitude;
+}
+
+static inline T square_T(T x)
+{
+    return x * x;
+}
+
+static inline long modulo_integer(long a, long p)
+{
+    return a % p != 0 && (a < 0) != (p < 0) ? a % p + p : a % p;
+}
+
+static inline T modulo_T(T a, T p)
+{
+    T rest = (T)fmod(a, p);
+
+    return rest == 0 ? (T)copysign(0, p) : (a < 0) != (p < 0) ? rest + p : rest;
+}
+
+/* x to the power n, by squaring. */
+static inline T raise_T(T x, unsigned long n)
+{
+    T product = n % 2 ? x : 1;
+
+    while (n /= 2) {
+        x *= x;
+        if (n % 2)
+            product *= x;
+    }
+    return product;
+}
+
+static inline T power_T(T x, int n)
+{
+    return n < 0 ? 1 / raise_T(x, -(unsigned long)n) : raise_T(x, n);
+}
+
+static inline T long_power_T(T x, long n)
+{
+    return n < 0 ? raise_T(1 / x, -(unsigned long)n) : raise_T(x, n);
+}
+
+static inline long integer_power(long base, long n)
+{
+    unsigned long x = base, product = 1;
+
+    if (n < 0)
+        return base == 1 || base == -1 ? (n % 2 ? base : 1) : 0;
+    for (; n > 0; n /= 2, x *= x)
+        product *= n % 2 ? x : 1;
+    return (long)product;
+}
+
+/* The trips of DO I = first, last, step. */
+static inline long trips_T(T first, T last, T step)
+{
+    if (step > 0 ? last < first : last > first)
+        return 0;
+    return (long)((last - first) / step) + 1;
+}
+
+#ifndef CMPLX
+#define CMPLX(re, im) __builtin_complex((double)(re), (double)(im))
+#define CMPLXF(re, im) __builtin_complex((float)(re), (float)(im))
+#endif
+
+/* With no attempt to recover infinities, unlike C's product. */
+static inline T complex multiply_T(T complex a, T complex b)
+{
+    T ar = creal(a), ai = cimag(a), br = creal(b), bi = cimag(b);
+
+    return CMPLX(ar * br - ai * bi, ar * bi + ai * br);
+}
+
+/* By Smith's method. */
+static inline T complex divide_T(T complex a, T complex b)
+{
+    T ar = creal(a), ai = cimag(a), br = creal(b), bi = cimag(b);
+
+    if (fabs(br) < fabs(bi)) {
+        T ratio = br / bi, scale = br * ratio + bi;
+
+        return CMPLX((ar * ratio + ai) / scale, (ai * ratio - ar) / scale);
+    }
+
+    T ratio = bi / br, scale = bi * ratio + br;
+
+    return CMPLX((ai * ratio + ar) / scale, (ai - ar * ratio) / scale);
+}
+
+static inline T complex complex_square_T(T complex z)
+{
+    return multiply_T(z, z);
+}
+
+static inline T complex complex_power_T(T complex z, long n)
+{
+    T complex product = 1;
+
+    for (z = n < 0 ? divide_T(1, z) : z; n != 0; n /= 2) {
+        if (n % 2)
+            product = multiply_T(product, z);
+        if (n / 2)
+            z = multiply_T(z, z);
+    }
+    return product;
+}
+
+static inline int exponent_of(double x)
+{
+    int exponent = __INT_MAX__;
+
+    if (isfinite(x))
+        frexp(x, &exponent);
+    return exponent;
+}
+
+static inline T fraction_T(T x)
+{
+    return isfinite(x) ? (T)frexp(x, &(int){0}) : NAN;
+}
+
+static inline T spacing_T(T x)
+{
+    int digits = sizeof x == 4 ? 24 : 53, least = sizeof x == 4 ? -126 : -1022;
+
+    if (!isfinite(x))
+        return NAN;
+    return (T)scalbn(1, x == 0 || exponent_of(x) - digits < least ? least : exponent_of(x) - digits);
+}
+
+/* The lowest `count` bits. */
+static inline uint64_t low_bits(uint64_t value, long count)
+{
+    return count >= 64 ? value : value & (((uint64_t)1 << count) - 1);
+}
+
+/* ISHFT of an integer that has `width` bits. */
+static inline uint64_t shift_bits(uint64_t value, long shift, int width)
+{
+    if (shift >= width || shift <= -width)
+        return 0;
+    return shift >= 0 ? value << shift : low_bits(value, width) >> -shift;
+}
+
+static inline long shift_signed(long value, long shift)
+{
+    return value >> (shift < 63 ? shift : 63);
+}
+
+/* ISHFTC: turns the lowest `size` bits. */
+static inline uint64_t rotate_bits(uint64_t value, long shift, long size)
+{
+    uint64_t part = low_bits(value, size);
+
+    shift += shift < 0 ? size : 0;
+    if (shift == 0 || shift == size)
+        return value;
+    return (value - part) | low_bits(part << shift | part >> (size - shift), size);
+}
+
+static inline int leading_zeros(uint64_t value, int width)
+{
+    return value ? __builtin_clzl(low_bits(value, width)) - (64 - width) : width;
+}
+
+static inline int trailing_zeros(uint64_t value, int width)
+{
+    return value ? __builtin_ctzl(value) : width;
+}
+
+static inline bool same_bits_T(T a, T b)
+{
+    return memcmp(&a, &b, sizeof a) == 0;
+}
+
+/* Whether the elements from a1 to a2 and those from b1 to b2, in either order, share no byte. */
+#define APART(a1, a2, b1, b2) \
+    ranges_apart((uintptr_t)&(a1), (uintptr_t)&(a2), sizeof(a1), (uintptr_t)&(b1), \
+                 (uintptr_t)&(b2), sizeof(b1))
+static inline bool ranges_apart(uintptr_t a1, uintptr_t a2, size_t a_size, uintptr_t b1,
+                                uintptr_t b2, size_t b_size)
+{
+    return (a1 > a2 ? a1 : a2) + a_size <= (b1 < b2 ? b1 : b2) ||
+           (b1 > b2 ? b1 : b2) + b_size <= (a1 < a2 ? a1 : a2);
+}
+
+/* Whether the rows a1 to a2 and b1 to b2 share no byte in any of the columns, which are `period`
+ * elements apart. */
+#define ROWS_APART(a1, a2, b1, b2, period) \
+    rows_apart((long)&(a1), (long)(&(a2) + 1), (long)&(b1), (long)(&(b2) + 1), \
+               (period) * (long)sizeof(a1))
+static inline bool rows_apart(long a, long a_end, long b, long b_end, long period)
+{
+    long offset = period > 0 ? modulo_integer(b - a, period) : 0;
+
+    return period > 0 && offset >= a_end - a && offset + (b_end - b) <= period;
+}
+
+/* Between these, only the multiply-adds that are written as such are fused, so that results do not
+ * depend on the compiler, nor on how the work is shared out. */
+#ifdef __clang__
+#define BEGIN_AS_WRITTEN _Pragma("STDC FP_CONTRACT OFF")
+#define END_AS_WRITTEN _Pragma("STDC FP_CONTRACT ON")
+#else
+#define BEGIN_AS_WRITTEN _Pragma("GCC push_options") _Pragma("GCC optimize(\"fp-contract=off\")")
+#define END_AS_WRITTEN _Pragma("GCC pop_options")
+#endif

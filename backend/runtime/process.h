@@ -1,0 +1,142 @@
+/* A program's dealings with its surroundings: starting, stopping, memory, threads and clocks. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+/* Any procedure that is passed as an argument. */
+typedef void Procedure(void);
+
+/* For a call that does not agree with the procedure's heading: the compiler must not see which. */
+#define CALL_AS(type, procedure) ((type)(Procedure *volatile){(Procedure *)(procedure)})
+
+#define IO_INTEGER 1
+#define IO_LOGICAL 2
+#define IO_REAL 3
+#define IO_COMPLEX 4
+#define IO_CHARACTER 6
+
+/* How libgfortran describes a type, and an array of rank one. */
+typedef struct {
+    size_t size;
+    int version;
+    signed char rank, type;
+    short attribute;
+} TypeDescriptor;
+typedef struct {
+    void *base;
+    ptrdiff_t offset;
+    TypeDescriptor element;
+    ptrdiff_t span, stride, lower, upper;
+} ArrayDescriptor;
+#define DESCRIBE(base, type, size, count) \
+    (&(ArrayDescriptor){base, -1, {size, 0, 1, type, 0}, size, 1, 1, count})
+
+void _gfortran_set_args(int argc, char **argv);
+void _gfortran_set_options(int count, const int *options);
+static void fortran_start(int argc, char **argv)
+{
+    /* As with gfortran -std=legacy: allow every extension, and warn of none. */
+    static const int options[] = {0, 4095, 0, 1, 1, 0, 31};
+    const char *lacking = NULL;
+
+#ifdef __AVX512F__
+    lacking = __builtin_cpu_supports("avx512f") ? NULL : "AVX-512";
+#elif defined __AVX2__
+    lacking = __builtin_cpu_supports("avx2") ? NULL : "AVX2";
+#endif
+    if (lacking) {
+        fprintf(stderr, "This program was built for %s, which the processor lacks\n", lacking);
+        exit(2);
+    }
+    _gfortran_set_args(argc, argv);
+    _gfortran_set_options(7, options);
+}
+
+_Noreturn void _gfortran_stop_string(const char *text, size_t length, bool quiet);
+#define STOP() _gfortran_stop_string(NULL, 0, false)
+#define STOP_TEXT(text, length) _gfortran_stop_string(text, length, false)
+
+_Noreturn void _gfortran_stop_numeric(int code, bool quiet);
+#define STOP_CODE(code) _gfortran_stop_numeric(code, false)
+
+_Noreturn void _gfortran_error_stop_string(const char *text, size_t length, bool quiet);
+#define ERROR_STOP() _gfortran_error_stop_string(NULL, 0, false)
+#define ERROR_STOP_TEXT(text, length) _gfortran_error_stop_string(text, length, false)
+
+_Noreturn void _gfortran_error_stop_numeric(int code, bool quiet);
+#define ERROR_STOP_CODE(code) _gfortran_error_stop_numeric(code, false)
+
+void _gfortran_pause_string(const char *text, size_t length);
+#define PAUSE() _gfortran_pause_string(NULL, 0)
+#define PAUSE_TEXT(text, length) _gfortran_pause_string(text, length)
+
+void _gfortran_pause_numeric(long code);
+#define PAUSE_CODE(code) _gfortran_pause_numeric(code)
+
+_Noreturn void _gfortran_runtime_error(const char *format, ...);
+#define BAD_LABEL() _gfortran_runtime_error("Assigned label is not a target label")
+
+/* Aligned for any vector. It does not return without the memory. */
+__attribute__((malloc)) static void *allocate_array(long count, size_t size)
+{
+    size_t bytes = 0;
+    void *array = NULL;
+
+    if (!__builtin_mul_overflow(count > 0 ? count : 1, size, &bytes) && bytes < (size_t)1 << 62)
+        array = aligned_alloc(64, (bytes + 63) / 64 * 64);
+    if (!array) {
+        fputs("There is not enough memory for a local array\n", stderr);
+        exit(2);
+    }
+    return array;
+}
+
+#ifdef _OPENMP
+#include <omp.h>
+#define available_threads() (omp_in_parallel() ? 1 : omp_get_max_threads())
+#else
+#define available_threads() 1
+#endif
+
+float _gfortran_etime(ArrayDescriptor *times);
+#define fortran_etime(times) _gfortran_etime(DESCRIBE(times, IO_REAL, 4, 2))
+
+float _gfortran_dtime(ArrayDescriptor *times);
+#define fortran_dtime(times) _gfortran_dtime(DESCRIBE(times, IO_REAL, 4, 2))
+
+void _gfortran_idate_i4(ArrayDescriptor *values);
+#define fortran_idate(values) _gfortran_idate_i4(DESCRIBE(values, IO_INTEGER, 4, 3))
+
+void _gfortran_itime_i4(ArrayDescriptor *values);
+#define fortran_itime(values) _gfortran_itime_i4(DESCRIBE(values, IO_INTEGER, 4, 3))
+
+void _gfortran_date_and_time(char *date, char *time, char *zone, ArrayDescriptor *values,
+                             size_t date_length, size_t time_length, size_t zone_length);
+#define fortran_date_and_time(date, time, zone, values, ...) \
+    _gfortran_date_and_time(date, time, zone, DESCRIBE(values, IO_INTEGER, 4, 8), __VA_ARGS__)
+
+void _gfortran_random_seed_i4(int *size, ArrayDescriptor *put, ArrayDescriptor *get);
+#define fortran_random_seed() _gfortran_random_seed_i4(NULL, NULL, NULL)
+
+void _gfortran_arandom_r4(ArrayDescriptor *harvest);
+void _gfortran_arandom_r8(ArrayDescriptor *harvest);
+#define fortran_random_number(harvest, count) \
+    (sizeof *(harvest) == 4 ? _gfortran_arandom_r4 : _gfortran_arandom_r8)( \
+        DESCRIBE(harvest, IO_REAL, sizeof *(harvest), count))
+
+void _gfortran_flush_i4(const int *unit);
+#define fortran_flush(unit) _gfortran_flush_i4(unit)
+
+/* Some bytes in this file are seen as two types. clang has no pragma to allow that, but cannot
+ * tell as long as it keeps the routines apart. */
+#ifdef __clang__
+#define TYPE_BARRIER __attribute__((noinline))
+#else
+#define TYPE_BARRIER
+#endif
+
+void _gfortran_set_fpe(int exceptions);
+#define fortran_trap(exceptions) _gfortran_set_fpe(exceptions)
