@@ -62,6 +62,9 @@ $(BUILD)/harness.a: $(HARNESS)
 $(BUILD)/%.a:
 	rm -f $@ && $(AR) qcs $@ $^
 
+# It embeds them.
+$(BUILD)/backend/c/library.o: $(wildcard backend/runtime/*.h)
+
 $(BUILD)/%.o: %.c | $(GRAMMARS) $(SCANNERS)
 	@mkdir -p $(@D)
 	$(COMPILE) -c $< -o $@

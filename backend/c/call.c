@@ -54,15 +54,18 @@ const char *c_reference(CWriter *writer, const Expr *expr)
     return c_concat(writer, "&(", c_type(expr->type), "){", c_expr(writer, expr), "}");
 }
 
-static void add_string(CWriter *writer, Arguments *arguments, GPtrArray *lengths, const Expr *string)
+static void add_string(CWriter *writer, Arguments *arguments, GPtrArray *lengths,
+                       const Expr *string)
 {
     bool copy = string->kind == EXPR_PARENS && c_is_designator(expr_bare(string));
     Text text = copy ? c_text_copy(writer, string) : c_text(writer, string);
     bool hollerith = string->kind == EXPR_STRING && string->string.hollerith;
-    bool plain = c_is_designator(string) || string->kind == EXPR_STRING || string->kind == EXPR_BINARY;
+    bool plain =
+        c_is_designator(string) || string->kind == EXPR_STRING || string->kind == EXPR_BINARY;
 
     /* What is not plain may be part of a constant, or of a dummy that is never written. */
-    add_argument(arguments, plain ? text.start : c_concat(writer, "(char *)", text.start), "char *");
+    add_argument(arguments, plain ? text.start : c_concat(writer, "(char *)", text.start),
+                 "char *");
     if (!hollerith)
         g_ptr_array_add(lengths, (void *)c_text_length(writer, text));
 }
@@ -85,11 +88,13 @@ static Arguments arguments_of(CWriter *writer, const Expr *call, const Expr *res
         if (is_procedure(actual)) {
             add_argument(&arguments, c_reference(writer, actual), "Procedure *");
             if (actual->symbol->type.base == TYPE_CHARACTER)
-                g_ptr_array_add(lengths, (void *)c_expr(writer, c_shape(writer, actual->symbol)->length));
+                g_ptr_array_add(lengths,
+                                (void *)c_expr(writer, c_shape(writer, actual->symbol)->length));
         } else if (actual->type.base == TYPE_CHARACTER || actual->kind == EXPR_STRING) {
             add_string(writer, &arguments, lengths, actual);
         } else if (actual->kind != EXPR_LABEL) {
-            add_argument(&arguments, c_reference(writer, actual), c_concat(writer, c_type(actual->type), " *"));
+            add_argument(&arguments, c_reference(writer, actual),
+                         c_concat(writer, c_type(actual->type), " *"));
         }
     }
     for (guint i = 0; i < lengths->len; i++)
@@ -119,7 +124,8 @@ static bool can_agree(Signature declared, Signature called)
     return true;
 }
 
-static void fit_arguments(CWriter *writer, Procedure *procedure, Signature declared, Arguments arguments)
+static void fit_arguments(CWriter *writer, Procedure *procedure, Signature declared,
+                          Arguments arguments)
 {
     for (guint i = 0; i < arguments.types->len; i++) {
         const char *wanted = declared.parameters->pdata[i], *given = arguments.types->pdata[i];
@@ -133,7 +139,8 @@ static void fit_arguments(CWriter *writer, Procedure *procedure, Signature decla
             continue;
         }
         writer->puns |= !passes_procedure;
-        arguments.texts->pdata[i] = (void *)c_concat(writer, "(", wanted, ")", arguments.texts->pdata[i]);
+        arguments.texts->pdata[i] =
+            (void *)c_concat(writer, "(", wanted, ")", arguments.texts->pdata[i]);
     }
 }
 
@@ -156,15 +163,16 @@ static const char *call_of(CWriter *writer, Procedure *procedure, const char *ca
         for (guint i = 0; i < called.parameters->len; i++)
             if (is_pointer(called.parameters->pdata[i]))
                 called.parameters->pdata[i] = "const void *";
-        callee = c_concat(writer, "CALL_AS(", c_signature_text(writer, called, "(*)"), ", ", callee, ")");
+        callee = c_concat(writer, "CALL_AS(", c_signature_text(writer, called, "(*)"), ", ", callee,
+                          ")");
     }
     return c_concat(writer, callee, "(", c_join(writer, arguments.texts, ", "), ")");
 }
 
 const char *c_call(CWriter *writer, const Expr *call, const Expr *result)
 {
-    return call_of(writer, c_procedure(writer, call->symbol), procedure_pointer(writer, call->symbol),
-                   call, result);
+    return call_of(writer, c_procedure(writer, call->symbol),
+                   procedure_pointer(writer, call->symbol), call, result);
 }
 
 const char *c_call_external(CWriter *writer, const char *name, const Expr *call)
@@ -182,7 +190,8 @@ static const Expr *substitute(const Expr *expr, void *data)
     const Substitution *substitution = data;
     guint index = 0;
 
-    if (expr->kind == EXPR_NAME && g_ptr_array_find((GPtrArray *)substitution->dummies, expr->symbol, &index))
+    if (expr->kind == EXPR_NAME &&
+        g_ptr_array_find((GPtrArray *)substitution->dummies, expr->symbol, &index))
         return substitution->actuals[index];
     return NULL;
 }
@@ -190,7 +199,8 @@ static const Expr *substitute(const Expr *expr, void *data)
 const Expr *c_expand(CWriter *writer, const Expr *call)
 {
     const Symbol *function = call->symbol;
-    Substitution substitution = {function->members, NEW_ARRAY(writer->arena, const Expr *, call->count)};
+    Substitution substitution = {function->members,
+                                 NEW_ARRAY(writer->arena, const Expr *, call->count)};
 
     for (int i = 0; i < call->count; i++) {
         const Symbol *dummy = function->members->pdata[i];
@@ -200,7 +210,8 @@ const Expr *c_expand(CWriter *writer, const Expr *call)
             continue;
         if (dummy->type.base == TYPE_CHARACTER) {
             substitution.actuals[i] = c_text_buffer(writer, stem, dummy->type);
-            c_prepare(writer, "%s", c_text_assignment(writer, substitution.actuals[i], call->operands[i]));
+            c_prepare(writer, "%s",
+                      c_text_assignment(writer, substitution.actuals[i], call->operands[i]));
         } else {
             substitution.actuals[i] = c_hoist(writer, call->operands[i], stem);
         }

@@ -1,5 +1,6 @@
 /* Declarations of local variables. A large array is static, as with gfortran, only if the unit may
- * read what an earlier call left in it; otherwise it is allocated, so that the unit is re-entrant. */
+ * read what an earlier call left in it; otherwise it is allocated, so that the unit is re-entrant.
+ */
 #include "backend/c/declare.h"
 
 #include "analysis/liveness.h"
@@ -33,7 +34,8 @@ static Lifetime lifetime_of(CWriter *writer, const Symbol *variable, bool own_co
         return ON_STACK;
     if (unit->recursive || writer->for_header)
         return ON_HEAP;
-    return unit->kind == UNIT_PROGRAM || live_on_entry(writer->facts, unit, variable) ? STATIC : ON_HEAP;
+    return unit->kind == UNIT_PROGRAM || live_on_entry(writer->facts, unit, variable) ? STATIC
+                                                                                      : ON_HEAP;
 }
 
 bool c_is_on_heap(CWriter *writer, const Symbol *variable, bool own_copy)
@@ -41,10 +43,12 @@ bool c_is_on_heap(CWriter *writer, const Symbol *variable, bool own_copy)
     return lifetime_of(writer, variable, own_copy) == ON_HEAP;
 }
 
-const char *c_fixed_declarator(CWriter *writer, const Symbol *variable, const char *name, const char *count)
+const char *c_fixed_declarator(CWriter *writer, const Symbol *variable, const char *name,
+                               const char *count)
 {
     if (variable->rank > 0)
-        name = c_concat(writer, name, "[", count ? count : c_integer(writer, c_element_count(variable), 4), "]");
+        name = c_concat(writer, name, "[",
+                        count ? count : c_integer(writer, c_element_count(variable), 4), "]");
     if (variable->type.base == TYPE_CHARACTER)
         name = c_concat(writer, name, "[", c_integer(writer, type_size(variable->type), 4), "]");
     return c_concat(writer, c_type(variable->type), " ", name);
@@ -92,10 +96,12 @@ static const char *maybe_absent(CWriter *writer, const Expr *value)
     const Unit *unit = writer->routine->unit;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
 
-    for (guint i = 0; i < unit->symbols->len && unit->entries->len > 1 && !writer->function->caller; i++) {
+    for (guint i = 0; i < unit->symbols->len && unit->entries->len > 1 && !writer->function->caller;
+         i++) {
         const Symbol *symbol = unit->symbols->pdata[i];
 
-        for (guint k = 0; k < unit->entries->len && symbol->dummy && expr_mentions(value, symbol); k++)
+        for (guint k = 0; k < unit->entries->len && symbol->dummy && expr_mentions(value, symbol);
+             k++)
             if (!list_has(((const Entry *)unit->entries->pdata[k])->dummies, symbol))
                 list_include(names, c_name(writer, symbol));
     }
@@ -145,7 +151,10 @@ static void declare_fixed(Declarer *declarer, const Binding *binding, Lifetime l
     const char *count = size && is_constant_in_c(size) ? c_expr(writer, size) : NULL;
     bool initial = lifetime == STATIC && variable->initial;
 
-    c_line(writer, "%s%s%s%s;", lifetime == STATIC ? "static " : variable->temporary && variable->rank > 0 ? "_Alignas(64) " : "",
+    c_line(writer, "%s%s%s%s;",
+           lifetime == STATIC                          ? "static "
+           : variable->temporary && variable->rank > 0 ? "_Alignas(64) "
+                                                       : "",
            c_fixed_declarator(writer, variable, binding->name, count), initial ? " = " : "",
            initial ? c_initial_value(writer, variable) : "");
 }
@@ -155,7 +164,8 @@ static bool is_plain_scalar(const Declarer *declarer, const Binding *binding)
     const Symbol *symbol = binding->symbol;
 
     return binding->home == HOME_LOCAL && symbol->kind == SYMBOL_VARIABLE && symbol->rank == 0 &&
-           !symbol->value && symbol->type.base != TYPE_CHARACTER && symbol->type.base != TYPE_NONE &&
+           !symbol->value && symbol->type.base != TYPE_CHARACTER &&
+           symbol->type.base != TYPE_NONE &&
            lifetime_of(declarer->writer, symbol, declarer->own_copies) == ON_STACK;
 }
 
@@ -172,7 +182,8 @@ static void declare(Declarer *declarer, Binding *binding)
         c_line(writer, "%s %s = *%s;", type, binding->name, binding->pointer);
     } else if (binding->home == HOME_STORAGE && symbol->rank > 0) {
         c_line(writer, "%s *const %s = %s%s;", type, binding->name,
-               symbol->type.base == TYPE_CHARACTER ? "(char *)" : "", c_member(writer, symbol, true));
+               symbol->type.base == TYPE_CHARACTER ? "(char *)" : "",
+               c_member(writer, symbol, true));
     } else if (binding->home != HOME_LOCAL || symbol->type.base == TYPE_NONE) {
         return;
     } else if (c_bound_owner(writer, symbol)) {
@@ -213,7 +224,8 @@ static void declare_scalars(Declarer *declarer)
             }
         }
         if (names)
-            c_line(writer, type.base == TYPE_LOGICAL ? "%s %s = false;" : "%s %s = 0;", c_type(type),
+            c_line(writer, type.base == TYPE_LOGICAL ? "%s %s = false;" : "%s %s = 0;",
+                   c_type(type),
                    c_join(writer, names, type.base == TYPE_LOGICAL ? " = false, " : " = 0, "));
     }
 }
@@ -227,14 +239,18 @@ static void declare_constant(CWriter *writer, const Binding *binding, GPtrArray 
     int64_t integer = 0;
 
     if (constant->rank > 0)
-        c_line(writer, "static const %s = %s;", c_fixed_declarator(writer, constant, binding->name, NULL),
+        c_line(writer, "static const %s = %s;",
+               c_fixed_declarator(writer, constant, binding->name, NULL),
                c_initial_value(writer, constant));
     else if (constant->type.base == TYPE_CHARACTER)
-        c_line(writer, "static const char %s[] = %s;", binding->name, c_initial_string(writer, constant->type, value));
+        c_line(writer, "static const char %s[] = %s;", binding->name,
+               c_initial_string(writer, constant->type, value));
     else if (constant->type.kind == 4 && expr_integer_value(value, &integer))
-        g_ptr_array_add(enumerators, (void *)c_concat(writer, binding->name, " = ", c_integer(writer, integer, 4)));
+        g_ptr_array_add(enumerators, (void *)c_concat(writer, binding->name, " = ",
+                                                      c_integer(writer, integer, 4)));
     else
-        c_line(writer, "const %s %s = %s;", c_type(constant->type), binding->name, c_expr(writer, value));
+        c_line(writer, "const %s %s = %s;", c_type(constant->type), binding->name,
+               c_expr(writer, value));
 }
 
 /* Constants, and the unions of EQUIVALENCE: what variables refer to. */
@@ -264,7 +280,9 @@ static void excuse_unread(CWriter *writer, const Scope *scope)
         const Binding *binding = scope->bindings->pdata[i];
         bool argument = binding->home == HOME_POINTER || binding->home == HOME_VALUE;
 
-        if (binding->used ? !binding->read && (binding->home == HOME_LOCAL || binding->home == HOME_VALUE) : argument)
+        if (binding->used
+                ? !binding->read && (binding->home == HOME_LOCAL || binding->home == HOME_VALUE)
+                : argument)
             g_ptr_array_add(names, (void *)binding->name);
     }
     if (names->len > 0)
@@ -274,7 +292,8 @@ static void excuse_unread(CWriter *writer, const Scope *scope)
 /* As the source declares them; what it does not have comes last. */
 static int compare_bindings(const void *a, const void *b)
 {
-    Span first = (*(const Binding *const *)a)->symbol->span, second = (*(const Binding *const *)b)->symbol->span;
+    Span first = (*(const Binding *const *)a)->symbol->span,
+         second = (*(const Binding *const *)b)->symbol->span;
 
     if (!first.file || !second.file)
         return !first.file - !second.file;

@@ -81,7 +81,8 @@ Code c_apply(CWriter *writer, const char *function, const Expr *expr)
 
     expr = c_in_order(writer, expr);
     for (int i = 0; i < expr->count; i++)
-        arguments = c_concat(writer, arguments, i > 0 ? ", " : "", c_expr(writer, expr->operands[i]));
+        arguments =
+            c_concat(writer, arguments, i > 0 ? ", " : "", c_expr(writer, expr->operands[i]));
     return c_primary(c_concat(writer, function, "(", arguments, ")"));
 }
 
@@ -91,8 +92,8 @@ static Code conversion(CWriter *writer, Type to, const Expr *value)
 
     value = expr_bare(value);
     if (value->kind == EXPR_INTEGER && to.base == TYPE_REAL)
-        return c_primary(c_real(writer, to.kind == 4 ? (float)value->integer : (double)value->integer,
-                                to.kind));
+        return c_primary(
+            c_real(writer, to.kind == 4 ? (float)value->integer : (double)value->integer, to.kind));
 
     Code code = c_code(writer, value);
 
@@ -101,7 +102,8 @@ static Code conversion(CWriter *writer, Type to, const Expr *value)
         from.base = TYPE_REAL;
     }
     if (to.base == TYPE_LOGICAL && from.base != TYPE_LOGICAL)
-        return (Code){c_concat(writer, c_within(writer, code, BINDS_SUM), " != 0"), BINDS_COMPARISON};
+        return (Code){c_concat(writer, c_within(writer, code, BINDS_SUM), " != 0"),
+                      BINDS_COMPARISON};
     return type_equal(from, to) ? code : c_cast(writer, to, code);
 }
 
@@ -121,7 +123,8 @@ static Code power(CWriter *writer, const Expr *expr)
     if (expr_is_integer(exponent, 2) && base->kind == EXPR_NAME)
         return c_code(writer, expr_binary(writer->arena, OP_MULTIPLY, base, base));
     if (expr_is_integer(exponent, 2))
-        return c_primary(c_concat(writer, c_generic(writer, complex ? "complex_square" : "square", type),
+        return c_primary(c_concat(writer,
+                                  c_generic(writer, complex ? "complex_square" : "square", type),
                                   "(", c_expr(writer, base), ")"));
     if (complex && expr_is_integer(exponent, -1))
         return c_primary(
@@ -129,7 +132,9 @@ static Code power(CWriter *writer, const Expr *expr)
     if (type.base == TYPE_INTEGER)
         return c_cast(writer, type, c_apply(writer, "integer_power", expr));
 
-    const char *function = complex ? "complex_power" : exponent->type.kind == 8 ? "long_power" : "power";
+    const char *function = complex                    ? "complex_power"
+                           : exponent->type.kind == 8 ? "long_power"
+                                                      : "power";
 
     return c_apply(writer, c_generic(writer, function, type), expr);
 }
@@ -164,8 +169,8 @@ static Code binary_operation(CWriter *writer, const Expr *expr)
     if (expr->operands[0]->type.base == TYPE_CHARACTER)
         return c_compare_texts(writer, expr);
     if (!c_has_operator(writer, expr))
-        return c_apply(writer, c_generic(writer, op == OP_DIVIDE ? "divide" : "multiply", expr->type),
-                       expr);
+        return c_apply(
+            writer, c_generic(writer, op == OP_DIVIDE ? "divide" : "multiply", expr->type), expr);
     /* Without optimization, gfortran calls a function even if the result is known without it. */
     if ((op == OP_AND || op == OP_OR) && writer->plan_options->strict_fp &&
         c_has_effects(expr->operands[1])) {

@@ -7,18 +7,17 @@
 
 #include <string.h>
 
-static const char complex_types[] =
-    "#ifdef __cplusplus\n"
-    "#include <complex>\n"
-    "typedef std::complex<float> complex_float;\n"
-    "typedef std::complex<double> complex_double;\n"
-    "#ifdef __clang__\n"
-    "#pragma clang diagnostic ignored \"-Wreturn-type-c-linkage\"\n"
-    "#endif\n"
-    "#else\n"
-    "typedef float _Complex complex_float;\n"
-    "typedef double _Complex complex_double;\n"
-    "#endif\n\n";
+static const char complex_types[] = "#ifdef __cplusplus\n"
+                                    "#include <complex>\n"
+                                    "typedef std::complex<float> complex_float;\n"
+                                    "typedef std::complex<double> complex_double;\n"
+                                    "#ifdef __clang__\n"
+                                    "#pragma clang diagnostic ignored \"-Wreturn-type-c-linkage\"\n"
+                                    "#endif\n"
+                                    "#else\n"
+                                    "typedef float _Complex complex_float;\n"
+                                    "typedef double _Complex complex_double;\n"
+                                    "#endif\n\n";
 
 static void write_headings(CWriter *writer, Unit *unit, GString *out)
 {
@@ -26,7 +25,9 @@ static void write_headings(CWriter *writer, Unit *unit, GString *out)
 
     c_write_unit(writer, &(UnitPlan){.unit = unit, .body = unit->body}, unused);
     writer->function->text = out;
-    for (guint i = 0; i < unit->entries->len && (unit->kind == UNIT_SUBROUTINE || unit->kind == UNIT_FUNCTION); i++)
+    for (guint i = 0;
+         i < unit->entries->len && (unit->kind == UNIT_SUBROUTINE || unit->kind == UNIT_FUNCTION);
+         i++)
         c_line(writer, "%s;", c_heading(writer, unit->entries->pdata[i]));
 }
 
@@ -41,7 +42,7 @@ GString *c_header(Arena *arena, const Program *program, const char *name)
 {
     g_autoptr(GString) code = g_string_new(NULL), headings = g_string_new(NULL);
     CWriter *writer = c_writer_new(arena, &(PlanOptions){0}, NULL);
-    GString *header = c_new_text(arena);
+    GString *header = arena_string(arena);
     const char *guard = guard_for(arena, name);
 
     writer->for_header = true;
@@ -55,14 +56,21 @@ GString *c_header(Arena *arena, const Program *program, const char *name)
     c_write_commons(writer);
     g_string_append(code, headings->str);
 
-    g_string_printf(header,
-                    "/* Fortran's procedures and COMMON blocks, for C and C++. Arrays are stored by column.\n"
-                    " * Strings have no NUL: their lengths follow the other arguments. */\n"
-                    "#ifndef %s\n#define %s\n\n", guard, guard);
-    if (g_string_replace(code, "float complex", "complex_float", 0) + g_string_replace(code, "double complex", "complex_double", 0) > 0)
+    g_string_printf(
+        header,
+        "/* Fortran's procedures and COMMON blocks, for C and C++. Arrays are stored by column.\n"
+        " * Strings have no NUL: their lengths follow the other arguments. */\n"
+        "#ifndef %s\n#define %s\n\n",
+        guard, guard);
+    if (g_string_replace(code, "float complex", "complex_float", 0) +
+            g_string_replace(code, "double complex", "complex_double", 0) >
+        0)
         g_string_append(header, complex_types);
     g_ptr_array_set_size(writer->definitions, 0);
     c_preamble(writer, header, code->str);
-    g_string_append_printf(header, "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n%s\n#ifdef __cplusplus\n}\n#endif\n\n#endif\n", code->str);
+    g_string_append_printf(header,
+                           "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n%s\n#ifdef "
+                           "__cplusplus\n}\n#endif\n\n#endif\n",
+                           code->str);
     return header;
 }

@@ -55,11 +55,15 @@ const char *c_initial_value(CWriter *writer, const Symbol *variable)
 
         if (run.count <= LONGEST_SPELLED_REPEAT) {
             for (int64_t k = 0; k < run.count; k++)
-                g_ptr_array_add(items, (void *)(k > 0 || run.offset == next ? value : c_format(writer, "[%" PRId64 "] = %s", run.offset, value)));
+                g_ptr_array_add(items, (void *)(k > 0 || run.offset == next
+                                                    ? value
+                                                    : c_format(writer, "[%" PRId64 "] = %s",
+                                                               run.offset, value)));
         } else if (is_zero(run.value)) {
             continue;
         } else {
-            g_ptr_array_add(items, (void *)c_format(writer, "[%" PRId64 " ... %" PRId64 "] = %s", run.offset, run.offset + run.count - 1, value));
+            g_ptr_array_add(items, (void *)c_format(writer, "[%" PRId64 " ... %" PRId64 "] = %s",
+                                                    run.offset, run.offset + run.count - 1, value));
         }
         next = run.offset + run.count;
     }

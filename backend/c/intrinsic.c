@@ -15,7 +15,8 @@ typedef enum {
     MATH,      /* in C's math library, for the type of the last operand */
     ROUNDING,  /* the same, and then converted to INTEGER */
     GENERIC,   /* in the run-time library, likewise */
-    PATTERN,   /* `$n` is an operand, `#n` one in parentheses, `@n` a string and `W` a width in bits */
+    PATTERN,   /* `$n` is an operand, `#n` one in parentheses, `@n` a string and `W` a width in bits
+                */
     BITS,      /* a pattern with an operator on bits */
     CONVERTED, /* a pattern whose value is converted to the node's type */
     PLACES,    /* a macro of the operands' lvalues */
@@ -140,7 +141,9 @@ static Code fill_pattern(CWriter *writer, const char *pattern, const Expr *expr)
             g_string_append(text, "false");
             c++;
         } else {
-            const char *(*write)(CWriter *, const Expr *) = *c == '$' ? c_expr : *c == '#' ? c_operand : c_text_pair;
+            const char *(*write)(CWriter *, const Expr *) = *c == '$'   ? c_expr
+                                                            : *c == '#' ? c_operand
+                                                                        : c_text_pair;
 
             g_string_append(text, write(writer, expr->operands[index]));
             c++;
@@ -198,7 +201,8 @@ static Code tabulated(CWriter *writer, const Expr *expr)
 
 static Code extremum(CWriter *writer, const Expr *expr)
 {
-    const char *function = c_generic(writer, expr->intrinsic == INTRINSIC_MAX ? "max" : "min", expr->type);
+    const char *function =
+        c_generic(writer, expr->intrinsic == INTRINSIC_MAX ? "max" : "min", expr->type);
 
     expr = c_in_order(writer, expr);
 
@@ -237,7 +241,8 @@ static Code length_of(CWriter *writer, const Expr *expr)
 
 static Code random_number(CWriter *writer, const Expr *harvest)
 {
-    const char *count = harvest->kind == EXPR_NAME ? c_expr(writer, c_shape(writer, harvest->symbol)->size) : "1";
+    const char *count =
+        harvest->kind == EXPR_NAME ? c_expr(writer, c_shape(writer, harvest->symbol)->size) : "1";
 
     return c_primary(c_format(writer, "fortran_random_number(%s, %s)",
                               c_address(writer, c_without_effects(writer, harvest)), count));
@@ -265,21 +270,25 @@ Code c_intrinsic(CWriter *writer, const Expr *expr)
     case INTRINSIC_CONJG:
         return c_apply(writer, expr->type.kind == 4 ? "conjf" : "conj", expr);
     case INTRINSIC_NEAREST:
-        return fill_pattern(writer, c_concat(writer, c_math(writer, "nextafter", expr->type),
-                                             "($1, signbit($2) ? -INFINITY : INFINITY)"), expr);
+        return fill_pattern(writer,
+                            c_concat(writer, c_math(writer, "nextafter", expr->type),
+                                     "($1, signbit($2) ? -INFINITY : INFINITY)"),
+                            expr);
     case INTRINSIC_TRANSFER:
         return c_primary(c_format(writer, "(union { %s from; %s to; }){%s}.to", c_type(first->type),
                                   c_type(expr->type), c_expr(writer, first)));
     case INTRINSIC_LEN:
         return length_of(writer, expr);
     case INTRINSIC_ICHAR:
-        return (Code){c_concat(writer, "(int)(unsigned char)", c_text(writer, first).first), BINDS_UNARY};
+        return (Code){c_concat(writer, "(int)(unsigned char)", c_text(writer, first).first),
+                      BINDS_UNARY};
     case INTRINSIC_LOC:
         return c_cast(writer, expr->type, (Code){c_reference(writer, first), BINDS_UNARY});
     case INTRINSIC_RANDOM_NUMBER:
         return random_number(writer, first);
     case INTRINSIC_FLUSH:
-        return c_primary(c_concat(writer, "fortran_flush(", expr->count > 0 ? c_reference(writer, first) : "NULL", ")"));
+        return c_primary(c_concat(writer, "fortran_flush(",
+                                  expr->count > 0 ? c_reference(writer, first) : "NULL", ")"));
     default:
         return tabulated(writer, expr);
     }

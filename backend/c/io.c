@@ -24,10 +24,11 @@ static const struct {
     [IO_OPEN] = {"OPEN", " RECL FILE STATUS ACCESS FORM BLANK POSITION ACTION DELIM PAD CONVERT "
                          "DECIMAL ENCODING ROUND SIGN ASYNCHRONOUS NEWUNIT "},
     [IO_CLOSE] = {"CLOSE", " STATUS "},
-    [IO_INQUIRE] = {"INQUIRE", " EXIST OPENED NUMBER NAMED NEXTREC RECL POS FILE ACCESS FORM BLANK "
-                               "POSITION ACTION DELIM PAD NAME SEQUENTIAL DIRECT FORMATTED UNFORMATTED "
-                               "READ WRITE READWRITE CONVERT ASYNCHRONOUS DECIMAL ENCODING ROUND SIGN "
-                               "PENDING SIZE ID STREAM IOLENGTH "},
+    [IO_INQUIRE] = {"INQUIRE",
+                    " EXIST OPENED NUMBER NAMED NEXTREC RECL POS FILE ACCESS FORM BLANK "
+                    "POSITION ACTION DELIM PAD NAME SEQUENTIAL DIRECT FORMATTED UNFORMATTED "
+                    "READ WRITE READWRITE CONVERT ASYNCHRONOUS DECIMAL ENCODING ROUND SIGN "
+                    "PENDING SIZE ID STREAM IOLENGTH "},
     [IO_REWIND] = {"REWIND", ""},
     [IO_BACKSPACE] = {"BACKSPACE", ""},
     [IO_ENDFILE] = {"ENDFILE", ""},
@@ -93,7 +94,8 @@ static const char *format_name(CWriter *writer, int label)
         Symbol *constant = g_hash_table_lookup(writer->routine->made, format);
 
         if (!constant) {
-            Type type = {TYPE_CHARACTER, 1, expr_integer(writer->arena, INTEGER_TYPE, format->length)};
+            Type type = {TYPE_CHARACTER, 1,
+                         expr_integer(writer->arena, INTEGER_TYPE, format->length)};
             Expr *text = expr_new(writer->arena, EXPR_STRING, type, 0, NULL);
 
             text->string.bytes = format->text;
@@ -110,7 +112,8 @@ static const char *format_name(CWriter *writer, int label)
 
 static bool is_assigned_format(const Expr *format)
 {
-    return format->kind == EXPR_NAME && format->type.base == TYPE_INTEGER && format->symbol->rank == 0;
+    return format->kind == EXPR_NAME && format->type.base == TYPE_INTEGER &&
+           format->symbol->rank == 0;
 }
 
 /* As a C string, or NULL if it cannot be one. */
@@ -118,7 +121,8 @@ static const char *plain_format(CWriter *writer, const Expr *format)
 {
     if (format->kind == EXPR_LABEL)
         return format_name(writer, format->label);
-    if (format->kind == EXPR_STRING && memchr(format->string.bytes, '(', (size_t)format->string.length) &&
+    if (format->kind == EXPR_STRING &&
+        memchr(format->string.bytes, '(', (size_t)format->string.length) &&
         !memchr(format->string.bytes, '\0', (size_t)format->string.length))
         return c_text(writer, format).start;
     if (!is_assigned_format(format))
@@ -132,7 +136,8 @@ static const char *plain_format(CWriter *writer, const Expr *format)
         const char *name = format_name(writer, label);
 
         if (name)
-            choice = c_format(writer, "%s == %d ? %s : %s", c_expr(writer, format), label, name, choice);
+            choice =
+                c_format(writer, "%s == %d ? %s : %s", c_expr(writer, format), label, name, choice);
     }
     return choice;
 }
@@ -149,18 +154,22 @@ static const char *format_value(CWriter *writer, const Expr *format)
         c_prepare(writer, "const char *%s = %s;", name, plain_format(writer, format));
         return c_concat(writer, "STRING(", name, ", strlen(", name, "))");
     }
-    if (format->type.base == TYPE_CHARACTER && (format->kind != EXPR_NAME || format->symbol->rank == 0))
+    if (format->type.base == TYPE_CHARACTER &&
+        (format->kind != EXPR_NAME || format->symbol->rank == 0))
         return string_value(writer, format);
 
     /* In an array whose size is not to be trusted, the format ends at its closing parenthesis. */
     const Symbol *array = format->symbol;
     const Shape *shape = c_shape(writer, array);
-    const char *start = format->kind == EXPR_NAME ? c_base(writer, array) : c_address(writer, format);
-    const Expr *size = shape->length ? shape->length : expr_integer(arena, INTEGER_TYPE, type_size(array->type));
+    const char *start =
+        format->kind == EXPR_NAME ? c_base(writer, array) : c_address(writer, format);
+    const Expr *size =
+        shape->length ? shape->length : expr_integer(arena, INTEGER_TYPE, type_size(array->type));
 
     if (format->kind != EXPR_NAME || !shape->size || array->dummy)
         return c_concat(writer, "STRING(", start, ", format_length((const char *)", start, "))");
-    return c_concat(writer, "STRING(", start, ", ", c_expr(writer, expr_binary(arena, OP_MULTIPLY, shape->size, size)), ")");
+    return c_concat(writer, "STRING(", start, ", ",
+                    c_expr(writer, expr_binary(arena, OP_MULTIPLY, shape->size, size)), ")");
 }
 
 static const char *unit_number(CWriter *writer, const Stmt *stmt, const Expr *unit)
@@ -179,8 +188,10 @@ static void set_unit(Control *control, const Expr *unit)
     set_member(control, "unit", "INTERNAL_UNIT");
     set_member(control, "internal", string_value(writer, unit));
     if (unit->kind == EXPR_NAME && unit->symbol->rank > 0)
-        set_member(control, "records", c_format(writer, "DESCRIBE(%s, IO_CHARACTER, %s, %s)", c_base(writer, unit->symbol),
-                                                c_text(writer, unit).length, c_expr(writer, c_shape(writer, unit->symbol)->size)));
+        set_member(control, "records",
+                   c_format(writer, "DESCRIBE(%s, IO_CHARACTER, %s, %s)",
+                            c_base(writer, unit->symbol), c_text(writer, unit).length,
+                            c_expr(writer, c_shape(writer, unit->symbol)->size)));
 }
 
 /* ---- Other specifiers ---- */
@@ -190,12 +201,16 @@ static void set_result(Control *control, const char *keyword, const Expr *variab
 {
     CWriter *writer = control->writer;
     const char *member = c_lower(writer, keyword);
-    Type type = {variable->type.base, is_among(writer, keyword, " NEXTREC RECL POS SIZE IOLENGTH ") ? 8 : 4, NULL};
+    Type type = {variable->type.base,
+                 is_among(writer, keyword, " NEXTREC RECL POS SIZE IOLENGTH ") ? 8 : 4, NULL};
 
     if (variable->type.kind != type.kind) {
-        const Expr *copy = c_hoist(writer, expr_integer(writer->arena, (Type){TYPE_INTEGER, type.kind, NULL}, 0), member);
+        const Expr *copy = c_hoist(
+            writer, expr_integer(writer->arena, (Type){TYPE_INTEGER, type.kind, NULL}, 0), member);
 
-        g_ptr_array_add(control->afterwards, (void *)c_format(writer, "%s = %s;", c_target(writer, variable), c_expr(writer, copy)));
+        g_ptr_array_add(
+            control->afterwards,
+            (void *)c_format(writer, "%s = %s;", c_target(writer, variable), c_expr(writer, copy)));
         variable = copy;
     }
     set_member(control, member, c_address(writer, variable));
@@ -208,14 +223,17 @@ static void set_specifier(Control *control, const char *keyword, const Expr *val
 
     if (strcmp(keyword, "UNIT") == 0) {
         set_unit(control, value);
-    } else if (!is_among(writer, keyword, " IOSTAT IOMSG ") && !is_among(writer, keyword, statements[kind].keywords)) {
-        diagnose_error(writer->diagnostics, value ? value->span : control->stmt->span, "%s= is not supported in %s", keyword, statements[kind].macro);
+    } else if (!is_among(writer, keyword, " IOSTAT IOMSG ") &&
+               !is_among(writer, keyword, statements[kind].keywords)) {
+        diagnose_error(writer->diagnostics, value ? value->span : control->stmt->span,
+                       "%s= is not supported in %s", keyword, statements[kind].macro);
     } else if (!value) {
         g_ptr_array_add(control->flags, "LIST_DIRECTED");
     } else if (strcmp(keyword, "FMT") == 0) {
         set_member(control, "format", format_value(writer, value));
     } else if (strcmp(keyword, "NML") == 0) {
-        set_member(control, "nml", c_concat(writer, "LITERAL(\"", c_lower(writer, value->symbol->name), "\")"));
+        set_member(control, "nml",
+                   c_concat(writer, "LITERAL(\"", c_lower(writer, value->symbol->name), "\")"));
         if (kind == IO_READ)
             g_ptr_array_add(control->flags, "NAMELIST_INPUT");
     } else if (value->type.base == TYPE_CHARACTER) {
@@ -238,7 +256,8 @@ static const char *fill_control(Control *control)
         IoSpecifier specifier = stmt->io.specifiers[i];
 
         if (!is_among(writer, specifier.keyword, " ERR END EOR "))
-            set_specifier(control, specifier.keyword, specifier.value ? c_without_effects(writer, specifier.value) : NULL);
+            set_specifier(control, specifier.keyword,
+                          specifier.value ? c_without_effects(writer, specifier.value) : NULL);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(branches); i++)
         if (specifier_of(stmt, branches[i].keyword))
@@ -258,7 +277,8 @@ static void write_aftermath(const Control *control, const char *outcome)
         const IoSpecifier *branch = specifier_of(control->stmt, branches[i].keyword);
 
         if (branch)
-            c_goto(writer, c_concat(writer, outcome, " == ", branches[i].outcome), branch->value->label);
+            c_goto(writer, c_concat(writer, outcome, " == ", branches[i].outcome),
+                   branch->value->label);
     }
 }
 
@@ -267,7 +287,8 @@ static void write_aftermath(const Control *control, const char *outcome)
 static void write_file_statement(Control *control)
 {
     CWriter *writer = control->writer;
-    const char *outcome = c_concat(writer, statements[control->stmt->io.kind].macro, "(", fill_control(control), ")");
+    const char *outcome =
+        c_concat(writer, statements[control->stmt->io.kind].macro, "(", fill_control(control), ")");
 
     if (!specifier_of(control->stmt, "ERR")) {
         c_line(writer, "%s;", outcome);
@@ -287,10 +308,13 @@ static void write_namelist(CWriter *writer, const char *io, const Symbol *group)
         const char *bounds = "";
 
         for (int k = 0; k < member->rank; k++)
-            bounds = c_concat(writer, bounds, k > 0 ? ", " : "(const long[]){", c_expr(writer, member->dimensions[k].lower), ", ",
-                              c_expr(writer, member->dimensions[k].upper), k + 1 < member->rank ? "" : "}");
-        c_line(writer, "namelist_add(&%s, \"%s\", (IoItem)%s, %d, %s);", io, c_lower(writer, member->name),
-               c_io_item(writer, expr_name(writer->arena, member)), member->rank, member->rank > 0 ? bounds : "NULL");
+            bounds = c_concat(writer, bounds, k > 0 ? ", " : "(const long[]){",
+                              c_expr(writer, member->dimensions[k].lower), ", ",
+                              c_expr(writer, member->dimensions[k].upper),
+                              k + 1 < member->rank ? "" : "}");
+        c_line(writer, "namelist_add(&%s, \"%s\", (IoItem)%s, %d, %s);", io,
+               c_lower(writer, member->name), c_io_item(writer, expr_name(writer->arena, member)),
+               member->rank, member->rank > 0 ? bounds : "NULL");
     }
 }
 
@@ -299,7 +323,8 @@ static void write_transfer(Control *control)
     CWriter *writer = control->writer;
     const Stmt *stmt = control->stmt;
     const char *macro = statements[stmt->io.kind].macro, *members = fill_control(control);
-    const char *io = c_prepared_name(writer, "io"), *outcome = c_concat(writer, "IO_OUTCOME(&", io, ")");
+    const char *io = c_prepared_name(writer, "io"),
+               *outcome = c_concat(writer, "IO_OUTCOME(&", io, ")");
     const IoSpecifier *group = specifier_of(stmt, "NML");
     bool catches = specifier_of(stmt, "IOSTAT");
 
@@ -323,11 +348,14 @@ static bool write_simple_transfer(CWriter *writer, const Stmt *stmt)
         (unit->value && unit->value->type.base == TYPE_CHARACTER))
         return false;
 
-    const char *text = !format ? "NULL" : format->value ? plain_format(writer, format->value) : "\"*\"";
+    const char *text = !format         ? "NULL"
+                       : format->value ? plain_format(writer, format->value)
+                                       : "\"*\"";
     const char *items = text ? c_io_list(writer, stmt) : NULL;
 
     if (items)
-        c_line(writer, "%s(%s, %s%s);", statements[stmt->io.kind].macro, unit_number(writer, stmt, unit->value), text, items);
+        c_line(writer, "%s(%s, %s%s);", statements[stmt->io.kind].macro,
+               unit_number(writer, stmt, unit->value), text, items);
     return items != NULL;
 }
 
@@ -338,7 +366,8 @@ void c_io_statement(CWriter *writer, const Stmt *stmt)
     if (transfers && write_simple_transfer(writer, stmt))
         return;
 
-    g_autoptr(GPtrArray) members = g_ptr_array_new(), flags = g_ptr_array_new(), afterwards = g_ptr_array_new();
+    g_autoptr(GPtrArray) members = g_ptr_array_new(), flags = g_ptr_array_new(),
+                         afterwards = g_ptr_array_new();
     Control control = {writer, stmt, members, flags, afterwards};
 
     if (transfers || specifier_of(stmt, "IOLENGTH"))

@@ -29,7 +29,8 @@ static bool is_run(const CWriter *writer, const Expr *item)
         element->operands[0]->symbol != item->symbol || !expr_is_integer(item->operands[2], 1))
         return false;
     for (int i = 1; i < element->count; i++)
-        if (expr_mentions(element->operands[i], item->symbol) || expr_has(element->operands[i], EXPR_ELEMENT) || element->symbol->storage)
+        if (expr_mentions(element->operands[i], item->symbol) ||
+            expr_has(element->operands[i], EXPR_ELEMENT) || element->symbol->storage)
             return false;
     return c_is_loop_local(writer, item->symbol);
 }
@@ -37,7 +38,8 @@ static bool is_run(const CWriter *writer, const Expr *item)
 /* `count` is NULL for a scalar. */
 static const char *item_at(CWriter *writer, const Expr *first, const Expr *count)
 {
-    const char *macro = item_macros[first->kind == EXPR_STRING ? TYPE_CHARACTER : first->type.base][count != NULL];
+    const char *macro =
+        item_macros[first->kind == EXPR_STRING ? TYPE_CHARACTER : first->type.base][count != NULL];
     const char *place = NULL;
 
     if (first->kind == EXPR_STRING || first->type.base == TYPE_CHARACTER) {
@@ -53,7 +55,8 @@ static const char *item_at(CWriter *writer, const Expr *first, const Expr *count
     } else {
         place = c_concat(writer, "(", c_type(first->type), "){", c_expr(writer, first), "}");
     }
-    return c_concat(writer, macro, "(", place, count ? ", " : "", count ? c_expr(writer, count) : "", ")");
+    return c_concat(writer, macro, "(", place, count ? ", " : "",
+                    count ? c_expr(writer, count) : "", ")");
 }
 
 const char *c_io_item(CWriter *writer, const Expr *item)
@@ -61,7 +64,8 @@ const char *c_io_item(CWriter *writer, const Expr *item)
     if (item->kind == EXPR_IMPLIED_DO) {
         Loop loop = c_implied_loop(item);
 
-        return item_at(writer, expr_substitute(writer->arena, item->operands[3], loop.variable, loop.first),
+        return item_at(writer,
+                       expr_substitute(writer->arena, item->operands[3], loop.variable, loop.first),
                        loop_trips(writer->arena, &loop));
     }
 
@@ -110,7 +114,8 @@ const char *c_io_list(CWriter *writer, const Stmt *stmt)
     return group_text(writer, stmt->io.items, count);
 }
 
-static void write_items(CWriter *writer, const Expr *const *items, int count, bool input, const char *io, const char *guard)
+static void write_items(CWriter *writer, const Expr *const *items, int count, bool input,
+                        const char *io, const char *guard)
 {
     for (int i = 0; i < count;) {
         int size = group_size(writer, items + i, count - i, input), depth = writer->function->depth;

@@ -59,11 +59,12 @@ static const char *const standard_names[][2] = {
 
 /* Families of macros in the headers that a file may include, and of our own vector functions. */
 static const char *const reserved_prefixes[] = {
-    "M_",   "FP_",  "MATH_", "HUGE_", "EXIT_", "SEEK_", "FD_",   "omp_",  "doall_", "vec_",
-    "f64x", "f32x", "i64x",  "i32x",  "mask2_", "mask4_", "mask8_", "mask16_",
+    "M_",   "FP_",  "MATH_", "HUGE_", "EXIT_", "SEEK_",  "FD_",    "omp_",   "doall_",
+    "vec_", "f64x", "f32x",  "i64x",  "i32x",  "mask2_", "mask4_", "mask8_", "mask16_",
 };
-static const char *const limit_prefixes[] = {"INT",   "UINT", "SIZE_", "PTRDIFF_", "RAND_",    "WCHAR_",
-                                             "WINT_", "SIG_", "MB_",   "FOPEN_",   "FILENAME_", "TMP_"};
+static const char *const limit_prefixes[] = {"INT",   "UINT",   "SIZE_",     "PTRDIFF_",
+                                             "RAND_", "WCHAR_", "WINT_",     "SIG_",
+                                             "MB_",   "FOPEN_", "FILENAME_", "TMP_"};
 
 static const char *const generic_types[] = {"int", "long", "float", "double"};
 
@@ -184,11 +185,12 @@ bool library_reserves(const Library *library, const char *name)
 bool library_reserved_in_cpp(const char *name)
 {
     static const char *const keywords[] = {
-        "and", "and_eq", "bitand", "bitor", "catch", "class", "compl", "concept", "decltype",
-        "delete", "explicit", "export", "friend", "mutable", "namespace", "new", "noexcept", "not",
-        "not_eq", "operator", "or", "or_eq", "private", "protected", "public", "requires",
-        "template", "this", "throw", "try", "typeid", "typename", "using", "virtual", "wchar_t",
-        "xor", "xor_eq", NULL};
+        "and",       "and_eq",   "bitand",    "bitor",    "catch",    "class",    "compl",
+        "concept",   "decltype", "delete",    "explicit", "export",   "friend",   "mutable",
+        "namespace", "new",      "noexcept",  "not",      "not_eq",   "operator", "or",
+        "or_eq",     "private",  "protected", "public",   "requires", "template", "this",
+        "throw",     "try",      "typeid",    "typename", "using",    "virtual",  "wchar_t",
+        "xor",       "xor_eq",   NULL};
 
     return g_strv_contains(keywords, name);
 }

@@ -103,7 +103,8 @@ static const char *increment(CWriter *writer, const char *variable, const Expr *
     bool literal = expr_integer_value(step, &value) && !expr_has(step, EXPR_NAME);
 
     if (literal && ABS(value) == 1)
-        return c_concat(writer, c_within(writer, c_primary(variable), BINDS_PRIMARY), value > 0 ? "++" : "--");
+        return c_concat(writer, c_within(writer, c_primary(variable), BINDS_PRIMARY),
+                        value > 0 ? "++" : "--");
     if (literal && value < 0)
         return c_concat(writer, variable, " -= ", c_integer(writer, -value, step->type.kind));
     return c_concat(writer, variable, " += ", c_expr(writer, step));
@@ -113,8 +114,10 @@ static const char *trips_of(CWriter *writer, const Loop *loop)
 {
     Type type = loop->variable->type;
 
-    return c_format(writer, "%s(%s, %s, %s)", c_generic(writer, "trips", type.base == TYPE_INTEGER ? LONG_TYPE : type),
-                    c_expr(writer, loop->first), c_expr(writer, loop->last), c_expr(writer, loop->step));
+    return c_format(writer, "%s(%s, %s, %s)",
+                    c_generic(writer, "trips", type.base == TYPE_INTEGER ? LONG_TYPE : type),
+                    c_expr(writer, loop->first), c_expr(writer, loop->last),
+                    c_expr(writer, loop->step));
 }
 
 /* Whether the variable can be compared with the last value, which it must be able to pass. */
@@ -131,7 +134,8 @@ static bool can_compare(const Loop *loop, int64_t *step)
 
 static const char *comparison(CWriter *writer, const char *variable, int64_t step, const Expr *last)
 {
-    return c_concat(writer, variable, step > 0 ? " <= " : " >= ", c_within(writer, c_code(writer, expr_bare(last)), BINDS_SUM));
+    return c_concat(writer, variable, step > 0 ? " <= " : " >= ",
+                    c_within(writer, c_code(writer, expr_bare(last)), BINDS_SUM));
 }
 
 static Loop in_order(CWriter *writer, const Loop *loop)
@@ -178,8 +182,9 @@ void c_open_for(CWriter *writer, const Loop *loop, const void *node, const char 
         test = comparison(writer, variable, step, own.last);
     } else {
         const char *value = c_expr(writer, own.last);
-        const char *last = declares ? c_name(writer, counter(writer, own.variable, COUNTER_LAST)->symbol)
-                                    : c_expr(writer, counter(writer, own.variable, COUNTER_LAST));
+        const char *last = declares
+                               ? c_name(writer, counter(writer, own.variable, COUNTER_LAST)->symbol)
+                               : c_expr(writer, counter(writer, own.variable, COUNTER_LAST));
 
         if (declares)
             after = c_concat(writer, ", ", last, " = ", value);
@@ -187,9 +192,9 @@ void c_open_for(CWriter *writer, const Loop *loop, const void *node, const char 
             before = c_concat(writer, last, " = ", value, ", ");
         test = c_concat(writer, variable, step > 0 ? " <= " : " >= ", last);
     }
-    c_open(writer, "for (%s%s%s%s = %s%s; %s%s%s; %s%s)", declares ? type : "", declares ? " " : "", before, variable,
-           c_expr(writer, own.first), after, guard ? guard : "", guard ? " && " : "", test,
-           increment(writer, variable, own.step), count);
+    c_open(writer, "for (%s%s%s%s = %s%s; %s%s%s; %s%s)", declares ? type : "", declares ? " " : "",
+           before, variable, c_expr(writer, own.first), after, guard ? guard : "",
+           guard ? " && " : "", test, increment(writer, variable, own.step), count);
 }
 
 /* ---- Threads ---- */
@@ -203,7 +208,8 @@ static bool add_loop_variable(Stmt *stmt, void *privates)
 
 static const Expr *evaluated_once(CWriter *writer, const Expr *value, const char *stem, bool always)
 {
-    return !is_number(value) && (always || c_has_effects(value)) ? c_hoist(writer, value, stem) : value;
+    return !is_number(value) && (always || c_has_effects(value)) ? c_hoist(writer, value, stem)
+                                                                 : value;
 }
 
 /* Returns what sets the variable at the top of the body, or NULL. */
@@ -216,18 +222,21 @@ static const char *open_shared_for(CWriter *writer, const Loop *loop)
 
     if (can_compare(loop, &step)) {
         c_open(writer, "for (%s %s = %s; %s; %s)", type, variable, c_expr(writer, loop->first),
-               comparison(writer, variable, step, loop->last), increment(writer, variable, loop->step));
+               comparison(writer, variable, step, loop->last),
+               increment(writer, variable, loop->step));
         return NULL;
     }
 
     const char *trip = c_fresh_name(writer, "trip");
 
     c_open(writer, "for (long %s = 0; %s < %s; %s++)", trip, trip, trips_of(writer, loop), trip);
-    return c_format(writer, "%s %s = %s + %s * %s;", type, variable, c_operand(writer, loop->first), trip, c_operand(writer, loop->step));
+    return c_format(writer, "%s %s = %s + %s * %s;", type, variable, c_operand(writer, loop->first),
+                    trip, c_operand(writer, loop->step));
 }
 
 /* Each thread declares its own variables: within the loop, or around it if any takes memory. */
-static void write_shared_loop(CWriter *writer, const Loop *loop, const char *condition, const Exit *exit)
+static void write_shared_loop(CWriter *writer, const Loop *loop, const char *condition,
+                              const Exit *exit)
 {
     const char *schedule = loop->marks->uneven ? "schedule(static, 1)" : "schedule(static)";
     GPtrArray *privates = arena_list(writer->arena);
@@ -274,12 +283,17 @@ static void write_threaded_loop(CWriter *writer, const Loop *loop, const Exit *e
     own.first = evaluated_once(writer, loop->first, "first", outlives);
     own.last = evaluated_once(writer, loop->last, "last", outlives);
     own.step = evaluated_once(writer, loop->step, "step", outlives);
-    write_shared_loop(writer, &own, worthwhile ? c_concat(writer, " if (", c_expr(writer, worthwhile), ")") : "", exit);
+    write_shared_loop(writer, &own,
+                      worthwhile ? c_concat(writer, " if (", c_expr(writer, worthwhile), ")") : "",
+                      exit);
     if (outlives) {
-        const Expr *trips = expr_max(arena, loop_trips(arena, &own), expr_integer(arena, own.step->type, 0));
-        const Expr *end = expr_binary(arena, OP_ADD, own.first, expr_binary(arena, OP_MULTIPLY, trips, own.step));
+        const Expr *trips =
+            expr_max(arena, loop_trips(arena, &own), expr_integer(arena, own.step->type, 0));
+        const Expr *end =
+            expr_binary(arena, OP_ADD, own.first, expr_binary(arena, OP_MULTIPLY, trips, own.step));
 
-        c_line(writer, "%s = %s;", c_target(writer, expr_name(arena, own.variable)), c_expr(writer, end));
+        c_line(writer, "%s = %s;", c_target(writer, expr_name(arena, own.variable)),
+               c_expr(writer, end));
     }
 }
 
@@ -291,8 +305,9 @@ static void explain_serial_loop(CWriter *writer, const Stmt *stmt)
     const Remark *remark = g_hash_table_lookup(writer->routine->remarks, stmt_source(stmt));
     Block body = stmt->loop.body;
 
-    if (remark && !remark->plan && remark->reason && remark->obstacle.file && !writer->function->helper &&
-        !block_has(body, STMT_DO) && !block_has(body, STMT_CALL) && !block_has(body, STMT_IO))
+    if (remark && !remark->plan && remark->reason && remark->obstacle.file &&
+        !writer->function->helper && !block_has(body, STMT_DO) && !block_has(body, STMT_CALL) &&
+        !block_has(body, STMT_IO))
         c_comment(writer, c_concat(writer, "Serial: ", remark->reason, "."));
 }
 

@@ -22,10 +22,11 @@ typedef struct {
     const Symbol *returned; /* a helper's only result; or NULL */
 } Outlined;
 
-static Outlined *begin_static(CWriter *writer, const void *key, const char *name, const Helper *helper)
+static Outlined *begin_static(CWriter *writer, const void *key, const char *name,
+                              const Helper *helper)
 {
     Outlined *outlined = NEW(writer->arena, Outlined);
-    Function *function = c_function_new(writer, c_new_text(writer->arena));
+    Function *function = c_function_new(writer, arena_string(writer->arena));
 
     *outlined = (Outlined){.name = name, .captured = arena_list(writer->arena)};
     g_hash_table_insert(writer->routine->outlined, (void *)key, outlined);
@@ -41,7 +42,8 @@ static Outlined *begin_static(CWriter *writer, const void *key, const char *name
 
 static bool may_be_restrict(const CWriter *writer, const Symbol *array, const GPtrArray *captured)
 {
-    if (!writer->function->helper || array->rank == 0 || (array->storage && writer->function->usage->calls))
+    if (!writer->function->helper || array->rank == 0 ||
+        (array->storage && writer->function->usage->calls))
         return false;
     for (guint i = 0; i < captured->len; i++) {
         const Symbol *other = ((const Binding *)captured->pdata[i])->symbol;
@@ -64,7 +66,8 @@ static const char *parameter(CWriter *writer, const Binding *binding, const GPtr
     if (binding->home == HOME_VALUE)
         return c_concat(writer, type, " ", binding->name);
     return c_concat(writer, use_of(writer->function->usage, symbol)->written ? "" : "const ", type,
-                    may_be_restrict(writer, symbol, captured) ? " *restrict " : " *", binding->name);
+                    may_be_restrict(writer, symbol, captured) ? " *restrict " : " *",
+                    binding->name);
 }
 
 /* Scalars, then arrays, then their bounds, then results; `own` are not from the unit. */
@@ -92,7 +95,8 @@ static void end_static(CWriter *writer, const Outlined *outlined, const char *ty
     const GString *body = function->text;
 
     for (guint i = 0; i < outlined->captured->len; i++)
-        g_ptr_array_add(parameters, (void *)parameter(writer, outlined->captured->pdata[i], outlined->captured));
+        g_ptr_array_add(parameters, (void *)parameter(writer, outlined->captured->pdata[i],
+                                                      outlined->captured));
     function->text = out;
     function->depth = 0;
     function->span = function->caller->span;
@@ -100,7 +104,8 @@ static void end_static(CWriter *writer, const Outlined *outlined, const char *ty
     c_blank_line(writer);
     if (function->helper && function->helper->comment)
         c_comment(writer, function->helper->comment);
-    c_line(writer, "static %s %s(%s)", type, outlined->name, parameters->len > 0 ? c_join(writer, parameters, ", ") : "void");
+    c_line(writer, "static %s %s(%s)", type, outlined->name,
+           parameters->len > 0 ? c_join(writer, parameters, ", ") : "void");
     g_string_append_printf(out, "{\n%s}\n", body->str);
     c_release_names(writer, 0);
     writer->function = function->caller;
@@ -151,8 +156,9 @@ static const char *helper_name(CWriter *writer, const Helper *helper)
 {
     const char *unit = c_lower(writer, writer->routine->unit->name);
 
-    return c_static_name(writer, g_str_has_prefix(helper->name, unit) ? helper->name
-                                                                      : c_concat(writer, unit, "_", helper->name));
+    return c_static_name(writer, g_str_has_prefix(helper->name, unit)
+                                     ? helper->name
+                                     : c_concat(writer, unit, "_", helper->name));
 }
 
 static const Outlined *write_helper(CWriter *writer, const Helper *helper)
@@ -198,12 +204,14 @@ static void bind_dummy(CWriter *writer, const Symbol *function, const Symbol *du
 {
     const char *name = c_unreserved(writer, c_lower(writer, dummy->name));
 
-    c_set_name(writer, dummy, expr_has(function->value, EXPR_CALL) ? c_fresh_name(writer, name) : name);
+    c_set_name(writer, dummy,
+               expr_has(function->value, EXPR_CALL) ? c_fresh_name(writer, name) : name);
     c_bind_here(writer, dummy, home);
 }
 
 /* `by_address` follows the ABI of external functions. */
-static const Outlined *write_function(CWriter *writer, const Symbol *function, const char *name, bool by_address)
+static const Outlined *write_function(CWriter *writer, const Symbol *function, const char *name,
+                                      bool by_address)
 {
     Outlined *outlined = begin_static(writer, function, name, NULL);
     const Scope *scope = writer->function->scope;
@@ -214,7 +222,8 @@ static const Outlined *write_function(CWriter *writer, const Symbol *function, c
         const Symbol *dummy = dummies->pdata[i];
 
         bind_dummy(writer, function, dummy, by_address ? HOME_POINTER : HOME_VALUE);
-        g_ptr_array_add(parameters, (void *)parameter(writer, c_bind_here(writer, dummy, HOME_VALUE), NULL));
+        g_ptr_array_add(parameters,
+                        (void *)parameter(writer, c_bind_here(writer, dummy, HOME_VALUE), NULL));
         if (dummy->type.base == TYPE_CHARACTER) {
             const Binding *length = c_bind_here(writer, c_hidden_length(writer, dummy), HOME_VALUE);
 
@@ -226,7 +235,8 @@ static const Outlined *write_function(CWriter *writer, const Symbol *function, c
     c_close_prepared(writer, 1);
     c_close_scope(writer);
     capture(writer, outlined, scope, dummies);
-    end_static(writer, outlined, c_type(function->value->type), parameters, writer->routine->statics);
+    end_static(writer, outlined, c_type(function->value->type), parameters,
+               writer->routine->statics);
     return outlined;
 }
 

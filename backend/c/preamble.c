@@ -82,7 +82,7 @@ static int compare_includes(const void *a, const void *b)
 
 void c_preamble(CWriter *writer, GString *out, const char *code)
 {
-    Selection *selection = selection_new(writer->arena, c_new_text(writer->arena));
+    Selection *selection = selection_new(writer->arena, arena_string(writer->arena));
 
     for (guint i = 0; i < writer->definitions->len; i++)
         library_select(writer->library, selection, ((Need *)writer->definitions->pdata[i])->text);

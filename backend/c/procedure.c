@@ -89,7 +89,8 @@ const char *c_dummy_type(CWriter *writer, const Unit *unit, const Symbol *dummy)
 {
     if (dummy->kind == SYMBOL_PROCEDURE)
         return c_concat(writer, c_procedure(writer, dummy)->name, " *");
-    return c_concat(writer, is_read_only(writer, unit, dummy) ? "const " : "", c_type(dummy->type), " *");
+    return c_concat(writer, is_read_only(writer, unit, dummy) ? "const " : "", c_type(dummy->type),
+                    " *");
 }
 
 const char *c_result_type(const Entry *entry)

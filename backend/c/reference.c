@@ -90,10 +90,11 @@ static void define_macro(CWriter *writer, Binding *binding)
     }
 
     const char *offset = c_join(writer, terms, " + "), *name = flat_name(writer, binding);
-    const char *body = shape->length
-                           ? c_format(writer, "(%s + (%s) * %s)", name, offset,
-                                      c_operand(writer, expr_convert(writer->arena, LONG_TYPE, shape->length)))
-                           : c_concat(writer, name, "[", offset, "]");
+    const char *body =
+        shape->length
+            ? c_format(writer, "(%s + (%s) * %s)", name, offset,
+                       c_operand(writer, expr_convert(writer->arena, LONG_TYPE, shape->length)))
+            : c_concat(writer, name, "[", offset, "]");
 
     binding->subscripted = true;
     if (shape->macro)

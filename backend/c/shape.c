@@ -69,8 +69,9 @@ static const Expr *freeze_stride(CWriter *writer, const Symbol *array, const Exp
         if (expr_equal(((const Symbol *)strides->pdata[i])->value, value))
             return expr_name(writer->arena, strides->pdata[i]);
 
-    const Expr *stride = freeze(writer, array, value,
-                                array->rank > 2 ? c_format(writer, "stride%d", dimension + 1) : "stride");
+    const Expr *stride =
+        freeze(writer, array, value,
+               array->rank > 2 ? c_format(writer, "stride%d", dimension + 1) : "stride");
 
     if (stride != value && !array->temporary)
         g_ptr_array_add(strides, (void *)stride->symbol);
@@ -127,13 +128,15 @@ Shape *c_shape(CWriter *writer, const Symbol *symbol)
 
     for (int i = 0; i < symbol->rank; i++) {
         if (i > 0) {
-            stride = expr_binary(arena, OP_MULTIPLY, stride, extent(arena, symbol->dimensions[i - 1]));
+            stride =
+                expr_binary(arena, OP_MULTIPLY, stride, extent(arena, symbol->dimensions[i - 1]));
             stride = freeze_stride(writer, symbol, stride, i);
         }
         shape->stride[i] = stride;
         shape->lower[i] = symbol->dimensions[i].lower;
         if (!is_constant(shape->lower[i]))
-            shape->lower[i] = freeze(writer, symbol, shape->lower[i], c_format(writer, "lower%d", i + 1));
+            shape->lower[i] =
+                freeze(writer, symbol, shape->lower[i], c_format(writer, "lower%d", i + 1));
     }
     if (symbol->rank == 0 || symbol->dimensions[symbol->rank - 1].upper)
         shape->size = freeze(writer, symbol, size_of(arena, symbol), "count");

@@ -18,33 +18,33 @@ struct Function {
 
     GString *text;
     int depth;
-    GArray *blocks;      /* the C blocks that are open */
-    GPtrArray *fresh;    /* the names that they will release */
-    GPtrArray *prepared; /* lines that the next line relies on */
+    GArray *blocks;       /* the C blocks that are open */
+    GPtrArray *fresh;     /* the names that they will release */
+    GPtrArray *prepared;  /* lines that the next line relies on */
     guint first_prepared; /* the first fresh name that they declare */
-    bool declaring;      /* prepared lines need no block of their own */
-    Span span;           /* of the statement in hand */
-    Span marked;         /* of the last `#line` */
+    bool declaring;       /* prepared lines need no block of their own */
+    Span span;            /* of the statement in hand */
+    Span marked;          /* of the last `#line` */
 };
 
 /* The unit that is being written. A symbol has one name in all of its functions. */
 typedef struct {
     const Unit *unit;
     const UnitPlan *plan;
-    GHashTable *taken;     /* C names to their state */
-    GHashTable *names;     /* Symbol to its C name */
-    GHashTable *shapes;    /* Symbol to its Shape */
-    GHashTable *bounds;    /* a bound or a length that is kept in a variable, to its array */
-    GPtrArray *strides;    /* of Symbol: those of them that arrays may share */
-    GHashTable *made;      /* a DO variable, a Format or a Storage to the symbols made for it */
-    GHashTable *outlined;  /* Helper or Symbol to its static function */
-    GHashTable *remarks;   /* the source's loops to their Remark */
-    GString *macros;       /* for subscripts */
-    GString *undefines;    /* of those macros */
-    GString *statics;      /* statement functions, and intrinsics passed as arguments */
-    GString *fast_forms;   /* helpers */
+    GHashTable *taken;    /* C names to their state */
+    GHashTable *names;    /* Symbol to its C name */
+    GHashTable *shapes;   /* Symbol to its Shape */
+    GHashTable *bounds;   /* a bound or a length that is kept in a variable, to its array */
+    GPtrArray *strides;   /* of Symbol: those of them that arrays may share */
+    GHashTable *made;     /* a DO variable, a Format or a Storage to the symbols made for it */
+    GHashTable *outlined; /* Helper or Symbol to its static function */
+    GHashTable *remarks;  /* the source's loops to their Remark */
+    GString *macros;      /* for subscripts */
+    GString *undefines;   /* of those macros */
+    GString *statics;     /* statement functions, and intrinsics passed as arguments */
+    GString *fast_forms;  /* helpers */
     bool has_epilogue, reaches_epilogue; /* to which RETURN goes, to release memory */
-    const Symbol *alternate; /* keeps the number of an alternate return meanwhile */
+    const Symbol *alternate;             /* keeps the number of an alternate return meanwhile */
 } Routine;
 
 struct CWriter {
@@ -58,15 +58,15 @@ struct CWriter {
     const Library *library;
     GPtrArray *includes, *definitions; /* of Need */
     GPtrArray *compile_flags, *link_flags;
-    GHashTable *globals;         /* the C names of procedures and COMMON blocks */
-    GHashTable *statics;         /* those of static functions and types */
-    GHashTable *procedure_named; /* C name to Procedure */
-    GPtrArray *procedures;       /* in order of first mention */
+    GHashTable *globals;           /* the C names of procedures and COMMON blocks */
+    GHashTable *statics;           /* those of static functions and types */
+    GHashTable *procedure_named;   /* C name to Procedure */
+    GPtrArray *procedures;         /* in order of first mention */
     GHashTable *symbol_procedures; /* a Symbol to its Procedure */
-    GPtrArray *commons;          /* of Common */
-    GHashTable *views;           /* Storage in COMMON to its View */
-    GHashTable *usages;          /* a block's items to its Usage */
-    bool puns;                   /* some bytes are seen as two types */
+    GPtrArray *commons;            /* of Common */
+    GHashTable *views;             /* Storage in COMMON to its View */
+    GHashTable *usages;            /* a block's items to its Usage */
+    bool puns;                     /* some bytes are seen as two types */
     bool threads;
 
     Routine *routine;
@@ -77,8 +77,6 @@ Function *c_function_new(CWriter *writer, GString *text);
 
 /* A table whose keys are strings. It lives as long as the arena. */
 GHashTable *c_string_map(Arena *arena);
-
-GString *c_new_text(Arena *arena);
 
 /* Text in the arena. */
 #define c_format(writer, ...) ((const char *)arena_printf((writer)->arena, __VA_ARGS__))

@@ -37,15 +37,19 @@ static void write_assignment(CWriter *writer, const Expr *target, const Expr *va
         c_line(writer, "(void)%s;", c_expr(writer, value));
     else if (!updates_target(writer, target, value))
         c_line(writer, "%s = %s;", place, c_expr(writer, value));
-    else if (value->op <= OP_SUBTRACT && value->operands[1]->kind == EXPR_INTEGER && value->operands[1]->integer == 1)
-        c_line(writer, "%s%s;", c_within(writer, c_primary(place), BINDS_PRIMARY), value->op == OP_ADD ? "++" : "--");
+    else if (value->op <= OP_SUBTRACT && value->operands[1]->kind == EXPR_INTEGER &&
+             value->operands[1]->integer == 1)
+        c_line(writer, "%s%s;", c_within(writer, c_primary(place), BINDS_PRIMARY),
+               value->op == OP_ADD ? "++" : "--");
     else
-        c_line(writer, "%s %c= %s;", place, c_operator(value->op)[1], c_expr(writer, value->operands[1]));
+        c_line(writer, "%s %c= %s;", place, c_operator(value->op)[1],
+               c_expr(writer, value->operands[1]));
 }
 
 static bool is_target(const CWriter *writer, const Stmt *stmt)
 {
-    return stmt->label && g_hash_table_contains(writer->function->usage->labels, GINT_TO_POINTER(stmt->label));
+    return stmt->label &&
+           g_hash_table_contains(writer->function->usage->labels, GINT_TO_POINTER(stmt->label));
 }
 
 static const Stmt *else_if(const CWriter *writer, Block otherwise)
@@ -61,7 +65,8 @@ static void write_if(CWriter *writer, const Stmt *stmt)
 
     c_open(writer, "if (%s)", c_expr(writer, stmt->branch.condition));
     c_block(writer, stmt->branch.then);
-    for (const Stmt *next = else_if(writer, stmt->branch.otherwise); next; next = else_if(writer, stmt->branch.otherwise)) {
+    for (const Stmt *next = else_if(writer, stmt->branch.otherwise); next;
+         next = else_if(writer, stmt->branch.otherwise)) {
         stmt = next;
         writer->function->span = stmt->span;
 
@@ -110,7 +115,10 @@ static void write_switch(CWriter *writer, const Stmt *stmt)
 
         for (guint k = 0; choice->ranges && k < choice->ranges->len; k += 2)
             if (expr_integer_value(choice->ranges->pdata[k], &value))
-                c_label(writer, c_concat(writer, "case ", c_integer(writer, value, stmt->select.selector->type.kind)), true);
+                c_label(writer,
+                        c_concat(writer, "case ",
+                                 c_integer(writer, value, stmt->select.selector->type.kind)),
+                        true);
         if (!choice->ranges)
             c_label(writer, "default", true);
         c_block(writer, choice->body);
@@ -135,10 +143,12 @@ static const Expr *case_test(Arena *arena, const Expr *selector, const GPtrArray
     for (guint i = 0; i < ranges->len; i += 2) {
         const Expr *low = ranges->pdata[i], *high = ranges->pdata[i + 1];
         const Expr *above = low ? compare(arena, OP_GE, selector, low) : expr_logical(arena, true);
-        const Expr *below = high ? compare(arena, OP_LE, selector, high) : expr_logical(arena, true);
+        const Expr *below =
+            high ? compare(arena, OP_LE, selector, high) : expr_logical(arena, true);
 
-        any = expr_binary(arena, OP_OR, any, low && expr_equal(low, high) ? compare(arena, OP_EQ, selector, low)
-                                                                          : expr_binary(arena, OP_AND, above, below));
+        any = expr_binary(arena, OP_OR, any,
+                          low && expr_equal(low, high) ? compare(arena, OP_EQ, selector, low)
+                                                       : expr_binary(arena, OP_AND, above, below));
     }
     return any;
 }
@@ -163,7 +173,8 @@ static void write_select(CWriter *writer, const Stmt *stmt)
         const Case *choice = &stmt->select.cases[i];
 
         if (choice->ranges) {
-            Stmt *branch = stmt_if(arena, stmt, case_test(arena, selector, choice->ranges), choice->body, chain);
+            Stmt *branch = stmt_if(arena, stmt, case_test(arena, selector, choice->ranges),
+                                   choice->body, chain);
 
             branch->comments = NULL;
             chain = block_of(arena, branch);
@@ -303,7 +314,8 @@ static void write_action(CWriter *writer, const Stmt *stmt)
         write_arithmetic_if(writer, stmt);
         break;
     case STMT_ASSIGN_LABEL:
-        c_line(writer, "%s = %d;", c_target(writer, stmt->assign.target), stmt->assign.value->label);
+        c_line(writer, "%s = %d;", c_target(writer, stmt->assign.target),
+               stmt->assign.value->label);
         break;
     case STMT_CALL:
         write_call(writer, stmt->value);
@@ -349,7 +361,8 @@ void c_block(CWriter *writer, Block block)
             c_source_comment(writer, stmt->comments);
         if (is_target(writer, stmt))
             c_label(writer, c_format(writer, "L%d", stmt->label),
-                    stmt->kind != STMT_CONTINUE && stmt->kind != STMT_SELECT && (stmt->kind != STMT_DO || !stmt->loop.marks));
+                    stmt->kind != STMT_CONTINUE && stmt->kind != STMT_SELECT &&
+                        (stmt->kind != STMT_DO || !stmt->loop.marks));
         write_action(writer, stmt);
         c_close_prepared(writer, depth);
     }

@@ -48,7 +48,8 @@ static void add_initialized(GPtrArray *list, const Storage *storage)
 
 static int compare_offsets(const void *a, const void *b)
 {
-    int64_t first = (*(const Symbol *const *)a)->offset, second = (*(const Symbol *const *)b)->offset;
+    int64_t first = (*(const Symbol *const *)a)->offset,
+            second = (*(const Symbol *const *)b)->offset;
 
     return (first > second) - (first < second);
 }
@@ -59,7 +60,8 @@ static Symbol *member_for_run(CWriter *writer, const Symbol *member, Initializer
     Symbol *part = c_made_symbol(writer, c_format(writer, "_data%u", number), member->type);
     Dimension *dimension = NEW(arena, Dimension);
 
-    *dimension = (Dimension){expr_integer(arena, LONG_TYPE, 1), expr_integer(arena, LONG_TYPE, run.count)};
+    *dimension =
+        (Dimension){expr_integer(arena, LONG_TYPE, 1), expr_integer(arena, LONG_TYPE, run.count)};
     part->rank = 1;
     part->dimensions = dimension;
     part->offset = member->offset + run.offset * type_size(member->type);
@@ -80,7 +82,8 @@ static GPtrArray *initial_layer(CWriter *writer, GPtrArray *initialized, const S
     for (guint i = 0; i < initialized->len; i++) {
         const Symbol *member = initialized->pdata[i];
 
-        fit &= member->storage == storage && (i == 0 || end_of(initialized->pdata[i - 1]) <= member->offset);
+        fit &= member->storage == storage &&
+               (i == 0 || end_of(initialized->pdata[i - 1]) <= member->offset);
     }
     if (fit)
         return initialized;
@@ -88,17 +91,21 @@ static GPtrArray *initial_layer(CWriter *writer, GPtrArray *initialized, const S
         const Symbol *member = initialized->pdata[i];
 
         for (guint k = 0; k < member->initial->len; k++)
-            g_ptr_array_add(runs, member_for_run(writer, member, g_array_index(member->initial, Initializer, k), runs->len + 1));
+            g_ptr_array_add(runs, member_for_run(writer, member,
+                                                 g_array_index(member->initial, Initializer, k),
+                                                 runs->len + 1));
     }
     g_ptr_array_sort(runs, compare_offsets);
     for (guint i = 0; i < runs->len; i++)
-        if (layer->len == 0 || end_of(layer->pdata[layer->len - 1]) <= ((Symbol *)runs->pdata[i])->offset)
+        if (layer->len == 0 ||
+            end_of(layer->pdata[layer->len - 1]) <= ((Symbol *)runs->pdata[i])->offset)
             g_ptr_array_add(layer, runs->pdata[i]);
     return layer;
 }
 
 /* Ends the declaration of `name`, whose type's block is open. */
-static void end_declaration(CWriter *writer, const char *name, const char *view, const GPtrArray *initialized)
+static void end_declaration(CWriter *writer, const char *name, const char *view,
+                            const GPtrArray *initialized)
 {
     if (initialized->len == 0) {
         c_close_with(writer, c_concat(writer, " ", name, ";"));
@@ -106,7 +113,8 @@ static void end_declaration(CWriter *writer, const char *name, const char *view,
     }
     c_reopen(writer, "%s =", name);
     for (guint i = 0; i < initialized->len; i++)
-        c_line(writer, "%s.%s = %s,", view, member_name(writer, initialized->pdata[i]), c_initial_value(writer, initialized->pdata[i]));
+        c_line(writer, "%s.%s = %s,", view, member_name(writer, initialized->pdata[i]),
+               c_initial_value(writer, initialized->pdata[i]));
     c_close_with(writer, ";");
 }
 
@@ -157,15 +165,18 @@ static void write_layer(CWriter *writer, const GPtrArray *layer, int *gaps)
         if (member->offset - end >= (aligned ? alignment : 1))
             c_line(writer, "char _gap%d[%" PRId64 "];", ++*gaps, member->offset - end);
         if (!aligned)
-            c_need_definition(writer, NULL, "#pragma GCC diagnostic ignored \"-Waddress-of-packed-member\"");
-        c_line(writer, "%s%s;", c_fixed_declarator(writer, member, member_name(writer, member), NULL),
+            c_need_definition(writer, NULL,
+                              "#pragma GCC diagnostic ignored \"-Waddress-of-packed-member\"");
+        c_line(writer, "%s%s;",
+               c_fixed_declarator(writer, member, member_name(writer, member), NULL),
                aligned ? "" : " __attribute__((packed))");
         end = end_of(member);
     }
 }
 
 /* Leaves the type's block open. */
-static void open_type(CWriter *writer, const char *prefix, const Storage *storage, const GPtrArray *first)
+static void open_type(CWriter *writer, const char *prefix, const Storage *storage,
+                      const GPtrArray *first)
 {
     const GPtrArray *layers = layers_of(writer, storage, first);
     int gaps = 0;
@@ -173,7 +184,8 @@ static void open_type(CWriter *writer, const char *prefix, const Storage *storag
     c_open(writer, "%s%s", prefix, layers->len > 1 ? "union" : "struct");
     for (guint i = 0; i < layers->len; i++) {
         const GPtrArray *layer = layers->pdata[i];
-        bool nested = layers->len > 1 && (layer->len > 1 || ((const Symbol *)layer->pdata[0])->offset > 0);
+        bool nested =
+            layers->len > 1 && (layer->len > 1 || ((const Symbol *)layer->pdata[0])->offset > 0);
 
         if (nested)
             c_open(writer, "struct");
@@ -189,7 +201,8 @@ void c_declare_overlay(CWriter *writer, const Storage *storage, const char *name
 {
     const Unit *unit = writer->routine->unit;
     GPtrArray *initialized = arena_list(writer->arena);
-    bool saved = unit->kind == UNIT_PROGRAM || (storage->size > LARGEST_ON_STACK && !unit->recursive);
+    bool saved =
+        unit->kind == UNIT_PROGRAM || (storage->size > LARGEST_ON_STACK && !unit->recursive);
 
     add_initialized(initialized, storage);
     initialized = initial_layer(writer, initialized, storage);
@@ -223,7 +236,8 @@ const char *c_member(CWriter *writer, const Symbol *variable, bool read)
 
     if (view && view->common->views->len > 1)
         return c_concat(writer, view->common->name, ".", view->name, ".", member);
-    return c_concat(writer, view ? view->common->name : c_overlay(writer, variable->storage, read), ".", member);
+    return c_concat(writer, view ? view->common->name : c_overlay(writer, variable->storage, read),
+                    ".", member);
 }
 
 /* ---- COMMON ---- */
@@ -250,7 +264,8 @@ static const char *layout_of(CWriter *writer, const Storage *storage)
     for (guint i = 0; i < storage->members->len; i++) {
         const Symbol *member = storage->members->pdata[i];
 
-        g_string_append_printf(layout, "%" PRId64 " %s;", member->offset, c_fixed_declarator(writer, member, member->name, NULL));
+        g_string_append_printf(layout, "%" PRId64 " %s;", member->offset,
+                               c_fixed_declarator(writer, member, member->name, NULL));
     }
     return c_concat(writer, layout->str);
 }
@@ -266,7 +281,8 @@ static View *view_for(CWriter *writer, Common *common, const Unit *unit, const S
     View *view = NEW(writer->arena, View);
     bool named = unit->name && g_ascii_isalpha(unit->name[0]);
 
-    *view = (View){common, c_unreserved(writer, named ? c_lower(writer, unit->name) : "_unnamed"), layout, storage};
+    *view = (View){common, c_unreserved(writer, named ? c_lower(writer, unit->name) : "_unnamed"),
+                   layout, storage};
     for (guint i = 0; i < common->views->len; i++)
         if (strcmp(((View *)common->views->pdata[i])->name, view->name) == 0)
             view->name = c_format(writer, "_view%u", common->views->len + 1);
@@ -298,9 +314,14 @@ void c_register_commons(CWriter *writer, const Unit *unit)
 static void write_common(CWriter *writer, const Common *common)
 {
     GPtrArray *initialized = writer->for_header ? arena_list(writer->arena) : common->initialized;
-    const View *holder = initialized->len > 0 ? g_hash_table_lookup(writer->views, ((const Symbol *)initialized->pdata[0])->storage) : NULL;
+    const View *holder =
+        initialized->len > 0
+            ? g_hash_table_lookup(writer->views, ((const Symbol *)initialized->pdata[0])->storage)
+            : NULL;
     const char *prefix = writer->for_header ? "extern " : "", *path = "";
-    const char *attribute = writer->for_header ? "" : holder ? " __attribute__((aligned(64)))" : " __attribute__((common))";
+    const char *attribute = writer->for_header ? ""
+                            : holder           ? " __attribute__((aligned(64)))"
+                                               : " __attribute__((common))";
 
     if (holder)
         initialized = initial_layer(writer, initialized, holder->storage);
@@ -310,13 +331,17 @@ static void write_common(CWriter *writer, const Common *common)
     for (guint i = 0; i < common->views->len; i++) {
         const View *view = common->views->pdata[i];
 
-        open_type(writer, common->views->len > 1 ? "" : prefix, view->storage, view == holder ? initialized : NULL);
+        open_type(writer, common->views->len > 1 ? "" : prefix, view->storage,
+                  view == holder ? initialized : NULL);
         if (common->views->len > 1) {
             c_close_with(writer, c_concat(writer, " ", view->name, ";"));
             path = view == holder ? c_concat(writer, ".", view->name) : path;
         }
     }
-    end_declaration(writer, c_concat(writer, common->name, common->fortran_name[0] ? "" : " __asm__(\"__BLNK__\")", attribute), path, initialized);
+    end_declaration(writer,
+                    c_concat(writer, common->name,
+                             common->fortran_name[0] ? "" : " __asm__(\"__BLNK__\")", attribute),
+                    path, initialized);
     c_blank_line(writer);
 }
 

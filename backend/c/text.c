@@ -30,7 +30,8 @@ static Text text_of_size(CWriter *writer, const char *start, int64_t length)
 
 const char *c_text_length(CWriter *writer, Text text)
 {
-    return text.may_be_negative ? c_concat(writer, "string_length(", text.length, ")") : text.length;
+    return text.may_be_negative ? c_concat(writer, "string_length(", text.length, ")")
+                                : text.length;
 }
 
 const char *c_text_pair(CWriter *writer, const Expr *expr)
@@ -183,10 +184,12 @@ static Text repeated(CWriter *writer, const Expr *expr)
 {
     Text part = c_text(writer, expr->operands[0]);
     const char *copies = c_operand(writer, c_without_effects(writer, expr->operands[1]));
-    Text whole = new_buffer(writer, "repeated", -1,
-                            c_format(writer, "%s * string_length(%s)", c_text_length(writer, part), copies));
+    Text whole =
+        new_buffer(writer, "repeated", -1,
+                   c_format(writer, "%s * string_length(%s)", c_text_length(writer, part), copies));
 
-    c_prepare(writer, "string_repeat(%s, %s, %s, %s);", whole.start, part.start, part.length, copies);
+    c_prepare(writer, "string_repeat(%s, %s, %s, %s);", whole.start, part.start, part.length,
+              copies);
     return whole;
 }
 

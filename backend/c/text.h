@@ -16,7 +16,7 @@ typedef struct {
 Text c_text(CWriter *writer, const Expr *expr);
 Text c_text_copy(CWriter *writer, const Expr *expr);
 
-const char *c_text_length(CWriter *writer, Text text); /* primary, and never negative */
+const char *c_text_length(CWriter *writer, Text text);      /* primary, and never negative */
 const char *c_text_pair(CWriter *writer, const Expr *expr); /* `start, length` */
 
 /* A name for the value of a call of a CHARACTER function. */

@@ -20,9 +20,11 @@ static void write_banner(CWriter *writer, const Plan *plan)
             g_ptr_array_add(names, g_path_get_basename(span_path(span)));
         last = span.file;
     }
-    c_comment(writer, c_format(writer, "Translated by doall%s%s.\nCompile with: cc -O3 %s\nLink with: %s",
-                               names->len > 0 ? " from " : "", c_join(writer, names, ", "),
-                               c_join(writer, writer->compile_flags, " "), c_join(writer, writer->link_flags, " ")));
+    c_comment(writer,
+              c_format(writer, "Translated by doall%s%s.\nCompile with: cc -O3 %s\nLink with: %s",
+                       names->len > 0 ? " from " : "", c_join(writer, names, ", "),
+                       c_join(writer, writer->compile_flags, " "),
+                       c_join(writer, writer->link_flags, " ")));
     c_blank_line(writer);
 }
 
@@ -30,12 +32,17 @@ static void write_semantics(CWriter *writer)
 {
     bool contract = writer->plan_options->contract;
 
-    c_comment(writer, contract ? "Fortran's rules for storage and for complex products. Multiply-add may be fused."
-                               : "Fortran's rules for storage and for complex products. Every operation is rounded.");
+    c_comment(
+        writer,
+        contract
+            ? "Fortran's rules for storage and for complex products. Multiply-add may be fused."
+            : "Fortran's rules for storage and for complex products. Every operation is rounded.");
     c_line(writer, "#ifdef __clang__");
     c_line(writer, "#pragma STDC FP_CONTRACT %s", contract ? "ON" : "OFF");
     c_line(writer, "#else");
-    c_line(writer, "#pragma GCC optimize(\"no-strict-aliasing\", \"cx-fortran-rules\", \"fp-contract=%s\")", contract ? "fast" : "off");
+    c_line(writer,
+           "#pragma GCC optimize(\"no-strict-aliasing\", \"cx-fortran-rules\", \"fp-contract=%s\")",
+           contract ? "fast" : "off");
     c_line(writer, "#endif");
     c_blank_line(writer);
 }
@@ -49,13 +56,16 @@ static void choose_flags(CWriter *writer)
     if (writer->threads) {
         c_need_compile_flag(writer, "-fopenmp");
         c_need_link_flag(writer, "-fopenmp");
-        c_need_definition(writer, "!defined _OPENMP", "#pragma GCC diagnostic ignored \"-Wunknown-pragmas\"");
+        c_need_definition(writer, "!defined _OPENMP",
+                          "#pragma GCC diagnostic ignored \"-Wunknown-pragmas\"");
     }
 }
 
-CFile *c_translate(Arena *arena, Diagnostics *diagnostics, const Plan *plan, const COptions *options)
+CFile *c_translate(Arena *arena, Diagnostics *diagnostics, const Plan *plan,
+                   const COptions *options)
 {
-    g_autoptr(GString) functions = g_string_new(NULL), code = g_string_new(NULL), preamble = g_string_new(NULL);
+    g_autoptr(GString) functions = g_string_new(NULL), code = g_string_new(NULL),
+                       preamble = g_string_new(NULL);
     CWriter *writer = c_writer_new(arena, &plan->options, NULL);
     CFile *file = NEW(arena, CFile);
     int errors = diagnostics->errors;
@@ -81,7 +91,7 @@ CFile *c_translate(Arena *arena, Diagnostics *diagnostics, const Plan *plan, con
 
     /* gcc inlines a function that stands under its pragma only where the same options hold. So
      * where fast forms have options of their own, what both use comes before it. */
-    *file = (CFile){c_new_text(arena), writer->compile_flags, writer->link_flags};
+    *file = (CFile){arena_string(arena), writer->compile_flags, writer->link_flags};
     writer->function->text = file->text;
     write_banner(writer, plan);
     if (!plan->options.contract)

@@ -64,14 +64,16 @@ static const char *parameter_text(CWriter *writer, const Symbol *symbol, const U
         return c_concat(writer, "char *", name);
 
     bool apart = usage && c_scalars_are_apart(writer) && use_of(usage, symbol)->in_tight_loop &&
-                 symbol->kind == SYMBOL_VARIABLE && symbol->rank == 0 && !is_string(symbol) && !symbol->is_volatile;
+                 symbol->kind == SYMBOL_VARIABLE && symbol->rank == 0 && !is_string(symbol) &&
+                 !symbol->is_volatile;
 
-    return c_concat(writer, c_dummy_type(writer, writer->routine->unit, symbol), apart ? "restrict " : "", name);
+    return c_concat(writer, c_dummy_type(writer, writer->routine->unit, symbol),
+                    apart ? "restrict " : "", name);
 }
 
 /* `first` is the text of any parameters that come before these. */
-static const char *heading_of(CWriter *writer, const char *type, const char *name, const char *first,
-                              const GPtrArray *parameters, const Usage *usage)
+static const char *heading_of(CWriter *writer, const char *type, const char *name,
+                              const char *first, const GPtrArray *parameters, const Usage *usage)
 {
     g_autoptr(GPtrArray) texts = g_ptr_array_new();
 
@@ -79,12 +81,14 @@ static const char *heading_of(CWriter *writer, const char *type, const char *nam
         g_ptr_array_add(texts, (void *)first);
     for (guint i = 0; i < parameters->len; i++)
         g_ptr_array_add(texts, (void *)parameter_text(writer, parameters->pdata[i], usage));
-    return c_concat(writer, type, " ", name, "(", texts->len > 0 ? c_join(writer, texts, ", ") : "void", ")");
+    return c_concat(writer, type, " ", name, "(",
+                    texts->len > 0 ? c_join(writer, texts, ", ") : "void", ")");
 }
 
 static const char *entry_heading(CWriter *writer, const Entry *entry, const Usage *usage)
 {
-    return heading_of(writer, c_result_type(entry), c_external_name(writer, entry->name), NULL, parameters_of(writer, entry), usage);
+    return heading_of(writer, c_result_type(entry), c_external_name(writer, entry->name), NULL,
+                      parameters_of(writer, entry), usage);
 }
 
 const char *c_heading(CWriter *writer, const Entry *entry)
@@ -125,7 +129,8 @@ static const char *usual_result(CWriter *writer)
 
     if (has_alternate_returns(unit))
         return writer->routine->alternate ? c_variable(writer, writer->routine->alternate) : "0";
-    return strcmp(body_type(unit), "void") == 0 ? NULL : c_variable(writer, entry_at(unit, 0)->result);
+    return strcmp(body_type(unit), "void") == 0 ? NULL
+                                                : c_variable(writer, entry_at(unit, 0)->result);
 }
 
 void c_return_statement(CWriter *writer, const Expr *alternate)
@@ -136,7 +141,8 @@ void c_return_statement(CWriter *writer, const Expr *alternate)
         alternate = NULL;
     if (routine->has_epilogue) {
         if (alternate)
-            c_line(writer, "%s = %s;", c_variable(writer, routine->alternate), c_expr(writer, alternate));
+            c_line(writer, "%s = %s;", c_variable(writer, routine->alternate),
+                   c_expr(writer, alternate));
         c_line(writer, "goto finish;");
         routine->reaches_epilogue = true;
         return;
@@ -155,8 +161,9 @@ static bool needs_epilogue(CWriter *writer)
     for (guint i = 0; i < unit->symbols->len; i++) {
         const Symbol *symbol = unit->symbols->pdata[i];
 
-        if (symbol->kind == SYMBOL_VARIABLE && !symbol->dummy && !symbol->storage && !symbol->result &&
-            use_of(writer->function->usage, symbol)->mentioned && c_is_on_heap(writer, symbol, false))
+        if (symbol->kind == SYMBOL_VARIABLE && !symbol->dummy && !symbol->storage &&
+            !symbol->result && use_of(writer->function->usage, symbol)->mentioned &&
+            c_is_on_heap(writer, symbol, false))
             return true;
     }
     return results_differ(unit);
@@ -188,7 +195,8 @@ static Block without_last_return(Arena *arena, Block body)
     Block rest = NO_STATEMENTS;
 
     if (last && last->kind == STMT_CONTINUE && body.count > 1) {
-        block_append(arena, &rest, without_last_return(arena, block_slice(body, 0, body.count - 1)));
+        block_append(arena, &rest,
+                     without_last_return(arena, block_slice(body, 0, body.count - 1)));
         block_add(arena, &rest, (Stmt *)last);
         return rest;
     }
@@ -223,7 +231,8 @@ static void write_body(CWriter *writer, const GPtrArray *parameters, const Share
     if (routine->reaches_epilogue)
         c_label(writer, "finish", false);
     if (shared && results_differ(unit))
-        c_line(writer, "memcpy(%s, &%s, %s);", shared->value, c_overlay(writer, entry_at(unit, 0)->result->storage, true), shared->size);
+        c_line(writer, "memcpy(%s, &%s, %s);", shared->value,
+               c_overlay(writer, entry_at(unit, 0)->result->storage, true), shared->size);
 
     const char *result = usual_result(writer);
 
@@ -258,9 +267,10 @@ static void write_unit_comment(CWriter *writer, const Unit *unit)
         for (int k = 0; k < array->rank && array->dummy; k++) {
             Dimension dimension = array->dimensions[k];
 
-            g_string_append_printf(text, "%s%s%s:%s%s", k > 0 ? "" : array->name, k > 0 ? ", " : "(",
-                                   fortran_expr(writer->arena, dimension.lower),
-                                   dimension.upper ? fortran_expr(writer->arena, dimension.upper) : "*",
+            g_string_append_printf(text, "%s%s%s:%s%s", k > 0 ? "" : array->name,
+                                   k > 0 ? ", " : "(", fortran_expr(writer->arena, dimension.lower),
+                                   dimension.upper ? fortran_expr(writer->arena, dimension.upper)
+                                                   : "*",
                                    k + 1 < array->rank ? "" : ")\n");
         }
     }
@@ -286,8 +296,10 @@ static void write_entry(CWriter *writer, guint index, const GPtrArray *all, cons
     if (results_differ(unit))
         arguments = c_format(writer, "%u, &%s, sizeof %s", index, shared->value, shared->value);
     for (guint i = 0; i < all->len; i++)
-        arguments = c_concat(writer, arguments, ", ", list_has(own, all->pdata[i]) ? c_name(writer, all->pdata[i])
-                                                      : c_bound_owner(writer, all->pdata[i]) ? "0" : "NULL");
+        arguments = c_concat(writer, arguments, ", ",
+                             list_has(own, all->pdata[i])           ? c_name(writer, all->pdata[i])
+                             : c_bound_owner(writer, all->pdata[i]) ? "0"
+                                                                    : "NULL");
     writer->function->span = entry->span;
     c_blank_line(writer);
     c_line(writer, "%s", c_heading(writer, entry));
@@ -298,7 +310,8 @@ static void write_entry(CWriter *writer, guint index, const GPtrArray *all, cons
         c_line(writer, "%s(%s);", shared->function, arguments);
         c_line(writer, "return %s;", shared->value);
     } else {
-        c_line(writer, "%s%s(%s);", strcmp(type, "void") == 0 ? "" : "return ", shared->function, arguments);
+        c_line(writer, "%s%s(%s);", strcmp(type, "void") == 0 ? "" : "return ", shared->function,
+               arguments);
     }
     c_close(writer);
 }
@@ -332,10 +345,10 @@ static void begin_routine(CWriter *writer, const UnitPlan *plan)
         .made = arena_map(arena),
         .outlined = arena_map(arena),
         .remarks = arena_map(arena),
-        .macros = c_new_text(arena),
-        .undefines = c_new_text(arena),
-        .statics = c_new_text(arena),
-        .fast_forms = c_new_text(arena),
+        .macros = arena_string(arena),
+        .undefines = arena_string(arena),
+        .statics = arena_string(arena),
+        .fast_forms = arena_string(arena),
     };
     for (guint i = 0; plan->remarks && i < plan->remarks->len; i++) {
         Remark *remark = plan->remarks->pdata[i];
@@ -373,7 +386,8 @@ static Shared *name_shared(CWriter *writer, const Unit *unit)
 {
     Shared *shared = NEW(writer->arena, Shared);
 
-    shared->function = c_static_name(writer, c_concat(writer, c_lower(writer, unit->name), "_entries"));
+    shared->function =
+        c_static_name(writer, c_concat(writer, c_lower(writer, unit->name), "_entries"));
     shared->entry = c_unit_name(writer, "entry");
     shared->value = c_unit_name(writer, "result");
     shared->size = c_unit_name(writer, "result_size");
@@ -392,7 +406,8 @@ static const char *body_heading(CWriter *writer, const GPtrArray *parameters, co
         return entry_heading(writer, entry_at(unit, 0), writer->function->usage);
     if (results_differ(unit))
         first = c_format(writer, "%s, void *%s, size_t %s", first, shared->value, shared->size);
-    return heading_of(writer, c_concat(writer, "static ", body_type(unit)), shared->function, first, parameters, writer->function->usage);
+    return heading_of(writer, c_concat(writer, "static ", body_type(unit)), shared->function, first,
+                      parameters, writer->function->usage);
 }
 
 void c_write_unit(CWriter *writer, const UnitPlan *plan, GString *out)

@@ -34,7 +34,8 @@ bool c_has_effects(const Expr *expr);
 /* A variable, an element or a substring of one: what has an address of its own. */
 bool c_is_designator(const Expr *expr);
 
-/* Whether scalar dummies are taken to overlap nothing that is written, as gfortran -O takes them. */
+/* Whether scalar dummies are taken to overlap nothing that is written, as gfortran -O takes them.
+ */
 bool c_scalars_are_apart(const CWriter *writer);
 
 Loop c_implied_loop(const Expr *implied_do); /* with no body */

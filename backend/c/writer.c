@@ -20,16 +20,6 @@ GHashTable *c_string_map(Arena *arena)
                      (GDestroyNotify)g_hash_table_unref);
 }
 
-static void free_text(void *text)
-{
-    g_string_free(text, true);
-}
-
-GString *c_new_text(Arena *arena)
-{
-    return arena_own(arena, g_string_new(NULL), free_text);
-}
-
 Function *c_function_new(CWriter *writer, GString *text)
 {
     Function *function = NEW(writer->arena, Function);
@@ -196,9 +186,9 @@ static void begin_line(CWriter *writer)
     put_prepared(writer);
 }
 
-#define FORMATTED(text, writer, format)                              \
-    va_list arguments;                                               \
-    va_start(arguments, format);                                     \
+#define FORMATTED(text, writer, format)                                   \
+    va_list arguments;                                                    \
+    va_start(arguments, format);                                          \
     const char *text = arena_vprintf((writer)->arena, format, arguments); \
     va_end(arguments)
 

@@ -15,7 +15,7 @@ const PlanOptions *c_plan_options(const CWriter *writer);
 void c_line(CWriter *writer, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void c_open(CWriter *writer, const char *format, ...) G_GNUC_PRINTF(2, 3); /* the text, then `{` */
 void c_reopen(CWriter *writer, const char *format, ...) G_GNUC_PRINTF(2, 3); /* `} else {` */
-void c_close(CWriter *writer);                                             /* `}` */
+void c_close(CWriter *writer);                                               /* `}` */
 void c_comment(CWriter *writer, const char *text);
 void c_blank_line(CWriter *writer); /* unless one is there, or a block has just opened */
 

@@ -31,7 +31,14 @@ void _gfortran_st_open(OpenBlock *io);
 static unsigned open_file(OpenBlock *io)
 {
     IO_BEGIN(io);
-    io->flags |= IO_GIVEN(io->file.text, 8) | IO_GIVEN(io->status.text, 9) | IO_GIVEN(io->access.text, 10) | IO_GIVEN(io->form.text, 11) | IO_GIVEN(io->blank.text, 12) | IO_GIVEN(io->position.text, 13) | IO_GIVEN(io->action.text, 14) | IO_GIVEN(io->delim.text, 15) | IO_GIVEN(io->pad.text, 16) | IO_GIVEN(io->convert.text, 17) | IO_GIVEN(io->decimal.text, 18) | IO_GIVEN(io->encoding.text, 19) | IO_GIVEN(io->round.text, 20) | IO_GIVEN(io->sign.text, 21) | IO_GIVEN(io->asynchronous.text, 22) | IO_GIVEN(io->newunit, 23);
+    io->flags |= IO_GIVEN(io->file.text, 8) | IO_GIVEN(io->status.text, 9) |
+                 IO_GIVEN(io->access.text, 10) | IO_GIVEN(io->form.text, 11) |
+                 IO_GIVEN(io->blank.text, 12) | IO_GIVEN(io->position.text, 13) |
+                 IO_GIVEN(io->action.text, 14) | IO_GIVEN(io->delim.text, 15) |
+                 IO_GIVEN(io->pad.text, 16) | IO_GIVEN(io->convert.text, 17) |
+                 IO_GIVEN(io->decimal.text, 18) | IO_GIVEN(io->encoding.text, 19) |
+                 IO_GIVEN(io->round.text, 20) | IO_GIVEN(io->sign.text, 21) |
+                 IO_GIVEN(io->asynchronous.text, 22) | IO_GIVEN(io->newunit, 23);
     _gfortran_st_open(io);
     return IO_OUTCOME(io);
 }
@@ -92,8 +99,22 @@ void _gfortran_st_inquire(InquireBlock *io);
 static unsigned inquire_file(InquireBlock *io)
 {
     IO_BEGIN(io);
-    io->more_flags = IO_GIVEN(io->asynchronous.text, 0) | IO_GIVEN(io->decimal.text, 1) | IO_GIVEN(io->encoding.text, 2) | IO_GIVEN(io->round.text, 3) | IO_GIVEN(io->sign.text, 4) | IO_GIVEN(io->pending, 5) | IO_GIVEN(io->size, 6) | IO_GIVEN(io->id, 7) | IO_GIVEN(io->stream.text, 8);
-    io->flags |= IO_GIVEN(io->exist, 7) | IO_GIVEN(io->opened, 8) | IO_GIVEN(io->number, 9) | IO_GIVEN(io->named, 10) | IO_GIVEN(io->nextrec, 11) | IO_GIVEN(io->recl, 12) | IO_GIVEN(io->pos, 13) | IO_GIVEN(io->file.text, 14) | IO_GIVEN(io->access.text, 15) | IO_GIVEN(io->form.text, 16) | IO_GIVEN(io->blank.text, 17) | IO_GIVEN(io->position.text, 18) | IO_GIVEN(io->action.text, 19) | IO_GIVEN(io->delim.text, 20) | IO_GIVEN(io->pad.text, 21) | IO_GIVEN(io->name.text, 22) | IO_GIVEN(io->sequential.text, 23) | IO_GIVEN(io->direct.text, 24) | IO_GIVEN(io->formatted.text, 25) | IO_GIVEN(io->unformatted.text, 26) | IO_GIVEN(io->read.text, 27) | IO_GIVEN(io->write.text, 28) | IO_GIVEN(io->readwrite.text, 29) | IO_GIVEN(io->convert.text, 30) | IO_GIVEN(io->more_flags, 31);
+    io->more_flags = IO_GIVEN(io->asynchronous.text, 0) | IO_GIVEN(io->decimal.text, 1) |
+                     IO_GIVEN(io->encoding.text, 2) | IO_GIVEN(io->round.text, 3) |
+                     IO_GIVEN(io->sign.text, 4) | IO_GIVEN(io->pending, 5) | IO_GIVEN(io->size, 6) |
+                     IO_GIVEN(io->id, 7) | IO_GIVEN(io->stream.text, 8);
+    io->flags |= IO_GIVEN(io->exist, 7) | IO_GIVEN(io->opened, 8) | IO_GIVEN(io->number, 9) |
+                 IO_GIVEN(io->named, 10) | IO_GIVEN(io->nextrec, 11) | IO_GIVEN(io->recl, 12) |
+                 IO_GIVEN(io->pos, 13) | IO_GIVEN(io->file.text, 14) |
+                 IO_GIVEN(io->access.text, 15) | IO_GIVEN(io->form.text, 16) |
+                 IO_GIVEN(io->blank.text, 17) | IO_GIVEN(io->position.text, 18) |
+                 IO_GIVEN(io->action.text, 19) | IO_GIVEN(io->delim.text, 20) |
+                 IO_GIVEN(io->pad.text, 21) | IO_GIVEN(io->name.text, 22) |
+                 IO_GIVEN(io->sequential.text, 23) | IO_GIVEN(io->direct.text, 24) |
+                 IO_GIVEN(io->formatted.text, 25) | IO_GIVEN(io->unformatted.text, 26) |
+                 IO_GIVEN(io->read.text, 27) | IO_GIVEN(io->write.text, 28) |
+                 IO_GIVEN(io->readwrite.text, 29) | IO_GIVEN(io->convert.text, 30) |
+                 IO_GIVEN(io->more_flags, 31);
     _gfortran_st_inquire(io);
     return IO_OUTCOME(io);
 }

@@ -159,7 +159,8 @@ static inline T spacing_T(T x)
 
     if (!isfinite(x))
         return NAN;
-    return (T)scalbn(1, x == 0 || exponent_of(x) - digits < least ? least : exponent_of(x) - digits);
+    return (T)scalbn(1,
+                     x == 0 || exponent_of(x) - digits < least ? least : exponent_of(x) - digits);
 }
 
 /* The lowest `count` bits. */
@@ -208,9 +209,9 @@ static inline bool same_bits_T(T a, T b)
 }
 
 /* Whether the elements from a1 to a2 and those from b1 to b2, in either order, share no byte. */
-#define APART(a1, a2, b1, b2) \
-    ranges_apart((uintptr_t)&(a1), (uintptr_t)&(a2), sizeof(a1), (uintptr_t)&(b1), \
-                 (uintptr_t)&(b2), sizeof(b1))
+#define APART(a1, a2, b1, b2)                                                            \
+    ranges_apart((uintptr_t) & (a1), (uintptr_t) & (a2), sizeof(a1), (uintptr_t) & (b1), \
+                 (uintptr_t) & (b2), sizeof(b1))
 static inline bool ranges_apart(uintptr_t a1, uintptr_t a2, size_t a_size, uintptr_t b1,
                                 uintptr_t b2, size_t b_size)
 {
@@ -220,7 +221,7 @@ static inline bool ranges_apart(uintptr_t a1, uintptr_t a2, size_t a_size, uintp
 
 /* Whether the rows a1 to a2 and b1 to b2 share no byte in any of the columns, which are `period`
  * elements apart. */
-#define ROWS_APART(a1, a2, b1, b2, period) \
+#define ROWS_APART(a1, a2, b1, b2, period)                                     \
     rows_apart((long)&(a1), (long)(&(a2) + 1), (long)&(b1), (long)(&(b2) + 1), \
                (period) * (long)sizeof(a1))
 static inline bool rows_apart(long a, long a_end, long b, long b_end, long period)

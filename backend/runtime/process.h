@@ -80,7 +80,7 @@ _Noreturn void _gfortran_runtime_error(const char *format, ...);
 #define BAD_LABEL() _gfortran_runtime_error("Assigned label is not a target label")
 
 /* Aligned for any vector. It does not return without the memory. */
-__attribute__((malloc)) static void *allocate_array(long count, size_t size)
+static inline void *allocate_array(long count, size_t size)
 {
     size_t bytes = 0;
     void *array = NULL;
@@ -123,7 +123,7 @@ void _gfortran_random_seed_i4(int *size, ArrayDescriptor *put, ArrayDescriptor *
 
 void _gfortran_arandom_r4(ArrayDescriptor *harvest);
 void _gfortran_arandom_r8(ArrayDescriptor *harvest);
-#define fortran_random_number(harvest, count) \
+#define fortran_random_number(harvest, count)                               \
     (sizeof *(harvest) == 4 ? _gfortran_arandom_r4 : _gfortran_arandom_r8)( \
         DESCRIBE(harvest, IO_REAL, sizeof *(harvest), count))
 

@@ -48,8 +48,8 @@ static void string_join(char *to, long length, const StringPart *parts)
 static inline int string_compare(const char *a, long a_length, const char *b, long b_length)
 {
     for (long i = 0; i < a_length || i < b_length; i++) {
-        int order = (unsigned char)(i < a_length ? a[i] : ' ') -
-                    (unsigned char)(i < b_length ? b[i] : ' ');
+        int order =
+            (unsigned char)(i < a_length ? a[i] : ' ') - (unsigned char)(i < b_length ? b[i] : ' ');
 
         if (order != 0)
             return order;

@@ -16,18 +16,21 @@ typedef struct {
     size_t length;
     char *text;
 } IoStringReversed;
-#define STRING(start, count) {.text = (char *)(start), .length = (count)}
+#define STRING(start, count)                       \
+    {                                              \
+        .text = (char *)(start), .length = (count) \
+    }
 #define LITERAL(text) STRING(text, sizeof(text) - 1)
 #define HERE .source = __FILE__, .line = __LINE__
-#define IO_COMMON \
-    unsigned flags; \
-    int unit; \
-    const char *source; \
-    int line; \
+#define IO_COMMON           \
+    unsigned flags;         \
+    int unit;               \
+    const char *source;     \
+    int line;               \
     IoStringReversed iomsg; \
     int *iostat
 #define IO_GIVEN(pointer, bit) ((pointer) ? 1U << (bit) : 0)
-#define IO_BEGIN(io) \
+#define IO_BEGIN(io)                                                           \
     ((io)->flags |= IO_GIVEN((io)->iostat, 5) | IO_GIVEN((io)->iomsg.text, 6), \
      (io)->iostat ? *(io)->iostat = 0 : 0)
 
@@ -102,6 +105,10 @@ typedef struct {
     size_t size;
     long count;
 } IoItem;
+#define IO_ITEM(...) \
+    {                \
+        __VA_ARGS__  \
+    }
 
 #define IO_ITEMS(...) ((const IoItem[]){__VA_ARGS__})
 #define IO_LIST(...) IO_ITEMS(__VA_ARGS__), sizeof IO_ITEMS(__VA_ARGS__) / sizeof(IoItem)
@@ -119,19 +126,19 @@ static void transfer_items(Transfer *io, const IoItem *items, size_t count)
 
 #define TRANSFER(io, ...) transfer_items(io, IO_LIST(__VA_ARGS__))
 
-#define INTEGERS(first, count) {IO_INTEGER, first, sizeof *(first), count}
+#define INTEGERS(first, count) IO_ITEM(IO_INTEGER, first, sizeof *(first), count)
 #define INTEGER(variable) INTEGERS(&(variable), 1)
 
-#define REALS(first, count) {IO_REAL, first, sizeof *(first), count}
+#define REALS(first, count) IO_ITEM(IO_REAL, first, sizeof *(first), count)
 #define REAL(variable) REALS(&(variable), 1)
 
-#define COMPLEXES(first, count) {IO_COMPLEX, first, sizeof *(first), count}
+#define COMPLEXES(first, count) IO_ITEM(IO_COMPLEX, first, sizeof *(first), count)
 #define COMPLEX(variable) COMPLEXES(&(variable), 1)
 
-#define LOGICALS(first, count) {IO_LOGICAL, first, sizeof *(first), count}
+#define LOGICALS(first, count) IO_ITEM(IO_LOGICAL, first, sizeof *(first), count)
 #define LOGICAL(variable) LOGICALS(&(variable), 1)
 
-#define CHARACTERS(first, length, count) {IO_CHARACTER, first, length, count}
+#define CHARACTERS(first, length, count) IO_ITEM(IO_CHARACTER, first, length, count)
 #define CHARACTER(start, length) CHARACTERS(start, length, 1)
 #define TEXT(literal) CHARACTER(literal, sizeof(literal) - 1)
 
@@ -144,8 +151,8 @@ static void transfer_format(Transfer *io, const char *format)
         io->format = (IoString)STRING(format, strlen(format));
 }
 
-#define READ(unit, format, ...) \
-    do { \
+#define READ(unit, format, ...)                                                 \
+    do {                                                                        \
         read_list(__FILE__, __LINE__, unit, format, IO_LIST({0}, __VA_ARGS__)); \
     } while (0)
 static void read_list(const char *source, int line, int unit, const char *format,
@@ -159,8 +166,8 @@ static void read_list(const char *source, int line, int unit, const char *format
     END_READ(&io);
 }
 
-#define WRITE(unit, format, ...) \
-    do { \
+#define WRITE(unit, format, ...)                                                 \
+    do {                                                                         \
         write_list(__FILE__, __LINE__, unit, format, IO_LIST({0}, __VA_ARGS__)); \
     } while (0)
 static void write_list(const char *source, int line, int unit, const char *format,
