@@ -37,7 +37,9 @@ typedef struct {
 typedef enum { DEPS_ARRAYS = 0, DEPS_SCALARS = 1, DEPS_INPUT = 2 } DepScope;
 
 /* The dependences within one execution of `loop`, which lies in the region's body: loops around it
- * stand still. The region's tests are taken to hold. DO variables are left out. */
+ * stand still. The region's tests are taken to hold. DO variables are left out, unless they are
+ * also used outside their loops. Within a DO WHILE or among labels, where the order of the text
+ * says nothing, a dependence that no DO loop carries is given in both directions. */
 const DepGraph *dependences_of(const Region *region, const Stmt *loop, DepScope scope);
 
 const char *dep_kind_name(DepKind kind);
@@ -48,6 +50,9 @@ bool dep_may_be(const Dependence *dep, const Stmt *loop, Direction direction);
 
 /* Whether it may join different trips of `loop` in one trip of every loop outside it. */
 bool dep_carried_by(const Dependence *dep, const Stmt *loop);
+
+/* "V(I-1)", or just the name for an access that its statement implies. */
+const char *access_text(Arena *arena, const Access *access);
 
 /* "the true dependence from V(I) to V(I-1) at distance 1" */
 const char *dep_describe(Arena *arena, const Dependence *dep);

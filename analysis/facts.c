@@ -1,7 +1,9 @@
 /* What is computed once for a program. */
 #include "analysis/facts.h"
 
+#include "analysis/access.h"
 #include "analysis/effects.h"
+#include "analysis/memo.h"
 
 /* An unknown procedure reaches all of COMMON, and may call a RECURSIVE caller again. */
 static void assume_the_worst(Arena *arena, const Unit *unit)
@@ -27,6 +29,10 @@ Facts *facts_new(Arena *arena, const Program *program)
     facts->arena = arena;
     facts->program = program;
     facts->liveness = arena_map(arena);
+    facts->written = arena_map(arena);
+    facts->solver = solver_new(arena);
+    facts->domains = memo_new(arena);
+    facts->vectors = memo_new(arena);
     facts->units = arena_own(arena, g_hash_table_new(g_str_hash, g_str_equal),
                              (GDestroyNotify)g_hash_table_unref);
     for (guint i = 0; i < program->units->len; i++) {
@@ -47,4 +53,21 @@ const Unit *facts_callee(const Facts *facts, const Symbol *procedure)
     if (procedure->kind != SYMBOL_PROCEDURE || procedure->dummy)
         return NULL;
     return g_hash_table_lookup(facts->units, procedure->name);
+}
+
+const GPtrArray *facts_written(Facts *facts, const Unit *unit)
+{
+    GPtrArray *written = g_hash_table_lookup(facts->written, unit);
+
+    if (written)
+        return written;
+    written = variables_written(facts->arena, unit->body);
+    for (guint i = written->len; i-- > 0;) {
+        const Symbol *variable = written->pdata[i];
+
+        if (!variable->dummy && !variable->storage)
+            g_ptr_array_remove_index(written, i);
+    }
+    g_hash_table_insert(facts->written, (void *)unit, written);
+    return written;
 }

@@ -1,6 +1,7 @@
 /* What is computed once for a program, and only when it is asked for. */
 #pragma once
 
+#include "analysis/integer/solver.h"
 #include "frontend/ast.h"
 
 /* Only the analysis looks inside. */
@@ -9,6 +10,9 @@ typedef struct {
     const Program *program;
     GHashTable *units;    /* subroutines and functions, by name */
     GHashTable *liveness; /* of each unit */
+    GHashTable *written;  /* by each unit */
+    Solver *solver;
+    GHashTable *domains, *vectors; /* the dependence problems that have been solved */
 } Facts;
 
 /* Gives each procedure that the program calls its Effects. */
@@ -16,3 +20,6 @@ Facts *facts_new(Arena *arena, const Program *program);
 
 /* The unit whose heading defines the procedure; NULL for a dummy, an ENTRY or an unknown one. */
 const Unit *facts_callee(const Facts *facts, const Symbol *procedure);
+
+/* Of Symbol: the variables that a bound of an array may name, and that the unit may change. */
+const GPtrArray *facts_written(Facts *facts, const Unit *unit);

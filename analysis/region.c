@@ -2,6 +2,7 @@
 #include "analysis/region.h"
 
 #include "analysis/access.h"
+#include "analysis/memo.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 
@@ -20,6 +21,7 @@ Region *region_new(Arena *arena, Facts *facts, Unit *unit, const Stmt *source, b
         .tests = arena_list(arena),
         .applied = arena_list(arena),
         .strict_fp = strict_fp,
+        .graphs = memo_new(arena),
     };
     return region;
 }
