@@ -3,6 +3,7 @@
 
 #include "analysis/access.h"
 #include "analysis/effects.h"
+#include "analysis/integer/solver.h"
 #include "analysis/memo.h"
 
 /* An unknown procedure reaches all of COMMON, and may call a RECURSIVE caller again. */

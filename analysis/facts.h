@@ -1,7 +1,6 @@
 /* What is computed once for a program, and only when it is asked for. */
 #pragma once
 
-#include "analysis/integer/solver.h"
 #include "frontend/ast.h"
 
 /* Only the analysis looks inside. */
@@ -11,7 +10,7 @@ typedef struct {
     GHashTable *units;    /* subroutines and functions, by name */
     GHashTable *liveness; /* of each unit */
     GHashTable *written;  /* by each unit */
-    Solver *solver;
+    struct Solver *solver;
     GHashTable *domains, *vectors; /* the dependence problems that have been solved */
 } Facts;
 

@@ -6,6 +6,7 @@
  * |I - I'| < LDA, that is enough to recover the dimensions of A(I + (J-1)*LDA). */
 #include "analysis/model/collision.h"
 
+#include "analysis/integer/solver.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 
