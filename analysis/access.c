@@ -107,8 +107,13 @@ static bool calls_statement_function(const Expr *expr)
 static bool calls_procedure(const Expr *expr)
 {
     return (expr->kind == EXPR_CALL && !calls_statement_function(expr)) ||
-           (expr->kind == EXPR_INTRINSIC && !intrinsic_is_pure(expr->intrinsic) &&
-            expr->intrinsic != INTRINSIC_APART && expr->intrinsic != INTRINSIC_THREADS);
+           (expr->kind == EXPR_INTRINSIC && !intrinsic_is_pure(expr->intrinsic));
+}
+
+bool operand_is_address(const Expr *expr, int index)
+{
+    return expr->kind == EXPR_INTRINSIC && index < 4 &&
+           (expr->intrinsic == INTRINSIC_APART || expr->intrinsic == INTRINSIC_ROWS_APART);
 }
 
 static void evaluate(const Walker *walker, const Expr *expr)
@@ -118,10 +123,9 @@ static void evaluate(const Walker *walker, const Expr *expr)
     } else if (calls_procedure(expr)) {
         call(walker, expr, expr->kind == EXPR_CALL ? expr->symbol->effects : NULL);
     } else {
-        bool addresses = expr->kind == EXPR_INTRINSIC && expr->intrinsic == INTRINSIC_APART;
-
         for (int i = 0; i < expr->count; i++)
-            use_operand(walker, expr->operands[i], addresses ? MAY_READ : MAY_READ | SURELY);
+            use_operand(walker, expr->operands[i],
+                        operand_is_address(expr, i) ? MAY_READ : MAY_READ | SURELY);
     }
     if (calls_statement_function(expr)) {
         Walker inner = *walker;

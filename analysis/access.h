@@ -37,6 +37,9 @@ bool variables_overlap(const Symbol *a, const Symbol *b);
 /* Whether `expr` is pure and reads nothing that overlaps a variable in `written`. */
 bool expr_is_invariant(const Expr *expr, const GPtrArray *written);
 
+/* Whether only the place of an operand matters, as it does to a test for overlap. */
+bool operand_is_address(const Expr *expr, int index);
+
 /* Whether it calls no procedure and reads nothing VOLATILE. */
 bool expr_is_pure(const Expr *expr);
 

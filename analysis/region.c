@@ -91,7 +91,7 @@ static bool is_safe(const Region *region, const Expr *expr, bool address_only)
         (divides && expr->type.base == TYPE_INTEGER && !is_nonzero(region, expr->operands[1])))
         return false;
     for (int i = 0; i < expr->count; i++)
-        if (!is_safe(region, expr->operands[i], intrinsic && expr->intrinsic == INTRINSIC_APART))
+        if (!is_safe(region, expr->operands[i], operand_is_address(expr, i)))
             return false;
     return true;
 }
@@ -101,11 +101,9 @@ static bool is_constant(const Expr *expr, const GPtrArray *written)
 {
     if (!expr_has(expr, EXPR_INTRINSIC) || expr->kind == EXPR_ELEMENT)
         return expr_is_invariant(expr, written);
-
-    bool addresses = expr->kind == EXPR_INTRINSIC && expr->intrinsic == INTRINSIC_APART;
-
     for (int i = 0; i < expr->count; i++) {
         const Expr *operand = expr->operands[i];
+        bool addresses = operand_is_address(expr, i);
 
         if (!addresses && !is_constant(operand, written))
             return false;
