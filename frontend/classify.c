@@ -15,9 +15,18 @@ typedef struct {
     char before; /* the character that must follow, if any */
 } Keyword;
 
-#define KEYWORD(text, kind, shape) {text, STATEMENT_##kind, shape, NULL, 0}
-#define REFUSED(text, kind, shape, refusal) {text, STATEMENT_##kind, shape, refusal, 0}
-#define BEFORE_PARENTHESIS(text, kind, shape, refusal) {text, STATEMENT_##kind, shape, refusal, '('}
+#define KEYWORD(text, kind, shape)             \
+    {                                          \
+        text, STATEMENT_##kind, shape, NULL, 0 \
+    }
+#define REFUSED(text, kind, shape, refusal)       \
+    {                                             \
+        text, STATEMENT_##kind, shape, refusal, 0 \
+    }
+#define BEFORE_PARENTHESIS(text, kind, shape, refusal) \
+    {                                                  \
+        text, STATEMENT_##kind, shape, refusal, '('    \
+    }
 
 /* The first match wins. The commonest come first. */
 static const Keyword keywords[] = {
@@ -210,8 +219,8 @@ static Classification classify_if(const SourceStatement *source, int start)
     if (strcmp(rest, "THEN") == 0)
         return (Classification){STATEMENT_IF_THEN, "IF", AS_THEN, NULL, start, source->length};
     if (g_ascii_isdigit(*rest))
-        return (Classification){
-            STATEMENT_ARITHMETIC_IF, "IF", AS_ARITHMETIC_IF, NULL, start, source->length};
+        return (Classification){STATEMENT_ARITHMETIC_IF, "IF", AS_ARITHMETIC_IF, NULL, start,
+                                source->length};
     return (Classification){STATEMENT_IF, "IF",  AS_CONDITION,
                             NULL,         start, (int)(rest - source->text)};
 }

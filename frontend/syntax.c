@@ -109,7 +109,8 @@ static void parse_action(StatementParser *parser, Statement *statement, int star
 
     if (start == source->length) {
         syntax_error(parser, span, "expected THEN or a statement after the condition");
-    } else if (kind == STATEMENT_IF || (kind < STATEMENT_ASSIGNMENT && kind > STATEMENT_UNSUPPORTED)) {
+    } else if (kind == STATEMENT_IF ||
+               (kind < STATEMENT_ASSIGNMENT && kind > STATEMENT_UNSUPPORTED)) {
         syntax_error(parser, span, "this statement cannot follow a logical IF");
     } else {
         statement->action = NEW(parser->arena, Statement);

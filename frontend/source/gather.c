@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { LARGEST_LABEL = 99999, LONGEST_HOLLERITH = 99999 };
+enum { LONGEST_HOLLERITH = 99999 };
 
 void gather_begin(Gatherer *gatherer)
 {

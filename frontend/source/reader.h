@@ -3,6 +3,8 @@
 
 #include "frontend/parse.h"
 
+enum { LARGEST_LABEL = 99999 };
+
 /* Stands in a statement's text for the next of its literals. */
 #define LITERAL_MARK '\''
 

@@ -1,0 +1,366 @@
+/* Nests statements into blocks. A construct is opened before its expressions are resolved, so that
+ * an error in them does not leave its END without a match. */
+#include "frontend/semantics/construct.h"
+
+#include "frontend/semantics/expression.h"
+#include "frontend/semantics/fold.h"
+#include "frontend/semantics/label.h"
+#include "frontend/semantics/literal.h"
+#include "frontend/semantics/reference.h"
+#include "frontend/semantics/types.h"
+#include "frontend/walk.h"
+
+#include <string.h>
+
+/* Every later stage recurses on blocks. Each ELSE IF is one deeper. */
+enum { DEEPEST_BLOCK = 2000 };
+
+/* ---- The stack ---- */
+
+static void deepen(Body *body, Construct *construct)
+{
+    if (++construct->depth == DEEPEST_BLOCK + 1)
+        diagnose_error(body->scope->diagnostics, body->statement->span,
+                       "blocks and ELSE IFs nest more than %d deep here", DEEPEST_BLOCK);
+}
+
+static Construct *push(Body *body, StmtKind kind)
+{
+    Construct *construct = NEW(body->scope->scratch, Construct);
+
+    construct->stmt = body_emit(body, kind);
+    construct->parent = body->construct;
+    construct->opener = body->statement;
+    construct->block = stmt_block(construct->stmt, 0);
+    construct->depth = body->construct->depth;
+    construct->first = body->position;
+    deepen(body, construct);
+    return body->construct = construct;
+}
+
+static void pop(Body *body)
+{
+    Construct *construct = body->construct;
+
+    if (construct->stmt->kind == STMT_DO && construct->stmt->loop.variable)
+        name_of(construct->stmt->loop.variable)->counting = false;
+    construct->last = body->position;
+    body->construct = construct->parent;
+    body->block = body->construct->block;
+}
+
+static void pop_unclosed(Body *body)
+{
+    const Construct *open = body->construct;
+    const Statement *opener = open->opener;
+
+    if (open->terminal)
+        diagnose_error(body->scope->diagnostics, opener->span,
+                       "this DO has no statement labelled %d to end it", open->terminal);
+    else
+        diagnose_error(body->scope->diagnostics, opener->span, "this %s has no END %s",
+                       opener->keyword,
+                       opener->kind == STATEMENT_SELECT ? "SELECT" : opener->keyword);
+    pop(body);
+}
+
+void close_all_constructs(Body *body)
+{
+    while (body->construct->opener)
+        pop_unclosed(body);
+}
+
+/* The construct that the statement divides or closes. Any within it were left open by mistake. */
+static Construct *innermost(Body *body, StatementKind kind, const char *keyword)
+{
+    const Statement *statement = body->statement;
+    Construct *construct = body->construct;
+
+    while (construct->opener && construct->opener->kind != kind)
+        construct = construct->parent;
+    if (!construct->opener && body->lost_track)
+        abandon(body->scope);
+    if (!construct->opener)
+        fail(body->scope, statement->span, "this %s belongs to no %s", statement->keyword, keyword);
+    while (body->construct != construct)
+        pop_unclosed(body);
+    if (statement->name && g_strcmp0(statement->name->text, construct->opener->construct) != 0)
+        diagnose_error(body->scope->diagnostics, statement->name->span,
+                       "%s is not the name of the %s on line %d", statement->name->text, keyword,
+                       span_line(construct->opener->span));
+    return construct;
+}
+
+/* A branch to END IF or END SELECT goes to what follows the construct. */
+static void close_construct(Body *body, StatementKind kind, const char *keyword)
+{
+    innermost(body, kind, keyword);
+    pop(body);
+    label_move_out(body);
+    if (body->labelled)
+        body_emit(body, STMT_CONTINUE);
+}
+
+/* The one expression in a statement's parentheses. */
+static const Syntax *only_head(Body *body)
+{
+    const Statement *statement = body->statement;
+
+    if (statement->broken)
+        abandon(body->scope);
+    if (statement->head->next)
+        fail(body->scope, statement->head->next->span, "%s takes one expression",
+             statement->keyword);
+    return statement->head;
+}
+
+const Expr *resolve_condition(Body *body)
+{
+    return resolve_typed(body->scope, only_head(body), TYPE_LOGICAL, "a condition");
+}
+
+/* ---- IF ---- */
+
+static void read_if(Body *body)
+{
+    Stmt *stmt = push(body, STMT_IF)->stmt;
+
+    stmt->branch.condition = resolve_condition(body);
+}
+
+static Construct *read_else(Body *body)
+{
+    Construct *construct = innermost(body, STATEMENT_IF_THEN, "IF ... THEN");
+
+    if (construct->has_else)
+        fail(body->scope, body->statement->span, "this IF has had its ELSE already");
+    construct->has_else = body->statement->kind == STATEMENT_ELSE;
+    body->block = construct->block = &construct->stmt->branch.otherwise;
+    return construct;
+}
+
+static void read_else_if(Body *body)
+{
+    Construct *construct = read_else(body);
+
+    construct->stmt = body_emit(body, STMT_IF);
+    construct->block = &construct->stmt->branch.then;
+    deepen(body, construct);
+    construct->stmt->branch.condition = resolve_condition(body);
+}
+
+/* ---- SELECT CASE ---- */
+
+static void read_select(Body *body)
+{
+    Stmt *stmt = push(body, STMT_SELECT)->stmt;
+    const Expr *selector = resolve(body->scope, only_head(body));
+
+    if (selector->type.base == TYPE_REAL || selector->type.base == TYPE_COMPLEX)
+        fail(body->scope, selector->span, "SELECT CASE takes INTEGER, LOGICAL or CHARACTER");
+    stmt->select.selector = selector;
+}
+
+static const Expr *case_value(Scope *scope, const Syntax *syntax, Type type)
+{
+    if (!syntax)
+        return NULL;
+    resolve_typed(scope, syntax, type.base, "this CASE value");
+    return constant_as(scope, syntax, type, "a CASE value");
+}
+
+/* Whether `high` is below `low`. Either is NULL for an open end. */
+static bool is_below(Scope *scope, const Expr *high, const Expr *low)
+{
+    Constant a, b;
+
+    return high && low && evaluate(scope, high, &a) && evaluate(scope, low, &b) &&
+           compare_constants(&a, &b) < 0;
+}
+
+static void check_overlap(Scope *scope, const Stmt *select, const Expr *low, const Expr *high,
+                          Span span)
+{
+    for (int i = 0; i < select->select.count; i++) {
+        const GPtrArray *ranges = select->select.cases[i].ranges;
+
+        for (guint k = 0; ranges && k < ranges->len; k += 2)
+            if (!is_below(scope, high, ranges->pdata[k]) &&
+                !is_below(scope, ranges->pdata[k + 1], low))
+                fail(scope, span, "an earlier CASE already covers this value");
+    }
+}
+
+static void read_case(Body *body)
+{
+    Scope *scope = body->scope;
+    const Statement *statement = body->statement;
+    Construct *construct = innermost(body, STATEMENT_SELECT, "SELECT CASE");
+    Stmt *select = construct->stmt;
+
+    if (select->select.count == construct->case_room) {
+        Case *cases =
+            NEW_ARRAY(scope->arena, Case, construct->case_room = 2 * construct->case_room + 4);
+
+        for (int i = 0; i < select->select.count; i++)
+            cases[i] = select->select.cases[i];
+        select->select.cases = cases;
+    }
+    Case *added = &select->select.cases[select->select.count++];
+
+    construct->block = &added->body;
+    if (statement->kind == STATEMENT_CASE_DEFAULT) {
+        if (construct->has_else)
+            fail(scope, statement->span, "this SELECT CASE has had its DEFAULT already");
+        construct->has_else = true;
+        return;
+    }
+    if (statement->broken || !select->select.selector)
+        return;
+    added->ranges = arena_list(scope->arena);
+    for (const Syntax *item = statement->head; item; item = item->next) {
+        Type type = select->select.selector->type;
+        bool is_range = item->kind == SYNTAX_RANGE;
+        const Expr *low = case_value(scope, is_range ? item->first : item, type);
+        const Expr *high = is_range ? case_value(scope, item->second, type) : low;
+
+        if (is_range && (item->third || (!low && !high) || type.base == TYPE_LOGICAL))
+            fail(scope, item->span, "this is not a range of values");
+        if (!is_below(scope, high, low))
+            check_overlap(scope, select, low, high, item->span);
+        g_ptr_array_add(added->ranges, (void *)low);
+        g_ptr_array_add(added->ranges, (void *)high);
+    }
+}
+
+/* ---- DO ---- */
+
+Name *resolve_loop_control(Scope *scope, const Syntax *variable, const Syntax *const bounds[3],
+                           const Expr *control[3])
+{
+    const Expr *counter = resolve_name(scope, variable);
+    Type type = counter->type;
+    Constant step;
+
+    require_writable(scope, counter);
+    if (is_whole_array(counter) || (type.base != TYPE_INTEGER && type.base != TYPE_REAL))
+        fail(scope, variable->span, "the variable of a DO must be an INTEGER or REAL scalar");
+    for (int i = 0; i < 3; i++)
+        control[i] = bounds[i]
+                         ? resolve_as(scope, bounds[i], type)
+                         : converted(scope, expr_integer(scope->arena, INTEGER_TYPE, 1), type);
+    if (bounds[2] && evaluate(scope, control[2], &step) && step.integer == 0 && step.number == 0)
+        fail(scope, bounds[2]->span, "the step of a loop cannot be zero");
+    return name_of(counter->symbol);
+}
+
+static void read_do(Body *body)
+{
+    const Statement *statement = body->statement;
+    Construct *construct = push(body, statement->name ? STMT_DO : STMT_WHILE);
+    Stmt *stmt = construct->stmt;
+
+    if (statement->terminal)
+        construct->terminal = label_number(body->scope, statement->terminal);
+    if (statement->broken)
+        return;
+    if (!statement->name) {
+        stmt->repeat.condition = statement->head ? resolve_condition(body) : NULL;
+        return;
+    }
+    const Syntax *first = statement->items;
+    const Expr *control[3];
+    Name *variable =
+        resolve_loop_control(body->scope, statement->name,
+                             (const Syntax *[]){first, first->next, first->next->next}, control);
+
+    variable->counting = true;
+    stmt->loop = (Loop){&variable->symbol, control[0], control[1], control[2],
+                        .independent = statement->independent};
+}
+
+static void read_end_do(Body *body)
+{
+    const Statement *statement = body->statement;
+    int terminal = innermost(body, STATEMENT_DO, "DO")->terminal;
+
+    if (body->labelled)
+        body_emit(body, STMT_CONTINUE);
+    pop(body);
+    if (terminal && terminal != statement->label)
+        fail(body->scope, statement->span, "this END DO needs the label %d that its DO names",
+             terminal);
+}
+
+void close_labelled_loops(Body *body)
+{
+    const Construct *outermost = NULL;
+    int label = body->statement->label;
+
+    for (const Construct *open = body->construct; label && open && open->depth <= DEEPEST_BLOCK;
+         open = open->parent)
+        if (open->terminal == label && open->opener != body->statement)
+            outermost = open;
+    while (outermost && body->construct != outermost->parent) {
+        if (body->construct->terminal == label)
+            pop(body);
+        else
+            pop_unclosed(body);
+    }
+}
+
+void read_loop_jump(Body *body, const Statement *statement)
+{
+    const char *name = statement->name ? statement->name->text : NULL;
+    int depth = 0;
+
+    for (Construct *open = body->construct; open->opener; open = open->parent) {
+        bool is_loop = open->opener->kind == STATEMENT_DO;
+
+        if (name ? g_strcmp0(name, open->opener->construct) != 0 : !is_loop) {
+            depth += is_loop;
+            continue;
+        }
+        if (!is_loop)
+            refuse(body->scope, statement->span, "EXITs from constructs other than loops");
+        open->cycled |= statement->kind == STATEMENT_CYCLE;
+        body_emit(body, statement->kind == STATEMENT_EXIT ? STMT_EXIT : STMT_CYCLE)->depth = depth;
+        return;
+    }
+    fail(body->scope, statement->span, "this %s is not within a DO loop%s%s", statement->keyword,
+         name ? " named " : "", name ? name : "");
+}
+
+void read_construct_statement(Body *body)
+{
+    switch (body->statement->kind) {
+    case STATEMENT_IF_THEN:
+        read_if(body);
+        break;
+    case STATEMENT_ELSE_IF:
+        read_else_if(body);
+        break;
+    case STATEMENT_ELSE:
+        read_else(body);
+        break;
+    case STATEMENT_END_IF:
+        close_construct(body, STATEMENT_IF_THEN, "IF ... THEN");
+        break;
+    case STATEMENT_SELECT:
+        read_select(body);
+        break;
+    case STATEMENT_CASE:
+    case STATEMENT_CASE_DEFAULT:
+        read_case(body);
+        break;
+    case STATEMENT_END_SELECT:
+        close_construct(body, STATEMENT_SELECT, "SELECT CASE");
+        break;
+    case STATEMENT_DO:
+        read_do(body);
+        break;
+    default:
+        read_end_do(body);
+        break;
+    }
+}

@@ -1,0 +1,122 @@
+/* Answers HUGE, KIND, SIZE and their kin, for two's complement and IEEE arithmetic. */
+#include "frontend/semantics/inquiry.h"
+
+#include "frontend/semantics/expression.h"
+#include "frontend/semantics/fold.h"
+#include "frontend/walk.h"
+
+#include <float.h>
+
+typedef struct {
+    int kind, precision, range, digits, smallest_exponent, largest_exponent;
+    double epsilon, tiny, huge;
+} Model;
+
+/* The last two are here only for SELECTED_REAL_KIND to name. */
+static const Model reals[] = {
+    {4, 6, 37, FLT_MANT_DIG, FLT_MIN_EXP, FLT_MAX_EXP, FLT_EPSILON, FLT_MIN, FLT_MAX},
+    {8, 15, 307, DBL_MANT_DIG, DBL_MIN_EXP, DBL_MAX_EXP, DBL_EPSILON, DBL_MIN, DBL_MAX},
+    {.kind = 10, .precision = 18, .range = 4931},
+    {.kind = 16, .precision = 33, .range = 4931},
+};
+
+static const int integer_ranges[] = {[1] = 2, [2] = 4, [4] = 9, [8] = 18, [16] = 38};
+
+static int64_t constant_argument(Scope *scope, const IntrinsicCall *call, int index)
+{
+    const Syntax *syntax = call->arguments[index].syntax;
+
+    return syntax ? constant_integer(scope, syntax, "this argument") : 0;
+}
+
+static int selected_int_kind(int64_t range)
+{
+    for (int kind = 1; kind < (int)G_N_ELEMENTS(integer_ranges); kind *= 2)
+        if (integer_ranges[kind] >= range)
+            return kind;
+    return -1;
+}
+
+static int selected_real_kind(int64_t precision, int64_t range)
+{
+    const Model *best = &reals[G_N_ELEMENTS(reals) - 1];
+
+    for (const Model *model = reals; model <= best; model++)
+        if (model->precision >= precision && model->range >= range)
+            return model->kind;
+    return -(precision > best->precision) - 2 * (range > best->range);
+}
+
+static int64_t shape_inquiry(Scope *scope, const IntrinsicCall *call)
+{
+    const Expr *array = call->arguments[0].value;
+    int64_t dimension = constant_argument(scope, call, 1), lower = 0, upper = 0;
+
+    if (!is_whole_array(array))
+        fail(scope, array->span, "%s needs an array", call->form->name);
+    if (!call->arguments[1].value && symbol_elements(array->symbol) >= 0)
+        return symbol_elements(array->symbol);
+    if (call->arguments[1].value && (dimension < 1 || dimension > array->symbol->rank))
+        fail(scope, call->span, "%s has no dimension %" PRId64, array->symbol->name, dimension);
+    if (dimension == 0 ||
+        !expr_integer_value(array->symbol->dimensions[dimension - 1].lower, &lower) ||
+        !expr_integer_value(array->symbol->dimensions[dimension - 1].upper, &upper))
+        refuse(scope, call->span, "inquiries about bounds that are not constant");
+    if (upper < lower)
+        return call->form->code == INQUIRY_LBOUND;
+    return call->form->code == INQUIRY_LBOUND   ? lower
+           : call->form->code == INQUIRY_UBOUND ? upper
+                                                : upper - lower + 1;
+}
+
+static Constant answer(Scope *scope, const IntrinsicCall *call)
+{
+    Type type = call->arguments[0].value ? call->arguments[0].value->type : scope->integer;
+    const Model *model = &reals[type.kind == 8];
+    bool whole = type.base == TYPE_INTEGER;
+
+    switch ((Inquiry)call->form->code) {
+    case INQUIRY_BIT_SIZE:
+        return (Constant){.integer = 8 * type.kind};
+    case INQUIRY_DIGITS:
+        return (Constant){.integer = whole ? 8 * type.kind - 1 : model->digits};
+    case INQUIRY_EPSILON:
+        return (Constant){.number = model->epsilon};
+    case INQUIRY_HUGE:
+        return (Constant){.integer = largest_integer(type), .number = model->huge};
+    case INQUIRY_TINY:
+        return (Constant){.number = model->tiny};
+    case INQUIRY_KIND:
+        return (Constant){.integer = type.kind};
+    case INQUIRY_MAXEXPONENT:
+        return (Constant){.integer = model->largest_exponent};
+    case INQUIRY_MINEXPONENT:
+        return (Constant){.integer = model->smallest_exponent};
+    case INQUIRY_NEW_LINE:
+        return (Constant){.bytes = "\n", .length = 1};
+    case INQUIRY_PRECISION:
+        return (Constant){.integer = model->precision};
+    case INQUIRY_RADIX:
+        return (Constant){.integer = 2};
+    case INQUIRY_RANGE:
+        return (Constant){.integer = whole ? integer_ranges[type.kind] : model->range};
+    case INQUIRY_SELECTED_INT_KIND:
+        return (Constant){.integer = selected_int_kind(constant_argument(scope, call, 0))};
+    case INQUIRY_SELECTED_REAL_KIND:
+        return (Constant){.integer = selected_real_kind(constant_argument(scope, call, 0),
+                                                        constant_argument(scope, call, 1))};
+    case INQUIRY_LBOUND:
+    case INQUIRY_SIZE:
+    case INQUIRY_UBOUND:
+        break;
+    }
+    return (Constant){.integer = shape_inquiry(scope, call)};
+}
+
+const Expr *answer_inquiry(Scope *scope, const IntrinsicCall *call, Type result)
+{
+    Constant value = answer(scope, call);
+
+    value.type = result;
+    return constant_expr(scope, &value, call->span);
+}

@@ -1,0 +1,61 @@
+/* Every name of an intrinsic procedure, generic or specific, with its arguments and result. */
+#pragma once
+
+#include "frontend/semantics/scope.h"
+
+/* How a call becomes AST. */
+typedef enum {
+    RULE_UNIFORM, /* an intrinsic whose operands are converted to one type */
+    RULE_PLAIN,   /* an intrinsic whose operands stay as they are */
+    RULE_LIBRARY, /* an intrinsic that is not pure: its INTEGER operands get kind 4 */
+    RULE_STATUS,  /* the subroutine form of such a function: its last argument takes the result */
+    RULE_CONVERT,
+    RULE_CMPLX,
+    RULE_OPERATOR, /* the operator in `code` */
+    RULE_BITWISE,  /* the intrinsic on INTEGERs, and the matching operator on LOGICALs */
+    RULE_INQUIRY,  /* the Inquiry in `code` */
+    RULE_LOG2,
+    RULE_MVBITS,
+} Rule;
+
+typedef enum {
+    INQUIRY_BIT_SIZE,
+    INQUIRY_DIGITS,
+    INQUIRY_EPSILON,
+    INQUIRY_HUGE,
+    INQUIRY_KIND,
+    INQUIRY_LBOUND,
+    INQUIRY_MAXEXPONENT,
+    INQUIRY_MINEXPONENT,
+    INQUIRY_NEW_LINE,
+    INQUIRY_PRECISION,
+    INQUIRY_RADIX,
+    INQUIRY_RANGE,
+    INQUIRY_SELECTED_INT_KIND,
+    INQUIRY_SELECTED_REAL_KIND,
+    INQUIRY_SIZE,
+    INQUIRY_TINY,
+    INQUIRY_UBOUND,
+} Inquiry;
+
+/* `parameters` is a list such as "A:ir KIND:k?". After each keyword come the types that it takes,
+ * first that of the function when it is passed as an argument:
+ *     i INTEGER   r REAL   d REAL*8   z COMPLEX   w COMPLEX*16   l LOGICAL   c CHARACTER   k a kind
+ * and then any of:
+ *     ? optional   ! written   * may be a whole array   2 to 9: an array at least so long
+ *     + and so on, for any number of arguments
+ * `result` is one of the type letters, for the default kind unless a KIND argument is given; or
+ *     = the type of the first operand   p the REAL with the precision of the argument
+ *     1 CHARACTER*1   8 INTEGER*8   - none: a subroutine */
+typedef struct {
+    const char *name, *parameters;
+    char result;
+    Rule rule;
+    int code; /* an Intrinsic, unless the rule says otherwise */
+} IntrinsicForm;
+
+/* NULL if gfortran has no such intrinsic. */
+const IntrinsicForm *intrinsic_form(const char *name, bool subroutine);
+
+/* Whether gfortran has it and doall does not. */
+bool intrinsic_is_missing(const char *name, bool subroutine);

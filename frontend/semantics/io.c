@@ -1,0 +1,277 @@
+/* Checks the specifiers and the list of an I/O statement. */
+#include "frontend/semantics/io.h"
+
+#include "frontend/semantics/construct.h"
+#include "frontend/semantics/expression.h"
+#include "frontend/semantics/label.h"
+#include "frontend/semantics/reference.h"
+#include "frontend/semantics/types.h"
+
+#include <string.h>
+
+enum {
+    READ = 1 << IO_READ,
+    TRANSFER = READ | 1 << IO_WRITE,
+    OPEN = 1 << IO_OPEN,
+    CLOSE = 1 << IO_CLOSE,
+    INQUIRE = 1 << IO_INQUIRE,
+    ANY = (2 << IO_FLUSH) - 1,
+};
+
+typedef struct {
+    const char *keyword;
+    BaseType type; /* TYPE_NONE for a label */
+    int read_by;   /* the statements that take its value */
+    int set_by;    /* those that store into it */
+} Specifier;
+
+static const Specifier specifiers[] = {
+    {"UNIT", TYPE_INTEGER, ANY, 0},
+    {"FMT", TYPE_CHARACTER, TRANSFER, 0},
+    {"NML", TYPE_NONE, TRANSFER, 0},
+    {"END", TYPE_NONE, READ, 0},
+    {"EOR", TYPE_NONE, READ, 0},
+    {"ERR", TYPE_NONE, ANY, 0},
+    {"IOSTAT", TYPE_INTEGER, 0, ANY},
+    {"IOMSG", TYPE_CHARACTER, 0, ANY},
+    {"REC", TYPE_INTEGER, TRANSFER, 0},
+    {"POS", TYPE_INTEGER, TRANSFER, INQUIRE},
+    {"ADVANCE", TYPE_CHARACTER, TRANSFER, 0},
+    {"SIZE", TYPE_INTEGER, 0, READ | INQUIRE},
+    {"FILE", TYPE_CHARACTER, OPEN | INQUIRE, 0},
+    {"STATUS", TYPE_CHARACTER, OPEN | CLOSE, 0},
+    {"NEWUNIT", TYPE_INTEGER, 0, OPEN},
+    {"ACCESS", TYPE_CHARACTER, OPEN, INQUIRE},
+    {"FORM", TYPE_CHARACTER, OPEN, INQUIRE},
+    {"RECL", TYPE_INTEGER, OPEN, INQUIRE},
+    {"BLANK", TYPE_CHARACTER, OPEN, INQUIRE},
+    {"POSITION", TYPE_CHARACTER, OPEN, INQUIRE},
+    {"ACTION", TYPE_CHARACTER, OPEN, INQUIRE},
+    {"DELIM", TYPE_CHARACTER, OPEN, INQUIRE},
+    {"PAD", TYPE_CHARACTER, OPEN, INQUIRE},
+    {"CONVERT", TYPE_CHARACTER, OPEN, INQUIRE},
+    {"EXIST", TYPE_LOGICAL, 0, INQUIRE},
+    {"OPENED", TYPE_LOGICAL, 0, INQUIRE},
+    {"NAMED", TYPE_LOGICAL, 0, INQUIRE},
+    {"NUMBER", TYPE_INTEGER, 0, INQUIRE},
+    {"NEXTREC", TYPE_INTEGER, 0, INQUIRE},
+    {"NAME", TYPE_CHARACTER, 0, INQUIRE},
+    {"SEQUENTIAL", TYPE_CHARACTER, 0, INQUIRE},
+    {"DIRECT", TYPE_CHARACTER, 0, INQUIRE},
+    {"FORMATTED", TYPE_CHARACTER, 0, INQUIRE},
+    {"UNFORMATTED", TYPE_CHARACTER, 0, INQUIRE},
+    {"READ", TYPE_CHARACTER, 0, INQUIRE},
+    {"WRITE", TYPE_CHARACTER, 0, INQUIRE},
+    {"READWRITE", TYPE_CHARACTER, 0, INQUIRE},
+};
+
+static IoKind io_kind(const char *keyword)
+{
+    static const char *const keywords[] = {
+        [IO_READ] = "READ",           [IO_WRITE] = "WRITE",      [IO_OPEN] = "OPEN",
+        [IO_CLOSE] = "CLOSE",         [IO_INQUIRE] = "INQUIRE",  [IO_REWIND] = "REWIND",
+        [IO_BACKSPACE] = "BACKSPACE", [IO_ENDFILE] = "END FILE", [IO_FLUSH] = "FLUSH",
+    };
+
+    for (IoKind kind = IO_READ; kind <= IO_FLUSH; kind++)
+        if (strcmp(keyword, keywords[kind]) == 0)
+            return kind;
+    return IO_WRITE; /* PRINT */
+}
+
+static bool is_transfer(const Stmt *stmt)
+{
+    return stmt->io.kind == IO_READ || stmt->io.kind == IO_WRITE;
+}
+
+static const IoSpecifier *given(const Stmt *stmt, const char *keyword)
+{
+    for (int i = 0; i < stmt->io.specifier_count; i++)
+        if (strcmp(stmt->io.specifiers[i].keyword, keyword) == 0)
+            return &stmt->io.specifiers[i];
+    return NULL;
+}
+
+/* ---- Specifiers ---- */
+
+static const Expr *sized(Scope *scope, const Expr *expr)
+{
+    if (is_whole_array(expr) && !name_of(expr->symbol)->inferred &&
+        !expr->symbol->dimensions[expr->symbol->rank - 1].upper)
+        fail(scope, expr->span, "the size of %s is '*', so it needs subscripts here",
+             expr->symbol->name);
+    return expr;
+}
+
+static const Expr *resolve_io_unit(Scope *scope, const Stmt *stmt, const Syntax *syntax)
+{
+    if (!is_transfer(stmt))
+        return resolve_typed(scope, syntax, TYPE_INTEGER, "a unit");
+    if (syntax->kind == SYNTAX_STAR)
+        return NULL;
+    const Expr *unit = sized(scope, resolve_data(scope, syntax));
+
+    if (unit->type.base == TYPE_CHARACTER && stmt->io.kind == IO_WRITE)
+        require_writable(scope, unit);
+    if (unit->type.base == TYPE_CHARACTER ? !variable_of(unit)
+                                          : unit->type.base != TYPE_INTEGER || is_whole_array(unit))
+        fail(scope, syntax->span, "a unit must be an INTEGER, '*' or a CHARACTER variable");
+    return unit;
+}
+
+static const Expr *resolve_format(Body *body, const Syntax *syntax)
+{
+    Scope *scope = body->scope;
+
+    if (syntax->kind == SYNTAX_STAR)
+        return NULL;
+    const Expr *format = syntax->kind == SYNTAX_INTEGER ? label_expr(scope, syntax)
+                                                        : sized(scope, resolve_data(scope, syntax));
+
+    if (format->kind == EXPR_LABEL)
+        label_use_format(body, format);
+    else if (format->type.base != TYPE_CHARACTER && !is_whole_array(format) &&
+             !(format->kind == EXPR_NAME && variable_of(format) &&
+               format->type.base == TYPE_INTEGER))
+        fail(scope, syntax->span,
+             "a format must be a label, '*', CHARACTER, an array or an ASSIGNed variable");
+    return format;
+}
+
+static const Symbol *namelist_of(const Scope *scope, const Syntax *syntax)
+{
+    const Name *name = syntax->kind == SYNTAX_NAME ? scope_find(scope, syntax->text) : NULL;
+
+    return name && name->symbol.kind == SYMBOL_NAMELIST ? &name->symbol : NULL;
+}
+
+static const Expr *resolve_specifier(Body *body, const Stmt *stmt, const Specifier *specifier,
+                                     const Syntax *syntax)
+{
+    Scope *scope = body->scope;
+
+    if (strcmp(specifier->keyword, "UNIT") == 0)
+        return resolve_io_unit(scope, stmt, syntax);
+    if (strcmp(specifier->keyword, "FMT") == 0)
+        return resolve_format(body, syntax);
+    if (strcmp(specifier->keyword, "NML") == 0) {
+        if (!namelist_of(scope, syntax))
+            fail(scope, syntax->span, "NML needs the name of a NAMELIST group");
+        return placed(expr_name(scope->arena, namelist_of(scope, syntax)), syntax->span);
+    }
+    if (specifier->type == TYPE_NONE) {
+        Expr *label = (Expr *)label_expr(scope, syntax);
+
+        label_branch(body, &label->label, label->span);
+        return label;
+    }
+    const Expr *value = resolve_typed(scope, syntax, specifier->type, specifier->keyword);
+
+    if (specifier->set_by & 1 << stmt->io.kind)
+        require_writable(scope, value);
+    return value;
+}
+
+/* The unit may come first without its keyword, and then the format or the NAMELIST group. */
+static const char *keyword_of(Scope *scope, const Stmt *stmt, const Syntax *item)
+{
+    int position = stmt->io.specifier_count;
+
+    if (item->kind == SYNTAX_KEYWORD)
+        return item->text;
+    if (position > is_transfer(stmt))
+        fail(scope, item->span, "this specifier needs its keyword, as in IOSTAT=");
+    return position == 0 ? "UNIT" : namelist_of(scope, item) ? "NML" : "FMT";
+}
+
+static void add_specifier(Body *body, Stmt *stmt, const char *statement, const Syntax *item)
+{
+    const char *keyword = keyword_of(body->scope, stmt, item);
+    const Specifier *row = specifiers, *end = specifiers + G_N_ELEMENTS(specifiers);
+
+    while (row < end && strcmp(row->keyword, keyword) != 0)
+        row++;
+    if (row == end || !((row->read_by | row->set_by) & 1 << stmt->io.kind))
+        fail(body->scope, item->span, "%s= is unknown or not supported in %s", keyword, statement);
+    if (given(stmt, keyword))
+        fail(body->scope, item->span, "%s is given twice", keyword);
+    const Expr *value =
+        resolve_specifier(body, stmt, row, item->kind == SYNTAX_KEYWORD ? item->first : item);
+
+    stmt->io.specifiers[stmt->io.specifier_count++] = (IoSpecifier){row->keyword, value};
+}
+
+static const char *conflict(const Stmt *stmt, const Statement *statement)
+{
+    const IoSpecifier *unit = given(stmt, "UNIT"), *format = given(stmt, "FMT");
+    bool namelist = given(stmt, "NML");
+
+    if (stmt->io.kind == IO_INQUIRE && !unit == !given(stmt, "FILE"))
+        return "INQUIRE needs a UNIT or a FILE, and not both";
+    if (stmt->io.kind != IO_INQUIRE && !unit == !given(stmt, "NEWUNIT"))
+        return "this statement needs one unit";
+    if (!is_transfer(stmt))
+        return statement->items ? "only READ, WRITE and PRINT take a list of items" : NULL;
+    if (namelist && (format || statement->items))
+        return "a NAMELIST group takes the place of both the format and the items";
+    if (!format && !namelist && (!unit->value || unit->value->type.base == TYPE_CHARACTER))
+        return "this unit needs a format";
+    if (given(stmt, "REC") && (namelist || (format && !format->value) || given(stmt, "END")))
+        return "REC= cannot go with END=, a NAMELIST group or the format '*'";
+    return NULL;
+}
+
+/* ---- Items ---- */
+
+static const Expr *resolve_item(Scope *scope, const Syntax *syntax, bool reading);
+
+static const Expr *resolve_implied_do(Scope *scope, ImpliedDo parts, bool reading, Span span)
+{
+    int count = 3 + syntax_count(parts.items) - syntax_count(parts.variable);
+    const Expr **operands = NEW_ARRAY(scope->scratch, const Expr *, count), **next = operands + 3;
+    const Syntax variable = {SYNTAX_NAME, .span = parts.variable->span,
+                             .text = parts.variable->text};
+    Name *counter = resolve_loop_control(
+        scope, &variable, (const Syntax *[]){parts.first, parts.last, parts.step}, operands);
+
+    for (const Syntax *item = parts.items; item != parts.variable; item = item->next)
+        *next++ = resolve_item(scope, item, reading);
+    Expr *loop = expr_new(scope->arena, EXPR_IMPLIED_DO, (Type){0}, count, operands);
+
+    loop->symbol = &counter->symbol;
+    return placed(loop, span);
+}
+
+static const Expr *resolve_item(Scope *scope, const Syntax *syntax, bool reading)
+{
+    ImpliedDo parts = implied_do_of(scope, syntax);
+
+    if (parts.variable)
+        return resolve_implied_do(scope, parts, reading, syntax->span);
+    if (syntax->kind == SYNTAX_LIST && !syntax->first->next &&
+        implied_do_of(scope, syntax->first).variable)
+        return resolve_item(scope, syntax->first, reading);
+    const Expr *item = sized(scope, resolve_data(scope, syntax));
+
+    if (reading)
+        require_writable(scope, item);
+    return item;
+}
+
+void read_io_statement(Body *body, const Statement *statement)
+{
+    Scope *scope = body->scope;
+    Stmt *stmt = body_emit(body, STMT_IO);
+
+    stmt->io.kind = io_kind(statement->keyword);
+    stmt->io.specifiers = NEW_ARRAY(scope->arena, IoSpecifier, syntax_count(statement->head));
+    for (const Syntax *item = statement->head; item; item = item->next)
+        add_specifier(body, stmt, statement->keyword, item);
+    const char *problem = conflict(stmt, statement);
+
+    if (problem)
+        fail(scope, statement->span, "%s", problem);
+    stmt->io.items = NEW_ARRAY(scope->arena, const Expr *, syntax_count(statement->items));
+    for (const Syntax *item = statement->items; item; item = item->next)
+        stmt->io.items[stmt->io.item_count++] = resolve_item(scope, item, stmt->io.kind == IO_READ);
+}

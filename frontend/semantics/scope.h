@@ -1,0 +1,74 @@
+/* What is known while one program unit is given its meaning: its names, and a way to fail. */
+#pragma once
+
+#include "frontend/build.h"
+#include "frontend/syntax.h"
+
+#include <inttypes.h>
+#include <setjmp.h>
+
+typedef struct Equivalence Equivalence;
+
+/* A symbol, with what the specifications say of it. They may come in any order, so their syntax
+ * is kept and is resolved when the name is first needed. */
+typedef struct Name Name;
+struct Name {
+    Symbol symbol;
+    const Syntax *type, *length, *shape, *initializer;
+    enum { NAME_PENDING, NAME_COMPLETING, NAME_COMPLETE } state;
+    bool external, intrinsic, parameter; /* as declared */
+    bool referenced;                     /* in any way */
+    bool called;                         /* by a CALL statement */
+    bool holds_data;                     /* it has been used as a variable */
+    bool assigned;                       /* something in the unit may store into it */
+    bool counting;                       /* it is the variable of an open DO loop */
+    bool inferred;                       /* an array of a fragment that has no declared bounds */
+    const Entry *own;                    /* the entry of this unit that the name calls */
+    Equivalence *equivalence;
+};
+
+typedef struct {
+    Arena *arena;   /* for the AST */
+    Arena *scratch; /* released when the unit is done */
+    Diagnostics *diagnostics;
+    const Dialect *dialect;
+    Unit *unit;
+
+    GHashTable *table; /* from spelling to Name */
+    GPtrArray *names;  /* in order of first appearance */
+    const Syntax *implicit['Z' - 'A' + 1];
+    bool implicit_none, save_all;
+    Type integer, real, logical; /* the default kinds */
+
+    int earlier_errors; /* those before this unit */
+    int depth;          /* of the expression being resolved */
+    jmp_buf *recovery;
+} Scope;
+
+Scope *scope_new(Arena *arena, Arena *scratch, Diagnostics *diagnostics, const Dialect *dialect);
+bool scope_has_errors(const Scope *scope);
+
+/* Runs a step. If the step fails, the rest of it is skipped: so steps own nothing but arena memory,
+ * and each statement reports its first error only. */
+typedef void Step(Scope *scope, void *data);
+void attempt(Scope *scope, Step *step, void *data);
+
+_Noreturn void fail(Scope *scope, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);
+_Noreturn void refuse(Scope *scope, Span span, const char *features); /* in the plural */
+_Noreturn void abandon(Scope *scope); /* after an error that has been reported */
+
+/* The name with this spelling, made if it is new. */
+Name *scope_name(Scope *scope, const char *spelling, Span span);
+Name *scope_find(const Scope *scope, const char *spelling);
+Name *name_of(const Symbol *symbol);
+
+/* A name that is not in the scope, and that hides its namesake while `scope_shadow` says so. */
+Name *name_new(Scope *scope, const char *spelling, Span span);
+
+/* Makes `spelling` mean `name`, or nothing if that is NULL. Returns what it meant before. */
+Name *scope_shadow(Scope *scope, const char *spelling, Name *name);
+
+/* A new local that the source does not have. */
+Symbol *scope_temporary(Scope *scope, const char *stem, Type type);
+
+int syntax_count(const Syntax *list);

@@ -1,0 +1,234 @@
+/* Types, kinds, lengths, bounds and PARAMETER values, from their syntax. */
+#include "frontend/semantics/types.h"
+
+#include "frontend/semantics/expression.h"
+#include "frontend/semantics/fold.h"
+#include "frontend/walk.h"
+
+#include <string.h>
+
+static const char *const base_names[] = {
+    [TYPE_NONE] = "typeless",   [TYPE_INTEGER] = "INTEGER", [TYPE_REAL] = "REAL",
+    [TYPE_COMPLEX] = "COMPLEX", [TYPE_LOGICAL] = "LOGICAL", [TYPE_CHARACTER] = "CHARACTER",
+};
+
+const char *type_name(Scope *scope, Type type)
+{
+    if (type.kind == 4 || type.base == TYPE_CHARACTER || type.base == TYPE_NONE)
+        return base_names[type.base];
+    return arena_printf(scope->scratch, "%s*%d", base_names[type.base], (int)type_size(type));
+}
+
+bool type_is_numeric(Type type)
+{
+    return type.base == TYPE_INTEGER || type.base == TYPE_REAL || type.base == TYPE_COMPLEX;
+}
+
+Type character_type(Scope *scope, int64_t length)
+{
+    return (Type){TYPE_CHARACTER, 1,
+                  length < 0 ? NULL : expr_integer(scope->arena, INTEGER_TYPE, length)};
+}
+
+Type double_type(Scope *scope, BaseType base, Span span)
+{
+    if (scope->dialect->default_real_8 && !scope->dialect->default_double_8)
+        fail(scope, span,
+             "-fdefault-real-8 makes double precision REAL*16, which is not supported; "
+             "add -fdefault-double-8");
+    return (Type){base, 8, NULL};
+}
+
+Type type_of_kind(Scope *scope, BaseType base, int64_t kind, Span span)
+{
+    bool floating = base == TYPE_REAL || base == TYPE_COMPLEX;
+
+    if (base == TYPE_CHARACTER ? kind == 1
+                               : kind == 4 || kind == 8 || (!floating && (kind == 1 || kind == 2)))
+        return (Type){base, (int)kind, NULL};
+    if (base == TYPE_CHARACTER ? kind == 4 : kind == 16 || (floating && kind == 10))
+        fail(scope, span, "%s of kind %d is not supported", base_names[base], (int)kind);
+    fail(scope, span, "there is no %s of kind %" PRId64, base_names[base], kind);
+}
+
+/* A bound or a length. PARAMETER names stay in it, where later stages can see through them. */
+static const Expr *specification_expression(Scope *scope, const Syntax *syntax)
+{
+    const Expr *expr = resolve_typed(scope, syntax, TYPE_INTEGER, "a bound or a length");
+    const Expr *constant = fold(scope, expr);
+    int64_t value;
+
+    return constant && !expr_integer_value(expr, &value) ? constant : expr;
+}
+
+static Type with_length(Scope *scope, const Syntax *length)
+{
+    if (!length)
+        return character_type(scope, 1);
+    if (length->kind == SYNTAX_STAR)
+        return character_type(scope, -1);
+    if (length->kind == SYNTAX_RANGE)
+        refuse(scope, length->span, "deferred lengths");
+    Type type = {TYPE_CHARACTER, 1, specification_expression(scope, length)};
+    int64_t size = type_size(type);
+
+    if (size > INT32_MAX)
+        fail(scope, length->span, "a length may be at most %d", INT32_MAX);
+    return size >= 0 ? character_type(scope, size) : type;
+}
+
+/* The selector with this keyword, or at this position if it has none. */
+static const Syntax *find_selector(const Syntax *type, const char *keyword, int position)
+{
+    for (const Syntax *item = type->second; item; item = item->next, position--)
+        if (item->kind == SYNTAX_KEYWORD ? strcmp(item->text, keyword) == 0 : position == 0)
+            return item->kind == SYNTAX_KEYWORD ? item->first : item;
+    return NULL;
+}
+
+static Type sized_type(Scope *scope, const Syntax *syntax, Type type)
+{
+    const Syntax *kind = find_selector(syntax, "KIND", 0);
+
+    if (syntax_count(syntax->second) != (kind != NULL))
+        fail(scope, syntax->span, "only a kind can follow %s", base_names[type.base]);
+    if (kind)
+        return type_of_kind(scope, type.base, constant_integer(scope, kind, "a kind"), kind->span);
+    if (!syntax->first)
+        return type;
+    int64_t size = constant_integer(scope, syntax->first, "a size");
+
+    return type_of_kind(scope, type.base, type.base == TYPE_COMPLEX ? size / 2 : size,
+                        syntax->span);
+}
+
+/* `length` is the entity's own, as in `NAME*8`; or NULL. */
+static Type resolve_type(Scope *scope, const Syntax *syntax, const Syntax *length)
+{
+    if (length && syntax->keyword != KEYWORD_CHARACTER)
+        fail(scope, length->span, "only a CHARACTER variable can have a length of its own");
+    switch (syntax->keyword) {
+    case KEYWORD_INTEGER:
+        return sized_type(scope, syntax, scope->integer);
+    case KEYWORD_REAL:
+        return sized_type(scope, syntax, scope->real);
+    case KEYWORD_COMPLEX:
+        return sized_type(scope, syntax, (Type){TYPE_COMPLEX, scope->real.kind, NULL});
+    case KEYWORD_LOGICAL:
+        return sized_type(scope, syntax, scope->logical);
+    case KEYWORD_DOUBLE_PRECISION:
+    case KEYWORD_DOUBLE_COMPLEX:
+    case KEYWORD_BYTE:
+        if (syntax->first || syntax->second)
+            fail(scope, syntax->span, "this type cannot have a size or a kind");
+        if (syntax->keyword == KEYWORD_BYTE)
+            return (Type){TYPE_INTEGER, 1, NULL};
+        return double_type(scope,
+                           syntax->keyword == KEYWORD_DOUBLE_COMPLEX ? TYPE_COMPLEX : TYPE_REAL,
+                           syntax->span);
+    case KEYWORD_CHARACTER:
+        break;
+    case KEYWORD_TYPE:
+        refuse(scope, syntax->span, "derived types");
+    }
+    const Syntax *kind = find_selector(syntax, "KIND", 1);
+
+    if (kind)
+        type_of_kind(scope, TYPE_CHARACTER, constant_integer(scope, kind, "a kind"), kind->span);
+    if (!length)
+        length = syntax->first ? syntax->first : find_selector(syntax, "LEN", 0);
+    return with_length(scope, length);
+}
+
+static void type_implicitly(Scope *scope, Name *name, Span span)
+{
+    char letter = name->symbol.name[0];
+    const Syntax *rule = scope->implicit[letter - 'A'];
+
+    if (rule) {
+        name->symbol.type = resolve_type(scope, rule, NULL);
+        return;
+    }
+    /* The type is set first, so that the error is not repeated at each use. */
+    name->symbol.type = letter >= 'I' && letter <= 'N' ? scope->integer : scope->real;
+    if (scope->implicit_none || scope->dialect->implicit_none)
+        fail(scope, span, "%s has no type, and IMPLICIT NONE gives it none", name->symbol.name);
+}
+
+static Dimension resolve_dimension(Scope *scope, const Syntax *syntax)
+{
+    bool is_range = syntax->kind == SYNTAX_RANGE;
+    const Syntax *lower = is_range ? syntax->first : NULL;
+    const Syntax *upper = is_range ? syntax->second : syntax;
+
+    if (!upper)
+        refuse(scope, syntax->span, "assumed-shape arrays");
+    if (is_range && (!lower || syntax->third))
+        fail(scope, syntax->span, "bounds are written UPPER or LOWER:UPPER");
+    if (upper->kind == SYNTAX_STAR && syntax->next)
+        fail(scope, upper->span, "only the last upper bound can be '*'");
+    return (Dimension){
+        lower ? specification_expression(scope, lower)
+              : expr_integer(scope->arena, scope->integer, 1),
+        upper->kind == SYNTAX_STAR ? NULL : specification_expression(scope, upper),
+    };
+}
+
+static void resolve_shape(Scope *scope, Name *name)
+{
+    int rank = syntax_count(name->shape);
+    Dimension *dimensions = NEW_ARRAY(scope->arena, Dimension, rank), *next = dimensions;
+
+    if (rank > HIGHEST_RANK)
+        fail(scope, name->shape->span, "an array may have at most %d dimensions", HIGHEST_RANK);
+    for (const Syntax *bounds = name->shape; bounds; bounds = bounds->next)
+        *next++ = resolve_dimension(scope, bounds);
+    name->symbol.dimensions = dimensions;
+    name->symbol.rank = rank;
+}
+
+static void resolve_parameter(Scope *scope, Name *name)
+{
+    Symbol *symbol = &name->symbol;
+
+    symbol->kind = SYMBOL_CONSTANT;
+    symbol->value = constant_as(scope, name->initializer, symbol->type, "a PARAMETER's value");
+    if (symbol->type.base != TYPE_CHARACTER)
+        return;
+    if (symbol->type.length)
+        symbol->value = padded_string(scope, symbol->value, type_size(symbol->type));
+    symbol->type = symbol->value->type;
+}
+
+void name_complete(Scope *scope, Name *name)
+{
+    Symbol *symbol = &name->symbol;
+
+    if (name->state == NAME_COMPLETE)
+        return;
+    if (name->state == NAME_COMPLETING) {
+        if (scope_has_errors(scope))
+            abandon(scope);
+        fail(scope, symbol->span, "the declaration of %s depends on itself", symbol->name);
+    }
+    name->state = NAME_COMPLETING;
+    if (name->type)
+        symbol->type = resolve_type(scope, name->type, name->length);
+    else if (name->shape || name->parameter)
+        type_implicitly(scope, name, symbol->span);
+    if (name->shape)
+        resolve_shape(scope, name);
+    name->state = NAME_COMPLETE;
+
+    /* An array of constants is kept as a variable that starts with their values. */
+    if (name->parameter && !name->shape)
+        resolve_parameter(scope, name);
+}
+
+Type name_type(Scope *scope, Name *name, Span span)
+{
+    name_complete(scope, name);
+    if (name->symbol.type.base == TYPE_NONE)
+        type_implicitly(scope, name, span);
+    return name->symbol.type;
+}
