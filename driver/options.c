@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "backend/simd/loop.h"
 #include "driver/flags.h"
 #include "driver/machine.h"
 #include "driver/output.h"
@@ -29,6 +30,7 @@ static Options *options_new(Arena *arena)
     *options = (Options){
         .arena = arena,
         .plan = {.optimize = true, .threads = true, .contract = true},
+        .c = {.write_vector_loop = simd_write_loop},
         .level = "-O3",
         .operands = arena_list(arena),
         .link_line = arena_list(arena),

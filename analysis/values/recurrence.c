@@ -23,8 +23,7 @@ static const ScanOperator operators[] = {
     {VALUE_MAX, VALUE_MULTIPLY, .rounds = true,
      .guard = GUARD_ORDERED | GUARD_MODERATE | GUARD_CONTRACTING | GUARD_POSITIVE},
     /* Continued fractions and the pivots of a tridiagonal matrix. */
-    {VALUE_ADD, VALUE_MULTIPLY, .projective = true, .rounds = true,
-     .guard = GUARD_MODERATE | GUARD_RESIDUAL},
+    {VALUE_ADD, VALUE_MULTIPLY, .projective = true, .rounds = true, .guard = GUARD_RESIDUAL},
 };
 
 int recurrence_size(const Recurrence *recurrence)

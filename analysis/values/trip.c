@@ -449,8 +449,10 @@ static void close_trip(Builder *builder)
 
     for (int position = 0; position < written_count(builder); position++) {
         const Symbol *scalar = written_at(builder, position);
-        bool is_result = scalar->rank == 0 && scalar != trip->loop->loop.variable &&
-                         live_after(builder->region, trip->loop, scalar);
+        bool is_result =
+            scalar->rank == 0 && scalar != trip->loop->loop.variable &&
+            (builder->options.results ? list_has(builder->options.results, scalar)
+                                      : live_after(builder->region, trip->loop, scalar));
 
         if (is_result)
             g_ptr_array_add(trip->results, (Value *)carried_at(builder, position));

@@ -5,8 +5,9 @@
 #include "analysis/values/value.h"
 
 typedef struct {
-    bool contract;         /* fuse multiply-adds, as expr_contract does */
-    const GPtrArray *rare; /* of Stmt: assignments to leave out, behind a VALUE_BAIL; or NULL */
+    bool contract;            /* fuse multiply-adds, as expr_contract does */
+    const GPtrArray *rare;    /* of Stmt: assignments to leave out, behind a VALUE_BAIL; or NULL */
+    const GPtrArray *results; /* of Symbol, for a loop that is not in the region; else NULL */
 } TripOptions;
 
 typedef struct {

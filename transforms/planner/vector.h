@@ -5,8 +5,9 @@
  * private (live afterwards or not, assigned under conditions or not) or carried from trip to trip:
  * delayed values, reductions, scans, counters that pack or unpack. Arrays may be read and written
  * at any stride and through any index; their dependences need only leave some order of the loads
- * and stores, and distances that are known only at run time become tests of the region. A
- * recurrence through an array has to be moved into scalars first. */
+ * and stores, and distances that are known only at run time are tested then. A recurrence through
+ * an array has to be moved into scalars first. A trip that takes an EXIT, or finds a new extremum
+ * and its index, is left to the scalar loop. */
 #pragma once
 
 #include "transforms/planner/planner.h"
@@ -19,7 +20,7 @@ typedef struct {
 
 typedef struct {
     Verdict verdict;
-    double gain; /* the estimated speed-up on one thread; vectors pay above 1 */
+    double gain; /* the estimated speed-up, with threads if they are wished for; it pays above 1 */
     bool scan;   /* it carries a reduction or a scan */
     const VectorLoop *loop;
 } VectorChoice;

@@ -1,0 +1,216 @@
+#include "backend/simd/guard.h"
+
+#include <float.h>
+#include <math.h>
+
+enum {
+    LARGEST_GAIN = 16,     /* of a recurrence in several scalars, over any trips of one step */
+    LARGEST_RESIDUAL = 32, /* in units of the last place */
+    SQUARINGS = 3,
+};
+
+/* Moderate numbers have an exponent in the middle half of the range, so that the quotient of any
+ * two is finite. */
+static int moderate_exponent(LaneType type)
+{
+    return (type == LANE_F64 ? DBL_MAX_EXP : FLT_MAX_EXP) / 2;
+}
+
+static VecProgram *program_of(const GuardState *guard)
+{
+    return guard->algebra->lowering->program;
+}
+
+GuardState guard_start(const Algebra *algebra)
+{
+    Vec *all = vec_integer(algebra->lowering->program, LANE_MASK, true);
+
+    return (GuardState){algebra, recurrence_guard(algebra->recurrence), all, all, NULL, NULL};
+}
+
+static void require(GuardState *guard, Vec *mask)
+{
+    Vec **so_far = vec_is_invariant(mask) ? &guard->steady : &guard->passed;
+
+    *so_far = vec_called(vec_binary(program_of(guard), VEC_AND, *so_far, mask), "safe");
+}
+
+static Vec *constant_like(const GuardState *guard, const Vec *model, double value)
+{
+    return vec_real(program_of(guard), vec_type(model), value);
+}
+
+static Vec *size_of(const GuardState *guard, Vec *value)
+{
+    return vec_unary(program_of(guard), VEC_ABS, value);
+}
+
+static void require_at_most(GuardState *guard, Vec *value, Vec *limit)
+{
+    require(guard, vec_binary(program_of(guard), VEC_LE, value, limit));
+}
+
+/* No row of the map may magnify an error by more than `limit`. */
+static void require_norm(GuardState *guard, const Map *map, Vec *limit)
+{
+    const Algebra *algebra = guard->algebra;
+
+    for (int row = 0; row < algebra->size; row++) {
+        Vec *sum = NULL;
+
+        for (int column = 0; column < algebra->size; column++) {
+            if (!map->entry[row][column].value && !map->entry[row][column].unit)
+                continue;
+
+            Vec *size = size_of(guard, map_entry(algebra, map, row, column));
+
+            sum = sum ? vec_binary(program_of(guard), VEC_ADD, sum, size) : size;
+        }
+        if (sum)
+            require_at_most(guard, sum, limit);
+    }
+}
+
+static bool is_steady(const Algebra *algebra, const Map *map)
+{
+    for (int row = 0; row < algebra->size; row++)
+        for (int column = 0; column < algebra->size; column++)
+            if (!vec_is_invariant(map_entry(algebra, map, row, column)))
+                return false;
+    return true;
+}
+
+/* Jury's test: no eigenvalue of a 2 by 2 matrix lies outside the unit circle. */
+static void require_stable(GuardState *guard, const Map *map)
+{
+    VecProgram *program = program_of(guard);
+    Vec *a = map_entry(guard->algebra, map, 0, 0), *b = map_entry(guard->algebra, map, 0, 1);
+    Vec *c = map_entry(guard->algebra, map, 1, 0), *d = map_entry(guard->algebra, map, 1, 1);
+    Vec *diagonal = vec_binary(program, VEC_MULTIPLY, a, d);
+    Vec *determinant =
+        vec_binary(program, VEC_SUBTRACT, diagonal, vec_binary(program, VEC_MULTIPLY, b, c));
+    Vec *one = constant_like(guard, a, 1), *trace = vec_binary(program, VEC_ADD, a, d);
+    Vec *size = size_of(guard, vec_called(trace, "trace"));
+
+    require_at_most(guard, vec_called(determinant, "determinant"), one);
+    require_at_most(guard, size, vec_binary(program, VEC_ADD, one, determinant));
+}
+
+static Vec *largest_gain(const GuardState *guard)
+{
+    return vec_real(program_of(guard), guard->algebra->recurrence->carried[0]->type, LARGEST_GAIN);
+}
+
+void guard_trips(GuardState *guard, const Map *map)
+{
+    VecProgram *program = program_of(guard);
+    Vec *scale = map->entry[0][0].value, *offset = map->entry[0][OFFSET].value;
+
+    if ((guard->tests & GUARD_ORDERED) && offset)
+        require(guard, vec_binary(program, VEC_EQ, offset, offset));
+    if ((guard->tests & GUARD_POSITIVE) && scale)
+        require_at_most(guard, constant_like(guard, scale, 0), scale);
+    else if ((guard->tests & GUARD_BOUNDED) && (guard->tests & GUARD_ORDERED) && scale)
+        guard_results(guard, &(Point){{scale}});
+    else if ((guard->tests & GUARD_ORDERED) && scale)
+        require(guard, vec_binary(program, VEC_EQ, scale, scale));
+    if (!(guard->tests & GUARD_CONTRACTING))
+        return;
+    if (guard->algebra->size == 1 && scale) {
+        Vec *size = size_of(guard, scale), *largest = guard->largest_scale;
+
+        guard->largest_scale = vec_called(
+            largest && largest != size ? vec_binary(program, VEC_MAX, largest, size) : size,
+            "largest");
+    } else if (guard->algebra->size == 2 && is_steady(guard->algebra, map)) {
+        require_stable(guard, map);
+    } else if (guard->algebra->size > 1) {
+        require_norm(guard, map, largest_gain(guard));
+    }
+}
+
+void guard_prefixes(GuardState *guard, const Map *prefixes, const LaneOrder *order)
+{
+    const Algebra *algebra = guard->algebra;
+
+    if (!(guard->tests & GUARD_CONTRACTING) || algebra->size == 1)
+        return;
+
+    bool steady = is_steady(algebra, prefixes);
+    Vec *gain = largest_gain(guard);
+    Map whole = map_spread_last(algebra, prefixes, order);
+
+    require_norm(guard, prefixes, gain);
+    if (steady && algebra->size == 2)
+        return;
+    /* Errors must die out from step to step, or at least over several steps that are all alike. */
+    for (int i = 0; steady && i < SQUARINGS; i++)
+        whole = map_compose(algebra, &whole, &whole);
+    require_norm(guard, &whole, constant_like(guard, gain, 1));
+}
+
+/* Adding 1 to the second bit of the exponent sets the first just if the two differed. */
+static int64_t second_exponent_bit(LaneType type)
+{
+    return INT64_C(1) << (8 * lane_bytes(type) - 3);
+}
+
+void guard_results(GuardState *guard, const Point *point)
+{
+    VecProgram *program = program_of(guard);
+
+    for (int i = 0; i < guard->algebra->recurrence->order; i++) {
+        Vec *result = point->scalar[i];
+        LaneType type = vec_type(result);
+
+        if (guard->tests & GUARD_MODERATE) {
+            Vec *bit = vec_integer(program, lane_bits(type), second_exponent_bit(type));
+            Vec *exponent =
+                vec_binary(program, VEC_ADD, vec_unary(program, VEC_AS_BITS, result), bit);
+
+            guard->exponents = vec_called(
+                guard->exponents ? vec_binary(program, VEC_AND, guard->exponents, exponent)
+                                 : exponent,
+                "exponents");
+        } else if (guard->tests & GUARD_BOUNDED) {
+            Vec *huge = vec_real(program, type, ldexp(1, moderate_exponent(type)));
+
+            require_at_most(guard, size_of(guard, result), huge);
+        }
+    }
+}
+
+void guard_residual(GuardState *guard, Vec *result, Vec *stepped)
+{
+    VecProgram *program = program_of(guard);
+    double unit = vec_type(result) == LANE_F64 ? DBL_EPSILON : FLT_EPSILON;
+    Vec *residual = size_of(guard, vec_binary(program, VEC_SUBTRACT, stepped, result));
+    Vec *tolerance = constant_like(guard, result, LARGEST_RESIDUAL * unit);
+    Vec *allowed = vec_binary(program, VEC_MULTIPLY, tolerance, size_of(guard, result));
+
+    require(guard, vec_binary(program, VEC_LT, vec_called(residual, "residual"),
+                              vec_called(allowed, "allowed")));
+}
+
+Vec *guard_finish(GuardState *guard)
+{
+    VecProgram *program = program_of(guard);
+
+    if (guard->largest_scale)
+        require_at_most(guard, guard->largest_scale, constant_like(guard, guard->largest_scale, 1));
+    if (guard->exponents) {
+        LaneType type = vec_type(guard->exponents);
+        Vec *first_bit = vec_integer(program, type, 2 * second_exponent_bit(type));
+        Vec *firsts = vec_binary(program, VEC_AND, guard->exponents, first_bit);
+
+        require(guard, vec_binary(program, VEC_EQ, firsts, first_bit));
+    }
+    return vec_called(vec_binary(program, VEC_AND, guard->steady, guard->passed), "safe");
+}
+
+const char *guard_scalar(const Lowering *lowering, Guard tests, LaneType type, const char *scalar)
+{
+    if (tests & (GUARD_BOUNDED | GUARD_MODERATE))
+        return arena_printf(lowering->arena, "fabs(%s) < 0x1p%d", scalar, moderate_exponent(type));
+    return tests & GUARD_ORDERED ? arena_printf(lowering->arena, "!isnan(%s)", scalar) : NULL;
+}

@@ -1,0 +1,318 @@
+#include "backend/simd/memory.h"
+
+#include "analysis/affine.h"
+#include "frontend/build.h"
+#include "frontend/walk.h"
+
+/* One copy of a load or a store. */
+typedef struct {
+    const Lowering *lowering;
+    VecProgram *program;
+    const Reference *reference;
+    LaneType type;
+    int copy, first_trip;
+    Vec *mask;
+    bool masked, paired; /* paired: the array is COMPLEX, and is addressed as REALs */
+    LaneOrder rising;
+} Transfer;
+
+static Transfer transfer_of(const Lowering *lowering, const Value *access, int copy)
+{
+    Vec *mask = lowered_condition(lowering, access, copy);
+
+    return (Transfer){.lowering = lowering,
+                      .program = lowering->program,
+                      .reference = access->reference,
+                      .type = access->type,
+                      .copy = copy,
+                      .first_trip = copy * lowering->lanes,
+                      .mask = mask,
+                      .masked = !vec_is_true(mask),
+                      .paired = access->reference->array->type.base == TYPE_COMPLEX,
+                      .rising = order_rising(lowering->lanes)};
+}
+
+/* ---- Addresses ---- */
+
+static int64_t index_origin(const Symbol *array, int dimension)
+{
+    int64_t lower = 1;
+
+    expr_integer_value(array->dimensions[dimension].lower, &lower);
+    return lower;
+}
+
+const Expr *element_at(Arena *arena, const Reference *reference, int trip)
+{
+    const Symbol *array = reference->array;
+    const Expr **subscripts = NEW_ARRAY(arena, const Expr *, array->rank);
+
+    for (int i = 0; i < array->rank; i++) {
+        Subscript subscript = reference->subscripts[i];
+        const Expr *trips = expr_integer(arena, INTEGER_TYPE, trip);
+
+        if (subscript.slope)
+            subscripts[i] = affine_simplify(
+                arena, expr_binary(arena, OP_ADD, subscript.formula,
+                                   expr_binary(arena, OP_MULTIPLY, trips, subscript.slope)));
+        else if (reference->layout == LAYOUT_PACKED)
+            subscripts[i] = subscript.formula;
+        else
+            subscripts[i] = expr_integer(arena, INTEGER_TYPE, index_origin(array, i));
+    }
+    return expr_element(arena, array, subscripts);
+}
+
+/* `beyond` lanes past the element of the copy's trip of that number. */
+static Vec *address(const Transfer *transfer, int trip, int beyond)
+{
+    const Lowering *lowering = transfer->lowering;
+    Arena *arena = lowering->arena;
+    const char *text = c_address(
+        lowering->writer, element_at(arena, transfer->reference, transfer->first_trip + trip));
+
+    if (transfer->paired)
+        text = arena_printf(arena, "(%s *)%s",
+                            c_type((Type){TYPE_REAL, lane_bytes(transfer->type), NULL}), text);
+    if (beyond != 0)
+        text = arena_printf(arena, "%s + %d", text, beyond);
+    return vec_text(transfer->program, text, false);
+}
+
+/* `factor` steps along a dimension, in lanes. */
+static const char *distance(const Transfer *transfer, const Expr *factor, int dimension)
+{
+    const Lowering *lowering = transfer->lowering;
+    Arena *arena = lowering->arena;
+
+    if (transfer->paired)
+        factor = expr_binary(arena, OP_MULTIPLY, expr_integer(arena, INTEGER_TYPE, 2), factor);
+    if (dimension == 0)
+        return c_expr(lowering->writer, factor);
+
+    const char *stride = c_stride(lowering->writer, transfer->reference->array, dimension);
+
+    return expr_is_integer(factor, 1)
+               ? stride
+               : arena_printf(arena, "%s * %s", c_operand(lowering->writer, factor), stride);
+}
+
+/* From one trip's element to the next, by the subscripts that have a slope; NULL for none. */
+static Vec *stride(const Transfer *transfer)
+{
+    const char *sum = NULL;
+
+    for (int i = 0; i < transfer->reference->array->rank; i++) {
+        const Expr *slope = transfer->reference->subscripts[i].slope;
+
+        if (slope && !expr_is_integer(slope, 0))
+            sum = sum ? arena_printf(transfer->lowering->arena, "%s + %s", sum,
+                                     distance(transfer, slope, i))
+                      : distance(transfer, slope, i);
+    }
+    return sum ? vec_text(transfer->program, sum, true) : NULL;
+}
+
+static Vec *times(VecProgram *program, Vec *indices, Vec *scalar)
+{
+    return vec_binary(program, VEC_MULTIPLY, indices,
+                      vec_op(program, VEC_SPLAT, LANE_I32, scalar, NULL));
+}
+
+static Vec *offsets(const Transfer *transfer)
+{
+    VecProgram *program = transfer->program;
+    const Symbol *array = transfer->reference->array;
+    const Expr *one = expr_integer(transfer->lowering->arena, INTEGER_TYPE, 1);
+    Vec *step = stride(transfer);
+    Vec *sum = step ? times(program, lower_iota(transfer->lowering, LANE_I32), step) : NULL;
+
+    for (int i = 0; i < array->rank; i++) {
+        const Value *index = transfer->reference->subscripts[i].index;
+
+        if (!index)
+            continue;
+
+        Vec *term = lowered(transfer->lowering, index, transfer->copy);
+
+        if (index_origin(array, i) != 0)
+            term = vec_binary(program, VEC_SUBTRACT, term,
+                              vec_integer(program, LANE_I32, index_origin(array, i)));
+        if (i > 0 || transfer->paired)
+            term = times(program, term, vec_text(program, distance(transfer, one, i), true));
+        sum = sum ? vec_binary(program, VEC_ADD, sum, term) : term;
+    }
+    return vec_called(sum ? sum : vec_integer(program, LANE_I32, 0), "offsets");
+}
+
+/* ---- The order of the lanes ---- */
+
+static bool is_contiguous(const Transfer *transfer)
+{
+    return transfer->reference->layout == LAYOUT_ASCENDING ||
+           transfer->reference->layout == LAYOUT_DESCENDING;
+}
+
+/* Of the trips, as memory has their elements or as a store has to take them. */
+static LaneOrder memory_order(const Transfer *transfer)
+{
+    bool falls =
+        transfer->reference->layout == LAYOUT_DESCENDING && !(transfer->paired && transfer->masked);
+
+    return falls ? order_falling(transfer->lowering->lanes) : transfer->rising;
+}
+
+static Vec *to_memory(const Transfer *transfer, Vec *value)
+{
+    LaneOrder order = memory_order(transfer);
+
+    return order_change(transfer->program, value, &transfer->lowering->order, &order);
+}
+
+/* The loop's order, in terms of places in memory. */
+static LaneOrder places(const Transfer *transfer)
+{
+    LaneOrder order = memory_order(transfer), result = {0};
+
+    for (int k = 0; k < transfer->lowering->lanes; k++)
+        result.of_lane[k] = order_lane_of(&order, transfer->lowering->order.of_lane[k]);
+    return result;
+}
+
+static Vec *lowest_address(const Transfer *transfer, int beyond)
+{
+    return address(transfer, memory_order(transfer).of_lane[0], beyond);
+}
+
+/* ---- Loads ---- */
+
+static bool has_stride_two(const Transfer *transfer)
+{
+    const Reference *reference = transfer->reference;
+
+    for (int i = 0; i < reference->array->rank; i++)
+        if (!reference->subscripts[i].slope ||
+            !expr_is_integer(reference->subscripts[i].slope, i == 0 ? 2 : 0))
+            return false;
+    return !transfer->paired;
+}
+
+/* Every other number, from two whole vectors. The second ends with the last one that is wanted. */
+static Vec *load_alternate(const Transfer *transfer)
+{
+    VecProgram *program = transfer->program;
+    int width = transfer->lowering->lanes, lanes[MOST_LANES] = {0};
+    int second = transfer->paired ? width : width - 1;
+    LaneOrder wanted = places(transfer);
+    Vec *low = vec_op(program, VEC_LOAD, transfer->type, lowest_address(transfer, 0), NULL);
+    Vec *high = vec_op(program, VEC_LOAD, transfer->type, lowest_address(transfer, second), NULL);
+
+    for (int k = 0; k < width; k++) {
+        int place = 2 * wanted.of_lane[k] + transfer->reference->part;
+
+        lanes[k] = place < width ? place : width + place - second;
+    }
+    return vec_shuffle(program, lanes, vec_called(low, "low"), vec_called(high, "high"));
+}
+
+static Vec *load_in_memory_order(const Transfer *transfer)
+{
+    VecProgram *program = transfer->program;
+    Vec *start = lowest_address(transfer, transfer->reference->part);
+
+    if (transfer->reference->layout == LAYOUT_STRIDED)
+        return vec_op(program, VEC_LOAD_STRIDED, transfer->type, start, stride(transfer), NULL);
+    if (!transfer->masked)
+        return vec_op(program, VEC_LOAD, transfer->type, start, NULL);
+    return vec_op(program,
+                  transfer->reference->layout == LAYOUT_PACKED ? VEC_EXPAND_LOAD : VEC_LOAD_MASKED,
+                  transfer->type, start, to_memory(transfer, transfer->mask), NULL);
+}
+
+static bool goes_lane_by_lane(const Transfer *transfer)
+{
+    Layout layout = transfer->reference->layout;
+
+    return layout == LAYOUT_INDEXED ||
+           (transfer->masked &&
+            (layout == LAYOUT_STRIDED || layout == LAYOUT_FIXED || transfer->paired));
+}
+
+static Vec *load(const Transfer *transfer)
+{
+    const Lowering *lowering = transfer->lowering;
+    VecProgram *program = transfer->program;
+    const Reference *reference = transfer->reference;
+    LaneOrder order = memory_order(transfer);
+
+    if (reference->layout == LAYOUT_FIXED) {
+        const Expr *element = element_at(lowering->arena, reference, 0);
+
+        if (reference->part == 1)
+            element = expr_intrinsic(lowering->arena, INTRINSIC_AIMAG,
+                                     (Type){TYPE_REAL, element->type.kind, NULL}, 1, &element);
+        else if (transfer->paired)
+            element =
+                expr_convert(lowering->arena, (Type){TYPE_REAL, element->type.kind, NULL}, element);
+        return lower_spread(lowering, transfer->type, c_expr(lowering->writer, element),
+                            transfer->mask);
+    }
+    if (goes_lane_by_lane(transfer))
+        return vec_op(program, transfer->masked ? VEC_GATHER_MASKED : VEC_GATHER, transfer->type,
+                      address(transfer, 0, reference->part), offsets(transfer),
+                      transfer->masked ? transfer->mask : NULL, NULL);
+    if (has_stride_two(transfer) || (transfer->paired && is_contiguous(transfer)))
+        return load_alternate(transfer);
+    return order_change(program, load_in_memory_order(transfer), &order, &lowering->order);
+}
+
+Vec *lower_load(const Lowering *lowering, const Value *value, int copy)
+{
+    Transfer transfer = transfer_of(lowering, value, copy);
+
+    return vec_called(load(&transfer), lower_hint(lowering, value->reference->array, "v"));
+}
+
+/* ---- Stores ---- */
+
+static Vec *store(const Transfer *transfer, Vec *value, int part)
+{
+    VecProgram *program = transfer->program;
+    Layout layout = transfer->reference->layout;
+    Vec *start = lowest_address(transfer, part), *data = to_memory(transfer, value);
+    Vec *mask = transfer->masked ? to_memory(transfer, transfer->mask) : NULL;
+    Vec *step = stride(transfer);
+
+    if (goes_lane_by_lane(transfer))
+        return vec_op(program, mask ? VEC_SCATTER_MASKED : VEC_SCATTER, transfer->type, start, data,
+                      to_memory(transfer, offsets(transfer)), mask, NULL);
+    if (layout == LAYOUT_STRIDED || layout == LAYOUT_FIXED)
+        return vec_op(program, VEC_STORE_STRIDED, transfer->type, start, data,
+                      step ? step : vec_text(program, "0", true), NULL);
+    return vec_op(program,
+                  !mask                     ? VEC_STORE
+                  : layout == LAYOUT_PACKED ? VEC_COMPRESS_STORE
+                                            : VEC_STORE_MASKED,
+                  transfer->type, start, data, mask, NULL);
+}
+
+void lower_store(const Lowering *lowering, const Value *value, int copy)
+{
+    Transfer transfer = transfer_of(lowering, value, copy);
+    VecProgram *program = lowering->program;
+    LaneOrder pairs = places(&transfer);
+    Vec *parts[2] = {lowered(lowering, value->operands[1], copy),
+                     transfer.paired ? lowered(lowering, value->operands[2], copy) : NULL};
+
+    vec_called(parts[0], lower_hint(lowering, value->reference->array, "new"));
+    for (int i = 0; i < (transfer.paired ? 2 : 1); i++) {
+        if (transfer.paired && is_contiguous(&transfer) && !transfer.masked)
+            vec_perform(program,
+                        vec_op(program, VEC_STORE, value->type,
+                               lowest_address(&transfer, i * lowering->lanes),
+                               order_zip(program, &transfer.rising, &pairs, parts[0], parts[1], i),
+                               NULL));
+        else
+            vec_perform(program, store(&transfer, parts[i], i));
+    }
+}

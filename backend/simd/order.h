@@ -1,0 +1,35 @@
+/* Moving values between lanes, whatever order the lanes are in. */
+#pragma once
+
+#include "backend/simd/ir.h"
+
+/* Lane k holds number `of_lane[k]` of a run of trips, or of groups of trips. */
+typedef struct {
+    int of_lane[MOST_LANES];
+} LaneOrder;
+
+LaneOrder order_rising(int lanes);
+LaneOrder order_falling(int lanes);
+int order_lane_of(const LaneOrder *order, int number);
+
+Vec *order_change(VecProgram *program, Vec *value, const LaneOrder *from, const LaneOrder *to);
+
+/* Each number gets the value of the one `distance` before it; the first ones get the last of
+ * `before`. */
+Vec *order_shift(VecProgram *program, const LaneOrder *order, Vec *value, int distance,
+                 Vec *before);
+
+/* The value of the last number, in every lane. */
+Vec *order_spread_last(VecProgram *program, const LaneOrder *order, Vec *value);
+
+/* Two vectors, each in `order`, hold consecutive pairs of numbers. The order in which the pairs
+ * are most cheaply had. */
+LaneOrder order_of_pairs(const VectorShape *shape, LaneType type, const LaneOrder *order);
+
+/* The first (0) or second (1) number of each pair in a followed by b. */
+Vec *order_unzip(VecProgram *program, const LaneOrder *order, const LaneOrder *pairs, Vec *a,
+                 Vec *b, int which);
+
+/* The inverse: the first (0) or second (1) of those vectors. */
+Vec *order_zip(VecProgram *program, const LaneOrder *order, const LaneOrder *pairs, Vec *firsts,
+               Vec *seconds, int which);

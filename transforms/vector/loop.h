@@ -1,0 +1,40 @@
+/* How one loop runs in vectors: all that the planner decided, for the back end to carry out. */
+#pragma once
+
+#include "transforms/plan.h"
+#include "transforms/vector/schedule.h"
+
+enum { MOST_COPIES = 8 };
+
+struct VectorLoop {
+    const Trip *trip;
+    GPtrArray *recurrences; /* of Recurrence */
+    Schedule schedule;
+    bool wide;            /* some value has 8 bytes */
+    int lanes;            /* of a vector */
+    int unroll;           /* vectors to a step of the loop */
+    bool lockstep;        /* a step's vectors run operation by operation, not one after the other */
+    bool guarded;         /* a step may be abandoned to the scalar loop */
+    bool single_vectors;  /* after the last whole step, single vectors take what they can */
+    bool masked_tail;     /* the last trips run as a vector with lanes switched off */
+    bool vectors;         /* false if only threads pay */
+    bool threads;         /* it runs in pieces */
+    const char *obstacle; /* to vectors, if there are none */
+    double cycles;        /* of a trip, as it will run on one thread: an estimate */
+};
+
+/* The recurrence that `value` is on, or NULL. */
+const Recurrence *vector_recurrence(const VectorLoop *loop, const Value *value);
+
+/* Whether anything in the loop reads the carried value; if not, it is only there to be a result. */
+bool vector_reads_carried(const VectorLoop *loop, const Value *carried);
+
+/* Whether the recurrence needs its running values computed by composing trips. */
+bool is_scan(const Recurrence *recurrence);
+
+/* Whether it is a reduction that overflows or not according to the order of its factors. */
+bool is_real_product(const Recurrence *recurrence);
+
+/* Estimated cycles of one trip: in the scalar loop, and in vectors. */
+double scalar_cycles(const VectorLoop *loop);
+double vector_cycles(const VectorLoop *loop, const PlanOptions *options);

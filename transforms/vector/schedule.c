@@ -1,0 +1,371 @@
+/* Scheduling by topological sort. An operation follows its operands, and the sink of a dependence
+ * follows its source. A test that can abandon the vector comes before every store, so that the
+ * scalar loop can take the same trips from their start. */
+#include "transforms/vector/schedule.h"
+
+#include "analysis/affine.h"
+#include "frontend/build.h"
+#include "frontend/print.h"
+#include "frontend/walk.h"
+#include "support/graph.h"
+
+typedef struct {
+    Arena *arena;
+    const Trip *trip;
+    int width;
+    Graph *edges;
+    GPtrArray *accesses; /* of Value: the live loads and stores */
+    GArray *constraints; /* of Constraint */
+    Schedule schedule;
+} Scheduler;
+
+typedef struct {
+    const Dependence *dependence;
+    const Value *source, *sink;
+} Constraint;
+
+static void precede(Scheduler *scheduler, const Value *first, const Value *second)
+{
+    if (first && first != &scan_unit && first != second)
+        graph_connect(scheduler->edges, first->id, second->id);
+}
+
+static void precede_stores(Scheduler *scheduler, const Value *test)
+{
+    for (guint i = 0; i < scheduler->accesses->len; i++) {
+        const Value *access = scheduler->accesses->pdata[i];
+
+        if (access->kind == VALUE_STORE)
+            precede(scheduler, test, access);
+    }
+}
+
+static void refuse(Scheduler *scheduler, Verdict verdict)
+{
+    if (scheduler->schedule.verdict.allowed)
+        scheduler->schedule.verdict = verdict;
+}
+
+/* ---- Values ---- */
+
+static bool is_recurrent(const GPtrArray *recurrences, const Value *carried)
+{
+    for (guint i = 0; i < recurrences->len; i++)
+        if (list_has(((const Recurrence *)recurrences->pdata[i])->members, carried))
+            return true;
+    return false;
+}
+
+/* A scan runs in the place of its first carried scalar, and gives all that is on its cycle. */
+static void connect_scan(Scheduler *scheduler, const Recurrence *recurrence)
+{
+    const Value *first = recurrence->carried[0];
+
+    for (int row = 0; row < recurrence_size(recurrence); row++) {
+        precede(scheduler, recurrence->offset[row], first);
+        for (int column = 0; column < recurrence_size(recurrence); column++)
+            precede(scheduler, recurrence->scale[row][column], first);
+    }
+    for (guint i = 0; i < recurrence->members->len; i++) {
+        const Value *member = recurrence->members->pdata[i];
+
+        precede(scheduler, first, member);
+        for (int j = 0; j < member->count; j++)
+            if (!list_has(recurrence->members, member->operands[j]))
+                precede(scheduler, member->operands[j], first);
+    }
+    if (recurrence_guard(recurrence))
+        precede_stores(scheduler, first);
+}
+
+static void connect_values(Scheduler *scheduler, const GPtrArray *recurrences)
+{
+    const GPtrArray *values = scheduler->trip->graph->values;
+
+    for (guint id = 0; id < values->len; id++) {
+        const Value *value = values->pdata[id];
+
+        if (!value->live)
+            continue;
+        for (int i = 0; i < value->count; i++)
+            precede(scheduler, value->operands[i], value);
+        precede(scheduler, value->after, value);
+        if (value->next && !is_recurrent(recurrences, value))
+            precede(scheduler, value->next, value);
+    }
+    precede_stores(scheduler, scheduler->trip->bail);
+    for (guint i = 0; i < recurrences->len; i++) {
+        const Recurrence *recurrence = recurrences->pdata[i];
+
+        if (recurrence->op && !recurrence->reduction && !recurrence->counted)
+            connect_scan(scheduler, recurrence);
+    }
+}
+
+/* ---- Running ahead of a bail ---- */
+
+static void mark_needed(const Value *value, bool *needed)
+{
+    if (!value || needed[value->id])
+        return;
+    needed[value->id] = true;
+    for (int i = 0; i < value->count; i++)
+        mark_needed(value->operands[i], needed);
+    mark_needed(value->next, needed);
+    mark_needed(value->after, needed);
+}
+
+/* Lanes beyond the one that bails hold trips that the source does not make, or makes with other
+ * values. A load for them is safe if it stays on a page that the first lane reads. */
+static bool can_run_ahead(const Scheduler *scheduler, const Value *value, const GPtrArray *changed)
+{
+    const Reference *reference = value->reference;
+
+    if (value->kind == VALUE_DIVIDE || !value_is(value->operands[0], 1))
+        return false;
+    if (!reference || reference->layout == LAYOUT_FIXED)
+        return true;
+    if (scheduler->trip->exits)
+        return reference->layout == LAYOUT_ASCENDING || reference->layout == LAYOUT_DESCENDING;
+    for (int i = 0; i < reference->array->rank; i++)
+        if (!reference->subscripts[i].slope ||
+            !expr_is_invariant(reference->subscripts[i].formula, changed))
+            return false;
+    return true;
+}
+
+static void connect_bails(Scheduler *scheduler)
+{
+    const Trip *trip = scheduler->trip;
+    bool *needed = NEW_ARRAY(scheduler->arena, bool, trip->graph->values->len);
+    GPtrArray *changed = variables_written(scheduler->arena, trip->loop->loop.body);
+
+    mark_needed(trip->bail, needed);
+    for (guint id = 0; id < trip->graph->values->len; id++) {
+        const Value *value = trip->graph->values->pdata[id];
+
+        if (!value->live || !value_may_fault(value))
+            continue;
+        if (!needed[id])
+            precede(scheduler, trip->bail, value);
+        else if (!can_run_ahead(scheduler, value, changed))
+            refuse(scheduler, decline(scheduler->arena, value->stmt->span,
+                                      "running this ahead of the loop's test could fault"));
+        else if (trip->exits && value->reference && value->reference->layout != LAYOUT_FIXED)
+            g_ptr_array_add(scheduler->schedule.read_ahead, (Value *)value);
+    }
+}
+
+/* ---- Memory ---- */
+
+/* NULL for a reference that the graph has no need of. */
+static const Value *access_for(const Scheduler *scheduler, const Access *access, guint skip)
+{
+    for (guint i = 0; i < scheduler->accesses->len; i++) {
+        const Value *value = scheduler->accesses->pdata[i];
+        const GArray *served = value->reference->accesses;
+
+        for (guint j = 0; j < served->len; j++) {
+            const Access *candidate = &g_array_index(served, Access, j);
+
+            if (candidate->stmt == access->stmt && candidate->expr == access->expr &&
+                candidate->write == access->write && skip-- == 0)
+                return value;
+        }
+    }
+    return NULL;
+}
+
+/* When no trip of the sink meets an earlier trip of the source within one vector, for references
+ * that move alike. NULL if that cannot be tested. */
+static const Expr *distance_test(const Scheduler *scheduler, const Reference *source,
+                                 const Reference *sink)
+{
+    Arena *arena = scheduler->arena;
+    const Expr *safe = expr_logical(arena, false);
+
+    for (int i = 0; i < source->array->rank; i++) {
+        Subscript from = source->subscripts[i], to = sink->subscripts[i];
+        int64_t slope = 0;
+
+        if (!from.slope || !to.slope || !expr_equal(from.slope, to.slope) ||
+            !expr_integer_value(from.slope, &slope))
+            continue;
+
+        const Expr *gap = affine_simplify(
+            arena, slope < 0 ? expr_binary(arena, OP_SUBTRACT, to.formula, from.formula)
+                             : expr_binary(arena, OP_SUBTRACT, from.formula, to.formula));
+        const Expr *zero = expr_integer(arena, gap->type, 0);
+        const Expr *far = expr_integer(arena, gap->type, ABS(slope) * scheduler->width);
+
+        if (!expr_is_invariant(gap, scheduler->trip->written) || expr_has(gap, EXPR_ELEMENT))
+            continue;
+        safe =
+            expr_binary(arena, OP_OR, safe,
+                        slope == 0 ? expr_binary(arena, OP_NE, gap, zero)
+                                   : expr_binary(arena, OP_OR, expr_binary(arena, OP_LE, gap, zero),
+                                                 expr_binary(arena, OP_GE, gap, far)));
+    }
+    return safe->kind == EXPR_LOGICAL && !safe->logical ? NULL : safe;
+}
+
+/* Packing an array into itself: a store that starts behind the load can never overtake it. */
+static const Expr *packing_test(const Scheduler *scheduler, const Reference *store,
+                                const Reference *load)
+{
+    if (store->layout != LAYOUT_PACKED || load->layout != LAYOUT_ASCENDING)
+        return NULL;
+    return expr_binary(scheduler->arena, OP_LE, store->subscripts[0].formula,
+                       load->subscripts[0].formula);
+}
+
+/* Whether a test at run time rules out a dependence that runs backward. */
+static bool test_away(Scheduler *scheduler, const Value *source, const Value *sink)
+{
+    const Reference *from = source->reference, *to = sink->reference;
+    const Expr *test = NULL;
+
+    if (from->array == to->array)
+        test = from->layout == LAYOUT_PACKED ? packing_test(scheduler, from, to)
+                                             : distance_test(scheduler, from, to);
+    if (test && test->kind != EXPR_LOGICAL) {
+        const Expr *others = scheduler->schedule.condition;
+
+        scheduler->schedule.condition = others && !expr_equal(others, test)
+                                            ? expr_binary(scheduler->arena, OP_AND, others, test)
+                                            : test;
+    }
+    return test != NULL;
+}
+
+/* The direction in the inner loops, which all lanes run together: the first that is not `=`. */
+static Direction inner_direction(const Dependence *dependence)
+{
+    Direction possible = 0;
+
+    for (int level = 1; level < dependence->depth; level++) {
+        Direction direction = dependence->levels[level].direction;
+
+        possible |= direction & ~DIR_EQUAL;
+        if (!(direction & DIR_EQUAL))
+            return possible;
+    }
+    return possible | DIR_EQUAL;
+}
+
+static void connect_dependence(Scheduler *scheduler, Constraint constraint)
+{
+    const Dependence *dependence = constraint.dependence;
+    const Value *source = constraint.source, *sink = constraint.sink;
+    const DepLevel *level = &dependence->levels[0];
+    Direction within = inner_direction(dependence);
+    bool carried = (level->direction & DIR_LESS) && !scheduler->trip->loop->loop.independent;
+    bool is_packing = source == sink && source->reference->layout == LAYOUT_PACKED;
+
+    scheduler->schedule.repeatable &= dependence->kind == DEP_OUTPUT;
+    scheduler->schedule.independent &= !carried || is_packing;
+    if (!carried) {
+        if ((level->direction & DIR_EQUAL) && (within & DIR_EQUAL) && source->id < sink->id)
+            precede(scheduler, source, sink);
+        return;
+    }
+    if (level->constant && level->distance >= scheduler->width)
+        return;
+
+    bool backward = (within & DIR_GREATER) || ((within & DIR_EQUAL) && source->id > sink->id);
+
+    if (backward && !level->constant && test_away(scheduler, source, sink))
+        return;
+    scheduler->schedule.forward &= !backward && source != sink;
+    if (backward && scheduler->trip->structured)
+        refuse(scheduler, decline(scheduler->arena, sink->reference->source->span,
+                                  "%s forbids running its trips side by side",
+                                  dep_describe(scheduler->arena, dependence)));
+    precede(scheduler, source, sink);
+    g_array_append_val(scheduler->constraints, constraint);
+}
+
+/* The two parts of a COMPLEX element are loaded separately, so a reference may have two nodes. */
+static void connect_memory(Scheduler *scheduler, const DepGraph *dependences)
+{
+    for (guint i = 0; i < dependences->edges->len; i++) {
+        const Dependence *dependence = dependences->edges->pdata[i];
+        const Value *source = NULL, *sink = NULL;
+
+        for (guint from = 0; (source = access_for(scheduler, dependence->source, from)); from++)
+            for (guint to = 0; (sink = access_for(scheduler, dependence->sink, to)); to++)
+                connect_dependence(scheduler, (Constraint){dependence, source, sink});
+    }
+}
+
+/* ---- The order ---- */
+
+static Verdict explain_cycle(const Scheduler *scheduler, Components components)
+{
+    const Constraint *blamed = NULL;
+
+    for (guint i = 0; i < scheduler->constraints->len; i++) {
+        const Constraint *constraint = &g_array_index(scheduler->constraints, Constraint, i);
+
+        if (constraint->source != constraint->sink &&
+            components.of_node[constraint->source->id] ==
+                components.of_node[constraint->sink->id] &&
+            (!blamed || constraint->source->id > constraint->sink->id))
+            blamed = constraint;
+    }
+    if (!blamed)
+        return decline(scheduler->arena, scheduler->trip->loop->span,
+                       "a test that may cut a vector short depends on what the vector stores");
+    return decline(scheduler->arena, blamed->sink->reference->source->span, "%s%s closes a cycle",
+                   dep_describe(scheduler->arena, blamed->dependence),
+                   blamed->dependence->exact ? "" : ", which cannot be ruled out,");
+}
+
+static void sort(Scheduler *scheduler)
+{
+    const GPtrArray *values = scheduler->trip->graph->values;
+    Components components = graph_components(scheduler->arena, scheduler->edges);
+    const Value **sorted = NEW_ARRAY(scheduler->arena, const Value *, values->len);
+
+    if (components.count < (int)values->len) {
+        refuse(scheduler, explain_cycle(scheduler, components));
+        return;
+    }
+    for (guint id = 0; id < values->len; id++)
+        sorted[scheduler->trip->structured ? (int)id : components.of_node[id]] = values->pdata[id];
+    for (guint i = 0; i < values->len; i++)
+        if (sorted[i]->live)
+            g_ptr_array_add(scheduler->schedule.order, (Value *)sorted[i]);
+}
+
+Schedule schedule_of(const Trip *trip, const GPtrArray *recurrences, const DepGraph *dependences,
+                     int width)
+{
+    Arena *arena = trip->graph->arena;
+    const GPtrArray *values = trip->graph->values;
+    Scheduler scheduler = {.arena = arena,
+                           .trip = trip,
+                           .width = width,
+                           .edges = graph_new(arena, (int)values->len),
+                           .accesses = arena_list(arena),
+                           .constraints = arena_array(arena, sizeof(Constraint)),
+                           .schedule = {.verdict = allow(),
+                                        .order = arena_list(arena),
+                                        .read_ahead = arena_list(arena),
+                                        .forward = true,
+                                        .independent = true,
+                                        .repeatable = true}};
+
+    for (guint id = 0; id < values->len; id++) {
+        Value *value = values->pdata[id];
+
+        if (value->live && value->reference)
+            g_ptr_array_add(scheduler.accesses, value);
+    }
+    connect_values(&scheduler, recurrences);
+    if (trip->bail)
+        connect_bails(&scheduler);
+    connect_memory(&scheduler, dependences);
+    sort(&scheduler);
+    return scheduler.schedule;
+}

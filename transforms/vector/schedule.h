@@ -1,0 +1,20 @@
+/* The order in which the operations of a trip run, each for a whole vector of trips. */
+#pragma once
+
+#include "analysis/dependence.h"
+#include "analysis/values/recurrence.h"
+#include "transforms/verdict.h"
+
+typedef struct {
+    Verdict verdict;
+    GPtrArray *order;      /* of Value: the live ones */
+    const Expr *condition; /* on distances, to be tested where the vectors start; or NULL */
+    GPtrArray *read_ahead; /* of Value: loads that a search makes before it knows that it may */
+    bool forward;          /* statement by statement is a legal order too */
+    bool independent;      /* no trip touches an element that another trip writes */
+    bool repeatable;       /* no trip reads an element that any trip writes, before it is written */
+} Schedule;
+
+/* `width` is the number of trips that run at once. */
+Schedule schedule_of(const Trip *trip, const GPtrArray *recurrences, const DepGraph *dependences,
+                     int width);
