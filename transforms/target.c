@@ -8,23 +8,23 @@ enum { KIB = 1024 };
 
 static const Target targets[] = {
     {
-        .simd = SIMD_NONE,
         .name = "none",
+        .simd = SIMD_NONE,
         .registers = 16,
         .level1_bytes = 32 * KIB,
         .level2_bytes = 256 * KIB,
     },
     {
-        .simd = SIMD_OMP,
         .name = "omp",
+        .simd = SIMD_OMP,
         .vector_bytes = 32,
         .registers = 16,
         .level1_bytes = 32 * KIB,
         .level2_bytes = 256 * KIB,
     },
     {
-        .simd = SIMD_AVX2,
         .name = "avx2",
+        .simd = SIMD_AVX2,
         .vector_bytes = 32,
         .registers = 16,
         .fma = true,
@@ -33,8 +33,8 @@ static const Target targets[] = {
         .level2_bytes = 256 * KIB,
     },
     {
-        .simd = SIMD_AVX512,
         .name = "avx512",
+        .simd = SIMD_AVX512,
         .vector_bytes = 64,
         .registers = 32,
         .fma = true,
@@ -44,8 +44,8 @@ static const Target targets[] = {
         .level2_bytes = 1024 * KIB,
     },
     {
-        .simd = SIMD_NEON,
         .name = "neon",
+        .simd = SIMD_NEON,
         .vector_bytes = 16,
         .registers = 32,
         .fma = true,

@@ -6,8 +6,8 @@
 typedef enum { SIMD_NONE, SIMD_OMP, SIMD_AVX2, SIMD_AVX512, SIMD_NEON } SimdKind;
 
 typedef struct {
-    SimdKind simd;
     const char *name; /* as --simd spells it */
+    SimdKind simd;
     int vector_bytes; /* for SIMD_OMP, a guess; 0 for SIMD_NONE */
     int registers;    /* vector registers */
     bool fma;         /* multiply-add is one instruction */
