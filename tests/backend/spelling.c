@@ -393,7 +393,7 @@ static void check_set(Test *test, const char *simd, const char *triple)
     }
     if (!machine)
         return;
-    run_ok(test, "%s -O1 cases.c %s %s -o cases", machine->cc,
+    run_ok(test, "%s -O1 -D_DEFAULT_SOURCE cases.c %s %s -o cases", machine->cc,
            quoted(test, project_path(test, "tests/backend/data/lanes.c")), flags);
     expect_text("the cases that differ", run_ok(test, "%s ./cases", machine->launcher), "");
 }

@@ -1,6 +1,5 @@
 /* Runs each case's vector and scalar forms on the same awkward values, with the lowest or highest
  * element that they may touch beside a page that nothing may. Prints the cases that disagree. */
-#define _DEFAULT_SOURCE
 #include "lanes.h"
 
 #include <float.h>
