@@ -41,7 +41,7 @@ int builder_position(const Builder *builder, const Symbol *variable);
 
 /* ---- Expressions ---- */
 
-const Value *evaluate(Builder *builder, const Expr *expr);
+const Value *value_of(Builder *builder, const Expr *expr);
 
 /* `expr` in terms of what the trip starts with; NULL if it reads what the trip computes. */
 const Expr *formula_of(Builder *builder, const Expr *expr);

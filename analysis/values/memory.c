@@ -23,7 +23,7 @@ static Subscript subscript_of(Builder *builder, const Expr *expr)
         subscript.slope =
             affine_simplify(arena, expr_binary(arena, OP_MULTIPLY, slope, loop->step));
     else if (expr->type.kind == 4)
-        subscript.index = evaluate(builder, expr);
+        subscript.index = value_of(builder, expr);
     else
         subscript.index = builder_refuse(builder, expr->span, "the index %s is not an INTEGER*4",
                                          fortran_expr(arena, expr));

@@ -77,13 +77,13 @@ static void convert_assignment(Builder *builder, const Stmt *stmt)
     const Expr *target = stmt->assign.target, *source = as_computed(builder, stmt->assign.value);
 
     if (target->kind == EXPR_ELEMENT && source->kind == EXPR_COMPLEX) {
-        const Value *real = evaluate(builder, source->operands[0]);
+        const Value *real = value_of(builder, source->operands[0]);
 
-        memory_store(builder, target, real, evaluate(builder, source->operands[1]));
+        memory_store(builder, target, real, value_of(builder, source->operands[1]));
     } else if (target->kind == EXPR_ELEMENT) {
-        memory_store(builder, target, evaluate(builder, source), NULL);
+        memory_store(builder, target, value_of(builder, source), NULL);
     } else if (target->kind == EXPR_NAME && target->symbol->rank == 0) {
-        Binding binding = {evaluate(builder, source), NULL};
+        Binding binding = {value_of(builder, source), NULL};
 
         if (target->type.base == TYPE_INTEGER)
             binding.formula = formula_of(builder, source);
@@ -164,7 +164,7 @@ static Path follow_arm(Builder *builder, const Path *before, const Value *condit
 static void convert_if(Builder *builder, const Stmt *stmt)
 {
     ValueGraph *graph = builder->graph;
-    const Value *condition = evaluate(builder, as_computed(builder, stmt->branch.condition));
+    const Value *condition = value_of(builder, as_computed(builder, stmt->branch.condition));
     const Value *negation = value_unary(graph, VALUE_NOT, condition);
     bool skip_then = is_left_out(builder->options, stmt->branch.then);
 

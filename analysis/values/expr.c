@@ -178,11 +178,11 @@ static const Value *math(Builder *builder, const char *function, const Value *a,
 static const Value *power(Builder *builder, const Expr *expr)
 {
     ValueGraph *graph = builder->graph;
-    const Value *base = evaluate(builder, expr->operands[0]), *product = NULL;
+    const Value *base = value_of(builder, expr->operands[0]), *product = NULL;
     int64_t exponent = 0;
 
     if (expr->operands[1]->type.base == TYPE_REAL)
-        return math(builder, "pow", base, evaluate(builder, expr->operands[1]));
+        return math(builder, "pow", base, value_of(builder, expr->operands[1]));
     if (!expr_integer_value(expr->operands[1], &exponent) || exponent > LARGEST_EXPONENT ||
         exponent < (lane_is_real(base->type) ? -LARGEST_EXPONENT : 0))
         return builder_refuse(builder, expr->span, "the exponent of %s is not a small constant",
@@ -202,14 +202,14 @@ static const Value *power(Builder *builder, const Expr *expr)
 static const Value *short_circuit(Builder *builder, const Expr *expr)
 {
     ValueGraph *graph = builder->graph;
-    const Value *left = evaluate(builder, expr->operands[0]), *before = builder->path.condition;
+    const Value *left = value_of(builder, expr->operands[0]), *before = builder->path.condition;
     const Value *open = expr->op == OP_AND ? left : value_unary(graph, VALUE_NOT, left);
     guint known = builder->path.known->len;
 
     if (!builder->trip->exits)
         builder->path.condition = value_binary(graph, VALUE_AND, before, open);
 
-    const Value *right = evaluate(builder, expr->operands[1]);
+    const Value *right = value_of(builder, expr->operands[1]);
 
     if (builder->path.condition != before)
         g_ptr_array_set_size(builder->path.known, (int)known);
@@ -236,8 +236,8 @@ static const Value *binary(Builder *builder, const Expr *expr)
     if (expr->op == OP_AND || expr->op == OP_OR)
         return short_circuit(builder, expr);
 
-    const Value *a = evaluate(builder, expr->operands[0]);
-    const Value *b = evaluate(builder, expr->operands[1]);
+    const Value *a = value_of(builder, expr->operands[0]);
+    const Value *b = value_of(builder, expr->operands[1]);
 
     if (expr->op == OP_DIVIDE)
         return divide(builder, a, b);
@@ -429,7 +429,7 @@ static const Value *intrinsic(Builder *builder, const Expr *expr)
         return memory_load(builder, expr->operands[0], 1);
     if (expr->count > 0 && intrinsic_is_pure(expr->intrinsic)) {
         for (int i = 0; i < expr->count; i++)
-            arguments[i] = evaluate(builder, expr->operands[i]);
+            arguments[i] = value_of(builder, expr->operands[i]);
         result = apply_intrinsic(builder, expr, arguments);
     }
     return result ? result
@@ -445,7 +445,7 @@ static const Value *scalar(Builder *builder, const Symbol *symbol, LaneType type
     return builder_scalar(builder, &builder->path, builder_position(builder, symbol));
 }
 
-const Value *evaluate(Builder *builder, const Expr *expr)
+const Value *value_of(Builder *builder, const Expr *expr)
 {
     LaneType type = lane_type(expr->type);
 
@@ -468,10 +468,10 @@ const Value *evaluate(Builder *builder, const Expr *expr)
     case EXPR_ELEMENT:
         return memory_load(builder, expr, 0);
     case EXPR_PARENS:
-        return evaluate(builder, operand);
+        return value_of(builder, operand);
     case EXPR_UNARY:
         return value_unary(builder->graph, expr->op == OP_NOT ? VALUE_NOT : VALUE_NEGATE,
-                           evaluate(builder, operand));
+                           value_of(builder, operand));
     case EXPR_BINARY:
         return binary(builder, expr);
     case EXPR_CONVERT:
@@ -479,7 +479,7 @@ const Value *evaluate(Builder *builder, const Expr *expr)
             break;
         return value_convert(builder->graph, type,
                              is_complex_element(operand) ? memory_load(builder, operand, 0)
-                                                         : evaluate(builder, operand));
+                                                         : value_of(builder, operand));
     case EXPR_INTRINSIC:
         return intrinsic(builder, expr);
     case EXPR_CALL:
