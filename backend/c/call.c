@@ -2,6 +2,7 @@
  * takes `void *` where types differ, and a call that differs in more goes through a cast. */
 #include "backend/c/call.h"
 
+#include "analysis/access.h"
 #include "backend/c/outline.h"
 #include "backend/c/procedure.h"
 #include "backend/c/reference.h"
@@ -225,7 +226,7 @@ static bool can_stand_alone(const Symbol *function)
     for (guint i = 0; i < function->members->len; i++)
         if (((const Symbol *)function->members->pdata[i])->type.base == TYPE_CHARACTER)
             return false;
-    return !c_has_effects(function->value);
+    return expr_is_pure(function->value);
 }
 
 Code c_function_value(CWriter *writer, const Expr *call)

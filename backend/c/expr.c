@@ -2,6 +2,7 @@
  * compilers' warnings ask for. */
 #include "backend/c/expr.h"
 
+#include "analysis/access.h"
 #include "backend/c/call.h"
 #include "backend/c/intrinsic.h"
 #include "backend/c/literal.h"
@@ -63,7 +64,7 @@ const Expr *c_in_order(CWriter *writer, const Expr *expr)
     int effects = 0;
 
     for (int i = 0; i < expr->count && expr->count > 1; i++)
-        effects += c_has_effects(expr->operands[i]);
+        effects += !expr_is_pure(expr->operands[i]);
     if (effects < 2)
         return expr;
 
@@ -173,7 +174,7 @@ static Code binary_operation(CWriter *writer, const Expr *expr)
             writer, c_generic(writer, op == OP_DIVIDE ? "divide" : "multiply", expr->type), expr);
     /* Without optimization, gfortran calls a function even if the result is known without it. */
     if ((op == OP_AND || op == OP_OR) && writer->plan_options->strict_fp &&
-        c_has_effects(expr->operands[1])) {
+        !expr_is_pure(expr->operands[1])) {
         const Expr *left = c_hoist(writer, expr->operands[0], "left");
 
         expr = expr_binary(writer->arena, op, left, c_hoist(writer, expr->operands[1], "right"));

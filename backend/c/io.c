@@ -2,6 +2,7 @@
  * statements name their specifiers, as members of libgfortran's parameter block. */
 #include "backend/c/io.h"
 
+#include "analysis/access.h"
 #include "backend/c/io_list.h"
 #include "backend/c/literal.h"
 #include "backend/c/names.h"
@@ -344,7 +345,7 @@ static bool write_simple_transfer(CWriter *writer, const Stmt *stmt)
 {
     const IoSpecifier *unit = specifier_of(stmt, "UNIT"), *format = specifier_of(stmt, "FMT");
 
-    if (!unit || stmt->io.specifier_count != (format ? 2 : 1) || c_has_effects(unit->value) ||
+    if (!unit || stmt->io.specifier_count != (format ? 2 : 1) || !expr_is_pure(unit->value) ||
         (unit->value && unit->value->type.base == TYPE_CHARACTER))
         return false;
 

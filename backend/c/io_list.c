@@ -2,6 +2,7 @@
  * it transfers any, so a list is cut where one item could change the next. */
 #include "backend/c/io_list.h"
 
+#include "analysis/access.h"
 #include "backend/c/loop.h"
 #include "backend/c/reference.h"
 #include "backend/c/scope.h"
@@ -20,7 +21,7 @@ static const char *const item_macros[][2] = {
 /* Whether it is `(A(I,J), I = M, N)`, whose elements lie side by side, and I is dead afterwards. */
 static bool is_run(const CWriter *writer, const Expr *item)
 {
-    if (item->kind != EXPR_IMPLIED_DO || item->count != 4 || c_has_effects(item))
+    if (item->kind != EXPR_IMPLIED_DO || item->count != 4 || !expr_is_pure(item))
         return false;
 
     const Expr *element = item->operands[3];
@@ -88,7 +89,7 @@ static int group_size(const CWriter *writer, const Expr *const *items, int count
     for (int i = 0; i < count; i++) {
         if (items[i]->kind == EXPR_IMPLIED_DO && !is_run(writer, items[i]))
             return i;
-        if (c_has_effects(items[i]) || (input && i > 0 && has_variable_operand(items[i])))
+        if (!expr_is_pure(items[i]) || (input && i > 0 && has_variable_operand(items[i])))
             return MAX(i, 1);
     }
     return count;
@@ -109,7 +110,7 @@ const char *c_io_list(CWriter *writer, const Stmt *stmt)
     int count = stmt->io.item_count;
 
     if (group_size(writer, stmt->io.items, count, stmt->io.kind == IO_READ) < count ||
-        (count > 0 && c_has_effects(stmt->io.items[0])))
+        (count > 0 && !expr_is_pure(stmt->io.items[0])))
         return NULL;
     return group_text(writer, stmt->io.items, count);
 }

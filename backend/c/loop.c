@@ -2,6 +2,7 @@
  * in it can change them. */
 #include "backend/c/loop.h"
 
+#include "analysis/access.h"
 #include "backend/c/declare.h"
 #include "backend/c/expr.h"
 #include "backend/c/literal.h"
@@ -142,7 +143,7 @@ static Loop in_order(CWriter *writer, const Loop *loop)
 {
     Loop ordered = *loop;
 
-    if (c_has_effects(loop->first) || c_has_effects(loop->step)) {
+    if (!expr_is_pure(loop->first) || !expr_is_pure(loop->step)) {
         ordered.first = c_without_effects(writer, loop->first);
         ordered.last = c_without_effects(writer, loop->last);
         ordered.step = c_without_effects(writer, loop->step);
@@ -173,7 +174,7 @@ void c_open_for(CWriter *writer, const Loop *loop, const void *node, const char 
             c_line(writer, "%s = %s;", c_expr(writer, copy), c_expr(writer, own.step));
             own.step = copy;
         }
-        if (c_has_effects(own.last))
+        if (!expr_is_pure(own.last))
             own.first = c_hoist(writer, own.first, "first");
         c_line(writer, "%s = %s;", trips, trips_of(writer, &own));
         test = c_concat(writer, trips, " > 0");
@@ -208,7 +209,7 @@ static bool add_loop_variable(Stmt *stmt, void *privates)
 
 static const Expr *evaluated_once(CWriter *writer, const Expr *value, const char *stem, bool always)
 {
-    return !is_number(value) && (always || c_has_effects(value)) ? c_hoist(writer, value, stem)
+    return !is_number(value) && (always || !expr_is_pure(value)) ? c_hoist(writer, value, stem)
                                                                  : value;
 }
 

@@ -2,6 +2,7 @@
  * their elements read as they do in Fortran: `A(i, j)`. */
 #include "backend/c/reference.h"
 
+#include "analysis/access.h"
 #include "backend/c/literal.h"
 #include "backend/c/names.h"
 #include "backend/c/scope.h"
@@ -200,7 +201,7 @@ const Expr *c_hoist(CWriter *writer, const Expr *expr, const char *stem)
 
 static const Expr *hoist_effects(const Expr *expr, void *writer)
 {
-    if (!c_has_effects(expr))
+    if (expr_is_pure(expr))
         return expr;
     if (expr->type.base == TYPE_CHARACTER && expr->kind == EXPR_CALL)
         return c_hoist_text(writer, expr);

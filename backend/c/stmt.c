@@ -1,6 +1,7 @@
 /* Statements in C. */
 #include "backend/c/stmt.h"
 
+#include "analysis/access.h"
 #include "backend/c/call.h"
 #include "backend/c/io.h"
 #include "backend/c/literal.h"
@@ -18,7 +19,7 @@
 static bool updates_target(CWriter *writer, const Expr *target, const Expr *value)
 {
     return value->kind == EXPR_BINARY && value->op <= OP_DIVIDE && c_has_operator(writer, value) &&
-           expr_equal(target, value->operands[0]) && !c_has_effects(value);
+           expr_equal(target, value->operands[0]) && expr_is_pure(value);
 }
 
 static void write_assignment(CWriter *writer, const Expr *target, const Expr *value)
@@ -28,7 +29,7 @@ static void write_assignment(CWriter *writer, const Expr *target, const Expr *va
         return;
     }
     value = expr_bare(value);
-    if (c_has_effects(target) && c_has_effects(value))
+    if (!expr_is_pure(target) && !expr_is_pure(value))
         value = c_without_effects(writer, value);
 
     const char *place = c_target(writer, target);

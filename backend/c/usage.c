@@ -28,20 +28,6 @@ typedef struct {
     GArray *jumps;
 } Walk;
 
-bool c_has_effects(const Expr *expr)
-{
-    if (!expr)
-        return false;
-    if (expr->kind == EXPR_INTRINSIC && !intrinsic_is_pure(expr->intrinsic))
-        return true;
-    if (expr->kind == EXPR_CALL &&
-        (expr->symbol->kind != SYMBOL_STATEMENT_FUNCTION || c_has_effects(expr->symbol->value)))
-        return true;
-    for (int i = 0; i < expr->count; i++)
-        if (c_has_effects(expr->operands[i]))
-            return true;
-    return false;
-}
 
 bool c_is_designator(const Expr *expr)
 {

@@ -28,9 +28,6 @@ struct Usage {
 const Usage *usage_of(CWriter *writer, Block body, bool helper);
 const Use *use_of(const Usage *usage, const Symbol *symbol);
 
-/* Whether evaluating it may call a procedure. */
-bool c_has_effects(const Expr *expr);
-
 /* A variable, an element or a substring of one: what has an address of its own. */
 bool c_is_designator(const Expr *expr);
 
