@@ -238,11 +238,7 @@ static void declare_constant(CWriter *writer, const Binding *binding, GPtrArray 
     const Expr *value = constant->value;
     int64_t integer = 0;
 
-    if (constant->rank > 0)
-        c_line(writer, "static const %s = %s;",
-               c_fixed_declarator(writer, constant, binding->name, NULL),
-               c_initial_value(writer, constant));
-    else if (constant->type.base == TYPE_CHARACTER)
+    if (constant->type.base == TYPE_CHARACTER)
         c_line(writer, "static const char %s[] = %s;", binding->name,
                c_initial_string(writer, constant->type, value));
     else if (constant->type.kind == 4 && expr_integer_value(value, &integer))

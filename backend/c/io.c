@@ -16,24 +16,10 @@
 
 #include <string.h>
 
-static const struct {
-    const char *macro;
-    const char *keywords; /* beyond those that every statement takes, each between blanks */
-} statements[] = {
-    [IO_READ] = {"READ", " FMT NML REC POS ADVANCE SIZE ID ASYNCHRONOUS BLANK DECIMAL PAD ROUND "},
-    [IO_WRITE] = {"WRITE", " FMT NML REC POS ADVANCE ID ASYNCHRONOUS DECIMAL DELIM ROUND SIGN "},
-    [IO_OPEN] = {"OPEN", " RECL FILE STATUS ACCESS FORM BLANK POSITION ACTION DELIM PAD CONVERT "
-                         "DECIMAL ENCODING ROUND SIGN ASYNCHRONOUS NEWUNIT "},
-    [IO_CLOSE] = {"CLOSE", " STATUS "},
-    [IO_INQUIRE] = {"INQUIRE",
-                    " EXIST OPENED NUMBER NAMED NEXTREC RECL POS FILE ACCESS FORM BLANK "
-                    "POSITION ACTION DELIM PAD NAME SEQUENTIAL DIRECT FORMATTED UNFORMATTED "
-                    "READ WRITE READWRITE CONVERT ASYNCHRONOUS DECIMAL ENCODING ROUND SIGN "
-                    "PENDING SIZE ID STREAM IOLENGTH "},
-    [IO_REWIND] = {"REWIND", ""},
-    [IO_BACKSPACE] = {"BACKSPACE", ""},
-    [IO_ENDFILE] = {"ENDFILE", ""},
-    [IO_FLUSH] = {"FLUSH", ""},
+static const char *const macros[] = {
+    [IO_READ] = "READ",           [IO_WRITE] = "WRITE",     [IO_OPEN] = "OPEN",
+    [IO_CLOSE] = "CLOSE",         [IO_INQUIRE] = "INQUIRE", [IO_REWIND] = "REWIND",
+    [IO_BACKSPACE] = "BACKSPACE", [IO_ENDFILE] = "ENDFILE", [IO_FLUSH] = "FLUSH",
 };
 
 static const struct {
@@ -224,10 +210,6 @@ static void set_specifier(Control *control, const char *keyword, const Expr *val
 
     if (strcmp(keyword, "UNIT") == 0) {
         set_unit(control, value);
-    } else if (!is_among(writer, keyword, " IOSTAT IOMSG ") &&
-               !is_among(writer, keyword, statements[kind].keywords)) {
-        diagnose_error(writer->diagnostics, value ? value->span : control->stmt->span,
-                       "%s= is not supported in %s", keyword, statements[kind].macro);
     } else if (!value) {
         g_ptr_array_add(control->flags, "LIST_DIRECTED");
     } else if (strcmp(keyword, "FMT") == 0) {
@@ -289,7 +271,7 @@ static void write_file_statement(Control *control)
 {
     CWriter *writer = control->writer;
     const char *outcome =
-        c_concat(writer, statements[control->stmt->io.kind].macro, "(", fill_control(control), ")");
+        c_concat(writer, macros[control->stmt->io.kind], "(", fill_control(control), ")");
 
     if (!specifier_of(control->stmt, "ERR")) {
         c_line(writer, "%s;", outcome);
@@ -323,7 +305,7 @@ static void write_transfer(Control *control)
 {
     CWriter *writer = control->writer;
     const Stmt *stmt = control->stmt;
-    const char *macro = statements[stmt->io.kind].macro, *members = fill_control(control);
+    const char *macro = macros[stmt->io.kind], *members = fill_control(control);
     const char *io = c_prepared_name(writer, "io"),
                *outcome = c_concat(writer, "IO_OUTCOME(&", io, ")");
     const IoSpecifier *group = specifier_of(stmt, "NML");
@@ -355,7 +337,7 @@ static bool write_simple_transfer(CWriter *writer, const Stmt *stmt)
     const char *items = text ? c_io_list(writer, stmt) : NULL;
 
     if (items)
-        c_line(writer, "%s(%s, %s%s);", statements[stmt->io.kind].macro,
+        c_line(writer, "%s(%s, %s%s);", macros[stmt->io.kind],
                unit_number(writer, stmt, unit->value), text, items);
     return items != NULL;
 }

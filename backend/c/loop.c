@@ -80,8 +80,7 @@ static void write_body(CWriter *writer, Block body, const Exit *exit)
 
 typedef enum { COUNTER_LAST, COUNTER_STEP, COUNTER_TRIPS, COUNTERS } Counter;
 
-/* One for all the loops over a variable, since they cannot nest. It is declared with the other
- * variables, so that it survives a branch out of the loop and back. */
+/* One for all the loops over a variable, since they cannot nest. */
 static const Expr *counter(CWriter *writer, const Symbol *variable, Counter which)
 {
     static const char *const roles[] = {"_last", "_step", "_trips"};

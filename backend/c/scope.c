@@ -62,8 +62,7 @@ bool c_is_loop_local(const CWriter *writer, const Symbol *variable)
     const Function *function = writer->function;
     const Use *use = use_of(function->usage, variable);
 
-    if (!use->written || use->outside_loops || function->usage->enters_loops ||
-        variable->is_volatile)
+    if (!use->written || use->outside_loops || variable->is_volatile)
         return false;
     if (function->helper)
         return !listed(function->helper->results, variable) &&

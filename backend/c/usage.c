@@ -3,31 +3,21 @@
 #include "backend/c/usage.h"
 
 #include "backend/c/procedure.h"
+#include "frontend/branch.h"
 #include "frontend/walk.h"
 
 #include <string.h>
-
-typedef struct {
-    int start, end;
-} Range;
-
-typedef struct {
-    int label, time;
-} Jump;
 
 typedef struct {
     CWriter *writer;
     Usage *usage;
     bool helper;
     int clock, last_call;
-    int last_shared_write;  /* of an INTEGER that the caller can see too */
-    Range *loop;            /* the innermost, or NULL */
-    int vector_loops;       /* that are open */
-    GPtrArray *loop_uses;   /* of Use: those met in the open loops */
-    GHashTable *label_loop; /* a label to the innermost loop around it */
-    GArray *jumps;
+    int last_shared_write; /* of an INTEGER that the caller can see too */
+    int loop_start;        /* of the innermost loop; 0 outside all */
+    int vector_loops;      /* that are open */
+    GPtrArray *loop_uses;  /* of Use: those met in the open loops */
 } Walk;
-
 
 bool c_is_designator(const Expr *expr)
 {
@@ -67,7 +57,7 @@ static void mention(Walk *walk, const Symbol *symbol)
     Use *use = use_for(walk, symbol);
 
     use->outside_loops |= use->open_loops == 0;
-    if (walk->loop && symbol->dummy && !use->in_tight_loop)
+    if (walk->loop_start && symbol->dummy && !use->in_tight_loop)
         g_ptr_array_add(walk->loop_uses, use);
 }
 
@@ -93,12 +83,9 @@ static void note_call(Walk *walk)
     walk->last_call = walk->clock;
 }
 
-static void note_jump(Walk *walk, int label)
+static void note_label(int label, void *usage)
 {
-    Jump jump = {label, walk->clock};
-
-    g_hash_table_add(walk->usage->labels, GINT_TO_POINTER(label));
-    g_array_append_val(walk->jumps, jump);
+    g_hash_table_add(((Usage *)usage)->labels, GINT_TO_POINTER(label));
 }
 
 static bool visit_expr(const Expr *expr, void *data)
@@ -107,9 +94,7 @@ static bool visit_expr(const Expr *expr, void *data)
 
     if (expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT || expr->kind == EXPR_CALL)
         mention(walk, expr->symbol);
-    if (expr->kind == EXPR_LABEL) {
-        note_jump(walk, expr->label);
-    } else if (expr->kind == EXPR_CALL && expr->symbol->kind == SYMBOL_STATEMENT_FUNCTION) {
+    if (expr->kind == EXPR_CALL && expr->symbol->kind == SYMBOL_STATEMENT_FUNCTION) {
         expr_walk(expr->symbol->value, visit_expr, walk);
     } else if (expr->kind == EXPR_CALL ||
                (expr->kind == EXPR_INTRINSIC && !intrinsic_is_pure(expr->intrinsic))) {
@@ -148,17 +133,16 @@ static bool is_steady(const Walk *walk, const Expr *expr, int start)
 }
 
 typedef struct {
-    Range *outer;
+    int outer_start;
     guint first_use;
 } OpenLoop;
 
 /* `loop` is NULL for one that has no variable. */
 static OpenLoop enter_loop(Walk *walk, const Loop *loop)
 {
-    OpenLoop open = {walk->loop, walk->loop_uses->len};
+    OpenLoop open = {walk->loop_start, walk->loop_uses->len};
 
-    walk->loop = NEW(walk->writer->arena, Range);
-    walk->loop->start = ++walk->clock;
+    walk->loop_start = ++walk->clock;
     if (loop) {
         expr_walk(loop->first, visit_expr, walk);
         expr_walk(loop->last, visit_expr, walk);
@@ -174,7 +158,7 @@ static OpenLoop enter_loop(Walk *walk, const Loop *loop)
 
 static void leave_loop(Walk *walk, OpenLoop open, const Loop *loop, const void *node)
 {
-    int start = walk->loop->start;
+    int start = walk->loop_start;
 
     for (guint i = open.first_use; i < walk->loop_uses->len && walk->last_call < start; i++)
         ((Use *)walk->loop_uses->pdata[i])->in_tight_loop = true;
@@ -184,8 +168,7 @@ static void leave_loop(Walk *walk, OpenLoop open, const Loop *loop, const void *
         if (is_steady(walk, loop->last, start) && is_steady(walk, loop->step, start))
             g_hash_table_add(walk->usage->steady_loops, (void *)node);
     }
-    walk->loop->end = walk->clock;
-    walk->loop = open.outer;
+    walk->loop_start = open.outer_start;
 }
 
 /* ---- Statements ---- */
@@ -271,8 +254,7 @@ static bool visit_stmt(Stmt *stmt, void *data)
     Walk *walk = data;
 
     walk->clock++;
-    if (stmt->label && walk->loop)
-        g_hash_table_insert(walk->label_loop, GINT_TO_POINTER(stmt->label), walk->loop);
+    stmt_walk_branches(stmt, note_label, walk->usage);
     switch (stmt->kind) {
     case STMT_DO:
     case STMT_WHILE:
@@ -291,13 +273,6 @@ static bool visit_stmt(Stmt *stmt, void *data)
         return false;
     case STMT_ASSIGN:
         may_write(walk, stmt->assign.target);
-        break;
-    case STMT_GOTO:
-    case STMT_COMPUTED_GOTO:
-    case STMT_ASSIGNED_GOTO:
-    case STMT_ARITHMETIC_IF:
-        for (int i = 0; i < stmt->jump.count; i++)
-            note_jump(walk, stmt->jump.labels[i]);
         break;
     default:
         break;
@@ -321,22 +296,9 @@ const Usage *usage_of(CWriter *writer, Block body, bool helper)
     g_hash_table_insert(writer->usages, body.items, usage);
 
     g_autoptr(GPtrArray) loop_uses = g_ptr_array_new();
-    g_autoptr(GHashTable) label_loop = g_hash_table_new(NULL, NULL);
-    g_autoptr(GArray) jumps = g_array_new(false, false, sizeof(Jump));
-    Walk walk = {.writer = writer,
-                 .usage = usage,
-                 .helper = helper,
-                 .loop_uses = loop_uses,
-                 .label_loop = label_loop,
-                 .jumps = jumps};
+    Walk walk = {.writer = writer, .usage = usage, .helper = helper, .loop_uses = loop_uses};
 
     block_walk(body, visit_stmt, &walk);
-    for (guint i = 0; i < jumps->len; i++) {
-        Jump jump = g_array_index(jumps, Jump, i);
-        const Range *loop = g_hash_table_lookup(label_loop, GINT_TO_POINTER(jump.label));
-
-        usage->enters_loops |= loop && (jump.time < loop->start || jump.time > loop->end);
-    }
     usage->complete = true;
     return usage;
 }

@@ -19,7 +19,6 @@ struct Usage {
                                * well be evaluated on every trip */
     GPtrArray *assigned;      /* the labels of ASSIGN statements */
     bool calls;
-    bool enters_loops; /* a branch goes into the range of a DO */
     bool complete;
 };
 

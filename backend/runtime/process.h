@@ -41,12 +41,12 @@ static void fortran_start(int argc, char **argv)
     /* As with gfortran -std=legacy: allow every extension, and warn of none. */
     static const int options[] = {0, 4095, 0, 1, 1, 0, 31};
     const char *lacking = NULL;
-
 #ifdef __AVX512F__
     lacking = __builtin_cpu_supports("avx512f") ? NULL : "AVX-512";
 #elif defined __AVX2__
     lacking = __builtin_cpu_supports("avx2") ? NULL : "AVX2";
 #endif
+
     if (lacking) {
         fprintf(stderr, "This program was built for %s, which the processor lacks\n", lacking);
         exit(2);
