@@ -174,7 +174,7 @@ static bool is_below(Scope *scope, const Expr *high, const Expr *low)
 {
     Constant a, b;
 
-    return high && low && evaluate(scope, high, &a) && evaluate(scope, low, &b) &&
+    return high && low && evaluate_constant(scope, high, &a) && evaluate_constant(scope, low, &b) &&
            compare_constants(&a, &b) < 0;
 }
 
@@ -249,7 +249,8 @@ Name *resolve_loop_control(Scope *scope, const Syntax *variable, const Syntax *c
         control[i] = bounds[i]
                          ? resolve_as(scope, bounds[i], type)
                          : converted(scope, expr_integer(scope->arena, INTEGER_TYPE, 1), type);
-    if (bounds[2] && evaluate(scope, control[2], &step) && step.integer == 0 && step.number == 0)
+    if (bounds[2] && evaluate_constant(scope, control[2], &step) && step.integer == 0 &&
+        step.number == 0)
         fail(scope, bounds[2]->span, "the step of a loop cannot be zero");
     return name_of(counter->symbol);
 }

@@ -71,7 +71,8 @@ static const Expr *with_substring(Scope *scope, const Symbol *symbol, int64_t of
     Constant first, last, nothing = {.type.base = TYPE_CHARACTER, .bytes = ""};
     const Expr *whole = constant_expr(scope, &nothing, value->span);
 
-    if (!evaluate(scope, part->operands[1], &first) || !evaluate(scope, part->operands[2], &last))
+    if (!evaluate_constant(scope, part->operands[1], &first) ||
+        !evaluate_constant(scope, part->operands[2], &last))
         fail(scope, part->span, "this substring must be constant");
     if (first.integer < 1 || last.integer > type_size(symbol->type) || first.integer > last.integer)
         fail(scope, part->span, "this substring is empty or lies outside its string");
@@ -131,7 +132,7 @@ static int64_t control_value(Scope *scope, const Expr *expr)
 {
     Constant value;
 
-    if (!evaluate(scope, expr, &value))
+    if (!evaluate_constant(scope, expr, &value))
         fail(scope, expr->span, "the bounds of an implied DO must be constant here");
     return value.integer;
 }

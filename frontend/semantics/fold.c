@@ -367,7 +367,7 @@ static bool extremum(Scope *scope, const Expr *expr, Constant *value)
     for (int i = 0; i < expr->count; i++) {
         Constant next;
 
-        if (!evaluate(scope, expr->operands[i], &next))
+        if (!evaluate_constant(scope, expr->operands[i], &next))
             return false;
         if (i == 0 || (compare_constants(&next, value) > 0) == (expr->intrinsic == INTRINSIC_MAX))
             *value = next;
@@ -384,7 +384,7 @@ static bool evaluate_operation(Scope *scope, const Expr *expr, Constant *value)
     if (expr->count == 0 || expr->count > (int)G_N_ELEMENTS(operands))
         return false;
     for (int i = 0; i < expr->count; i++)
-        if (!evaluate(scope, expr->operands[i], &operands[i]))
+        if (!evaluate_constant(scope, expr->operands[i], &operands[i]))
             return false;
     switch (expr->kind) {
     case EXPR_COMPLEX:
@@ -404,7 +404,7 @@ static bool evaluate_operation(Scope *scope, const Expr *expr, Constant *value)
     }
 }
 
-bool evaluate(Scope *scope, const Expr *expr, Constant *value)
+bool evaluate_constant(Scope *scope, const Expr *expr, Constant *value)
 {
     switch (expr->kind) {
     case EXPR_INTEGER:
@@ -422,9 +422,9 @@ bool evaluate(Scope *scope, const Expr *expr, Constant *value)
             return false;
         if (!expr->symbol->value && scope_has_errors(scope))
             abandon(scope);
-        return expr->symbol->value && evaluate(scope, expr->symbol->value, value);
+        return expr->symbol->value && evaluate_constant(scope, expr->symbol->value, value);
     case EXPR_PARENS:
-        return evaluate(scope, expr->operands[0], value);
+        return evaluate_constant(scope, expr->operands[0], value);
     case EXPR_INTRINSIC:
         if (expr->intrinsic == INTRINSIC_MAX || expr->intrinsic == INTRINSIC_MIN)
             return extremum(scope, expr, value);
@@ -485,7 +485,7 @@ const Expr *fold(Scope *scope, const Expr *expr)
 {
     Constant value;
 
-    return evaluate(scope, expr, &value) ? constant_expr(scope, &value, expr->span) : NULL;
+    return evaluate_constant(scope, expr, &value) ? constant_expr(scope, &value, expr->span) : NULL;
 }
 
 Constant constant_from_bytes(Type type, const unsigned char *bytes)
@@ -518,7 +518,7 @@ int64_t constant_integer(Scope *scope, const Syntax *syntax, const char *what)
 {
     Constant value;
 
-    if (!evaluate(scope, resolve_typed(scope, syntax, TYPE_INTEGER, what), &value))
+    if (!evaluate_constant(scope, resolve_typed(scope, syntax, TYPE_INTEGER, what), &value))
         fail(scope, syntax->span, "%s must be constant", what);
     return value.integer;
 }

@@ -14,7 +14,7 @@ typedef struct {
 int64_t largest_integer(Type type);
 
 /* False if the expression is not constant. Fails on overflow and on division by zero. */
-bool evaluate(Scope *scope, const Expr *expr, Constant *value);
+bool evaluate_constant(Scope *scope, const Expr *expr, Constant *value);
 
 /* The literal with the expression's value, or NULL if it is not constant. */
 const Expr *fold(Scope *scope, const Expr *expr);

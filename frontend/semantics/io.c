@@ -11,7 +11,8 @@
 
 enum {
     READ = 1 << IO_READ,
-    TRANSFER = READ | 1 << IO_WRITE,
+    WRITE = 1 << IO_WRITE,
+    TRANSFER = READ | WRITE,
     OPEN = 1 << IO_OPEN,
     CLOSE = 1 << IO_CLOSE,
     INQUIRE = 1 << IO_INQUIRE,
@@ -44,12 +45,19 @@ static const Specifier specifiers[] = {
     {"ACCESS", TYPE_CHARACTER, OPEN, INQUIRE},
     {"FORM", TYPE_CHARACTER, OPEN, INQUIRE},
     {"RECL", TYPE_INTEGER, OPEN, INQUIRE},
-    {"BLANK", TYPE_CHARACTER, OPEN, INQUIRE},
+    {"BLANK", TYPE_CHARACTER, OPEN | READ, INQUIRE},
     {"POSITION", TYPE_CHARACTER, OPEN, INQUIRE},
     {"ACTION", TYPE_CHARACTER, OPEN, INQUIRE},
-    {"DELIM", TYPE_CHARACTER, OPEN, INQUIRE},
-    {"PAD", TYPE_CHARACTER, OPEN, INQUIRE},
+    {"DELIM", TYPE_CHARACTER, OPEN | WRITE, INQUIRE},
+    {"PAD", TYPE_CHARACTER, OPEN | READ, INQUIRE},
     {"CONVERT", TYPE_CHARACTER, OPEN, INQUIRE},
+    {"DECIMAL", TYPE_CHARACTER, OPEN | TRANSFER, INQUIRE},
+    {"ROUND", TYPE_CHARACTER, OPEN | TRANSFER, INQUIRE},
+    {"SIGN", TYPE_CHARACTER, OPEN | WRITE, INQUIRE},
+    {"ENCODING", TYPE_CHARACTER, OPEN, INQUIRE},
+    {"ASYNCHRONOUS", TYPE_CHARACTER, OPEN, INQUIRE},
+    {"STREAM", TYPE_CHARACTER, 0, INQUIRE},
+    {"IOLENGTH", TYPE_INTEGER, 0, INQUIRE},
     {"EXIST", TYPE_LOGICAL, 0, INQUIRE},
     {"OPENED", TYPE_LOGICAL, 0, INQUIRE},
     {"NAMED", TYPE_LOGICAL, 0, INQUIRE},
@@ -206,6 +214,10 @@ static const char *conflict(const Stmt *stmt, const Statement *statement)
     const IoSpecifier *unit = given(stmt, "UNIT"), *format = given(stmt, "FMT");
     bool namelist = given(stmt, "NML");
 
+    if (given(stmt, "IOLENGTH"))
+        return stmt->io.specifier_count > 1 || !statement->items
+                   ? "IOLENGTH= stands alone, before a list of items"
+                   : NULL;
     if (stmt->io.kind == IO_INQUIRE && !unit == !given(stmt, "FILE"))
         return "INQUIRE needs a UNIT or a FILE, and not both";
     if (stmt->io.kind != IO_INQUIRE && !unit == !given(stmt, "NEWUNIT"))

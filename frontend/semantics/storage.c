@@ -29,7 +29,7 @@ int64_t element_index(Scope *scope, const Expr *reference)
 
         expr_integer_value(array->dimensions[i].lower, &lower);
         expr_integer_value(array->dimensions[i].upper, &upper);
-        if (!evaluate(scope, reference->operands[i], &subscript))
+        if (!evaluate_constant(scope, reference->operands[i], &subscript))
             fail(scope, reference->operands[i]->span, "this subscript must be constant");
         if (__builtin_sub_overflow(subscript.integer, lower, &subscript.integer) ||
             __builtin_mul_overflow(index, upper - lower + 1, &index) ||
@@ -84,7 +84,7 @@ static Name *locate(Scope *scope, const Syntax *item, int64_t *offset)
         fail(scope, item->span, "EQUIVALENCE takes variables, elements and substrings");
     require_storable(scope, name, item->span, "EQUIVALENCE");
     if (reference->kind == EXPR_SUBSTRING) {
-        if (!evaluate(scope, reference->operands[1], &first))
+        if (!evaluate_constant(scope, reference->operands[1], &first))
             fail(scope, item->span, "this substring must be constant");
         reference = reference->operands[0];
     }
