@@ -1,7 +1,6 @@
 /* What statements read and write. */
 #include "analysis/access.h"
 
-#include "analysis/effects.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 
@@ -12,6 +11,8 @@ typedef struct {
     AccessVisitor *visit;
     void *data;
     const Symbol *function; /* the statement function whose body is being read, or NULL */
+    const Expr *call;       /* with `effect`, for an argument */
+    const ArgumentEffect *effect;
 } Walker;
 
 typedef enum { MAY_READ = 1, MAY_WRITE = 2, SURELY = 4 } Use;
@@ -26,11 +27,16 @@ static void report(const Walker *walker, const Symbol *variable, const Expr *exp
 
     if (!walker->function) {
         access.expr = expr;
+        access.call = walker->call;
+        access.effect = walker->effect;
         access.certain = use & SURELY;
     }
     if (use & MAY_READ)
         walker->visit(&access, walker->data);
     access.write = true;
+    access.certain |= access_fills(&access) && expr->kind == EXPR_NAME && variable->rank == 0 &&
+                      access.effect->dummy->rank == 0 &&
+                      type_equal(access.effect->dummy->type, variable->type);
     if (use & MAY_WRITE)
         walker->visit(&access, walker->data);
 }
@@ -78,12 +84,16 @@ static void use_operand(const Walker *walker, const Expr *expr, Use use)
     touch(walker, expr, use);
 }
 
-static Use argument_use(const Effects *effects, int index)
+static void pass(const Walker *walker, const Expr *call, const Effects *effects, int index, Use use)
 {
-    if (!effects || index >= effects->count)
-        return MAY_READ | MAY_WRITE;
-    return (effects->arguments[index].read ? MAY_READ : 0) |
-           (effects->arguments[index].written ? MAY_WRITE : 0);
+    Walker passing = *walker;
+
+    if (effects && index < effects->count) {
+        passing.call = call;
+        passing.effect = &effects->arguments[index];
+        use &= (passing.effect->read ? MAY_READ : 0) | (passing.effect->written ? MAY_WRITE : 0);
+    }
+    touch(&passing, call->operands[index], use);
 }
 
 /* A procedure does its work in any order, so every read is reported before any write. */
@@ -93,7 +103,7 @@ static void call(const Walker *walker, const Expr *expr, const Effects *effects)
         locate(walker, expr->operands[i]);
     for (Use use = MAY_READ; use <= MAY_WRITE; use++) {
         for (int i = 0; i < expr->count; i++)
-            touch(walker, expr->operands[i], argument_use(effects, i) & use);
+            pass(walker, expr, effects, i, use);
         if (effects)
             report_all(walker, use == MAY_READ ? effects->reads : effects->writes, use);
     }
@@ -185,7 +195,7 @@ static bool evaluate_whole(const Expr *expr, void *data)
 
 void stmt_walk_accesses(const Stmt *stmt, AccessVisitor *visit, void *data)
 {
-    Walker walker = {stmt, visit, data, NULL};
+    Walker walker = {.stmt = stmt, .visit = visit, .data = data};
 
     if (stmt->kind == STMT_ASSIGN || stmt->kind == STMT_ASSIGN_LABEL) {
         evaluate(&walker, stmt->assign.value);
@@ -201,12 +211,19 @@ void stmt_walk_accesses(const Stmt *stmt, AccessVisitor *visit, void *data)
 
 void expr_walk_accesses(const Expr *expr, AccessVisitor *visit, void *data)
 {
-    evaluate(&(Walker){NULL, visit, data, NULL}, expr);
+    evaluate(&(Walker){.visit = visit, .data = data}, expr);
 }
 
 bool access_overwrites(const Access *access)
 {
     return access->write && access->certain && (!access->expr || access->expr->kind == EXPR_NAME);
+}
+
+/* A function may go uncalled where the value of its expression is known without it. */
+bool access_fills(const Access *access)
+{
+    return access->write && access->effect && access->effect->filled && access->stmt &&
+           access->stmt->kind == STMT_CALL && access->stmt->value == access->call;
 }
 
 /* ---- Whole blocks ---- */
@@ -219,9 +236,9 @@ static bool walk_statement(Stmt *stmt, void *data)
     return true;
 }
 
-static void block_walk_accesses(Block block, AccessVisitor *visit, void *data)
+void block_walk_accesses(Block block, AccessVisitor *visit, void *data)
 {
-    block_walk(block, walk_statement, &(Walker){NULL, visit, data, NULL});
+    block_walk(block, walk_statement, &(Walker){.visit = visit, .data = data});
 }
 
 static void append_access(const Access *access, void *data)
@@ -272,20 +289,15 @@ GPtrArray *variables_written(Arena *arena, Block block)
 
 /* ---- Questions ---- */
 
-/* One past its last byte. An array of one element is how legacy code opens a window on all that
- * follows it. */
-static int64_t storage_end(const Symbol *variable)
+int64_t storage_end(const Symbol *variable)
 {
-    int64_t size = type_size(variable->type), lower = 0, upper = 0;
+    const Dimension *last = variable->rank > 0 ? &variable->dimensions[variable->rank - 1] : NULL;
+    int64_t count = symbol_elements(variable), size = type_size(variable->type), lower = 0;
 
-    for (int i = 0; i < variable->rank; i++) {
-        if (!expr_integer_value(variable->dimensions[i].lower, &lower) ||
-            !expr_integer_value(variable->dimensions[i].upper, &upper) ||
-            (i == variable->rank - 1 && lower == upper))
-            return INT64_MAX;
-        size *= upper - lower + 1;
-    }
-    return size < 0 ? INT64_MAX : variable->offset + size;
+    if (count < 0 || size < 0 ||
+        (last && expr_integer_value(last->lower, &lower) && expr_is_integer(last->upper, lower)))
+        return INT64_MAX;
+    return variable->offset + count * size;
 }
 
 bool variables_overlap(const Symbol *a, const Symbol *b)

@@ -1,7 +1,7 @@
 /* What statements read and write. */
 #pragma once
 
-#include "frontend/ast.h"
+#include "analysis/effects.h"
 
 typedef struct {
     const Symbol *variable;
@@ -10,6 +10,10 @@ typedef struct {
     bool write;
     bool certain; /* when its statement runs, it touches just what `expr` names: not so an
                    * argument, which a procedure may read, write, index from or ignore */
+
+    /* Of an argument to a procedure that has a summary; else NULL. */
+    const Expr *call;
+    const ArgumentEffect *effect;
 } Access;
 
 /* Visits a statement's own accesses in order of execution, but not those of its blocks. A call
@@ -17,11 +21,16 @@ typedef struct {
 typedef void AccessVisitor(const Access *access, void *data);
 void stmt_walk_accesses(const Stmt *stmt, AccessVisitor *visit, void *data);
 
+void block_walk_accesses(Block block, AccessVisitor *visit, void *data); /* at any depth */
+
 /* Visits what evaluating `expr` touches. The accesses have no statement. */
 void expr_walk_accesses(const Expr *expr, AccessVisitor *visit, void *data);
 
 /* Whether it surely gives all of its variable a new value. */
 bool access_overwrites(const Access *access);
+
+/* Whether it is an argument, all of whose reach the call is sure to write. */
+bool access_fills(const Access *access);
 
 /* Of Access, in order of execution, at any depth. A DO statement writes its variable. */
 GArray *accesses_of(Arena *arena, Block block);
@@ -29,6 +38,10 @@ GArray *accesses_of(Arena *arena, Block block);
 /* Of Symbol, in order of first access. */
 GPtrArray *variables_read(Arena *arena, Block block);
 GPtrArray *variables_written(Arena *arena, Block block);
+
+/* The offset in its storage just past the variable. An array of one element is how legacy code
+ * opens a window on all that follows it, so that has no end. */
+int64_t storage_end(const Symbol *variable);
 
 /* Whether they are one variable, or share bytes by EQUIVALENCE. Dummies count as distinct: a
  * fast form tests them at run time. */

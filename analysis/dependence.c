@@ -64,25 +64,23 @@ static void *identity_of(const Finder *finder, const End *end)
 static End end_of(const Finder *finder, const Reference *reference)
 {
     const Model *model = finder->model;
-    Support support = {arena_list(model->arena), NULL};
+    Support context = {arena_list(model->arena), NULL};
     End end = {
         .reference = reference,
         .access = arena_copy(finder->region->arena, &reference->access, sizeof(Access)),
-        .unknowns = support.unknowns,
+        .domain = domain_of(model, reference),
+        .unknowns = support_of(model, reference).unknowns,
         .vague = model->vague || model->unstructured || reference->scope->vague,
         .loops = NEW_ARRAY(model->arena, const Scope *, reference->scope->depth),
     };
 
-    support_add_formula(model->symbolic, &support, reference->scope->context);
-    for (guint i = 0; i < support.unknowns->len; i++) {
+    support_add_formula(model->symbolic, &context, reference->scope->context);
+    for (guint i = 0; i < context.unknowns->len; i++) {
         Meaning meaning =
-            symbolic_meaning(model->symbolic, GPOINTER_TO_INT(support.unknowns->pdata[i]));
+            symbolic_meaning(model->symbolic, GPOINTER_TO_INT(context.unknowns->pdata[i]));
 
         end.vague |= meaning.vague && meaning.level > 0;
     }
-    for (int i = 0; reference->subscripts && i < reference->access.variable->rank; i++)
-        support_add_value(model->symbolic, &support, reference->subscripts[i]);
-    end.domain = formula_and(model->arena, reference->scope->context, support.definitions);
     for (const Scope *scope = reference->scope; scope; scope = scope->outer)
         if (scope->stmt->kind == STMT_DO)
             end.loops[scope->depth - 1] = scope;

@@ -4,7 +4,14 @@
 #include "frontend/ast.h"
 
 typedef struct {
-    bool read, written;
+    const Symbol *dummy; /* NULL for an alternate return */
+    bool read;           /* the value that it has before the call */
+    bool written;
+    bool filled; /* all of it, or of an array all from `first` to `last`, is sure to be written */
+
+    /* The offsets of the lowest and highest elements touched, in terms of the other dummies; or
+     * NULL if they are not known. */
+    const Expr *first, *last;
 } ArgumentEffect;
 
 struct Effects {

@@ -30,6 +30,8 @@ Facts *facts_new(Arena *arena, const Program *program)
     facts->arena = arena;
     facts->program = program;
     facts->liveness = arena_map(arena);
+    facts->summaries = arena_map(arena);
+    facts->summarized = arena_map(arena);
     facts->written = arena_map(arena);
     facts->solver = solver_new(arena);
     facts->domains = memo_new(arena);

@@ -7,14 +7,16 @@
 typedef struct {
     Arena *arena;
     const Program *program;
-    GHashTable *units;    /* subroutines and functions, by name */
-    GHashTable *liveness; /* of each unit */
-    GHashTable *written;  /* by each unit */
+    GHashTable *units;      /* subroutines and functions, by name */
+    GHashTable *liveness;   /* of each unit */
+    GHashTable *summaries;  /* of each unit that is called */
+    GHashTable *summarized; /* the units whose callees have their final Effects */
+    GHashTable *written;    /* by each unit */
     struct Solver *solver;
     GHashTable *domains, *vectors; /* the dependence problems that have been solved */
 } Facts;
 
-/* Gives each procedure that the program calls its Effects. */
+/* Gives each procedure the worst Effects. A unit's first region puts summaries in their place. */
 Facts *facts_new(Arena *arena, const Program *program);
 
 /* The unit whose heading defines the procedure; NULL for a dummy, an ENTRY or an unknown one. */

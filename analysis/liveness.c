@@ -3,6 +3,7 @@
 #include "analysis/liveness.h"
 
 #include "analysis/access.h"
+#include "analysis/private.h"
 #include "frontend/branch.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
@@ -141,7 +142,8 @@ static Bits within_loop(Flow *flow, const Stmt *loop, const Enclosing *loops, Bi
 
     /* Each trip, and the end of the loop too, sets the DO variable anew. */
     if (loop->kind == STMT_DO)
-        note_access(&(Access){loop->loop.variable, NULL, loop, true, true}, &index);
+        note_access(&(Access){.variable = loop->loop.variable, .write = true, .certain = true},
+                    &index);
     grow(flow, head, body & ~index.killed);
     return surely_runs(loop) ? body : body | after;
 }
@@ -301,14 +303,12 @@ static const Flow *unit_flow(Facts *facts, const Unit *unit, const Symbol *varia
 
 /* ---- Questions ---- */
 
-bool live_after(const Region *region, const Stmt *stmt, const Symbol *variable)
+static bool may_reach_a_read(const Region *region, const Stmt *stmt, const Symbol *variable)
 {
     g_autoptr(Arena) scratch = arena_new();
     Flow flow = {.arena = scratch, .variable = variable, .watched = stmt};
     Bits after = 0;
 
-    if (always_live(variable))
-        return true;
     flow.unit = unit_flow(region->facts, region->unit, variable, &flow.unit_bit);
     if (flow.unit) {
         const Point *source = known_point(flow.unit, region->source);
@@ -323,6 +323,21 @@ bool live_after(const Region *region, const Stmt *stmt, const Symbol *variable)
         return after;
     solve(&flow, region->body, after);
     return flow.after_watched;
+}
+
+/* No store into an element ends the life of an array, but the reads that its value could reach may
+ * all be of elements that are written again first. */
+bool live_after(const Region *region, const Stmt *stmt, const Symbol *variable)
+{
+    Facts *facts = region->facts;
+    const Unit *unit = region->unit;
+
+    if (always_live(variable))
+        return true;
+    return may_reach_a_read(region, stmt, variable) &&
+           (variable->rank == 0 || outlives_call(unit, variable) ||
+            (stmt && array_is_exposed(facts, unit, region->body, stmt, variable)) ||
+            array_is_exposed(facts, unit, unit->body, region->source, variable));
 }
 
 bool read_before_written(Block block, const Symbol *scalar)
@@ -349,5 +364,7 @@ bool live_on_entry(Facts *facts, const Unit *unit, const Symbol *local)
     Bits bit = 0;
     const Flow *flow = unit_flow(facts, unit, local, &bit);
 
-    return always_live(local) || (flow && (flow->on_entry & bit));
+    return always_live(local) ||
+           (flow && (flow->on_entry & bit) &&
+            (local->rank == 0 || array_is_exposed(facts, unit, unit->body, NULL, local)));
 }

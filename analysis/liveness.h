@@ -13,6 +13,9 @@ bool read_before_written(Block block, const Symbol *scalar);
 /* Whether every path to the end of `block`, or out of it, assigns the scalar. */
 bool always_written(Block block, const Symbol *scalar);
 
+/* gfortran makes local arrays of more bytes static. */
+enum { LARGEST_ON_STACK = 1 << 16 };
+
 /* Whether a local may be read before the unit has written it, and so could see what an earlier
  * call left. For an array this errs towards true. */
 bool live_on_entry(Facts *facts, const Unit *unit, const Symbol *local);

@@ -3,6 +3,7 @@
 
 #include "analysis/access.h"
 #include "analysis/memo.h"
+#include "analysis/summary.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 
@@ -11,6 +12,7 @@ Region *region_new(Arena *arena, Facts *facts, Unit *unit, const Stmt *source, b
     Region *region = NEW(arena, Region);
     Stmt *copy = stmt_copy(arena, source, NULL, NULL);
 
+    summarize_callees(facts, unit);
     copy->label = 0;
     *region = (Region){
         .arena = arena,

@@ -127,7 +127,7 @@ const Formula *formula_or(Arena *arena, const Formula *left, const Formula *righ
     return join(arena, FORMULA_OR, left, right);
 }
 
-static bool is_constraint(const Formula *formula)
+bool formula_is_constraint(const Formula *formula)
 {
     return formula->kind == FORMULA_NONNEGATIVE || formula->kind == FORMULA_ZERO;
 }
@@ -136,7 +136,7 @@ const Formula *formula_primed(Arena *arena, const Formula *formula)
 {
     if (!formula)
         return NULL;
-    if (is_constraint(formula))
+    if (formula_is_constraint(formula))
         return constraint(arena, formula->kind, linear_primed(arena, formula->value));
     return join(arena, formula->kind, formula_primed(arena, formula->left),
                 formula_primed(arena, formula->right));
@@ -166,7 +166,7 @@ void linear_encode(GArray *code, Linear a)
 void formula_encode(GArray *code, const Formula *formula)
 {
     encode_number(code, formula ? (int)formula->kind : -1);
-    if (formula && is_constraint(formula)) {
+    if (formula && formula_is_constraint(formula)) {
         linear_encode(code, formula->value);
     } else if (formula) {
         formula_encode(code, formula->left);

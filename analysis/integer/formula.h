@@ -41,6 +41,8 @@ struct Formula {
     };
 };
 
+bool formula_is_constraint(const Formula *formula); /* not an AND or an OR */
+
 const Formula *formula_false(void);
 const Formula *formula_at_most(Arena *arena, Linear a, Linear b);
 const Formula *formula_less(Arena *arena, Linear a, Linear b);

@@ -2,33 +2,20 @@
  * isl solves unless the short cut does. */
 #include "analysis/integer/solver.h"
 
+#include "analysis/integer/sets.h"
 #include "analysis/integer/shadow.h"
-
-#include <isl/aff.h>
-#include <isl/ctx.h>
-#include <isl/ilp.h>
-#include <isl/options.h>
-#include <isl/set.h>
-#include <isl/space.h>
-#include <isl/val.h>
+#include "analysis/memo.h"
 
 enum {
-    MOST_NODES = 400,       /* for one question */
-    MOST_ISL_UNKNOWNS = 48, /* isl's count of operations does not bound its time on more */
-    MOST_ISL_OPERATIONS = 100000,
-    ISL_EFFORT = 50, /* against 1 for the short cut */
+    MOST_NODES = 400, /* for one question */
+    ISL_EFFORT = 50,  /* against 1 for the short cut */
 };
-
-#define ANY_VALUE ((Range){false, INT64_MIN, INT64_MAX, true})
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(isl_set, isl_set_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(isl_aff, isl_aff_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(isl_val, isl_val_free)
 
 struct Solver {
     Arena *arena;
     isl_ctx *isl; /* made when first needed */
     int64_t effort;
+    GHashTable *covers; /* the answers of solver_covers */
 
     /* The search under way. */
     GPtrArray *constraints; /* of Formula: what holds at this node */
@@ -43,6 +30,7 @@ Solver *solver_new(Arena *arena)
 
     solver->arena = arena;
     solver->constraints = arena_list(arena);
+    solver->covers = memo_new(arena);
     return solver;
 }
 
@@ -51,88 +39,29 @@ int64_t solver_effort(const Solver *solver)
     return solver->effort;
 }
 
-/* ---- A conjunction, by isl ---- */
-
-static void list_unknowns(GPtrArray *unknowns, Linear value)
+static isl_ctx *isl_context(Solver *solver)
 {
-    for (int i = 0; i < value.count; i++)
-        list_include(unknowns, GINT_TO_POINTER(value.terms[i].unknown));
-}
-
-static __isl_give isl_aff *to_isl(isl_ctx *isl, GPtrArray *unknowns, Linear value)
-{
-    isl_aff *result = isl_aff_zero_on_domain_space(isl_space_set_alloc(isl, 0, unknowns->len));
-
-    for (int i = 0; i < value.count; i++) {
-        guint place = 0;
-
-        g_ptr_array_find(unknowns, GINT_TO_POINTER(value.terms[i].unknown), &place);
-        result = isl_aff_set_coefficient_val(result, isl_dim_in, (int)place,
-                                             isl_val_int_from_si(isl, value.terms[i].factor));
-    }
-    return isl_aff_set_constant_val(result, isl_val_int_from_si(isl, value.constant));
-}
-
-/* A bound that isl failed to find, or that is huge, becomes `unbounded`. */
-static int64_t from_isl(__isl_take isl_val *taken, int64_t unbounded, Range *range)
-{
-    g_autoptr(isl_val) bound = taken;
-
-    range->guessed |= !bound;
-    if (isl_val_is_int(bound) != isl_bool_true || isl_val_cmp_si(bound, INT64_MAX / 2) > 0 ||
-        isl_val_cmp_si(bound, INT64_MIN / 2) < 0)
-        return unbounded;
-    return isl_val_get_num_si(bound);
-}
-
-static isl_ctx *fresh_context(Solver *solver)
-{
-    if (!solver->isl) {
-        solver->isl = arena_own(solver->arena, isl_ctx_alloc(), (GDestroyNotify)isl_ctx_free);
-        isl_options_set_on_error(solver->isl, ISL_ON_ERROR_CONTINUE);
-        isl_ctx_set_max_operations(solver->isl, MOST_ISL_OPERATIONS);
-    }
-    isl_ctx_reset_operations(solver->isl);
-    isl_ctx_reset_error(solver->isl);
+    solver->effort += ISL_EFFORT;
+    if (!solver->isl)
+        solver->isl = sets_context(solver->arena);
     return solver->isl;
 }
 
-static Range range_by_isl(Solver *solver)
+bool solver_covers(Solver *solver, const Formula *points, const Formula *const *covers, int count)
 {
-    const Formula *const *constraints = (const Formula *const *)solver->constraints->pdata;
-    g_autoptr(GPtrArray) unknowns = g_ptr_array_new();
+    g_autoptr(GArray) code = g_array_new(false, false, sizeof(int64_t));
 
-    solver->effort += ISL_EFFORT;
-    list_unknowns(unknowns, solver->objective);
-    for (guint i = 0; i < solver->constraints->len; i++)
-        list_unknowns(unknowns, constraints[i]->value);
-    if (unknowns->len > MOST_ISL_UNKNOWNS)
-        return ANY_VALUE;
+    formula_encode(code, points);
+    for (int i = 0; i < count; i++)
+        formula_encode(code, covers[i]);
 
-    isl_ctx *isl = fresh_context(solver);
-    isl_basic_set *points = isl_basic_set_universe(isl_space_set_alloc(isl, 0, unknowns->len));
+    bool *covered = memo_find(solver->covers, code);
 
-    for (guint i = 0; i < solver->constraints->len; i++) {
-        isl_aff *value = to_isl(isl, unknowns, constraints[i]->value);
-
-        points = isl_basic_set_intersect(
-            points, constraints[i]->kind == FORMULA_ZERO
-                        ? isl_aff_zero_basic_set(value)
-                        : isl_aff_ge_basic_set(value, to_isl(isl, unknowns, linear_constant(0))));
+    if (!covered) {
+        covered = memo_keep(solver->covers, code, NEW(solver->arena, bool));
+        *covered = sets_cover(isl_context(solver), points, covers, count);
     }
-
-    g_autoptr(isl_set) set = isl_set_from_basic_set(points);
-    g_autoptr(isl_aff) objective = to_isl(isl, unknowns, solver->objective);
-    isl_bool empty = isl_set_is_empty(set);
-    Range range = {false, solver->objective.constant, solver->objective.constant, false};
-
-    if (empty != isl_bool_false)
-        return empty == isl_bool_true ? EMPTY_RANGE : ANY_VALUE;
-    if (solver->objective.count > 0) {
-        range.lowest = from_isl(isl_set_min_val(set, objective), INT64_MIN, &range);
-        range.highest = from_isl(isl_set_max_val(set, objective), INT64_MAX, &range);
-    }
-    return range;
+    return *covered;
 }
 
 /* ---- The search ---- */
@@ -168,12 +97,13 @@ static void try_alternatives(Solver *solver, const Formula *formula, const Choic
 
 static void solve_node(Solver *solver, const Choices *choices)
 {
+    const Formula *const *constraints = (const Formula *const *)solver->constraints->pdata;
+    int count = (int)solver->constraints->len;
     Range range, *found = &solver->found;
 
     solver->effort++;
-    if (!shadow_range((const Formula *const *)solver->constraints->pdata,
-                      (int)solver->constraints->len, solver->objective, &range))
-        range = range_by_isl(solver);
+    if (!shadow_range(constraints, count, solver->objective, &range))
+        range = sets_range(isl_context(solver), constraints, count, solver->objective);
     if (range.empty)
         return;
     if (choices && !range.guessed && ++solver->nodes < MOST_NODES) {

@@ -21,5 +21,9 @@ Range solver_range(Solver *solver, const Formula *formula, Linear objective);
 /* True only if it is proven that the formula has no solution. */
 bool solver_refutes(Solver *solver, const Formula *formula);
 
+/* Whether it is proven that, wherever `points` holds, some values of the primed unknowns make one
+ * of the covers hold. */
+bool solver_covers(Solver *solver, const Formula *points, const Formula *const *covers, int count);
+
 /* A count of the work done so far, for budgets that need no clock. */
 int64_t solver_effort(const Solver *solver);

@@ -295,6 +295,23 @@ static bool is_multiple(const Model *model, Linear bound, Linear extent)
     return false;
 }
 
+/* A section is taken to run on into the next column unless it is proven not to. */
+static bool spills(const Model *model, const Reference *section)
+{
+    Arena *arena = model->arena;
+    Linear subscript = section->subscripts[0], lower, extent;
+
+    if (!dimension_of(model, section->access.variable, 0, &lower, &extent))
+        return true;
+
+    const Formula *outside =
+        formula_or(arena, formula_less(arena, subscript, lower),
+                   formula_at_most(arena, linear_add(arena, lower, 1, extent), subscript));
+
+    return !solver_refutes(model->region->facts->solver,
+                           formula_and(arena, domain_of(model, section), outside));
+}
+
 static bool overruns(const Model *model, const Reference *reference, int dimension)
 {
     Linear subscript = reference->subscripts[dimension], lower, extent;
@@ -312,15 +329,8 @@ static bool overruns(const Model *model, const Reference *reference, int dimensi
     if (extent.count > 0 || lower.count > 0)
         return false;
 
-    Support support = {arena_list(model->arena), NULL};
-
-    support_add_formula(model->symbolic, &support, reference->scope->context);
-    support_add_value(model->symbolic, &support, subscript);
-
-    Range range =
-        solver_range(model->region->facts->solver,
-                     formula_and(model->arena, support.definitions, reference->scope->context),
-                     linear_plus(subscript, -lower.constant));
+    Range range = solver_range(model->region->facts->solver, domain_of(model, reference),
+                               linear_plus(subscript, -lower.constant));
 
     return !range.empty && ((range.lowest < 0 && range.lowest != INT64_MIN) ||
                             (range.highest >= extent.constant &&
@@ -333,7 +343,8 @@ bool references_overrun(const Model *model, const GPtrArray *references)
         const Reference *reference = references->pdata[i];
 
         for (int j = 0; reference->subscripts && j < reference->access.variable->rank - 1; j++)
-            if (overruns(model, reference, j))
+            if (overruns(model, reference, j) ||
+                (j == 0 && reference->section && spills(model, reference)))
                 return true;
     }
     return false;

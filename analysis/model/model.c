@@ -1,6 +1,7 @@
 /* Models a nest by one walk through the region, down to the loop and then through all of it. */
 #include "analysis/model/model.h"
 
+#include "analysis/reach.h"
 #include "frontend/branch.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
@@ -32,6 +33,22 @@ const Scope *scope_common(const Scope *a, const Scope *b)
     return a;
 }
 
+Support support_of(const Model *model, const Reference *reference)
+{
+    Support support = {arena_list(model->arena), NULL};
+
+    support_add_formula(model->symbolic, &support, reference->scope->context);
+    for (int i = 0; reference->subscripts && i < reference->access.variable->rank; i++)
+        support_add_value(model->symbolic, &support, reference->subscripts[i]);
+    return support;
+}
+
+const Formula *domain_of(const Model *model, const Reference *reference)
+{
+    return formula_and(model->arena, reference->scope->context,
+                       support_of(model, reference).definitions);
+}
+
 static Scope *scope_within(const Builder *builder, const Scope *outer, const Stmt *stmt)
 {
     Scope *scope = arena_copy(builder->arena, outer, sizeof *outer);
@@ -39,12 +56,17 @@ static Scope *scope_within(const Builder *builder, const Scope *outer, const Stm
     scope->outer = is_inside(outer) ? outer : NULL;
     scope->height = is_inside(outer) ? outer->height + 1 : 0;
     scope->stmt = stmt;
+    scope->own = NULL;
+    scope->complete = true;
+    scope->cut_short = false;
+    scope->choice_level = LEVEL_ERRATIC;
     return scope;
 }
 
 static void constrain(const Builder *builder, Scope *scope, const Formula *formula)
 {
     scope->context = formula_and(builder->arena, scope->context, formula);
+    scope->own = formula_and(builder->arena, scope->own, formula);
 }
 
 static void forget_all(const Builder *builder, const GPtrArray *variables, int level)
@@ -63,44 +85,85 @@ static bool is_own_index(const Access *access, const Scope *scope)
     return false;
 }
 
-static const Linear *subscripts_of(const Builder *builder, const Access *access)
+/* Those of the element that is named, or of the first if the array is named whole. */
+static Linear *subscripts_of(const Builder *builder, const Symbol *variable, const Expr *expr)
 {
-    const Expr *expr = access->expr;
+    Linear *subscripts = NEW_ARRAY(builder->arena, Linear, variable->rank);
 
     if (expr && expr->kind == EXPR_SUBSTRING)
         expr = expr->operands[0];
-    if (access->variable->rank > 0 && (!access->certain || !expr || expr->kind != EXPR_ELEMENT))
-        return NULL;
-
-    Linear *subscripts = NEW_ARRAY(builder->arena, Linear, access->variable->rank);
-
-    for (int i = 0; i < access->variable->rank; i++)
-        subscripts[i] = symbolic_value(builder->symbolic, expr->operands[i]);
+    for (int i = 0; i < variable->rank; i++) {
+        if (expr->kind == EXPR_ELEMENT)
+            subscripts[i] = symbolic_value(builder->symbolic, expr->operands[i]);
+        else if (!expr_integer_value(variable->dimensions[i].lower, &subscripts[i].constant))
+            return NULL;
+    }
     return subscripts;
 }
 
-static void note_access(const Access *access, void *data)
+/* An argument whose reach is known is like an element within one more loop. */
+static void model_section(const Builder *builder, Reference *reference)
+{
+    const Access *access = &reference->access;
+    const Expr *first = NULL, *last = NULL;
+
+    if ((access->stmt->kind != STMT_CALL && access->stmt->kind != STMT_ASSIGN) ||
+        !access_reach(builder->arena, access, &first, &last))
+        return;
+
+    Linear *subscripts = subscripts_of(builder, access->variable, access->expr);
+    Linear offset = symbolic_fresh(builder->symbolic, LEVEL_ERRATIC, false);
+    Linear lowest = symbolic_value(builder->symbolic, first);
+    Scope *scope = scope_within(builder, reference->scope, access->stmt);
+
+    if (!subscripts)
+        return;
+    constrain(
+        builder, scope,
+        formula_between(builder->arena, lowest, offset, symbolic_value(builder->symbolic, last)));
+    subscripts[0] = linear_add(builder->arena, subscripts[0], 1, offset);
+    *reference = (Reference){*access, scope, subscripts, true};
+}
+
+static void add_reference(const Access *access, void *data)
 {
     const Builder *builder = data;
-    const Scope *scope = builder->scope;
+    Reference reference = {.access = *access, .scope = builder->scope};
 
-    if (is_inside(scope) && !is_own_index(access, scope)) {
-        Reference reference = {*access, scope, subscripts_of(builder, access)};
+    if (is_own_index(access, builder->scope))
+        return;
+    if (access->variable->rank == 0 || (access->certain && access->expr->kind != EXPR_NAME))
+        reference.subscripts = subscripts_of(builder, access->variable, access->expr);
+    else
+        model_section(builder, &reference);
+    g_array_append_val(builder->model->references, reference);
+}
 
-        g_array_append_val(builder->model->references, reference);
-    }
+/* A call or an implied DO may change a variable between two uses in one statement. */
+static void forget_unsettled(const Access *access, void *data)
+{
+    const Builder *builder = data;
 
-    /* An implied DO gives its variable many values in one execution. */
+    if (access->write && (!access->certain || access->stmt->kind == STMT_IO))
+        symbolic_forget(builder->symbolic, access->variable, LEVEL_ERRATIC);
+}
+
+static void forget_written(const Access *access, void *data)
+{
+    const Builder *builder = data;
+
     if (access->write)
-        symbolic_forget(builder->symbolic, access->variable,
-                        access->stmt->kind == STMT_IO && is_inside(scope) ? LEVEL_ERRATIC
-                                                                          : scope->level);
+        symbolic_forget(builder->symbolic, access->variable, builder->scope->level);
 }
 
 static void note_accesses(Builder *builder, const Stmt *stmt, const Scope *scope)
 {
     builder->scope = scope;
-    stmt_walk_accesses(stmt, note_access, builder);
+    if (is_inside(scope)) {
+        stmt_walk_accesses(stmt, forget_unsettled, builder);
+        stmt_walk_accesses(stmt, add_reference, builder);
+    }
+    stmt_walk_accesses(stmt, forget_written, builder);
 }
 
 static bool sets_integer(const Stmt *stmt)
@@ -211,6 +274,7 @@ static Linear count_trips(const Builder *builder, Scope *scope, Bounds bounds, L
     constrain(builder, scope, formula_or(arena, up, down));
     scope->position = trips;
     scope->step = 1;
+    scope->complete = bounds.step.count == 0;
     scope->shifting = linear_varies(bounds.first) || linear_varies(bounds.step);
     return symbolic_multiply_add(builder->symbolic, bounds.first, bounds.step, trips);
 }
@@ -301,6 +365,7 @@ static void walk_while(Builder *builder, Stmt *stmt, const Scope *outer)
 
     scope->level = is_inside(outer) ? LEVEL_ERRATIC : 0;
     scope->vague |= is_inside(outer);
+    scope->complete = false;
     forget_all(builder, written, scope->level);
     note_accesses(builder, stmt, scope);
     walk_block(builder, stmt->repeat.body, scope);
@@ -320,6 +385,7 @@ static Scope *arm_of(const Builder *builder, const Stmt *stmt, int index, const 
                   symbolic_condition(builder->symbolic, choice, index == 0, &complete));
     arm->choice_level =
         builder->unstructured ? LEVEL_ERRATIC : symbolic_expr_level(builder->symbolic, choice);
+    arm->complete = complete;
     if (!complete && is_inside(outer)) {
         bool reads_data = expr_has(choice, EXPR_ELEMENT) || expr_has(choice, EXPR_REAL) ||
                           expr_has(choice, EXPR_CALL) || arm->choice_level == 0;
@@ -368,11 +434,12 @@ static void note_jump(const Builder *builder, const Stmt *stmt, const Scope *sco
 
     stmt_walk_branches(stmt, note_branch, &opaque);
     if (stmt->kind == STMT_EXIT || stmt->kind == STMT_CYCLE) {
-        int loops_left = stmt->depth + (stmt->kind == STMT_EXIT);
+        int loops = 0;
 
         for (const Scope *around = scope; around; around = around->outer)
-            loops_left -= stmt_is_loop(around->stmt);
-        opaque = loops_left >= 0;
+            if (stmt_is_loop(around->stmt) && loops++ <= stmt->depth)
+                ((Scope *)around)->cut_short = true;
+        opaque = loops <= stmt->depth + (stmt->kind == STMT_EXIT);
     }
     if (opaque && !model->opaque)
         model->opaque = stmt;

@@ -4,7 +4,7 @@
 #include "analysis/model/symbolic.h"
 #include "analysis/region.h"
 
-/* A block of the nest: the body of a loop, or an arm of an IF or a SELECT. */
+/* The body of a loop, an arm of an IF or a SELECT, or the elements that a call touches. */
 typedef struct Scope Scope;
 struct Scope {
     const Scope *outer; /* NULL for the body of the modelled loop */
@@ -15,6 +15,9 @@ struct Scope {
     const Formula *context; /* holds whenever they run */
     bool vague;             /* ...and may hold when no input would make them run */
     bool data_dependent;    /* it lies under a condition that the context does not express */
+    const Formula *own;     /* what it adds to the context of `outer` */
+    bool complete;          /* it is entered whenever `outer` runs and that holds */
+    bool cut_short;         /* an EXIT or a CYCLE may end a trip of this loop early */
 
     /* Of a DO loop. */
     Linear first, last;
@@ -30,6 +33,7 @@ typedef struct {
     Access access;
     const Scope *scope;
     const Linear *subscripts; /* one for each dimension; NULL if it may touch any element */
+    bool section; /* an argument: the first subscript counts on, past its dimension if need be */
 } Reference;
 
 typedef struct {
@@ -46,6 +50,12 @@ typedef struct {
 /* Models one execution of a DO loop of the region. What the region tests, and the loops, conditions
  * and assignments around the loop, are part of every context. */
 Model *model_of(Arena *arena, const Region *region, const Stmt *loop);
+
+/* What the reference's context and subscripts rest on. */
+Support support_of(const Model *model, const Reference *reference);
+
+/* Its context, with the definitions of that support. */
+const Formula *domain_of(const Model *model, const Reference *reference);
 
 /* The innermost scope around both. */
 const Scope *scope_common(const Scope *a, const Scope *b);

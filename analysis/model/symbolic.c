@@ -412,7 +412,7 @@ void support_add_value(const Symbolic *symbolic, Support *support, Linear value)
 
 void support_add_formula(const Symbolic *symbolic, Support *support, const Formula *formula)
 {
-    if (formula && (formula->kind == FORMULA_AND || formula->kind == FORMULA_OR)) {
+    if (formula && !formula_is_constraint(formula)) {
         support_add_formula(symbolic, support, formula->left);
         support_add_formula(symbolic, support, formula->right);
     } else if (formula) {

@@ -14,6 +14,3 @@ bool c_is_on_heap(CWriter *writer, const Symbol *variable, bool own_copy);
 /* `float a[200]`, for a variable of constant size. */
 const char *c_fixed_declarator(CWriter *writer, const Symbol *variable, const char *name,
                                const char *count);
-
-/* gfortran makes larger local arrays static. */
-enum { LARGEST_ON_STACK = 1 << 16 };

@@ -3,6 +3,7 @@
  * is a union of their views, each named after the first unit to take it. */
 #include "backend/c/storage.h"
 
+#include "analysis/liveness.h"
 #include "backend/c/declare.h"
 #include "backend/c/initial.h"
 #include "backend/c/literal.h"
