@@ -10,6 +10,7 @@
 #include "backend/c/scope.h"
 #include "backend/c/shape.h"
 #include "backend/c/storage.h"
+#include "backend/c/usage.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 
@@ -28,14 +29,15 @@ static Lifetime lifetime_of(CWriter *writer, const Symbol *variable, bool own_co
         return ON_HEAP;
     if (own_copy || variable->temporary)
         return bytes > LARGEST_TEMPORARY_ON_STACK ? ON_HEAP : ON_STACK;
-    if (variable->saved || variable->initial || (unit->kind == UNIT_PROGRAM && variable->rank > 0))
+    if (variable->saved || variable->initial ||
+        (unit->kind == UNIT_PROGRAM &&
+         (variable->rank > 0 || variable->type.base == TYPE_CHARACTER)))
         return STATIC;
     if (bytes <= LARGEST_ON_STACK)
         return ON_STACK;
     if (unit->recursive || writer->for_header)
         return ON_HEAP;
-    return unit->kind == UNIT_PROGRAM || live_on_entry(writer->facts, unit, variable) ? STATIC
-                                                                                      : ON_HEAP;
+    return live_on_entry(writer->facts, unit, variable) ? STATIC : ON_HEAP;
 }
 
 bool c_is_on_heap(CWriter *writer, const Symbol *variable, bool own_copy)
@@ -150,13 +152,15 @@ static void declare_fixed(Declarer *declarer, const Binding *binding, Lifetime l
     const Expr *size = variable->rank > 0 ? c_shape(writer, variable)->size : NULL;
     const char *count = size && is_constant_in_c(size) ? c_expr(writer, size) : NULL;
     bool initial = lifetime == STATIC && variable->initial;
+    const char *class = variable->temporary && variable->rank > 0 ? "_Alignas(64) " : "";
 
-    c_line(writer, "%s%s%s%s;",
-           lifetime == STATIC                          ? "static "
-           : variable->temporary && variable->rank > 0 ? "_Alignas(64) "
-                                                       : "",
-           c_fixed_declarator(writer, variable, binding->name, count), initial ? " = " : "",
-           initial ? c_initial_value(writer, variable) : "");
+    if (lifetime == STATIC)
+        class =
+            initial && !variable->is_volatile && !use_of(writer->function->usage, variable)->written
+                ? "static const "
+                : "static ";
+    c_line(writer, "%s%s%s%s;", class, c_fixed_declarator(writer, variable, binding->name, count),
+           initial ? " = " : "", initial ? c_initial_value(writer, variable) : "");
 }
 
 static bool is_plain_scalar(const Declarer *declarer, const Binding *binding)

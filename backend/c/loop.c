@@ -306,8 +306,8 @@ static void explain_serial_loop(CWriter *writer, const Stmt *stmt)
     Block body = stmt->loop.body;
 
     if (remark && !remark->plan && remark->reason && remark->obstacle.file &&
-        !writer->function->helper && !block_has(body, STMT_DO) && !block_has(body, STMT_CALL) &&
-        !block_has(body, STMT_IO))
+        !writer->function->helper && writer->plan_options->optimize && !block_has(body, STMT_DO) &&
+        !block_has(body, STMT_CALL) && !block_has(body, STMT_IO))
         c_comment(writer, c_concat(writer, "Serial: ", remark->reason, "."));
 }
 

@@ -71,6 +71,11 @@ static const char *from_zero(CWriter *writer, const char *index, const Expr *low
                     factor ? ")" : "");
 }
 
+static int compare_macros(const void *a, const void *b)
+{
+    return strcmp((*(const Shape *const *)a)->macro, (*(const Shape *const *)b)->macro);
+}
+
 /* Binds what the array's macro names, and defines it if this is the unit's first use. */
 static void define_macro(CWriter *writer, Binding *binding)
 {
@@ -101,9 +106,10 @@ static void define_macro(CWriter *writer, Binding *binding)
     if (shape->macro)
         return;
     shape->macro = c_unit_name(writer, array->name);
-    g_string_append_printf(writer->routine->macros, "#define %s(%s) %s\n", shape->macro,
-                           c_join(writer, indices, ", "), body);
-    g_string_append_printf(writer->routine->undefines, "#undef %s\n", shape->macro);
+    shape->definition =
+        c_concat(writer, shape->macro, "(", c_join(writer, indices, ", "), ") ", body);
+    g_ptr_array_add(writer->routine->macros, shape);
+    g_ptr_array_sort(writer->routine->macros, compare_macros);
 }
 
 static const char *element_place(CWriter *writer, const Expr *element, bool read)

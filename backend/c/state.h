@@ -39,8 +39,7 @@ typedef struct {
     GHashTable *made;     /* a DO variable, a Format or a Storage to the symbols made for it */
     GHashTable *outlined; /* Helper or Symbol to its static function */
     GHashTable *remarks;  /* the source's loops to their Remark */
-    GString *macros;      /* for subscripts */
-    GString *undefines;   /* of those macros */
+    GPtrArray *macros;    /* of Shape: those that have a macro, in the order of their names */
     GString *statics;     /* statement functions, and intrinsics passed as arguments */
     GString *fast_forms;  /* helpers */
     bool has_epilogue, reaches_epilogue; /* to which RETURN goes, to release memory */

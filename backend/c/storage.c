@@ -282,7 +282,7 @@ static View *view_for(CWriter *writer, Common *common, const Unit *unit, const S
     View *view = NEW(writer->arena, View);
     bool named = unit->name && g_ascii_isalpha(unit->name[0]);
 
-    *view = (View){common, c_unreserved(writer, named ? c_lower(writer, unit->name) : "_unnamed"),
+    *view = (View){common, c_unreserved(writer, named ? c_lower(writer, unit->name) : "unnamed"),
                    layout, storage};
     for (guint i = 0; i < common->views->len; i++)
         if (strcmp(((View *)common->views->pdata[i])->name, view->name) == 0)

@@ -244,23 +244,11 @@ static void write_body(CWriter *writer, const GPtrArray *parameters, const Share
 
 /* ---- Comments ---- */
 
-/* `.. Local Scalars ..`, which stood over declarations that are now elsewhere. */
-static bool is_declaration_heading(const char *line)
-{
-    return g_str_has_prefix(line, "..") && g_str_has_suffix(line, "..");
-}
-
 static void write_unit_comment(CWriter *writer, const Unit *unit)
 {
-    g_autoptr(GString) text = g_string_new(NULL);
-    g_auto(GStrv) lines = g_strsplit(unit->comments ? unit->comments : "", "\n", -1);
+    g_autoptr(GString) text = g_string_new(unit->comments);
 
-    for (char **line = lines; *line; line++) {
-        if (!is_declaration_heading(g_strchomp(*line) + strspn(*line, " "))) {
-            g_string_append(text, *line);
-            g_string_append_c(text, '\n');
-        }
-    }
+    g_string_append_c(text, '\n');
     for (guint i = 0; i < unit->symbols->len && unit->fragment; i++) {
         const Symbol *array = unit->symbols->pdata[i];
 
@@ -341,12 +329,11 @@ static void begin_routine(CWriter *writer, const UnitPlan *plan)
         .names = arena_map(arena),
         .shapes = arena_map(arena),
         .bounds = arena_map(arena),
+        .macros = arena_list(arena),
         .strides = arena_list(arena),
         .made = arena_map(arena),
         .outlined = arena_map(arena),
         .remarks = arena_map(arena),
-        .macros = arena_string(arena),
-        .undefines = arena_string(arena),
         .statics = arena_string(arena),
         .fast_forms = arena_string(arena),
     };
@@ -368,13 +355,27 @@ static void append_section(CWriter *writer, const char *text)
     }
 }
 
+static void write_macros(CWriter *writer, bool define)
+{
+    const Routine *routine = writer->routine;
+
+    if (routine->macros->len > 0)
+        c_blank_line(writer);
+    for (guint i = 0; i < routine->macros->len; i++) {
+        const Shape *shape = routine->macros->pdata[i];
+
+        c_line(writer, define ? "#define %s" : "#undef %s",
+               define ? shape->definition : shape->macro);
+    }
+}
+
 /* What the unit's body turned out to need before it. */
 static void write_prelude(CWriter *writer)
 {
     const Routine *routine = writer->routine;
     bool fenced = routine->fast_forms->len > 0 && writer->plan_options->contract;
 
-    append_section(writer, routine->macros->str);
+    write_macros(writer, true);
     append_section(writer, routine->statics->str);
     append_section(writer, fenced ? "BEGIN_AS_WRITTEN\n" : "");
     append_section(writer, routine->fast_forms->str);
@@ -439,7 +440,7 @@ void c_write_unit(CWriter *writer, const UnitPlan *plan, GString *out)
     write_function(writer, body_heading(writer, parameters, shared), body->str);
     for (guint i = 0; i < unit->entries->len && shared; i++)
         write_entry(writer, i, parameters, shared);
-    append_section(writer, writer->routine->undefines->str);
+    write_macros(writer, false);
     if (unit->kind == UNIT_PROGRAM)
         write_main(writer);
 }
