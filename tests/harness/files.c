@@ -29,7 +29,7 @@ GPtrArray *project_files(const Test *test, const char *folder, const char *suffi
 
 void write_file(const char *path, const char *text)
 {
-    bool written = g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0666, NULL);
+    bool written = g_file_set_contents(path, text, -1, NULL);
 
     CU_ASSERT_FATAL(expect(written, "cannot write %s", path));
 }
