@@ -44,7 +44,7 @@ static bool gather_factors(const Expr *term, const Expr **factors, int *count)
     if (term->kind == EXPR_BINARY && term->op == OP_MULTIPLY)
         return gather_factors(term->operands[0], factors, count) &&
                gather_factors(term->operands[1], factors, count);
-    if (*count == AFFINE_DEGREE)
+    if (*count == AFFINE_DEGREE || term->kind == EXPR_INTEGER)
         return false;
     factors[(*count)++] = term;
     return true;

@@ -11,7 +11,7 @@
 #include <inttypes.h>
 
 /* In the solver's units, each a few microseconds. */
-enum { PAIR_BUDGET = 8000, GRAPH_BUDGET = 150000 };
+enum { PAIR_BUDGET = 20000, GRAPH_BUDGET = 150000 };
 
 /* A reference, with what every pair that it is part of needs. */
 typedef struct {

@@ -13,8 +13,6 @@ enum {
     MOST_UNKNOWNS = 48, /* on more, isl's count of operations does not bound its time */
 };
 
-#define ANY_VALUE ((Range){false, INT64_MIN, INT64_MAX, true})
-
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(isl_set, isl_set_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(isl_aff, isl_aff_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(isl_val, isl_val_free)

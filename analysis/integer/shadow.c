@@ -1,7 +1,8 @@
-/* The exact steps of Pugh's Omega test. Equations are removed by unimodular changes of the
- * unknowns. Fourier-Motzkin elimination then removes an unknown whose lower bounds, or whose upper
- * bounds, all have the factor 1: its real shadow holds just the integer points that it should.
- * A system that needs any other step is left to isl, which costs some fifty times as much. */
+/* The shadows of Pugh's Omega test. Equations are removed by unimodular changes of the unknowns,
+ * and the other unknowns by Fourier-Motzkin elimination. The real shadow holds every integer point
+ * that it should, and the dark shadow no other; where an unknown's lower bounds, or its upper
+ * bounds, all have the factor 1, they are the same. A system on which they disagree is left to isl,
+ * which costs some hundred times as much. */
 #include "analysis/integer/shadow.h"
 
 #include <string.h>
@@ -16,6 +17,8 @@ typedef struct {
     int columns, count;
     Row rows[MOST_ROWS]; /* the objective, then the constraints */
     bool equation[MOST_ROWS];
+    bool dark;    /* which shadow to take */
+    bool inexact; /* the two have differed */
     bool empty, failed;
 } System;
 
@@ -146,13 +149,13 @@ static void simplify(System *system, int start)
     }
 }
 
-/* The column, other than `kept`, whose exact elimination adds fewest rows; 0 if none is left. */
+/* The column, other than `kept`, whose elimination is exact if any is, and adds fewest rows; 0 if
+ * none is left. */
 static int cheapest_column(System *system, int kept)
 {
-    int best = 0, best_cost = 0;
-    bool stuck = false;
+    int best = 0, best_cost = 0, rows = 0;
 
-    for (int column = 1; column < system->columns; column++) {
+    for (int column = 1; column < system->columns && (best == 0 || best_cost > 1); column++) {
         int bounds[2] = {0, 0};
         bool steep[2] = {false, false};
 
@@ -162,17 +165,16 @@ static int cheapest_column(System *system, int kept)
             bounds[factor > 0] += factor != 0;
             steep[factor > 0] |= ABS(factor) > 1;
         }
-        stuck |= steep[0] && steep[1];
-        if (bounds[0] + bounds[1] == 0 || (steep[0] && steep[1]))
-            continue;
-        if (best == 0 || bounds[0] * bounds[1] < best_cost) {
+
+        int cost = bounds[0] * bounds[1] + (steep[0] && steep[1] ? MOST_ROWS : 0);
+
+        if (bounds[0] + bounds[1] > 0 && (best == 0 || cost < best_cost)) {
             best = column;
-            best_cost = bounds[0] * bounds[1];
+            best_cost = cost;
+            rows = bounds[0] * bounds[1];
         }
-        if (best_cost <= 1)
-            break;
     }
-    system->failed |= (best == 0 && stuck) || system->count + best_cost > MOST_ROWS;
+    system->failed |= system->count + rows > MOST_ROWS;
     return best;
 }
 
@@ -188,9 +190,13 @@ static void eliminate(System *system, int column)
                 continue;
 
             int64_t *row = system->rows[system->count++];
+            int64_t margin = (lower[column] - 1) * (-upper[column] - 1);
 
             for (int k = 0; k < system->columns; k++)
                 row[k] = checked(system, lower[column] * upper[k] - upper[column] * lower[k]);
+            system->inexact |= margin > 0;
+            if (system->dark)
+                row[0] = checked(system, row[0] - margin);
         }
     }
     simplify(system, count);
@@ -219,34 +225,48 @@ static Range read_range(const System *system, int kept)
     return system->empty || range.lowest > range.highest ? EMPTY_RANGE : range;
 }
 
-bool shadow_range(const Formula *const *constraints, int count, Linear objective, Range *range)
+static Range cast_shadow(System *system, const Formula *const *constraints, int count,
+                         Linear objective)
+{
+    system->columns = 1;
+    system->count = 0;
+    system->empty = system->inexact = false;
+    system->failed = count >= MOST_ROWS;
+    add_row(system, objective, false);
+    for (int i = 0; i < count && !system->failed; i++)
+        add_row(system, constraints[i]->value, constraints[i]->kind == FORMULA_ZERO);
+    for (int i = system->count - 1; i > 0 && !system->empty && !system->failed; i--)
+        if (system->equation[i])
+            solve_equation(system, i);
+
+    int kept = isolate(system, system->rows[0]);
+
+    if (!system->empty && !system->failed)
+        simplify(system, 1);
+    while (!system->empty && !system->failed) {
+        int column = cheapest_column(system, kept);
+
+        if (column == 0 || system->failed)
+            break;
+        eliminate(system, column);
+    }
+    return system->failed ? ANY_VALUE : read_range(system, kept);
+}
+
+Range shadow_range(const Formula *const *constraints, int count, Linear objective)
 {
     System system;
 
-    if (count >= MOST_ROWS)
-        return false;
-    system.columns = 1;
-    system.count = 0;
-    system.empty = system.failed = false;
-    memset(system.equation, 0, sizeof system.equation);
-    add_row(&system, objective, false);
-    for (int i = 0; i < count; i++)
-        add_row(&system, constraints[i]->value, constraints[i]->kind == FORMULA_ZERO);
-    for (int i = count; i > 0 && !system.empty && !system.failed; i--)
-        if (system.equation[i])
-            solve_equation(&system, i);
+    system.dark = false;
 
-    int kept = isolate(&system, system.rows[0]);
+    Range real = cast_shadow(&system, constraints, count, objective);
 
-    if (!system.empty && !system.failed)
-        simplify(&system, 1);
-    while (!system.empty && !system.failed) {
-        int column = cheapest_column(&system, kept);
+    if (real.empty || real.guessed || !system.inexact)
+        return real;
+    system.dark = true;
 
-        if (column == 0 || system.failed)
-            break;
-        eliminate(&system, column);
-    }
-    *range = read_range(&system, kept);
-    return !system.failed;
+    Range dark = cast_shadow(&system, constraints, count, objective);
+
+    real.guessed = dark.guessed || dark.lowest != real.lowest || dark.highest != real.highest;
+    return real;
 }

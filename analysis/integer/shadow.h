@@ -3,6 +3,6 @@
 
 #include "analysis/integer/solver.h"
 
-/* The exact range of `objective` where all the constraints hold, none of which is an AND or an OR.
- * False if the short cut does not apply. */
-bool shadow_range(const Formula *const *constraints, int count, Linear objective, Range *range);
+/* The range of `objective` where all the constraints hold, none of which is an AND or an OR. It is
+ * `guessed` if the short cut gives only an outer bound. */
+Range shadow_range(const Formula *const *constraints, int count, Linear objective);

@@ -8,7 +8,7 @@
 
 enum {
     MOST_NODES = 400, /* for one question */
-    ISL_EFFORT = 50,  /* against 1 for the short cut */
+    ISL_EFFORT = 100, /* against 1 for the short cut */
 };
 
 struct Solver {
@@ -99,17 +99,19 @@ static void solve_node(Solver *solver, const Choices *choices)
 {
     const Formula *const *constraints = (const Formula *const *)solver->constraints->pdata;
     int count = (int)solver->constraints->len;
-    Range range, *found = &solver->found;
+    Range range = shadow_range(constraints, count, solver->objective), *found = &solver->found;
 
     solver->effort++;
-    if (!shadow_range(constraints, count, solver->objective, &range))
-        range = sets_range(isl_context(solver), constraints, count, solver->objective);
-    if (range.empty)
+    if (is_covered(range, *found))
         return;
-    if (choices && !range.guessed && ++solver->nodes < MOST_NODES) {
+    if (choices && ++solver->nodes < MOST_NODES) {
         try_alternatives(solver, choices->first, choices->rest, range);
         return;
     }
+    if (range.guessed && !choices)
+        range = sets_range(isl_context(solver), constraints, count, solver->objective);
+    if (range.empty)
+        return;
     *found = (Range){false, MIN(found->lowest, range.lowest), MAX(found->highest, range.highest),
                      found->guessed || range.guessed || choices};
 }

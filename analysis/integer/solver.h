@@ -11,6 +11,7 @@ typedef struct {
 } Range;
 
 #define EMPTY_RANGE ((Range){true, INT64_MAX, INT64_MIN, false})
+#define ANY_VALUE ((Range){false, INT64_MIN, INT64_MAX, true})
 
 typedef struct Solver Solver;
 Solver *solver_new(Arena *arena);

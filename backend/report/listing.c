@@ -64,7 +64,8 @@ static bool is_in_source(const Dependence *dep)
     for (int i = 0; i < dep->depth; i++)
         same_trip &= dep->levels[i].direction == DIR_EQUAL;
     return access_span(dep->source).file && access_span(dep->sink).file &&
-           !(dep->kind == DEP_INPUT && same_trip && compare_accesses(dep->source, dep->sink) == 0);
+           !(dep->kind == DEP_INPUT && same_trip && dep->source != dep->sink &&
+             compare_accesses(dep->source, dep->sink) == 0);
 }
 
 GPtrArray *listed_dependences(Arena *arena, const Plan *plan, Unit *unit, const Stmt *loop,
