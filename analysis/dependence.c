@@ -11,7 +11,7 @@
 #include <inttypes.h>
 
 /* In the solver's units, each a few microseconds. */
-enum { PAIR_BUDGET = 20000, GRAPH_BUDGET = 150000 };
+enum { PAIR_BUDGET = 4000, GRAPH_BUDGET = 80000, PATIENCE = 20 };
 
 /* A reference, with what every pair that it is part of needs. */
 typedef struct {
@@ -30,7 +30,7 @@ typedef struct {
     DepScope scope;
     DepGraph *graph;
     GArray *code;
-    int64_t limit;
+    int64_t pair_budget, limit;
 } Finder;
 
 /* ---- One reference ---- */
@@ -152,6 +152,7 @@ static const Vectors *vectors_between(const Finder *finder, const End *a, const 
 
     encode_number(code, (intptr_t)a->identity);
     encode_number(code, (intptr_t)b->identity);
+    encode_number(code, finder->pair_budget);
     encode_number(code, question.depth);
     encode_number(code, question.exclusive);
     formula_encode(code, collision.possible);
@@ -167,8 +168,9 @@ static const Vectors *vectors_between(const Finder *finder, const End *a, const 
     question.levels = level_questions(finder->model, a, question.depth);
     question.possible = formula_and(
         arena, formula_and(arena, a->domain, formula_primed(arena, b->domain)), collision.possible);
-    return memo_keep(facts->vectors, code,
-                     directions_of(facts->arena, facts->solver, &question, effort + PAIR_BUDGET));
+    return memo_keep(
+        facts->vectors, code,
+        directions_of(facts->arena, facts->solver, &question, effort + finder->pair_budget));
 }
 
 static void add_edge(const Finder *finder, const End *source, const End *sink, Vector vector,
@@ -307,12 +309,14 @@ static DepGraph *find_dependences(const Region *region, const Stmt *loop, DepSco
     g_autoptr(Arena) scratch = arena_new();
     const Model *model = model_of(scratch, region, loop);
     GPtrArray *groups = group_by_storage(model);
+    int64_t patience = scope & DEPS_PATIENT ? PATIENCE : 1;
     Finder finder = {region,
                      model,
                      scope,
                      NEW(region->arena, DepGraph),
                      arena_array(scratch, sizeof(int64_t)),
-                     solver_effort(region->facts->solver) + GRAPH_BUDGET};
+                     patience * PAIR_BUDGET,
+                     solver_effort(region->facts->solver) + patience * GRAPH_BUDGET};
 
     *finder.graph = (DepGraph){loop, arena_list(region->arena), model->opaque, false};
     for (guint i = 0; i < groups->len; i++)

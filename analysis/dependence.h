@@ -33,8 +33,9 @@ typedef struct {
     bool over_budget;   /* some edges are assumed because the exact test cost too much */
 } DepGraph;
 
-/* What to look for beyond true, anti and output dependences on arrays. */
-typedef enum { DEPS_ARRAYS = 0, DEPS_SCALARS = 1, DEPS_INPUT = 2 } DepScope;
+/* What to look for beyond true, anti and output dependences on arrays. DEPS_PATIENT, for
+ * reports, tries longer before it assumes one. */
+typedef enum { DEPS_ARRAYS = 0, DEPS_SCALARS = 1, DEPS_INPUT = 2, DEPS_PATIENT = 4 } DepScope;
 
 /* The dependences within one execution of `loop`, which lies in the region's body: loops around it
  * stand still. The region's tests are taken to hold. DO variables are left out, unless they are

@@ -73,7 +73,7 @@ GPtrArray *listed_dependences(Arena *arena, const Plan *plan, Unit *unit, const 
 {
     const Region *region = region_new(arena, plan->facts, unit, loop, false);
     const DepGraph *graph =
-        dependences_of(region, region->body.items[0], DEPS_SCALARS | DEPS_INPUT);
+        dependences_of(region, region->body.items[0], DEPS_SCALARS | DEPS_INPUT | DEPS_PATIENT);
     GPtrArray *indices = arena_list(arena), *listed = arena_list(arena);
     guint kept = 0;
 
