@@ -157,7 +157,7 @@ static const char *call_of(CWriter *writer, Procedure *procedure, const char *ca
     procedure->mentioned = true;
     c_complete_signature(writer, procedure);
     if (!procedure->signature.result)
-        procedure->signature = called;
+        c_set_signature(writer, procedure, called);
     if (can_agree(procedure->signature, called)) {
         fit_arguments(writer, procedure, procedure->signature, arguments);
     } else {

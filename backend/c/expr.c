@@ -169,6 +169,9 @@ static Code binary_operation(CWriter *writer, const Expr *expr)
         return power(writer, expr);
     if (expr->operands[0]->type.base == TYPE_CHARACTER)
         return c_compare_texts(writer, expr);
+    if (operator_compares(op) && expr_equal(expr->operands[0], expr->operands[1]) &&
+        expr->operands[0]->type.base == TYPE_INTEGER)
+        c_allow(writer, "tautological-compare");
     if (!c_has_operator(writer, expr))
         return c_apply(
             writer, c_generic(writer, op == OP_DIVIDE ? "divide" : "multiply", expr->type), expr);

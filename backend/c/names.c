@@ -62,7 +62,7 @@ const char *c_static_name(CWriter *writer, const char *stem)
 {
     const char *name = take_name(writer, stem, false, writer->statics);
 
-    g_hash_table_add(writer->statics, (void *)name);
+    g_hash_table_add(writer->statics, (void *)c_keep(writer, name));
     return name;
 }
 

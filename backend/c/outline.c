@@ -32,7 +32,7 @@ static Outlined *begin_static(CWriter *writer, const void *key, const char *name
     g_hash_table_insert(writer->routine->outlined, (void *)key, outlined);
     function->caller = writer->function;
     function->helper = helper;
-    function->usage = usage_of(writer, helper ? helper->body : NO_STATEMENTS, true);
+    function->usage = usage_of_helper(writer, helper);
     function->span = writer->function->span;
     function->depth = 1;
     writer->function = function;

@@ -18,9 +18,9 @@ static void add_need(CWriter *writer, GPtrArray *needs, const char *condition, c
             return;
     }
 
-    Need *need = NEW(writer->arena, Need);
+    Need *need = NEW(writer->lasting, Need);
 
-    *need = (Need){condition ? c_concat(writer, condition) : NULL, c_concat(writer, text)};
+    *need = (Need){c_keep(writer, condition), c_keep(writer, text)};
     g_ptr_array_add(needs, need);
 }
 
@@ -34,10 +34,16 @@ void c_need_definition(CWriter *writer, const char *condition, const char *text)
     add_need(writer, writer->definitions, condition, text);
 }
 
+void c_allow(CWriter *writer, const char *warning)
+{
+    c_need_definition(writer, NULL,
+                      c_concat(writer, "#pragma GCC diagnostic ignored \"-W", warning, "\""));
+}
+
 static void add_flag(CWriter *writer, GPtrArray *flags, const char *flag)
 {
     if (!g_ptr_array_find_with_equal_func(flags, flag, g_str_equal, NULL))
-        g_ptr_array_add(flags, (void *)c_concat(writer, flag));
+        g_ptr_array_add(flags, (void *)c_keep(writer, flag));
 }
 
 void c_need_compile_flag(CWriter *writer, const char *flag)

@@ -12,8 +12,8 @@ Procedure *c_procedure_named(CWriter *writer, const char *name)
     Procedure *procedure = g_hash_table_lookup(writer->procedure_named, name);
 
     if (!procedure) {
-        procedure = NEW(writer->arena, Procedure);
-        procedure->name = name;
+        procedure = NEW(writer->lasting, Procedure);
+        procedure->name = name = c_keep(writer, name);
         g_hash_table_insert(writer->procedure_named, (void *)name, procedure);
         g_hash_table_add(writer->globals, (void *)name);
         g_ptr_array_add(writer->procedures, procedure);
@@ -65,7 +65,7 @@ void c_register_procedures(CWriter *writer, const Unit *unit)
 
 static bool is_read_only(CWriter *writer, const Unit *unit, const Symbol *dummy)
 {
-    const Usage *usage = usage_of(writer, unit->body, false);
+    const Usage *usage = usage_of(writer, unit->body);
 
     return usage->complete && !use_of(usage, dummy)->written && !dummy->is_volatile;
 }
@@ -100,6 +100,14 @@ const char *c_result_type(const Entry *entry)
     return list_has(entry->dummies, NULL) ? "int" : "void";
 }
 
+void c_set_signature(CWriter *writer, Procedure *procedure, Signature signature)
+{
+    procedure->signature = (Signature){signature.result, arena_list(writer->lasting)};
+    for (guint i = 0; i < signature.parameters->len; i++)
+        g_ptr_array_add(procedure->signature.parameters,
+                        (void *)c_keep(writer, signature.parameters->pdata[i]));
+}
+
 void c_complete_signature(CWriter *writer, Procedure *procedure)
 {
     const Entry *entry = procedure->entry;
@@ -124,7 +132,7 @@ void c_complete_signature(CWriter *writer, Procedure *procedure)
     }
     while (strings-- > 0)
         g_ptr_array_add(types, "size_t");
-    procedure->signature = (Signature){c_result_type(entry), types};
+    c_set_signature(writer, procedure, (Signature){c_result_type(entry), types});
 }
 
 const char *c_signature_text(CWriter *writer, Signature signature, const char *name)

@@ -32,6 +32,8 @@ bool c_argument_is_read_only(CWriter *writer, const Expr *call, int index);
 const char *c_dummy_type(CWriter *writer, const Unit *unit, const Symbol *dummy);
 const char *c_result_type(const Entry *entry);
 
+void c_set_signature(CWriter *writer, Procedure *procedure, Signature signature);
+
 /* Fills in the signature of a procedure that the file defines. */
 void c_complete_signature(CWriter *writer, Procedure *procedure);
 

@@ -47,7 +47,8 @@ typedef struct {
 } Routine;
 
 struct CWriter {
-    Arena *arena;
+    Arena *arena;   /* while a unit is being written, one that ends with it */
+    Arena *lasting; /* for what the rest of the file needs */
     const PlanOptions *plan_options;
     COptions options;
     Facts *facts;
@@ -64,7 +65,7 @@ struct CWriter {
     GHashTable *symbol_procedures; /* a Symbol to its Procedure */
     GPtrArray *commons;            /* of Common */
     GHashTable *views;             /* Storage in COMMON to its View */
-    GHashTable *usages;            /* a block's items to its Usage */
+    GHashTable *usages;            /* a Helper, or a body's items, to its Usage */
     bool puns;                     /* some bytes are seen as two types */
     bool threads;
 
@@ -82,6 +83,7 @@ GHashTable *c_string_map(Arena *arena);
 #define c_concat(writer, ...) c_concat_list(writer, (const char *const[]){__VA_ARGS__, NULL})
 const char *c_concat_list(CWriter *writer, const char *const *parts);
 const char *c_join(CWriter *writer, const GPtrArray *parts, const char *separator);
+const char *c_keep(CWriter *writer, const char *text); /* a copy that outlives the unit */
 const char *c_lower(CWriter *writer, const char *text);
 
 /* A line that has to run before the one whose text is being made. The two share a block, which
@@ -91,6 +93,9 @@ const char *c_prepared_name(CWriter *writer, const char *stem); /* for such a li
 void c_close_prepared(CWriter *writer, int depth);
 
 void c_close_with(CWriter *writer, const char *text); /* `}`, then the text */
+/* Turns off a warning about something that the source really does. */
+void c_allow(CWriter *writer, const char *warning);
+
 void c_label(CWriter *writer, const char *name, bool before_statement);
 
 /* A comment of the source. One that holds no words leaves a blank line. */

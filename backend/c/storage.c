@@ -166,8 +166,7 @@ static void write_layer(CWriter *writer, const GPtrArray *layer, int *gaps)
         if (member->offset - end >= (aligned ? alignment : 1))
             c_line(writer, "char _gap%d[%" PRId64 "];", ++*gaps, member->offset - end);
         if (!aligned)
-            c_need_definition(writer, NULL,
-                              "#pragma GCC diagnostic ignored \"-Waddress-of-packed-member\"");
+            c_allow(writer, "address-of-packed-member");
         c_line(writer, "%s%s;",
                c_fixed_declarator(writer, member, member_name(writer, member), NULL),
                aligned ? "" : " __attribute__((packed))");

@@ -64,7 +64,7 @@ static void choose_flags(CWriter *writer)
 CFile *c_translate(Arena *arena, Diagnostics *diagnostics, const Plan *plan,
                    const COptions *options)
 {
-    g_autoptr(GString) functions = g_string_new(NULL), code = g_string_new(NULL),
+    g_autoptr(GString) functions = g_string_new(NULL), declarations = g_string_new(NULL),
                        preamble = g_string_new(NULL);
     CWriter *writer = c_writer_new(arena, &plan->options, NULL);
     CFile *file = NEW(arena, CFile);
@@ -75,18 +75,23 @@ CFile *c_translate(Arena *arena, Diagnostics *diagnostics, const Plan *plan,
     writer->diagnostics = diagnostics;
     for (guint i = 0; i < plan->units->len; i++)
         c_register_unit(writer, ((const UnitPlan *)plan->units->pdata[i])->unit);
-    for (guint i = 0; i < plan->units->len; i++)
+    for (guint i = 0; i < plan->units->len; i++) {
+        g_autoptr(Arena) scratch = writer->arena = arena_new();
+
         c_write_unit(writer, plan->units->pdata[i], functions);
+    }
+    writer->arena = arena;
+    writer->routine = NULL;
     if (diagnostics->errors > errors)
         return NULL;
 
-    writer->function = c_function_new(writer, code);
+    writer->function = c_function_new(writer, declarations);
     c_write_procedure_types(writer);
     c_write_prototypes(writer);
     c_write_commons(writer);
-    g_string_append_len(code, functions->str, (gssize)functions->len);
+    g_string_prepend_len(functions, declarations->str, (gssize)declarations->len);
     choose_flags(writer);
-    c_preamble(writer, preamble, code->str);
+    c_preamble(writer, preamble, functions->str);
     c_need_link_flag(writer, "-lm");
 
     /* gcc inlines a function that stands under its pragma only where the same options hold. So
@@ -99,6 +104,6 @@ CFile *c_translate(Arena *arena, Diagnostics *diagnostics, const Plan *plan,
     g_string_append(file->text, preamble->str);
     if (plan->options.contract)
         write_semantics(writer);
-    g_string_append_len(file->text, code->str, (gssize)code->len);
+    g_string_append_len(file->text, functions->str, (gssize)functions->len);
     return file;
 }

@@ -343,7 +343,7 @@ static void begin_routine(CWriter *writer, const UnitPlan *plan)
         g_hash_table_insert(writer->routine->remarks, (void *)remark->loop, remark);
     }
     writer->function = c_function_new(writer, NULL);
-    writer->function->usage = usage_of(writer, plan->body, false);
+    writer->function->usage = usage_of(writer, plan->body);
     c_name_symbols(writer);
 }
 

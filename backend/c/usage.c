@@ -4,6 +4,7 @@
 
 #include "backend/c/procedure.h"
 #include "frontend/branch.h"
+#include "frontend/build.h"
 #include "frontend/walk.h"
 
 #include <string.h>
@@ -45,7 +46,7 @@ static Use *use_for(Walk *walk, const Symbol *symbol)
     Use *use = g_hash_table_lookup(walk->usage->uses, symbol);
 
     if (!use) {
-        use = NEW(walk->writer->arena, Use);
+        use = NEW(walk->writer->lasting, Use);
         use->mentioned = true;
         g_hash_table_insert(walk->usage->uses, (void *)symbol, use);
     }
@@ -214,7 +215,7 @@ static void visit_io(Walk *walk, const Stmt *stmt)
 
 static void visit_helper(Walk *walk, const Helper *helper)
 {
-    const Usage *inner = usage_of(walk->writer, helper->body, true);
+    const Usage *inner = usage_of_helper(walk->writer, helper);
     const GPtrArray *lists[] = {helper->arrays, helper->inputs, helper->results};
 
     if (inner->calls)
@@ -281,10 +282,10 @@ static bool visit_stmt(Stmt *stmt, void *data)
     return true;
 }
 
-const Usage *usage_of(CWriter *writer, Block body, bool helper)
+static const Usage *usage_for(CWriter *writer, const void *key, Block body, bool helper)
 {
-    Arena *arena = writer->arena;
-    Usage *usage = g_hash_table_lookup(writer->usages, body.items);
+    Arena *arena = writer->lasting;
+    Usage *usage = g_hash_table_lookup(writer->usages, (void *)key);
 
     if (usage)
         return usage;
@@ -293,7 +294,7 @@ const Usage *usage_of(CWriter *writer, Block body, bool helper)
                      .labels = arena_map(arena),
                      .steady_loops = arena_map(arena),
                      .assigned = arena_list(arena)};
-    g_hash_table_insert(writer->usages, body.items, usage);
+    g_hash_table_insert(writer->usages, (void *)key, usage);
 
     g_autoptr(GPtrArray) loop_uses = g_ptr_array_new();
     Walk walk = {.writer = writer, .usage = usage, .helper = helper, .loop_uses = loop_uses};
@@ -301,6 +302,16 @@ const Usage *usage_of(CWriter *writer, Block body, bool helper)
     block_walk(body, visit_stmt, &walk);
     usage->complete = true;
     return usage;
+}
+
+const Usage *usage_of(CWriter *writer, Block body)
+{
+    return usage_for(writer, body.items, body, false);
+}
+
+const Usage *usage_of_helper(CWriter *writer, const Helper *helper)
+{
+    return usage_for(writer, helper, helper ? helper->body : NO_STATEMENTS, true);
 }
 
 Loop c_implied_loop(const Expr *implied_do)

@@ -22,9 +22,12 @@ struct Usage {
     bool complete;
 };
 
-/* That of a unit's body, or of a helper's, whose scalars are its own. While recursion brings us
- * back to a body, its usage is not `complete`. */
-const Usage *usage_of(CWriter *writer, Block body, bool helper);
+/* That of a unit's body. While recursion brings us back to one, its usage is not `complete`. */
+const Usage *usage_of(CWriter *writer, Block body);
+
+/* That of a helper, whose scalars are its own; for NULL, that of no statements. */
+const Usage *usage_of_helper(CWriter *writer, const Helper *helper);
+
 const Use *use_of(const Usage *usage, const Symbol *symbol);
 
 /* A variable, an element or a substring of one: what has an address of its own. */

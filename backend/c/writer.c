@@ -39,6 +39,7 @@ CWriter *c_writer_new(Arena *arena, const PlanOptions *options, GString *out)
 
     *writer = (CWriter){
         .arena = arena,
+        .lasting = arena,
         .plan_options = options,
         .library = library_new(arena),
         .includes = arena_list(arena),
@@ -95,6 +96,11 @@ const char *c_join(CWriter *writer, const GPtrArray *parts, const char *separato
         list[2 * i + 1] = parts->pdata[i];
     }
     return c_concat_list(writer, list);
+}
+
+const char *c_keep(CWriter *writer, const char *text)
+{
+    return text ? arena_strndup(writer->lasting, text, strlen(text)) : NULL;
 }
 
 const char *c_lower(CWriter *writer, const char *text)

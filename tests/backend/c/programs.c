@@ -6,13 +6,15 @@
 
 static const char *source_of(const Test *test, const char *name)
 {
-    return quoted(test, project_path(test, arena_printf(test->arena, "tests/backend/c/data/%s.f", name)));
+    return quoted(test,
+                  project_path(test, arena_printf(test->arena, "tests/backend/c/data/%s.f", name)));
 }
 
 /* With no flags but these, the text has to carry its own semantics. */
 static void check_program(Test *test, const char *name, const char *options)
 {
-    static const char *const compilers[] = {"gcc -O2 -march=native", "clang -O2 -march=native -std=c11"};
+    static const char *const compilers[] = {"gcc -O2 -march=native",
+                                            "clang -O2 -march=native -std=c11"};
     const char *source = source_of(test, name), *expected = gfortran_output(test, source);
 
     run_ok(test, "doall translate -O0 %s %s -o program.c", options, source);
@@ -67,7 +69,9 @@ TEST(on_arm)
         const char *source = source_of(test, names[i]);
 
         run_ok(test, "doall translate -O0 --strict-fp %s -o program.c", source);
-        run_ok(test, "%s -O1 " STRICT_WARNINGS " program.c -l:libgfortran.so.5 -lm -o program", machine->cc);
-        expect_text(names[i], run_ok(test, "%s ./program", machine->launcher), gfortran_output(test, source));
+        run_ok(test, "%s -O1 " STRICT_WARNINGS " program.c -l:libgfortran.so.5 -lm -o program",
+               machine->cc);
+        expect_text(names[i], run_ok(test, "%s ./program", machine->launcher),
+                    gfortran_output(test, source));
     }
 }
