@@ -12,6 +12,8 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 
+enum { LEAST_MULTIPLIER = 1 << 8 };
+
 static const struct {
     const char *text;
     Precedence precedence;
@@ -140,13 +142,41 @@ static Code power(CWriter *writer, const Expr *expr)
     return c_apply(writer, c_generic(writer, function, type), expr);
 }
 
+/* Random number generators count on their products wrapping around, which C's signed ones need not.
+ * They are known by a large odd constant times a variable. Other arithmetic stays signed, for the
+ * compiler to reason about. */
+static bool scrambles(const CWriter *writer, const Expr *factor, const Expr *variable)
+{
+    const Usage *usage = writer->function->usage;
+    int64_t value = 0;
+
+    if (factor->kind == EXPR_NAME && factor->symbol->initial)
+        factor = g_array_index(factor->symbol->initial, Initializer, 0).value;
+    return expr_integer_value(factor, &value) && value % 2 != 0 && ABS(value) >= LEAST_MULTIPLIER &&
+           c_is_designator(variable) && !use_of(usage, variable->symbol)->counts;
+}
+
+static bool may_wrap(const CWriter *writer, const Expr *expr)
+{
+    expr = expr_bare(expr);
+    if (expr->kind != EXPR_BINARY || expr->op > OP_MULTIPLY || expr->type.base != TYPE_INTEGER)
+        return false;
+
+    const Expr *left = expr->operands[0], *right = expr->operands[1];
+
+    return (expr->op == OP_MULTIPLY &&
+            (scrambles(writer, left, right) || scrambles(writer, right, left))) ||
+           may_wrap(writer, left) || may_wrap(writer, right);
+}
+
 /* C divides complex numbers in another way, and in a product looks for lost infinities: the file
  * tells gcc not to, but clang cannot be told. */
 bool c_has_operator(const CWriter *writer, const Expr *binary)
 {
     if (binary->type.base == TYPE_COMPLEX && binary->op == OP_MULTIPLY)
         return !writer->plan_options->strict_fp;
-    return binary->op != OP_POWER && (binary->type.base != TYPE_COMPLEX || binary->op != OP_DIVIDE);
+    return binary->op != OP_POWER && !may_wrap(writer, binary) &&
+           (binary->type.base != TYPE_COMPLEX || binary->op != OP_DIVIDE);
 }
 
 static const char *side(CWriter *writer, const Expr *binary, int index)
@@ -161,18 +191,38 @@ static const char *side(CWriter *writer, const Expr *binary, int index)
     return c_within(writer, code, index == 0 || own < BINDS_COMPARISON ? own : own + 1);
 }
 
+/* An expression that may wrap, as an unsigned one. */
+static Code wrapping(CWriter *writer, const Expr *expr)
+{
+    expr = expr_bare(expr);
+
+    Precedence own = operators[expr->op].precedence;
+    bool wraps[] = {may_wrap(writer, expr->operands[0]), may_wrap(writer, expr->operands[1])};
+    Code left = (wraps[0] ? wrapping : c_code)(writer, expr->operands[0]);
+    Code right = (wraps[1] ? wrapping : c_code)(writer, expr->operands[1]);
+
+    if (!wraps[0] && !wraps[1])
+        left.text = c_concat(writer, expr->type.kind == 8 ? "(uint64_t)" : "(unsigned)",
+                             c_within(writer, left, BINDS_UNARY));
+    return (Code){c_concat(writer, c_within(writer, left, own), operators[expr->op].text,
+                           c_within(writer, right, own + 1)),
+                  own};
+}
+
 static Code binary_operation(CWriter *writer, const Expr *expr)
 {
     Operator op = expr->op;
 
     if (op == OP_POWER)
         return power(writer, expr);
+    if (writer->function->subscripts == 0 && may_wrap(writer, expr))
+        return c_cast(writer, expr->type, wrapping(writer, expr));
     if (expr->operands[0]->type.base == TYPE_CHARACTER)
         return c_compare_texts(writer, expr);
     if (operator_compares(op) && expr_equal(expr->operands[0], expr->operands[1]) &&
         expr->operands[0]->type.base == TYPE_INTEGER)
         c_allow(writer, "tautological-compare");
-    if (!c_has_operator(writer, expr))
+    if (expr->type.base == TYPE_COMPLEX && !c_has_operator(writer, expr))
         return c_apply(
             writer, c_generic(writer, op == OP_DIVIDE ? "divide" : "multiply", expr->type), expr);
     /* Without optimization, gfortran calls a function even if the result is known without it. */

@@ -31,7 +31,8 @@ static bool is_run(const CWriter *writer, const Expr *item)
         return false;
     for (int i = 1; i < element->count; i++)
         if (expr_mentions(element->operands[i], item->symbol) ||
-            expr_has(element->operands[i], EXPR_ELEMENT) || element->symbol->storage)
+            expr_has(element->operands[i], EXPR_ELEMENT) ||
+            (element->symbol->storage && element->symbol->storage->overlaid))
             return false;
     return c_is_loop_local(writer, item->symbol);
 }

@@ -132,22 +132,10 @@ static bool can_compare(const Loop *loop, int64_t *step)
     return loop->variable->type.kind >= 4;
 }
 
-static const char *comparison(CWriter *writer, const char *variable, int64_t step, const Expr *last)
+static const char *comparison(CWriter *writer, const char *variable, int64_t step, Code last)
 {
-    return c_concat(writer, variable, step > 0 ? " <= " : " >= ",
-                    c_within(writer, c_code(writer, expr_bare(last)), BINDS_SUM));
-}
-
-static Loop in_order(CWriter *writer, const Loop *loop)
-{
-    Loop ordered = *loop;
-
-    if (!expr_is_pure(loop->first) || !expr_is_pure(loop->step)) {
-        ordered.first = c_without_effects(writer, loop->first);
-        ordered.last = c_without_effects(writer, loop->last);
-        ordered.step = c_without_effects(writer, loop->step);
-    }
-    return ordered;
+    return c_concat(writer, variable,
+                    step > 0 ? " <= " : " >= ", c_within(writer, last, BINDS_SUM));
 }
 
 static bool is_number(const Expr *expr)
@@ -155,46 +143,79 @@ static bool is_number(const Expr *expr)
     return expr->kind == EXPR_REAL || expr_integer_value(expr, &(int64_t){0});
 }
 
+static Loop in_order(CWriter *writer, const Loop *loop)
+{
+    Loop ordered = *loop;
+
+    if (!expr_is_pure(loop->first) || !expr_is_pure(loop->step) ||
+        (!expr_is_pure(loop->last) && !is_number(loop->first))) {
+        ordered.first =
+            is_number(loop->first) ? loop->first : c_hoist(writer, loop->first, "first");
+        ordered.last = c_without_effects(writer, loop->last);
+        ordered.step = c_without_effects(writer, loop->step);
+    }
+    return ordered;
+}
+
+/* The clauses of a `for`, but for the variable's own. */
+typedef struct {
+    const char *last; /* sets the copy of the last value; or NULL */
+    const char *test;
+    const char *count; /* follows the increment */
+} Clauses;
+
+static Clauses counting_trips(CWriter *writer, Loop *loop, bool steady)
+{
+    const char *trips = c_expr(writer, counter(writer, loop->variable, COUNTER_TRIPS));
+
+    if (!steady && !is_number(loop->step)) {
+        const Expr *copy = counter(writer, loop->variable, COUNTER_STEP);
+
+        c_line(writer, "%s = %s;", c_expr(writer, copy), c_expr(writer, loop->step));
+        loop->step = copy;
+    }
+    c_line(writer, "%s = %s;", trips, trips_of(writer, loop));
+    return (Clauses){NULL, c_concat(writer, trips, " > 0"), c_concat(writer, ", ", trips, "--")};
+}
+
+/* `declares` says that the `for` declares its variables. */
+static Clauses comparing(CWriter *writer, const Loop *loop, int64_t step, bool steady,
+                         bool declares)
+{
+    const char *variable = c_variable(writer, loop->variable);
+
+    if (steady || is_number(loop->last))
+        return (Clauses){
+            NULL, comparison(writer, variable, step, c_code(writer, expr_bare(loop->last))), ""};
+
+    const Expr *copy = counter(writer, loop->variable, COUNTER_LAST);
+    const char *last = declares ? c_name(writer, copy->symbol) : c_expr(writer, copy);
+
+    return (Clauses){c_concat(writer, last, " = ", c_expr(writer, loop->last)),
+                     comparison(writer, variable, step, c_primary(last)), ""};
+}
+
 void c_open_for(CWriter *writer, const Loop *loop, const void *node, const char *guard)
 {
     Loop own = in_order(writer, loop);
     bool steady = g_hash_table_contains(writer->function->usage->steady_loops, node);
     bool declares = c_bind(writer, own.variable)->home == HOME_DECLARED;
-    const char *variable = c_variable(writer, own.variable), *type = c_type(own.variable->type);
-    const char *before = "", *after = "", *test = NULL, *count = "";
+    const char *variable = c_variable(writer, own.variable);
     int64_t step = 0;
+    Clauses clauses = can_compare(&own, &step) ? comparing(writer, &own, step, steady, declares)
+                                               : counting_trips(writer, &own, steady);
+    g_autoptr(GPtrArray) starts = g_ptr_array_new();
 
-    if (!can_compare(&own, &step)) {
-        const char *trips = c_expr(writer, counter(writer, own.variable, COUNTER_TRIPS));
-
-        if (!steady && !is_number(own.step)) {
-            const Expr *copy = counter(writer, own.variable, COUNTER_STEP);
-
-            c_line(writer, "%s = %s;", c_expr(writer, copy), c_expr(writer, own.step));
-            own.step = copy;
-        }
-        if (!expr_is_pure(own.last))
-            own.first = c_hoist(writer, own.first, "first");
-        c_line(writer, "%s = %s;", trips, trips_of(writer, &own));
-        test = c_concat(writer, trips, " > 0");
-        count = c_concat(writer, ", ", trips, "--");
-    } else if (steady || is_number(own.last)) {
-        test = comparison(writer, variable, step, own.last);
-    } else {
-        const char *value = c_expr(writer, own.last);
-        const char *last = declares
-                               ? c_name(writer, counter(writer, own.variable, COUNTER_LAST)->symbol)
-                               : c_expr(writer, counter(writer, own.variable, COUNTER_LAST));
-
-        if (declares)
-            after = c_concat(writer, ", ", last, " = ", value);
-        else
-            before = c_concat(writer, last, " = ", value, ", ");
-        test = c_concat(writer, variable, step > 0 ? " <= " : " >= ", last);
-    }
-    c_open(writer, "for (%s%s%s%s = %s%s; %s%s%s; %s%s)", declares ? type : "", declares ? " " : "",
-           before, variable, c_expr(writer, own.first), after, guard ? guard : "",
-           guard ? " && " : "", test, increment(writer, variable, own.step), count);
+    if (own.first->kind != EXPR_NAME || own.first->symbol != own.variable)
+        g_ptr_array_add(starts,
+                        (void *)c_concat(writer, variable, " = ", c_expr(writer, own.first)));
+    /* A variable that outlives the loop may occur in its last value. */
+    if (clauses.last)
+        g_ptr_array_insert(starts, declares ? -1 : 0, (void *)clauses.last);
+    c_open(writer, "for (%s%s; %s%s; %s%s)",
+           declares ? c_concat(writer, c_type(own.variable->type), " ") : "",
+           c_join(writer, starts, ", "), guard ? c_concat(writer, guard, " && ") : "", clauses.test,
+           increment(writer, variable, own.step), clauses.count);
 }
 
 /* ---- Threads ---- */
@@ -222,7 +243,7 @@ static const char *open_shared_for(CWriter *writer, const Loop *loop)
 
     if (can_compare(loop, &step)) {
         c_open(writer, "for (%s %s = %s; %s; %s)", type, variable, c_expr(writer, loop->first),
-               comparison(writer, variable, step, loop->last),
+               comparison(writer, variable, step, c_code(writer, loop->last)),
                increment(writer, variable, loop->step));
         return NULL;
     }

@@ -80,7 +80,7 @@ void c_release_names(CWriter *writer, guint first)
 
     for (guint i = first; i < fresh->len; i++)
         set_state(writer, fresh->pdata[i], NAME_RELEASED);
-    g_ptr_array_set_size(fresh, (int)first);
+    g_ptr_array_set_size(fresh, (int)MIN(first, fresh->len));
 }
 
 void c_set_name(CWriter *writer, const Symbol *symbol, const char *name)

@@ -112,6 +112,16 @@ static void define_macro(CWriter *writer, Binding *binding)
     g_ptr_array_sort(writer->routine->macros, compare_macros);
 }
 
+static const char *subscript_text(CWriter *writer, const Expr *subscript)
+{
+    writer->function->subscripts++;
+
+    const char *text = c_expr(writer, subscript);
+
+    writer->function->subscripts--;
+    return text;
+}
+
 static const char *element_place(CWriter *writer, const Expr *element, bool read)
 {
     Binding *binding = access_to(writer, element->symbol, read);
@@ -121,7 +131,7 @@ static const char *element_place(CWriter *writer, const Expr *element, bool read
         const Expr *subscript = expr_bare(element->operands[0]);
         const Expr *index = expr_binary(writer->arena, OP_SUBTRACT, subscript, shape->lower[0]);
 
-        return c_concat(writer, binding->name, "[", c_expr(writer, index), "]");
+        return c_concat(writer, binding->name, "[", subscript_text(writer, index), "]");
     }
     if (!binding->subscripted)
         define_macro(writer, binding);
@@ -132,7 +142,7 @@ static const char *element_place(CWriter *writer, const Expr *element, bool read
     *next++ = shape->macro;
     for (int i = 0; i < element->count; i++) {
         *next++ = i > 0 ? ", " : "(";
-        *next++ = c_expr(writer, element->operands[i]);
+        *next++ = subscript_text(writer, element->operands[i]);
     }
     *next = ")";
     return c_concat_list(writer, parts);

@@ -22,6 +22,7 @@ struct Function {
     GPtrArray *fresh;     /* the names that they will release */
     GPtrArray *prepared;  /* lines that the next line relies on */
     guint first_prepared; /* the first fresh name that they declare */
+    int subscripts;       /* that are open around the expression in hand */
     bool declaring;       /* prepared lines need no block of their own */
     Span span;            /* of the statement in hand */
     Span marked;          /* of the last `#line` */

@@ -152,6 +152,7 @@ static OpenLoop enter_loop(Walk *walk, const Loop *loop)
         if (walk->vector_loops > 0)
             mention(walk, loop->variable);
         note_write(walk, loop->variable);
+        use_for(walk, loop->variable)->counts = true;
         use_for(walk, loop->variable)->open_loops++;
     }
     return open;

@@ -7,6 +7,7 @@
 typedef struct {
     bool mentioned;
     bool written;       /* or passed to a procedure that may write it */
+    bool counts;        /* it is a DO variable */
     bool outside_loops; /* mentioned elsewhere than within DO loops over it */
     bool in_tight_loop; /* mentioned in a loop that calls no procedure */
     int open_loops, last_write;

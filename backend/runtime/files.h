@@ -101,8 +101,8 @@ static unsigned inquire_file(InquireBlock *io)
     IO_BEGIN(io);
     io->more_flags = IO_GIVEN(io->asynchronous.text, 0) | IO_GIVEN(io->decimal.text, 1) |
                      IO_GIVEN(io->encoding.text, 2) | IO_GIVEN(io->round.text, 3) |
-                     IO_GIVEN(io->sign.text, 4) | IO_GIVEN(io->pending, 5) | IO_GIVEN(io->size, 6) |
-                     IO_GIVEN(io->id, 7) | IO_GIVEN(io->stream.text, 8);
+                     IO_GIVEN(io->sign.text, 4) | IO_GIVEN(io->size, 6) |
+                     IO_GIVEN(io->stream.text, 8);
     io->flags |= IO_GIVEN(io->exist, 7) | IO_GIVEN(io->opened, 8) | IO_GIVEN(io->number, 9) |
                  IO_GIVEN(io->named, 10) | IO_GIVEN(io->nextrec, 11) | IO_GIVEN(io->recl, 12) |
                  IO_GIVEN(io->pos, 13) | IO_GIVEN(io->file.text, 14) |

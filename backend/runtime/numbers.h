@@ -163,6 +163,24 @@ static inline T spacing_T(T x)
                      x == 0 || exponent_of(x) - digits < least ? least : exponent_of(x) - digits);
 }
 
+double bessel_j0(double x) __asm__("j0");
+float bessel_j0f(float x) __asm__("j0f");
+
+double bessel_j1(double x) __asm__("j1");
+float bessel_j1f(float x) __asm__("j1f");
+
+double bessel_jn(int order, double x) __asm__("jn");
+float bessel_jnf(int order, float x) __asm__("jnf");
+
+double bessel_y0(double x) __asm__("y0");
+float bessel_y0f(float x) __asm__("y0f");
+
+double bessel_y1(double x) __asm__("y1");
+float bessel_y1f(float x) __asm__("y1f");
+
+double bessel_yn(int order, double x) __asm__("yn");
+float bessel_ynf(int order, float x) __asm__("ynf");
+
 /* The lowest `count` bits. */
 static inline uint64_t low_bits(uint64_t value, long count)
 {

@@ -76,7 +76,6 @@ static Transfer *transfer_ready(Transfer *io)
     io->flags |= IO_GIVEN(io->size, 10) | IO_GIVEN(io->iolength, 11) |
                  IO_GIVEN(io->format.text, 12) | IO_GIVEN(io->advance.text, 13) |
                  IO_GIVEN(io->internal.text, 14) | IO_GIVEN(io->nml.text, 15) |
-                 IO_GIVEN(io->id, 16) | IO_GIVEN(io->asynchronous.text, 18) |
                  IO_GIVEN(io->blank.text, 19) | IO_GIVEN(io->decimal.text, 20) |
                  IO_GIVEN(io->delim.text, 21) | IO_GIVEN(io->pad.text, 22) |
                  IO_GIVEN(io->round.text, 23) | IO_GIVEN(io->sign.text, 24);

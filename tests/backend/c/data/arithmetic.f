@@ -15,6 +15,20 @@ C     Every bit of Fortran's arithmetic, printed in hexadecimal.
          WRITE (*, '(Z9)') X
    30 CONTINUE
       WRITE (*, '(Z9)') X
+      ISEED = 1
+      DO 40 I = 1, 8
+         CALL RANDU(ISEED, K)
+         WRITE (*, *) ISEED, K
+   40 CONTINUE
+      END
+
+C     Generators that count on INTEGERs wrapping around.
+      SUBROUTINE RANDU(IX, IY)
+      DATA MULT /69069/
+      IX = IX*65539
+      IF (IX .LT. 0) IX = IX + 2147483647 + 1
+      IY = MULT*IX + 2000000000
+      IF (IY .LT. 0) IY = 0
       END
 
       SUBROUTINE REALS(A, B, X, Y, N)
@@ -27,6 +41,7 @@ C     Every bit of Fortran's arithmetic, printed in hexadecimal.
       WRITE (*, 1) DIM(A, B), AINT(A), ANINT(A), DPROD(X, Y), X*A
       WRITE (*, 2) X**N, X**5, X/3, X*Y - Y, SQRT(ABS(X)), EXP(X/1E5)
       WRITE (*, 2) SIN(X), ATAN(X), TANH(X), AMAX0(N, 2), X + N
+      WRITE (*, 1) BESJ0(A), BESJN(2, B), BESY1(1 + A*A), ERF(A)
       IF (B .NE. 0) WRITE (*, 1) MOD(A, B), MODULO(A, B), ATAN2(A, B)
       WRITE (*, 1) SCALE(A, N), FRACTION(A), SPACING(A), NEAREST(A, -1.)
       WRITE (*, *) NINT(A), INT(A), FLOOR(A), CEILING(X), MAX1(X, Y),

@@ -15,6 +15,9 @@ C     Loops and branches.
       DO 30 I = I + 1, 2*I + 1
          N = N + 100
    30 CONTINUE
+      DO 35 I = I, 9
+         IF (I .EQ. I) N = N + 1
+   35 CONTINUE
       WRITE (*, *) N, SHORT, I
 C     An extended range.
       DO 50 K = 1, N/100

@@ -51,6 +51,7 @@ C     Input and output of every kind.
       READ (IU)
       WRITE (LINES, '(2I4)') A
       READ (LINES(2), '(BZ,2I4)') K, N
+      LINE = ' '
       WRITE (LINE(3:), '(I3,L2)', IOSTAT=K) N, .TRUE.
       WRITE (*, '(A)') LINES
       WRITE (*, GROUP)

@@ -45,6 +45,8 @@ C     and a backslash at the end \
       ELSE
          CALL SHOW('other')
       END IF
+      DO WHILE (TWICE(S(1:I))//TRIM(S) .EQ. S)
+      END DO
       K = 0
       CALL SHOW(HELLO(NEXT(K):5))
       WRITE (*, *) K, T

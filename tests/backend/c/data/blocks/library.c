@@ -42,8 +42,7 @@ void _gfortran_st_inquire(InquireBlock *io)
     STRING_AT(28, write), STRING_AT(29, readwrite), STRING_AT(30, convert);
     flags = io->more_flags;
     STRING_AT(0, asynchronous), STRING_AT(1, decimal), STRING_AT(2, encoding), STRING_AT(3, round);
-    STRING_AT(4, sign), NUMBER_AT(5, *io->pending), NUMBER_AT(6, *io->size);
-    NUMBER_AT(7, *io->id), STRING_AT(8, stream);
+    STRING_AT(4, sign), NUMBER_AT(6, *io->size), STRING_AT(8, stream);
 }
 
 void _gfortran_st_read(Transfer *io)

@@ -18,7 +18,7 @@ C     variables, so that gfortran does not check them.
      &   DIRECT=S(12), FORMATTED=S(13), UNFORMATTED=S(14), READ=S(15),
      &   WRITE=S(16), READWRITE=S(17), CONVERT=S(18),
      &   ASYNCHRONOUS=S(19), DECIMAL=S(20), ENCODING=S(21), ROUND=S(22),
-     &   SIGN=S(23), PENDING=L(4), SIZE=BIG(4), ID=N(4), STREAM=S(24))
+     &   SIGN=S(23), SIZE=BIG(4), STREAM=S(24))
       READ (13, S(1), ADVANCE=S(2), SIZE=BIG(5), POS=5, BLANK=S(3),
      &   DECIMAL=S(4), PAD=S(5), ROUND=S(6), END=9, EOR=9)
       WRITE (14, S(1), REC=8, SIGN=S(7))
