@@ -26,19 +26,20 @@ typedef struct {
     IoString sign;
     IoStringReversed asynchronous;
     int *newunit;
+    int readonly;
 } OpenBlock;
 void _gfortran_st_open(OpenBlock *io);
 static unsigned open_file(OpenBlock *io)
 {
     IO_BEGIN(io);
-    io->flags |= IO_GIVEN(io->file.text, 8) | IO_GIVEN(io->status.text, 9) |
-                 IO_GIVEN(io->access.text, 10) | IO_GIVEN(io->form.text, 11) |
-                 IO_GIVEN(io->blank.text, 12) | IO_GIVEN(io->position.text, 13) |
-                 IO_GIVEN(io->action.text, 14) | IO_GIVEN(io->delim.text, 15) |
-                 IO_GIVEN(io->pad.text, 16) | IO_GIVEN(io->convert.text, 17) |
-                 IO_GIVEN(io->decimal.text, 18) | IO_GIVEN(io->encoding.text, 19) |
-                 IO_GIVEN(io->round.text, 20) | IO_GIVEN(io->sign.text, 21) |
-                 IO_GIVEN(io->asynchronous.text, 22) | IO_GIVEN(io->newunit, 23);
+    io->flags |=
+        IO_GIVEN(io->file.text, 8) | IO_GIVEN(io->status.text, 9) | IO_GIVEN(io->access.text, 10) |
+        IO_GIVEN(io->form.text, 11) | IO_GIVEN(io->blank.text, 12) |
+        IO_GIVEN(io->position.text, 13) | IO_GIVEN(io->action.text, 14) |
+        IO_GIVEN(io->delim.text, 15) | IO_GIVEN(io->pad.text, 16) | IO_GIVEN(io->convert.text, 17) |
+        IO_GIVEN(io->decimal.text, 18) | IO_GIVEN(io->encoding.text, 19) |
+        IO_GIVEN(io->round.text, 20) | IO_GIVEN(io->sign.text, 21) |
+        IO_GIVEN(io->asynchronous.text, 22) | IO_GIVEN(io->newunit, 23) | IO_GIVEN(true, 24);
     _gfortran_st_open(io);
     return IO_OUTCOME(io);
 }
