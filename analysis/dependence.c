@@ -11,7 +11,10 @@
 #include <inttypes.h>
 
 /* In the solver's units, each a few microseconds. */
-enum { PAIR_BUDGET = 4000, GRAPH_BUDGET = 80000, PATIENCE = 20 };
+enum { PAIR_BUDGET = 4000, GRAPH_BUDGET = 80000, PATIENCE = 10 };
+
+/* A deeper nest has too many direction vectors to try them all. */
+enum { DEEPEST_IN_FULL = 4 };
 
 /* A reference, with what every pair that it is part of needs. */
 typedef struct {
@@ -113,17 +116,20 @@ static int unordered_level(const Model *model, const Scope *common)
     return level;
 }
 
-static const LevelQuestion *level_questions(const Model *model, const End *end, int depth)
+static const LevelQuestion *level_questions(const Model *model, const End *end, int depth,
+                                            Collision collision)
 {
     Arena *arena = model->arena;
     LevelQuestion *levels = NEW_ARRAY(arena, LevelQuestion, depth);
 
     for (int i = 0; i < depth; i++) {
         const Scope *loop = end->loops[i];
+        bool idle = depth > DEEPEST_IN_FULL &&
+                    !formula_mentions(collision.possible, loop->position.terms[0].unknown);
 
         levels[i] = (LevelQuestion){
             linear_add(arena, linear_primed(arena, loop->position), -1, loop->position), loop->step,
-            loop->shifting, NULL};
+            loop->shifting || idle, NULL};
     }
     for (guint i = 0; i < end->unknowns->len; i++) {
         Unknown unknown = GPOINTER_TO_INT(end->unknowns->pdata[i]);
@@ -165,7 +171,7 @@ static const Vectors *vectors_between(const Finder *finder, const End *a, const 
         return known;
     if (effort > finder->limit)
         return directions_assumed(arena, question.depth);
-    question.levels = level_questions(finder->model, a, question.depth);
+    question.levels = level_questions(finder->model, a, question.depth, collision);
     question.possible = formula_and(
         arena, formula_and(arena, a->domain, formula_primed(arena, b->domain)), collision.possible);
     return memo_keep(

@@ -132,6 +132,17 @@ bool formula_is_constraint(const Formula *formula)
     return formula->kind == FORMULA_NONNEGATIVE || formula->kind == FORMULA_ZERO;
 }
 
+bool formula_mentions(const Formula *formula, Unknown unknown)
+{
+    if (formula && !formula_is_constraint(formula))
+        return formula_mentions(formula->left, unknown) ||
+               formula_mentions(formula->right, unknown);
+    for (int i = 0; formula && i < formula->value.count; i++)
+        if ((formula->value.terms[i].unknown & ~UNKNOWN_PRIMED) == unknown)
+            return true;
+    return false;
+}
+
 const Formula *formula_primed(Arena *arena, const Formula *formula)
 {
     if (!formula)

@@ -41,7 +41,8 @@ struct Formula {
     };
 };
 
-bool formula_is_constraint(const Formula *formula); /* not an AND or an OR */
+bool formula_is_constraint(const Formula *formula);             /* not an AND or an OR */
+bool formula_mentions(const Formula *formula, Unknown unknown); /* primed or not */
 
 const Formula *formula_false(void);
 const Formula *formula_at_most(Arena *arena, Linear a, Linear b);

@@ -7,8 +7,9 @@
 #include "analysis/memo.h"
 
 enum {
-    MOST_NODES = 400, /* for one question */
-    ISL_EFFORT = 100, /* against 1 for the short cut */
+    MOST_NODES = 400,  /* for one question */
+    SMALL_SYSTEM = 16, /* constraints, on which the short cut counts as an effort of 1 */
+    ISL_EFFORT = 100,
 };
 
 struct Solver {
@@ -101,7 +102,7 @@ static void solve_node(Solver *solver, const Choices *choices)
     int count = (int)solver->constraints->len;
     Range range = shadow_range(constraints, count, solver->objective), *found = &solver->found;
 
-    solver->effort++;
+    solver->effort += 1 + count * count / (SMALL_SYSTEM * SMALL_SYSTEM);
     if (is_covered(range, *found))
         return;
     if (choices && ++solver->nodes < MOST_NODES) {

@@ -80,7 +80,7 @@ static void refine(Refiner *refiner, const Formula *formula, int index, bool equ
 
     if (range.empty)
         return;
-    if (level->shifting && !equal) {
+    if (level->any_within && !equal) {
         refiner->levels[index] = (DepLevel){.direction = DIR_ANY};
         refine(refiner, formula, index + 1, false, !range.guessed);
         return;

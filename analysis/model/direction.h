@@ -7,7 +7,7 @@
 typedef struct {
     Linear distance;     /* the second reference's position less the first's */
     int64_t step;        /* how much of it one trip makes */
-    bool shifting;       /* it means nothing once an outer level differs */
+    bool any_within;     /* once an outer level differs, take this one to have any direction */
     const Formula *ties; /* what is equal if this level and all outside it are */
 } LevelQuestion;
 
