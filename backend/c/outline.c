@@ -222,8 +222,9 @@ static const Outlined *write_function(CWriter *writer, const Symbol *function, c
         const Symbol *dummy = dummies->pdata[i];
 
         bind_dummy(writer, function, dummy, by_address ? HOME_POINTER : HOME_VALUE);
-        g_ptr_array_add(parameters,
-                        (void *)parameter(writer, c_bind_here(writer, dummy, HOME_VALUE), NULL));
+        g_ptr_array_add(
+            parameters,
+            (void *)parameter(writer, c_bind_here(writer, dummy, HOME_VALUE), outlined->captured));
         if (dummy->type.base == TYPE_CHARACTER) {
             const Binding *length = c_bind_here(writer, c_hidden_length(writer, dummy), HOME_VALUE);
 

@@ -76,9 +76,9 @@ CFile *c_translate(Arena *arena, Diagnostics *diagnostics, const Plan *plan,
     for (guint i = 0; i < plan->units->len; i++)
         c_register_unit(writer, ((const UnitPlan *)plan->units->pdata[i])->unit);
     for (guint i = 0; i < plan->units->len; i++) {
-        g_autoptr(Arena) scratch = writer->arena = arena_new();
-
+        writer->arena = arena_new();
         c_write_unit(writer, plan->units->pdata[i], functions);
+        arena_free(writer->arena);
     }
     writer->arena = arena;
     writer->routine = NULL;

@@ -192,15 +192,16 @@ static void begin_line(CWriter *writer)
     put_prepared(writer);
 }
 
-#define FORMATTED(text, writer, format)                                   \
+/* Declares `line`, made of the variadic arguments. */
+#define FORMAT_LINE(writer, format)                                       \
     va_list arguments;                                                    \
     va_start(arguments, format);                                          \
-    const char *text = arena_vprintf((writer)->arena, format, arguments); \
+    const char *line = arena_vprintf((writer)->arena, format, arguments); \
     va_end(arguments)
 
 void c_prepare(CWriter *writer, const char *format, ...)
 {
-    FORMATTED(line, writer, format);
+    FORMAT_LINE(writer, format);
     g_ptr_array_add(writer->function->prepared, (void *)line);
 }
 
@@ -214,14 +215,14 @@ const char *c_prepared_name(CWriter *writer, const char *stem)
 
 void c_line(CWriter *writer, const char *format, ...)
 {
-    FORMATTED(line, writer, format);
+    FORMAT_LINE(writer, format);
     begin_line(writer);
     put_line(writer, line);
 }
 
 void c_open(CWriter *writer, const char *format, ...)
 {
-    FORMATTED(line, writer, format);
+    FORMAT_LINE(writer, format);
     begin_line(writer);
     put_line(writer, c_concat(writer, line, line[0] ? " {" : "{"));
     push_block(writer->function, false);
@@ -240,7 +241,7 @@ void c_close_prepared(CWriter *writer, int depth)
 /* Lines that are prepared by now go into the new block. */
 void c_reopen(CWriter *writer, const char *format, ...)
 {
-    FORMATTED(line, writer, format);
+    FORMAT_LINE(writer, format);
     c_close_prepared(writer, 0);
     pop_block(writer);
     put_line(writer, c_concat(writer, "} ", line, " {"));
