@@ -137,6 +137,7 @@ struct Symbol {
     bool saved;        /* by SAVE, DATA or -fno-automatic */
     bool is_volatile;  /* no access may be moved or dropped */
     bool temporary;    /* made by a transform */
+    bool allocatable;  /* a local with the bounds (1:*) and no storage until INTRINSIC_ALLOCATE */
     Storage *storage;  /* NULL unless in COMMON or EQUIVALENCE */
     int64_t offset;    /* bytes into `storage` */
     GArray *initial;   /* of Initializer, by rising offset; or NULL */

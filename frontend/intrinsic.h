@@ -107,19 +107,20 @@ typedef enum {
      * a REAL has kind 4 unless the comment says otherwise.
      *
      * Functions. STMT_CALL may hold one, and then drops its result. */
-    INTRINSIC_IARGC,  /* () */
-    INTRINSIC_SECOND, /* () */
-    INTRINSIC_ETIME,  /* (TIMES): a REAL array of 2 */
-    INTRINSIC_DTIME,  /* (TIMES), likewise */
-    INTRINSIC_TIME,   /* () */
-    INTRINSIC_RAND,   /* (FLAG) */
-    INTRINSIC_IRAND,  /* (FLAG) */
-    INTRINSIC_SYSTEM, /* (COMMAND) */
-    INTRINSIC_UNLINK, /* (PATH) */
-    INTRINSIC_HOSTNM, /* (NAME) */
-    INTRINSIC_GETCWD, /* (PATH) */
-    INTRINSIC_GETPID, /* () */
-    INTRINSIC_LOC,    /* (VARIABLE): its address, of kind 8 */
+    INTRINSIC_IARGC,     /* () */
+    INTRINSIC_SECOND,    /* () */
+    INTRINSIC_ETIME,     /* (TIMES): a REAL array of 2 */
+    INTRINSIC_DTIME,     /* (TIMES), likewise */
+    INTRINSIC_TIME,      /* () */
+    INTRINSIC_RAND,      /* (FLAG) */
+    INTRINSIC_IRAND,     /* (FLAG) */
+    INTRINSIC_SYSTEM,    /* (COMMAND) */
+    INTRINSIC_UNLINK,    /* (PATH) */
+    INTRINSIC_HOSTNM,    /* (NAME) */
+    INTRINSIC_GETCWD,    /* (PATH) */
+    INTRINSIC_GETPID,    /* () */
+    INTRINSIC_LOC,       /* (VARIABLE): its address, of kind 8 */
+    INTRINSIC_ALLOCATED, /* (ARRAY) */
 
     /* Subroutines. */
     INTRINSIC_CPU_TIME,      /* (TIME): a REAL of either kind */
@@ -137,6 +138,8 @@ typedef enum {
     INTRINSIC_SLEEP,         /* (SECONDS) */
     INTRINSIC_EXIT,          /* (STATUS) */
     INTRINSIC_ABORT,         /* () */
+    INTRINSIC_ALLOCATE,      /* (ARRAY, COUNT): an allocatable array, and an INTEGER of kind 8 */
+    INTRINSIC_DEALLOCATE,    /* (ARRAY) */
 } Intrinsic;
 
 /* The generic name, in upper case. */

@@ -106,6 +106,8 @@ typedef enum {
     STATEMENT_EXIT,       /* name */
     STATEMENT_CYCLE,      /* name */
     STATEMENT_CALL,       /* head */
+    STATEMENT_ALLOCATE,   /* (head...) */
+    STATEMENT_DEALLOCATE, /* (head...) */
     STATEMENT_RETURN,     /* head */
     STATEMENT_STOP,       /* head */
     STATEMENT_ERROR_STOP, /* head */

@@ -26,7 +26,7 @@ static Lifetime lifetime_of(CWriter *writer, const Symbol *variable, bool own_co
     int64_t bytes = c_byte_count(variable);
 
     if (bytes < 0)
-        return ON_HEAP;
+        return variable->saved ? STATIC : ON_HEAP;
     if (own_copy || variable->temporary)
         return bytes > LARGEST_TEMPORARY_ON_STACK ? ON_HEAP : ON_STACK;
     if (variable->saved || variable->initial ||
@@ -135,6 +135,14 @@ static void declare_allocated(Declarer *declarer, const Binding *binding)
     g_ptr_array_add(declarer->allocated, (void *)binding->name);
 }
 
+static void declare_allocatable(Declarer *declarer, const Binding *binding, Lifetime lifetime)
+{
+    c_line(declarer->writer, "%s%s *%s = NULL;", lifetime == STATIC ? "static " : "",
+           c_type(binding->symbol->type), binding->name);
+    if (lifetime == ON_HEAP)
+        g_ptr_array_add(declarer->allocated, (void *)binding->name);
+}
+
 static bool is_constant_in_c(const Expr *expr)
 {
     if (expr->kind == EXPR_INTRINSIC || (expr->kind == EXPR_BINARY && expr->op == OP_POWER))
@@ -197,7 +205,9 @@ static void declare(Declarer *declarer, Binding *binding)
     } else {
         Lifetime lifetime = lifetime_of(writer, symbol, declarer->own_copies);
 
-        if (lifetime == ON_HEAP)
+        if (symbol->allocatable)
+            declare_allocatable(declarer, binding, lifetime);
+        else if (lifetime == ON_HEAP)
             declare_allocated(declarer, binding);
         else
             declare_fixed(declarer, binding, lifetime);

@@ -79,6 +79,8 @@ void _gfortran_pause_numeric(long code);
 _Noreturn void _gfortran_runtime_error(const char *format, ...);
 #define BAD_LABEL() _gfortran_runtime_error("Assigned label is not a target label")
 
+#define DEALLOCATE(array) (free(array), (array) = NULL)
+
 /* Aligned for any vector. It does not return without the memory. */
 static inline void *allocate_array(long count, size_t size)
 {

@@ -194,6 +194,9 @@ static const char *intrinsic_text(Style style, const Expr *expr)
                             text_of(style, expr->operands[0], BINDS_ANYTHING), kind,
                             text_of(style, expr->operands[1], BINDS_ANYTHING), kind);
     }
+    if (which == INTRINSIC_ALLOCATE)
+        return arena_printf(style.arena, "ALLOCATE(%s(%s))", expr->operands[0]->symbol->name,
+                            text_of(style, expr->operands[1], BINDS_ANYTHING));
     return applied(style, intrinsic_name(which), expr, rounds && expr->type.kind != 4);
 }
 

@@ -49,6 +49,8 @@ static const char *shape_text(Arena *arena, const Symbol *symbol)
 {
     const char *text = "";
 
+    if (symbol->allocatable)
+        return "(:)";
     for (int i = 0; i < symbol->rank; i++) {
         Dimension bounds = symbol->dimensions[i];
         bool from_one = !bounds.lower || expr_is_integer(bounds.lower, 1);
@@ -207,6 +209,8 @@ static void declare_attributes(Printer *printer, const Symbol *symbol)
     if (symbol->kind == SYMBOL_NAMELIST)
         print_line(printer, "NAMELIST /%s/ %s", symbol->name,
                    names_text(printer->arena, symbol->members));
+    if (symbol->allocatable)
+        print_line(printer, "ALLOCATABLE %s", symbol->name);
     if (symbol->is_volatile)
         print_line(printer, "VOLATILE %s", symbol->name);
     if (symbol->saved && !symbol->initial && !(symbol->storage && symbol->storage->common))

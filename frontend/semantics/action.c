@@ -1,6 +1,8 @@
 /* Assignments, branches, calls and stops. */
 #include "frontend/semantics/action.h"
 
+#include "frontend/semantics/array/allocate.h"
+#include "frontend/semantics/array/assign.h"
 #include "frontend/semantics/construct.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/io.h"
@@ -9,12 +11,10 @@
 #include "frontend/semantics/reference.h"
 #include "frontend/semantics/types.h"
 
-static void read_assignment(Body *body, const Statement *statement)
+static void add_all(Body *body, Block block)
 {
-    Stmt *stmt = body_emit(body, STMT_ASSIGN);
-
-    stmt->assign.target = resolve_target(body->scope, statement->head);
-    stmt->assign.value = resolve_as(body->scope, statement->items, stmt->assign.target->type);
+    for (int i = 0; i < block.count; i++)
+        body_add(body, block.items[i]);
 }
 
 static void read_logical_if(Body *body, const Statement *statement)
@@ -22,6 +22,7 @@ static void read_logical_if(Body *body, const Statement *statement)
     Stmt *stmt = body_emit(body, STMT_IF);
 
     stmt->branch.condition = resolve_condition(body);
+    body_settle(body);
     body->block = &stmt->branch.then;
     body->statement = statement->action;
     read_action(body);
@@ -90,8 +91,7 @@ static void read_call(Body *body, const Statement *statement)
     Block block = resolve_call(body->scope, statement->head);
     const Stmt *call = block.items[0];
 
-    for (int i = 0; i < block.count; i++)
-        body_add(body, block.items[i]);
+    add_all(body, block);
     for (int i = 0; call->kind == STMT_CALL && i < call->value->count; i++) {
         Expr *argument = (Expr *)call->value->operands[i];
 
@@ -129,7 +129,11 @@ void read_action(Body *body)
 
     switch (statement->kind) {
     case STATEMENT_ASSIGNMENT:
-        read_assignment(body, statement);
+        add_all(body, resolve_assignment(body->scope, statement));
+        break;
+    case STATEMENT_ALLOCATE:
+    case STATEMENT_DEALLOCATE:
+        add_all(body, resolve_allocation(body->scope, statement));
         break;
     case STATEMENT_IF:
         read_logical_if(body, statement);

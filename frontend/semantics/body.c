@@ -1,6 +1,10 @@
 /* Appends statements to a unit's body. */
 #include "frontend/semantics/body.h"
 
+#include "frontend/walk.h"
+
+#include <string.h>
+
 void body_add_comments(Body *body, const char *comments)
 {
     if (!comments)
@@ -27,11 +31,47 @@ Stmt *body_add(Body *body, Stmt *stmt)
     stmt->span = body->statement->span;
     if (stmt->kind != STMT_CONTINUE)
         stmt->comments = body_take_comments(body);
-    if (body->labelled)
-        *body->labelled = stmt;
-    body->labelled = NULL;
+    if (!body->first_block) {
+        body->first_block = body->block;
+        body->first_index = body->block->count;
+    }
     block_add(body->scope->arena, body->block, stmt);
     return stmt;
+}
+
+/* Nodes made on the way to a statement's own have no place yet. */
+static bool give_place(Stmt *stmt, void *span)
+{
+    if (!stmt->span.file)
+        stmt->span = *(const Span *)span;
+    return true;
+}
+
+void body_settle(Body *body)
+{
+    Block hoisted = body->scope->hoisted, *block = body->first_block;
+
+    if (block && hoisted.count > 0) {
+        int own = block->count - body->first_index;
+
+        block_append(body->scope->arena, block, hoisted);
+        Stmt **first = block->items + body->first_index;
+
+        hoisted.items[0]->comments = first[0]->comments;
+        first[0]->comments = NULL;
+        memmove(first + hoisted.count, first, own * sizeof *first);
+        memcpy(first, hoisted.items, hoisted.count * sizeof *first);
+    }
+    if (block) {
+        Block made = block_slice(*block, body->first_index, block->count);
+
+        block_walk(made, give_place, (void *)&body->statement->span);
+        if (body->labelled)
+            *body->labelled = made.items[0];
+    }
+    body->scope->hoisted = NO_STATEMENTS;
+    body->first_block = NULL;
+    body->labelled = NULL;
 }
 
 Stmt *body_emit(Body *body, StmtKind kind)

@@ -29,15 +29,20 @@ typedef struct {
     const Statement *statement; /* the one being read */
     int position;               /* its number */
     Stmt **labelled;            /* where its label wants the first node made from it; or NULL */
-    GString *comments;          /* those that await a statement */
-    guint entries;              /* how many of the unit's have been met */
-    bool lost_track;            /* a statement that could not be read may have opened a construct */
+    Block *first_block;         /* where that node went; NULL before it is made */
+    int first_index;
+    GString *comments; /* those that await a statement */
+    guint entries;     /* how many of the unit's have been met */
+    bool lost_track;   /* a statement that could not be read may have opened a construct */
 } Body;
 
-/* Adds a node to the current block, with the place of the statement being read, its label and,
- * unless it is a CONTINUE, the comments that wait. */
+/* Adds a node to the current block, with the place of the statement being read and, unless it is a
+ * CONTINUE, the comments that wait. */
 Stmt *body_add(Body *body, Stmt *stmt);
 Stmt *body_emit(Body *body, StmtKind kind);
+
+/* Puts what the statement has hoisted before its first node, and gives it the label. */
+void body_settle(Body *body);
 
 void body_add_comments(Body *body, const char *comments);
 const char *body_take_comments(Body *body); /* NULL if none wait */

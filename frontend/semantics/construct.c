@@ -266,6 +266,7 @@ static void read_do(Body *body)
     if (statement->broken)
         return;
     if (!statement->name) {
+        body->scope->may_hoist = false;
         stmt->repeat.condition = statement->head ? resolve_condition(body) : NULL;
         return;
     }

@@ -87,7 +87,6 @@ static void set_once(Scope *scope, const Syntax **part, const Syntax *value, con
 static const char *refused_attribute(const char *attribute)
 {
     static const char *const refusals[][2] = {
-        {"ALLOCATABLE", "allocatable arrays"},
         {"POINTER", "pointers"},
         {"OPTIONAL", "optional arguments"},
         {"VALUE", "VALUE arguments"},
@@ -117,6 +116,8 @@ static void give_attribute(Scope *scope, Name *name, const char *attribute, Span
         name->symbol.is_volatile = true;
     else if (strcmp(attribute, "PARAMETER") == 0)
         name->parameter = true;
+    else if (strcmp(attribute, "ALLOCATABLE") == 0)
+        name->symbol.allocatable = true;
     else if (refused_attribute(attribute))
         refuse(scope, span, refused_attribute(attribute));
     else if (strcmp(attribute, "DIMENSION") == 0 && !name->shape)
@@ -347,7 +348,7 @@ static void check_size(Scope *scope, const Symbol *symbol)
         expr_walk(symbol->dimensions[i].lower, check_bound, scope);
         if (symbol->dimensions[i].upper)
             expr_walk(symbol->dimensions[i].upper, check_bound, scope);
-        else if (!symbol->dummy)
+        else if (!symbol->dummy && !symbol->allocatable)
             fail(scope, symbol->span, "%s is not a dummy argument, so its size cannot be '*'",
                  symbol->name);
     }
@@ -361,19 +362,20 @@ static void check_size(Scope *scope, const Symbol *symbol)
 static void finish_variable(Scope *scope, Name *name)
 {
     Symbol *symbol = &name->symbol;
-    bool automatic = symbol_elements(symbol) < 0 || type_size(symbol->type) < 0;
+    bool automatic =
+        (symbol_elements(symbol) < 0 && !symbol->allocatable) || type_size(symbol->type) < 0;
     bool is_local = !symbol->dummy && !symbol->result;
 
     check_size(scope, symbol);
+    if (symbol->allocatable && type_size(symbol->type) < 0)
+        refuse(scope, symbol->span, "allocatable arrays of strings whose length is not constant");
     if (symbol->result && symbol->rank > 0)
         refuse(scope, symbol->span, "array-valued functions");
     if (symbol->saved && (!is_local || automatic))
         fail(scope, symbol->span, "%s cannot be saved: it is %s", symbol->name,
              is_local ? "sized at run time" : "a dummy argument or a result");
-    if (is_local && !automatic && !symbol->temporary &&
-        !(symbol->storage && symbol->storage->common))
-        symbol->saved |=
-            scope->save_all || (scope->dialect->no_automatic && !scope->unit->recursive);
+    if (is_local && !automatic && !name->made && !(symbol->storage && symbol->storage->common))
+        symbol->saved |= scope->save_all;
 }
 
 static void check_roles(Scope *scope, const Name *name)
@@ -419,7 +421,7 @@ static void finish_name(Scope *scope, void *data)
         name_type(scope, name, symbol->span);
         finish_variable(scope, name);
     }
-    if (symbol->temporary)
+    if (name->made)
         spell_temporary(scope, name);
     g_ptr_array_add(scope->unit->symbols, symbol);
 }

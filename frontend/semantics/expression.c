@@ -1,6 +1,7 @@
 /* Types expressions, making every conversion a node. */
 #include "frontend/semantics/expression.h"
 
+#include "frontend/semantics/array/sweep.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/semantics/literal.h"
 #include "frontend/semantics/reference.h"
@@ -84,7 +85,7 @@ const Expr *resolve_typed(Scope *scope, const Syntax *syntax, BaseType base, con
 
 const Expr *resolve_index(Scope *scope, const Syntax *syntax, const char *what)
 {
-    const Expr *value = resolve(scope, syntax);
+    const Expr *value = resolve_swept(scope, syntax, NULL);
 
     if (value->type.base == TYPE_REAL)
         return converted(scope, value, scope->integer);
@@ -285,7 +286,7 @@ static const Expr *resolve_node(Scope *scope, const Syntax *syntax)
     case SYNTAX_COMPONENT:
         refuse(scope, syntax->span, "derived types");
     case SYNTAX_CONSTRUCTOR:
-        refuse(scope, syntax->span, "array constructors outside declarations");
+        return sweep_constructor(scope, syntax);
     case SYNTAX_PERCENT:
         refuse(scope, syntax->span, "%VAL, %REF and %LOC");
     case SYNTAX_DEFINED:
@@ -321,9 +322,9 @@ const Expr *resolve(Scope *scope, const Syntax *syntax)
 {
     const Expr *expr = resolve_data(scope, syntax);
 
-    if (is_whole_array(expr))
-        fail(scope, syntax->span,
-             "the array %s needs subscripts here; array expressions are not supported",
-             expr->symbol->name);
-    return expr;
+    if (!is_whole_array(expr))
+        return expr;
+    if (!scope->sweep)
+        fail(scope, syntax->span, "the array %s needs subscripts here", expr->symbol->name);
+    return sweep_array(scope, name_of(expr->symbol), NULL, syntax->span);
 }

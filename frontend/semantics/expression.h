@@ -3,7 +3,7 @@
 
 #include "frontend/semantics/scope.h"
 
-/* A scalar value. */
+/* A scalar value; while a sweep is open, that may be an element of an array expression. */
 const Expr *resolve(Scope *scope, const Syntax *syntax);
 
 /* The same, or a whole array. */
@@ -12,7 +12,7 @@ const Expr *resolve_data(Scope *scope, const Syntax *syntax);
 /* A scalar of this base type; `what` starts the message if it is not. */
 const Expr *resolve_typed(Scope *scope, const Syntax *syntax, BaseType base, const char *what);
 
-/* An INTEGER; a REAL is truncated, as old programs expect of a subscript. */
+/* A scalar INTEGER, even in a sweep; a REAL is truncated, as old programs expect of a subscript. */
 const Expr *resolve_index(Scope *scope, const Syntax *syntax, const char *what);
 
 /* A scalar, converted as an assignment converts it. */

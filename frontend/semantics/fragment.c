@@ -1,6 +1,7 @@
 /* Makes a subroutine of a fragment. */
 #include "frontend/semantics/fragment.h"
 
+#include "frontend/semantics/array/sweep.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/extent.h"
 #include "frontend/semantics/intrinsic_call.h"
@@ -55,8 +56,71 @@ static void prepare_loop(Scope *scope, const Statement *loop)
     }
 }
 
+/* ---- Vectors: what SHIFTR moves, and what is assigned to or from one, runs from 1 to N. ---- */
+
+static void make_vector(Scope *scope, const Syntax *syntax)
+{
+    Name *name = scope_name(scope, syntax->text, syntax->span);
+    char letter = syntax->text[0];
+
+    if (!is_undeclared(name) || name->symbol.type.base == TYPE_INTEGER ||
+        (!name->type && letter >= 'I' && letter <= 'N'))
+        return;
+    Name *size = scope_name(scope, "N", syntax->span);
+
+    if (!size->symbol.type.base)
+        size->symbol.type = scope->integer;
+    Dimension bounds = {expr_integer(scope->arena, scope->integer, 1),
+                        expr_name(scope->arena, &size->symbol)};
+
+    name->symbol.rank = 1;
+    name->symbol.dimensions = arena_copy(scope->arena, &bounds, sizeof bounds);
+    name->shifted = true;
+}
+
+/* Whether the operands include a vector; with `spread`, makes them all so. */
+static bool find_vectors(Scope *scope, const Syntax *syntax, bool spread)
+{
+    bool found = false;
+
+    /* A long sum leans to the left, so that side takes no stack. */
+    for (; syntax->kind == SYNTAX_BINARY || syntax->kind == SYNTAX_UNARY ||
+           syntax->kind == SYNTAX_LIST;
+         syntax = syntax->first)
+        found |= syntax->second && find_vectors(scope, syntax->second, spread);
+    if (has_subscripts(syntax) && strcmp(syntax->first->text, "SHIFTR") == 0) {
+        syntax = syntax->second;
+        spread = true;
+    }
+    if (syntax->kind != SYNTAX_NAME)
+        return found;
+    if (spread)
+        make_vector(scope, syntax);
+    const Name *name = scope_find(scope, syntax->text);
+
+    return found || (name && name->shifted);
+}
+
+/* Backward too, since `X = V` comes before the shift that shows X to be a vector. */
+static void prepare_vectors(Scope *scope, const GPtrArray *statements)
+{
+    for (guint i = 0; i < 2 * statements->len; i++) {
+        const Statement *statement =
+            statements->pdata[i < statements->len ? i : 2 * statements->len - 1 - i];
+
+        if (statement->kind == STATEMENT_ASSIGNMENT && !statement->broken &&
+            statement->head->kind == SYNTAX_NAME &&
+            (find_vectors(scope, statement->items, false) ||
+             find_vectors(scope, statement->head, false))) {
+            find_vectors(scope, statement->head, true);
+            find_vectors(scope, statement->items, true);
+        }
+    }
+}
+
 void fragment_prepare(Scope *scope, const GPtrArray *statements)
 {
+    prepare_vectors(scope, statements);
     for (guint i = 0; i < statements->len; i++) {
         const Statement *statement = statements->pdata[i];
 
@@ -107,7 +171,8 @@ static bool is_intrinsic_call(Scope *scope, const char *spelling, const Syntax *
 
     if (!form && !intrinsic_is_missing(spelling, false))
         return false;
-    if (form && form->rule != RULE_LIBRARY && form->rule != RULE_INQUIRY &&
+    if (form && form->rule != RULE_LIBRARY && form->rule != RULE_ARRAY &&
+        form->rule != RULE_INQUIRY &&
         intrinsic_takes_integers(scope, form, syntax_count(arguments)))
         return true;
     return !look_like_subscripts(scope, arguments, 0);
@@ -124,7 +189,10 @@ void fragment_infer_array(Scope *scope, Name *name, const Syntax *syntax)
 
 const Expr *fragment_subscript(Scope *scope, const Name *array, const Syntax *syntax)
 {
-    const Expr *subscript = resolve(scope, syntax);
+    if (syntax->kind == SYNTAX_RANGE)
+        fail(scope, syntax->span, "declare the bounds of %s to use a section of it",
+             array->symbol.name);
+    const Expr *subscript = resolve_swept(scope, syntax, NULL);
 
     if (subscript->type.base != TYPE_INTEGER)
         fail(scope, syntax->span,
@@ -180,7 +248,7 @@ void fragment_finish(Scope *scope, const char *path)
         Symbol *symbol = &name->symbol;
 
         if (symbol->kind == SYMBOL_VARIABLE && !name->external && !name->intrinsic &&
-            !symbol->saved && !symbol->storage && !symbol->temporary &&
+            !symbol->saved && !symbol->storage && !name->made && !symbol->allocatable &&
             !g_hash_table_contains(counters, symbol)) {
             symbol->dummy = true;
             g_ptr_array_add(entry->dummies, symbol);

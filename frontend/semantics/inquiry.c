@@ -1,6 +1,8 @@
 /* Answers HUGE, KIND, SIZE and their kin, for two's complement and IEEE arithmetic. */
 #include "frontend/semantics/inquiry.h"
 
+#include "frontend/semantics/array/allocate.h"
+#include "frontend/semantics/array/shape.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/walk.h"
@@ -47,26 +49,47 @@ static int selected_real_kind(int64_t precision, int64_t range)
     return -(precision > best->precision) - 2 * (range > best->range);
 }
 
-static int64_t shape_inquiry(Scope *scope, const IntrinsicCall *call)
+static const Expr *size_of(Scope *scope, const Name *array, int64_t dimension, Type type, Span span)
 {
-    const Expr *array = call->arguments[0].value;
-    int64_t dimension = constant_argument(scope, call, 1), lower = 0, upper = 0;
+    const Expr *size = expr_integer(scope->arena, type, 1);
 
-    if (!is_whole_array(array))
-        fail(scope, array->span, "%s needs an array", call->form->name);
-    if (!call->arguments[1].value && symbol_elements(array->symbol) >= 0)
-        return symbol_elements(array->symbol);
-    if (call->arguments[1].value && (dimension < 1 || dimension > array->symbol->rank))
-        fail(scope, call->span, "%s has no dimension %" PRId64, array->symbol->name, dimension);
-    if (dimension == 0 ||
-        !expr_integer_value(array->symbol->dimensions[dimension - 1].lower, &lower) ||
-        !expr_integer_value(array->symbol->dimensions[dimension - 1].upper, &upper))
-        refuse(scope, call->span, "inquiries about bounds that are not constant");
-    if (upper < lower)
-        return call->form->code == INQUIRY_LBOUND;
-    return call->form->code == INQUIRY_LBOUND   ? lower
-           : call->form->code == INQUIRY_UBOUND ? upper
-                                                : upper - lower + 1;
+    for (int i = 0; i < array_rank(array); i++)
+        if (dimension == 0 || dimension == i + 1)
+            size = expr_binary(scope->arena, OP_MULTIPLY, size,
+                               not_negative(scope, array_extent(scope, array, i, span)));
+    return size;
+}
+
+static const Expr *array_inquiry(Scope *scope, const IntrinsicCall *call, Type type)
+{
+    Arena *arena = scope->arena;
+    const Expr *operand = call->arguments[0].value;
+    Inquiry inquiry = call->form->code;
+    const Name *array = is_whole_array(operand) ? name_of(operand->symbol) : NULL;
+
+    if (!array || (inquiry == INQUIRY_ALLOCATED && !array->allocation))
+        fail(scope, operand->span, "%s needs the name of an %sarray", call->form->name,
+             inquiry == INQUIRY_ALLOCATED ? "ALLOCATABLE " : "");
+    if (inquiry == INQUIRY_ALLOCATED)
+        return is_allocated(scope, array);
+    int64_t dimension = constant_argument(scope, call, 1);
+
+    if (call->arguments[1].value && (dimension < 1 || dimension > array_rank(array)))
+        fail(scope, call->span, "%s has no dimension %" PRId64, array->symbol.name, dimension);
+    const Expr *size = size_of(scope, array, dimension, type, call->span);
+
+    if (inquiry == INQUIRY_SIZE)
+        return size;
+
+    /* An empty dimension is 1:0, whatever was declared. */
+    const Expr *choices[] = {
+        (inquiry == INQUIRY_LBOUND ? array_lower : array_upper)(scope, array, (int)dimension - 1,
+                                                                call->span),
+        expr_integer(arena, scope->index, inquiry == INQUIRY_LBOUND),
+        expr_binary(arena, OP_GT, size, expr_integer(arena, type, 0)),
+    };
+
+    return expr_intrinsic(arena, INTRINSIC_MERGE, scope->index, 3, choices);
 }
 
 static Constant answer(Scope *scope, const IntrinsicCall *call)
@@ -105,16 +128,23 @@ static Constant answer(Scope *scope, const IntrinsicCall *call)
     case INQUIRY_SELECTED_REAL_KIND:
         return (Constant){.integer = selected_real_kind(constant_argument(scope, call, 0),
                                                         constant_argument(scope, call, 1))};
+    case INQUIRY_ALLOCATED:
     case INQUIRY_LBOUND:
     case INQUIRY_SIZE:
     case INQUIRY_UBOUND:
         break;
     }
-    return (Constant){.integer = shape_inquiry(scope, call)};
+    g_assert_not_reached();
 }
 
 const Expr *answer_inquiry(Scope *scope, const IntrinsicCall *call, Type result)
 {
+    if (g_str_has_prefix(call->form->parameters, "ARRAY")) {
+        const Expr *expr = converted(scope, array_inquiry(scope, call, result), result);
+        const Expr *constant = fold(scope, expr);
+
+        return placed(constant ? constant : expr_parens(scope->arena, expr), call->span);
+    }
     Constant value = answer(scope, call);
 
     value.type = result;

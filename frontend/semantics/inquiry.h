@@ -1,4 +1,4 @@
-/* The intrinsics that ask about a type or a shape, and so are constants. */
+/* The intrinsics that ask about a type or a shape. */
 #pragma once
 
 #include "frontend/semantics/intrinsic_arguments.h"

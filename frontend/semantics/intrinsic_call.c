@@ -1,6 +1,7 @@
 /* Turns a checked call of an intrinsic into AST, by the rule that the table gives for it. */
 #include "frontend/semantics/intrinsic_call.h"
 
+#include "frontend/semantics/array/function.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/semantics/inquiry.h"
@@ -270,17 +271,44 @@ static const Expr *build_function(Scope *scope, const IntrinsicCall *call)
         return log2_rounded_up(scope, operand(call, 0));
     case RULE_PLAIN:
     case RULE_STATUS:
+    case RULE_ARRAY:
     case RULE_MVBITS:
         break;
     }
     return plain(scope, call);
 }
 
+static bool is_elemental(const IntrinsicForm *form)
+{
+    if (form->rule == RULE_PLAIN)
+        return form->result != 'c' && form->code != INTRINSIC_TRANSFER &&
+               !strchr(form->parameters, '*');
+    return form->rule != RULE_LIBRARY && form->rule != RULE_INQUIRY;
+}
+
+static bool names_array(const Scope *scope, const Syntax *syntax)
+{
+    const Name *name =
+        syntax && syntax->kind == SYNTAX_NAME ? scope_find(scope, syntax->text) : NULL;
+
+    return name && name->symbol.rank > 0;
+}
+
 const Expr *call_intrinsic_function(Scope *scope, const IntrinsicForm *form, const Syntax *syntax)
 {
+    static const IntrinsicForm shift_up = {"SHIFTR", "ARRAY:irzl SHIFT:i", '=', RULE_ARRAY,
+                                           ARRAY_SHIFT_UP};
+    Sweep own = {0}, *outer = scope->sweep;
+
+    if (scope->unit->fragment && strcmp(form->name, shift_up.name) == 0 &&
+        names_array(scope, syntax->second))
+        form = &shift_up;
+    scope->sweep = form->rule == RULE_ARRAY ? &own : is_elemental(form) ? outer : NULL;
     IntrinsicCall call = match_arguments(scope, form, syntax->second, syntax->span);
 
-    return build_function(scope, &call);
+    scope->sweep = outer;
+    return form->rule == RULE_ARRAY ? array_function(scope, &call, &own)
+                                    : build_function(scope, &call);
 }
 
 void define_passed_intrinsic(Scope *scope, Name *name, Span span)
@@ -335,10 +363,16 @@ Block call_intrinsic_subroutine(Scope *scope, const IntrinsicForm *form, const S
                                 Span span)
 {
     Arena *arena = scope->arena;
+    Sweep sweep = {0};
+
+    scope->sweep = form->code == INTRINSIC_RANDOM_NUMBER ? &sweep : NULL;
     IntrinsicCall call = match_arguments(scope, form, arguments, span);
     Block after = NO_STATEMENTS;
     Type type = {0};
 
+    if (scope->sweep && is_whole_array(operand(&call, 0)) && operand(&call, 0)->symbol->allocatable)
+        call.arguments[0].value = sweep_array(scope, variable_of(operand(&call, 0)), NULL, span);
+    scope->sweep = NULL;
     if (form->rule == RULE_MVBITS)
         return block_of(arena, move_bits(scope, &call));
     if (form->rule == RULE_STATUS) {
@@ -355,5 +389,5 @@ Block call_intrinsic_subroutine(Scope *scope, const IntrinsicForm *form, const S
 
     block.items[0]->value = node(scope, &call, type);
     block_append(arena, &block, after);
-    return block;
+    return sweep.rank > 0 ? block_of(arena, sweep_loops(scope, &sweep, block, span)) : block;
 }

@@ -14,11 +14,13 @@ typedef enum {
     RULE_OPERATOR, /* the operator in `code` */
     RULE_BITWISE,  /* the intrinsic on INTEGERs, and the matching operator on LOGICALs */
     RULE_INQUIRY,  /* the Inquiry in `code` */
+    RULE_ARRAY,    /* the ArrayFunction in `code` */
     RULE_LOG2,
     RULE_MVBITS,
 } Rule;
 
 typedef enum {
+    INQUIRY_ALLOCATED,
     INQUIRY_BIT_SIZE,
     INQUIRY_DIGITS,
     INQUIRY_EPSILON,
@@ -37,6 +39,22 @@ typedef enum {
     INQUIRY_TINY,
     INQUIRY_UBOUND,
 } Inquiry;
+
+typedef enum {
+    ARRAY_ALL,
+    ARRAY_ANY,
+    ARRAY_COUNT,
+    ARRAY_DOT_PRODUCT,
+    ARRAY_MAXLOC,
+    ARRAY_MAXVAL,
+    ARRAY_MINLOC,
+    ARRAY_MINVAL,
+    ARRAY_PRODUCT,
+    ARRAY_SUM,
+    ARRAY_CSHIFT,
+    ARRAY_EOSHIFT,
+    ARRAY_SHIFT_UP, /* a fragment's SHIFTR */
+} ArrayFunction;
 
 /* `parameters` is a list such as "A:ir KIND:k?". After each keyword come the types that it takes,
  * first that of the function when it is passed as an argument:

@@ -1,6 +1,7 @@
 /* Checks the specifiers and the list of an I/O statement. */
 #include "frontend/semantics/io.h"
 
+#include "frontend/semantics/array/sweep.h"
 #include "frontend/semantics/construct.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/label.h"
@@ -104,6 +105,8 @@ static const IoSpecifier *given(const Stmt *stmt, const char *keyword)
 
 static const Expr *sized(Scope *scope, const Expr *expr)
 {
+    if (is_whole_array(expr) && expr->symbol->allocatable)
+        refuse(scope, expr->span, "allocatable arrays as units and formats");
     if (is_whole_array(expr) && !name_of(expr->symbol)->inferred &&
         !expr->symbol->dimensions[expr->symbol->rank - 1].upper)
         fail(scope, expr->span, "the size of %s is '*', so it needs subscripts here",
@@ -246,8 +249,12 @@ static const Expr *resolve_implied_do(Scope *scope, ImpliedDo parts, bool readin
     Name *counter = resolve_loop_control(
         scope, &variable, (const Syntax *[]){parts.first, parts.last, parts.step}, operands);
 
+    bool may_hoist = scope->may_hoist;
+
+    scope->may_hoist = false;
     for (const Syntax *item = parts.items; item != parts.variable; item = item->next)
         *next++ = resolve_item(scope, item, reading);
+    scope->may_hoist = may_hoist;
     Expr *loop = expr_new(scope->arena, EXPR_IMPLIED_DO, (Type){0}, count, operands);
 
     loop->symbol = &counter->symbol;
@@ -263,11 +270,15 @@ static const Expr *resolve_item(Scope *scope, const Syntax *syntax, bool reading
     if (syntax->kind == SYNTAX_LIST && !syntax->first->next &&
         implied_do_of(scope, syntax->first).variable)
         return resolve_item(scope, syntax->first, reading);
-    const Expr *item = sized(scope, resolve_data(scope, syntax));
+    const Name *name = syntax->kind == SYNTAX_NAME ? scope_find(scope, syntax->text) : NULL;
+    Sweep sweep = {0};
+    const Expr *item = name && !name->allocation ? sized(scope, resolve_data(scope, syntax))
+                                                 : resolve_swept(scope, syntax, &sweep);
 
     if (reading)
         require_writable(scope, item);
-    return item;
+    return sweep.rank > 0 ? sweep_implied_do(scope, &sweep, hoist_scalars(scope, item, NULL))
+                          : item;
 }
 
 void read_io_statement(Body *body, const Statement *statement)
@@ -283,6 +294,8 @@ void read_io_statement(Body *body, const Statement *statement)
 
     if (problem)
         fail(scope, statement->span, "%s", problem);
+    /* An item may depend on those that were read before it. */
+    scope->may_hoist = stmt->io.kind != IO_READ;
     stmt->io.items = NEW_ARRAY(scope->arena, const Expr *, syntax_count(statement->items));
     for (const Syntax *item = statement->items; item; item = item->next)
         stmt->io.items[stmt->io.item_count++] = resolve_item(scope, item, stmt->io.kind == IO_READ);

@@ -55,7 +55,6 @@ void label_define(Body *body)
 {
     const Statement *statement = body->statement;
 
-    body->labelled = NULL;
     if (!statement->label)
         return;
     Label *label = find(body, statement->label);

@@ -1,6 +1,8 @@
 /* Decides from its declarations and its use what a name is, and so what `F(I)` means. */
 #include "frontend/semantics/reference.h"
 
+#include "frontend/semantics/array/allocate.h"
+#include "frontend/semantics/array/shape.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/semantics/fragment.h"
@@ -46,20 +48,19 @@ const Expr *resolve_name(Scope *scope, const Syntax *syntax)
 
 static const Expr *element(Scope *scope, Name *array, const Syntax *syntax)
 {
-    const Symbol *symbol = &array->symbol;
     const Expr *subscripts[HIGHEST_RANK], **next = subscripts;
-    int count = syntax_count(syntax->second);
+    int count = syntax_count(syntax->second), rank = array_rank(array);
 
-    if (count != symbol->rank)
-        fail(scope, syntax->span, "%s has %d dimension%s, but %d subscript%s here", symbol->name,
-             symbol->rank, symbol->rank == 1 ? "" : "s", count, count == 1 ? "" : "s");
-    for (const Syntax *subscript = syntax->second; subscript; subscript = subscript->next) {
-        if (subscript->kind == SYNTAX_RANGE)
-            refuse(scope, syntax->span, "array sections");
+    if (count != rank)
+        fail(scope, syntax->span, "%s has %d dimension%s, but %d subscript%s here",
+             array->symbol.name, rank, rank == 1 ? "" : "s", count, count == 1 ? "" : "s");
+    for (const Syntax *subscript = syntax->second; subscript; subscript = subscript->next)
+        if (subscript->kind == SYNTAX_RANGE && !array->inferred)
+            return sweep_array(scope, array, syntax->second, syntax->span);
+    for (const Syntax *subscript = syntax->second; subscript; subscript = subscript->next)
         *next++ = array->inferred ? fragment_subscript(scope, array, subscript)
                                   : resolve_index(scope, subscript, "a subscript");
-    }
-    return placed(expr_element(scope->arena, symbol, subscripts), syntax->span);
+    return array_element(scope, array, subscripts, syntax->span);
 }
 
 static const Expr *substring(Scope *scope, const Expr *string, const Syntax *syntax)
@@ -118,22 +119,52 @@ static const Expr *name_argument(Scope *scope, const Syntax *syntax)
     return placed(expr_name(scope->arena, &name->symbol), syntax->span);
 }
 
-static const Expr *argument(Scope *scope, const Syntax *syntax, bool in_subroutine_call)
+/* A section whose elements are adjacent goes as its first element. Any other array goes as a copy,
+ * and `after` gets the statements that copy it back and release it. */
+static const Expr *array_argument(Scope *scope, const Expr *value, const Sweep *sweep,
+                                  bool is_section, Block *after)
+{
+    Arena *arena = scope->arena;
+    const Expr *element;
+
+    if (is_section && !sweep->scattered && value->kind == EXPR_ELEMENT) {
+        for (int i = 0; i < sweep->rank; i++)
+            value = expr_substitute(arena, value, sweep_index(scope, i)->symbol,
+                                    expr_integer(arena, scope->index, 1));
+        return value;
+    }
+    if (is_section)
+        value = hoist_variables(scope, value);
+    const Name *copy = hoisted_copy(scope, sweep, value, &element);
+    Sweep shape = {sweep->rank, copy->allocation->extent, false};
+
+    if (is_section)
+        block_add(arena, after,
+                  sweep_loops(scope, &shape,
+                              block_of(arena, stmt_assign(arena, NULL, value, element)),
+                              value->span));
+    block_add(arena, after, deallocation_of(scope, copy));
+    return expr_name(arena, &copy->symbol);
+}
+
+static const Expr *argument(Scope *scope, const Syntax *syntax, bool in_subroutine_call,
+                            Block *after)
 {
     if (syntax->kind == SYNTAX_STAR && syntax->first && in_subroutine_call)
         return label_expr(scope, syntax->first);
     if (syntax->kind == SYNTAX_KEYWORD)
         refuse(scope, syntax->span, "keyword arguments of external procedures");
-    const Expr *value =
-        syntax->kind == SYNTAX_NAME ? name_argument(scope, syntax) : resolve(scope, syntax);
+    Sweep sweep = {0};
+    const Expr *value = syntax->kind == SYNTAX_NAME ? name_argument(scope, syntax)
+                                                    : resolve_swept(scope, syntax, &sweep);
     Name *variable = variable_of(value);
 
     /* +X and REAL(X) may come out as X itself, which the callee must not be able to change. */
     if (variable && value->span.start != syntax->span.start)
-        return expr_parens(scope->arena, value);
-    if (variable)
+        value = expr_parens(scope->arena, value);
+    else if (variable)
         variable->assigned = true;
-    return value;
+    return sweep.rank > 0 ? array_argument(scope, value, &sweep, variable_of(value), after) : value;
 }
 
 static Expr *call_node(Scope *scope, const Name *callee, int count, Span span)
@@ -147,13 +178,14 @@ static Expr *call_node(Scope *scope, const Name *callee, int count, Span span)
     return call;
 }
 
-static const Expr *external_call(Scope *scope, Name *callee, const Syntax *arguments, Span span)
+static const Expr *external_call(Scope *scope, Name *callee, const Syntax *arguments, Span span,
+                                 Block *after)
 {
     Expr *call = call_node(scope, callee, syntax_count(arguments), span);
 
     callee->symbol.kind = SYMBOL_PROCEDURE;
     for (int i = 0; arguments; arguments = arguments->next)
-        call->operands[i++] = argument(scope, arguments, call->type.base == TYPE_NONE);
+        call->operands[i++] = argument(scope, arguments, call->type.base == TYPE_NONE, after);
     return call;
 }
 
@@ -171,8 +203,12 @@ static const Expr *statement_function_call(Scope *scope, Name *function, const S
     if (call->count != (int)dummies->len)
         fail(scope, syntax->span, "the statement function %s takes %u argument%s, not %d",
              function->symbol.name, dummies->len, dummies->len == 1 ? "" : "s", call->count);
+    Sweep *outer = scope->sweep;
+
+    scope->sweep = NULL;
     for (const Syntax *actual = syntax->second; actual; actual = actual->next, i++)
         call->operands[i] = resolve_as(scope, actual, ((Symbol *)dummies->pdata[i])->type);
+    scope->sweep = outer;
     return call;
 }
 
@@ -214,7 +250,14 @@ static const Expr *function_call(Scope *scope, Name *name, const Syntax *syntax)
     if (name->own)
         name->symbol.type = name_type(scope, name_of(name->own->result), syntax->span);
     name_type(scope, name, syntax->first->span);
-    return external_call(scope, name, syntax->second, syntax->span);
+    Block after = NO_STATEMENTS;
+    const Expr *call = external_call(scope, name, syntax->second, syntax->span, &after);
+
+    if (after.count > 0)
+        call = hoisted_value(scope, "RESULT", call);
+    for (int i = 0; i < after.count; i++)
+        hoist(scope, after.items[i], syntax->span);
+    return call;
 }
 
 const Expr *resolve_apply(Scope *scope, const Syntax *syntax)
@@ -265,10 +308,13 @@ Block resolve_call(Scope *scope, const Syntax *syntax)
         return call_intrinsic_subroutine(scope, form, arguments, syntax->span);
     if (name->type || (name->symbol.kind == SYMBOL_PROCEDURE && name->symbol.type.base))
         fail(scope, callee->span, "%s has a type, so it is not a subroutine", callee->text);
-    Stmt *stmt = stmt_new(scope->arena, STMT_CALL, NULL);
+    Block block = block_of(scope->arena, stmt_new(scope->arena, STMT_CALL, NULL));
+    Stmt *stmt = block.items[0];
 
     name->called = true;
     name->symbol.type = (Type){0};
-    stmt->value = external_call(scope, name, arguments, syntax->span);
-    return block_of(scope->arena, stmt);
+    stmt->value = external_call(scope, name, arguments, syntax->span, &block);
+    if (block.count > 1 && expr_has(stmt->value, EXPR_LABEL))
+        refuse(scope, syntax->span, "alternate returns beside array expressions");
+    return block;
 }

@@ -9,7 +9,7 @@ const Expr *resolve_name(Scope *scope, const Syntax *syntax);
 /* Whatever is followed by parentheses. */
 const Expr *resolve_apply(Scope *scope, const Syntax *syntax);
 
-/* The left side of an assignment: a scalar. */
+/* The left side of an assignment. */
 const Expr *resolve_target(Scope *scope, const Syntax *syntax);
 
 /* The statements that carry out a CALL: just one, but for some intrinsic subroutines. */

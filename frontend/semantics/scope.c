@@ -23,6 +23,7 @@ Scope *scope_new(Arena *arena, Arena *scratch, Diagnostics *diagnostics, const D
                            (GDestroyNotify)g_hash_table_unref),
         .names = arena_list(scratch),
         .integer = {TYPE_INTEGER, integer_kind, NULL},
+        .index = {TYPE_INTEGER, integer_kind, NULL},
         .real = {TYPE_REAL, dialect->default_real_8 ? 8 : 4, NULL},
         .logical = {TYPE_LOGICAL, integer_kind, NULL},
         .earlier_errors = diagnostics->errors,
@@ -41,6 +42,8 @@ void attempt(Scope *scope, Step *step, void *data)
 
     scope->recovery = &recovery;
     scope->depth = 0;
+    scope->sweep = NULL;
+    scope->may_hoist = false;
     if (setjmp(recovery) == 0)
         step(scope, data);
     scope->recovery = outer;
@@ -114,7 +117,7 @@ Symbol *scope_temporary(Scope *scope, const char *stem, Type type)
     Name *name = name_new(scope, stem, (Span){0});
 
     name->symbol.type = type;
-    name->symbol.temporary = true;
+    name->made = true;
     name->state = NAME_COMPLETE;
     g_ptr_array_add(scope->names, name);
     return &name->symbol;

@@ -7,7 +7,11 @@
 #include <inttypes.h>
 #include <setjmp.h>
 
+enum { HIGHEST_RANK = 15 };
+
+typedef struct Allocation Allocation;
 typedef struct Equivalence Equivalence;
+typedef struct Sweep Sweep;
 
 /* A symbol, with what the specifications say of it. They may come in any order, so their syntax
  * is kept and is resolved when the name is first needed. */
@@ -17,14 +21,18 @@ struct Name {
     const Syntax *type, *length, *shape, *initializer;
     enum { NAME_PENDING, NAME_COMPLETING, NAME_COMPLETE } state;
     bool external, intrinsic, parameter; /* as declared */
+    bool has_lower_bounds;               /* an ALLOCATE or an assignment may give it some */
+    bool made;                           /* the source does not have it */
     bool referenced;                     /* in any way */
     bool called;                         /* by a CALL statement */
     bool holds_data;                     /* it has been used as a variable */
     bool assigned;                       /* something in the unit may store into it */
     bool counting;                       /* it is the variable of an open DO loop */
     bool inferred;                       /* an array of a fragment that has no declared bounds */
+    bool shifted;                        /* a vector of a fragment, taken to run from 1 to N */
     const Entry *own;                    /* the entry of this unit that the name calls */
     Equivalence *equivalence;
+    Allocation *allocation;
 };
 
 typedef struct {
@@ -38,7 +46,15 @@ typedef struct {
     GPtrArray *names;  /* in order of first appearance */
     const Syntax *implicit['Z' - 'A' + 1];
     bool implicit_none, save_all;
+    bool declaring;              /* the specifications are being resolved */
     Type integer, real, logical; /* the default kinds */
+
+    /* For array expressions: see array/sweep.h. */
+    Sweep *sweep; /* NULL where only a scalar can stand */
+    Type index;   /* INTEGER*8 if the unit declares any, for it may then have arrays that need it */
+    const Symbol *indices[HIGHEST_RANK];
+    Block hoisted, prologue; /* to run before the statement being read, and on entry */
+    bool may_hoist;
 
     int earlier_errors; /* those before this unit */
     int depth;          /* of the expression being resolved */

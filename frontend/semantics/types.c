@@ -1,6 +1,7 @@
 /* Types, kinds, lengths, bounds and PARAMETER values, from their syntax. */
 #include "frontend/semantics/types.h"
 
+#include "frontend/semantics/array/shape.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/walk.h"
@@ -181,6 +182,13 @@ static void resolve_shape(Scope *scope, Name *name)
 
     if (rank > HIGHEST_RANK)
         fail(scope, name->shape->span, "an array may have at most %d dimensions", HIGHEST_RANK);
+    if (name->symbol.allocatable) {
+        for (const Syntax *bounds = name->shape; bounds; bounds = bounds->next)
+            if (bounds->kind != SYNTAX_RANGE || bounds->first || bounds->second)
+                fail(scope, bounds->span, "the bounds of an ALLOCATABLE array are written ':'");
+        make_allocatable(scope, name, rank, name->has_lower_bounds);
+        return;
+    }
     for (const Syntax *bounds = name->shape; bounds; bounds = bounds->next)
         *next++ = resolve_dimension(scope, bounds);
     name->symbol.dimensions = dimensions;
@@ -216,6 +224,8 @@ void name_complete(Scope *scope, Name *name)
         symbol->type = resolve_type(scope, name->type, name->length);
     else if (name->shape || name->parameter)
         type_implicitly(scope, name, symbol->span);
+    if (symbol->allocatable && (!name->shape || symbol->dummy || symbol->result))
+        refuse(scope, symbol->span, "allocatable scalars, arguments and results");
     if (name->shape)
         resolve_shape(scope, name);
     name->state = NAME_COMPLETE;

@@ -3,8 +3,6 @@
 
 #include "frontend/semantics/scope.h"
 
-enum { HIGHEST_RANK = 15 };
-
 /* As the source would spell it: "INTEGER", "REAL*8". */
 const char *type_name(Scope *scope, Type type);
 

@@ -3,6 +3,7 @@
 #include "frontend/semantics/unit.h"
 
 #include "frontend/semantics/action.h"
+#include "frontend/semantics/array/allocate.h"
 #include "frontend/semantics/construct.h"
 #include "frontend/semantics/data.h"
 #include "frontend/semantics/declare.h"
@@ -32,6 +33,7 @@ static void start_unit(Scope *scope, const Statement *first)
 
     unit->span = first->span;
     unit->recursive = first->recursive || scope->dialect->recursive;
+    scope->save_all = scope->dialect->no_automatic && !unit->recursive;
     if (first->kind == STATEMENT_SUBROUTINE || first->kind == STATEMENT_FUNCTION) {
         unit->kind = first->kind == STATEMENT_FUNCTION ? UNIT_FUNCTION : UNIT_SUBROUTINE;
     } else if (first->kind == STATEMENT_BLOCK_DATA) {
@@ -62,6 +64,8 @@ static void declare_step(Scope *scope, void *data)
 static void complete_step(Scope *scope, void *name)
 {
     name_complete(scope, name);
+    if (type_equal(((Name *)name)->symbol.type, LONG_TYPE) && !((Name *)name)->made)
+        scope->index = LONG_TYPE;
 }
 
 static void initialize_step(Scope *scope, void *name)
@@ -102,9 +106,13 @@ static bool read_specifications(Scope *scope, const GPtrArray *statements)
     }
     if (scope->diagnostics->errors > errors)
         return false;
+    for (guint i = 0; i < statements->len; i++)
+        note_lower_bounds(scope, statements->pdata[i]);
+    scope->declaring = true;
     for_each_name(scope, complete_step);
     lay_out_storage(scope, layout);
     for_each_name(scope, initialize_step);
+    scope->declaring = false;
     return true;
 }
 
@@ -147,6 +155,7 @@ static void statement_step(Scope *scope, void *data)
         fail(scope, statement->span, "only DO, IF ... THEN and SELECT CASE can have a name");
     if (is_executable(statement) && scope->unit->kind == UNIT_BLOCK_DATA)
         fail(scope, statement->span, "BLOCK DATA cannot have executable statements");
+    scope->may_hoist = is_executable(statement);
     if (is_executable(statement) && kind < STATEMENT_ASSIGNMENT)
         read_construct_statement(body);
     else if (statement->broken)
@@ -192,11 +201,16 @@ static void read_body(Scope *scope, const GPtrArray *statements)
         body_add_comments(&body, statement->comments);
         label_define(&body);
         attempt(scope, is_function ? statement_function_step : statement_step, &body);
+        body_settle(&body);
         body.statement = statement;
         close_labelled_loops(&body);
     }
     close_all_constructs(&body);
     labels_finish(&body);
+    if (scope->prologue.count > 0) {
+        block_append(scope->arena, &scope->prologue, unit->body);
+        unit->body = scope->prologue;
+    }
 }
 
 Unit *resolve_unit(Scope *scope, const GPtrArray *statements, const char *path)
