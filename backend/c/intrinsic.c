@@ -3,6 +3,7 @@
 
 #include "backend/c/call.h"
 #include "backend/c/literal.h"
+#include "backend/c/names.h"
 #include "backend/c/reference.h"
 #include "backend/c/shape.h"
 #include "backend/c/text.h"
@@ -252,10 +253,11 @@ static Code random_number(CWriter *writer, const Expr *harvest)
 static Code allocation(CWriter *writer, const Expr *expr)
 {
     Type type = expr->operands[0]->type;
-    const char *array = c_base(writer, expr->operands[0]->symbol);
+    const char *start = c_base(writer, expr->operands[0]->symbol);
+    const char *array = c_name(writer, expr->operands[0]->symbol);
 
     if (expr->intrinsic == INTRINSIC_ALLOCATED)
-        return (Code){c_concat(writer, array, " != NULL"), BINDS_LOOSELY};
+        return (Code){c_concat(writer, start, " != NULL"), BINDS_LOOSELY};
     if (expr->intrinsic == INTRINSIC_DEALLOCATE)
         return c_primary(c_concat(writer, "DEALLOCATE(", array, ")"));
     return c_primary(c_concat(writer, array, " = allocate_array(",

@@ -51,10 +51,13 @@ static Reduction extremum(Scope *scope, const Expr *element, Operator better, bo
     Arena *arena = scope->arena;
     Type type = element->type;
     double huge = type.kind == 4 ? FLT_MAX : DBL_MAX;
-    const Expr *best =
-        hoisted_value(scope, "BEST",
-                      better == OP_GT ? constant(scope, type, -largest_integer(type) - 1, -huge)
-                                      : constant(scope, type, largest_integer(type), huge));
+    const Expr *worst =
+        constant(scope, type, largest_integer(type), better == OP_GT ? -huge : huge);
+
+    /* The least INTEGER has no literal. */
+    if (type.base == TYPE_INTEGER && better == OP_GT)
+        worst = function_of(scope, INTRINSIC_NOT, type, worst);
+    const Expr *best = hoisted_value(scope, "BEST", worst);
 
     if (type.base == TYPE_INTEGER && !wants_place)
         return (Reduction){
