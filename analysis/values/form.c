@@ -153,10 +153,25 @@ static Form form_product(Match *match, Form a, Form b)
     return form_scaled(match, a, b.entry[OFFSET]);
 }
 
+/* A gate that drops a sum leaves zero by itself, so a reset to zero needs no offset. */
+static Form without_zero(Form reset, Form other)
+{
+    const Value *offset = reset.entry[OFFSET];
+
+    if (is_empty(reset, OFFSET) && !is_empty(other, OFFSET) && !other.entry[OFFSET] &&
+        value_is(offset, 0) && !signbit(offset->real))
+        reset.entry[OFFSET] = NULL;
+    return reset;
+}
+
 static Form form_selected(Match *match, const Value *condition, Form a, Form b)
 {
     const Value *nothing = scan_identity(match->graph, match->op->combine, match->type);
 
+    if (match->op->gated) {
+        a = without_zero(a, b);
+        b = without_zero(b, a);
+    }
     for (int i = 0; i < ENTRIES; i++) {
         const Value *first = a.entry[i], *second = b.entry[i];
 

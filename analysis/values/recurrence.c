@@ -172,6 +172,19 @@ static void find_packing(Trip *trip, Recurrence *recurrence, const bool *on_cycl
 
 /* ---- Cycles ---- */
 
+static bool is_polynomial(const Recurrence *recurrence)
+{
+    for (int row = 0; row < recurrence->order; row++)
+        for (int column = 0; column < recurrence->order; column++) {
+            const Value *scale = recurrence->scale[row][column];
+
+            if (scale && scale != &scan_unit && !scale->invariant)
+                return false;
+        }
+    return recurrence->op->combine == VALUE_ADD && recurrence->op->scale == VALUE_MULTIPLY &&
+           !recurrence->op->projective;
+}
+
 /* `count` values were in the graph before any scales were added. */
 static void classify(Trip *trip, Recurrence *recurrence, int count)
 {
@@ -194,6 +207,8 @@ static void classify(Trip *trip, Recurrence *recurrence, int count)
 
     recurrence->reduction = !recurrence->observed && sole != VALUE_CARRIED && orderly &&
                             !(real && recurrence->op->scale == VALUE_AND && sole != VALUE_ADD);
+    recurrence->chained =
+        !recurrence->observed && !recurrence->reduction && is_polynomial(recurrence);
     recurrence->exact = !real || (!recurrence->op->rounds && orderly &&
                                   (sole != VALUE_CARRIED || !recurrence->op->guard));
     if (!real && sole == VALUE_ADD && recurrence->observed)

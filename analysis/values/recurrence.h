@@ -39,6 +39,7 @@ typedef struct {
     const Value *scale[MOST_CARRIED][MOST_CARRIED], *offset[MOST_CARRIED];
     bool observed;        /* the loop uses the running values, not just the last */
     bool reduction;       /* it does not, and the trips may be taken in any order */
+    bool chained;         /* it does not, and the scales are the same in every trip */
     bool exact;           /* every grouping gives the sequential loop's bits */
     const Value *counted; /* for a counter that only places packed elements: when it steps */
 } Recurrence;

@@ -4,9 +4,9 @@
 #include <math.h>
 
 enum {
-    LARGEST_GAIN = 16,     /* of a recurrence in several scalars, over any trips of one step */
+    LARGEST_GAIN = 16,     /* of a recurrence in several scalars, over a window */
     LARGEST_RESIDUAL = 32, /* in units of the last place */
-    SQUARINGS = 3,
+    SQUARINGS = 4,
 };
 
 /* Moderate numbers have an exponent in the middle half of the range, so that the quotient of any
@@ -25,7 +25,10 @@ GuardState guard_start(const Algebra *algebra)
 {
     Vec *all = vec_integer(algebra->lowering->program, LANE_MASK, true);
 
-    return (GuardState){algebra, recurrence_guard(algebra->recurrence), all, all, NULL, NULL};
+    return (GuardState){.algebra = algebra,
+                        .tests = recurrence_guard(algebra->recurrence),
+                        .steady = all,
+                        .passed = all};
 }
 
 static void require(GuardState *guard, Vec *mask)
@@ -50,10 +53,11 @@ static void require_at_most(GuardState *guard, Vec *value, Vec *limit)
     require(guard, vec_binary(program_of(guard), VEC_LE, value, limit));
 }
 
-/* No row of the map may magnify an error by more than `limit`. */
-static void require_norm(GuardState *guard, const Map *map, Vec *limit)
+/* The most that the map magnifies an error by: its greatest row sum. */
+static Vec *norm_of(const GuardState *guard, const Map *map)
 {
     const Algebra *algebra = guard->algebra;
+    Vec *norm = NULL;
 
     for (int row = 0; row < algebra->size; row++) {
         Vec *sum = NULL;
@@ -67,8 +71,9 @@ static void require_norm(GuardState *guard, const Map *map, Vec *limit)
             sum = sum ? vec_binary(program_of(guard), VEC_ADD, sum, size) : size;
         }
         if (sum)
-            require_at_most(guard, sum, limit);
+            norm = norm ? vec_binary(program_of(guard), VEC_MAX, norm, sum) : sum;
     }
+    return vec_called(norm ? norm : map_entry(algebra, map, 0, 0), "gain");
 }
 
 static bool is_steady(const Algebra *algebra, const Map *map)
@@ -125,28 +130,42 @@ void guard_trips(GuardState *guard, const Map *map)
     } else if (guard->algebra->size == 2 && is_steady(guard->algebra, map)) {
         require_stable(guard, map);
     } else if (guard->algebra->size > 1) {
-        require_norm(guard, map, largest_gain(guard));
+        require_at_most(guard, norm_of(guard, map), largest_gain(guard));
     }
 }
 
-void guard_prefixes(GuardState *guard, const Map *prefixes, const LaneOrder *order)
+void guard_window(GuardState *guard, const Map *map)
 {
     const Algebra *algebra = guard->algebra;
 
     if (!(guard->tests & GUARD_CONTRACTING) || algebra->size == 1)
         return;
 
-    bool steady = is_steady(algebra, prefixes);
-    Vec *gain = largest_gain(guard);
-    Map whole = map_spread_last(algebra, prefixes, order);
+    bool steady = is_steady(algebra, map);
+    Map power = *map;
 
-    require_norm(guard, prefixes, gain);
+    require_at_most(guard, norm_of(guard, map), largest_gain(guard));
     if (steady && algebra->size == 2)
         return;
     /* Errors must die out from step to step, or at least over several steps that are all alike. */
     for (int i = 0; steady && i < SQUARINGS; i++)
-        whole = map_compose(algebra, &whole, &whole);
-    require_norm(guard, &whole, constant_like(guard, gain, 1));
+        power = map_compose(algebra, &power, &power);
+
+    Vec *norm = norm_of(guard, &power);
+
+    guard->growth =
+        guard->growth ? vec_binary(program_of(guard), VEC_MULTIPLY, guard->growth, norm) : norm;
+}
+
+void guard_underflow(GuardState *guard, const Map *map)
+{
+    if (!guard->tests)
+        return;
+
+    Vec *norm = norm_of(guard, map);
+
+    require_at_most(
+        guard, constant_like(guard, norm, vec_type(norm) == LANE_F64 ? DBL_MIN : FLT_MIN), norm);
 }
 
 /* Adding 1 to the second bit of the exponent sets the first just if the two differed. */
@@ -192,12 +211,15 @@ void guard_residual(GuardState *guard, Vec *result, Vec *stepped)
                               vec_called(allowed, "allowed")));
 }
 
-Vec *guard_finish(GuardState *guard)
+Vec *guard_finish(GuardState *guard, const LaneOrder *order)
 {
     VecProgram *program = program_of(guard);
 
     if (guard->largest_scale)
         require_at_most(guard, guard->largest_scale, constant_like(guard, guard->largest_scale, 1));
+    if (guard->growth)
+        require_at_most(guard, order_spread_last(program, order, guard->growth),
+                        constant_like(guard, guard->growth, 1));
     if (guard->exponents) {
         LaneType type = vec_type(guard->exponents);
         Vec *first_bit = vec_integer(program, type, 2 * second_exponent_bit(type));

@@ -9,6 +9,7 @@ typedef struct {
     Guard tests;
     Vec *steady, *passed; /* masks: from tests that are the same in every step, and from the rest */
     Vec *largest_scale;
+    Vec *growth; /* a bound on how much the windows so far magnify an error */
     Vec *exponents;
 } GuardState;
 
@@ -17,16 +18,19 @@ GuardState guard_start(const Algebra *algebra);
 /* The maps of single trips. */
 void guard_trips(GuardState *guard, const Map *map);
 
-/* Each lane has the map from the step's start to the end of its own trips. */
-void guard_prefixes(GuardState *guard, const Map *prefixes, const LaneOrder *order);
+/* The maps that take each lane from one vector's values to the next. */
+void guard_window(GuardState *guard, const Map *map);
+
+/* A scale that is applied to values which are not themselves tested. */
+void guard_underflow(GuardState *guard, const Map *map);
 
 void guard_results(GuardState *guard, const Point *point);
 
 /* `stepped` is what the source's statements make of the result before `result`. */
 void guard_residual(GuardState *guard, Vec *result, Vec *stepped);
 
-/* The mask of the lanes that passed. */
-Vec *guard_finish(GuardState *guard);
+/* The mask of the lanes that passed. `order` is that of the windows. */
+Vec *guard_finish(GuardState *guard, const LaneOrder *order);
 
 /* C for whether the scalar may be carried into a scan; NULL if any may. */
 const char *guard_scalar(const Lowering *lowering, Guard tests, LaneType type, const char *scalar);

@@ -12,7 +12,7 @@ VecProgram *vec_program_new(CWriter *writer, const VectorShape *shape)
     Arena *arena = c_arena(writer);
     VecProgram *program = NEW(arena, VecProgram);
 
-    *program = (VecProgram){arena, writer, shape, arena_list(arena), arena_list(arena)};
+    *program = (VecProgram){arena, writer, shape, arena_list(arena), arena_list(arena), 0};
     return program;
 }
 
@@ -62,6 +62,9 @@ static Vec *add(VecProgram *program, Vec node)
     for (guint i = 0; node.invariant && i < program->invariants->len; i++)
         if (same(program->invariants->pdata[i], &node))
             return program->invariants->pdata[i];
+
+    node.epoch = program->statements;
+    program->statements += node.kind >= NODE_VARIABLE && node.kind != NODE_HOIST;
 
     Vec *added = arena_copy(program->arena, &node, sizeof node);
 
@@ -182,7 +185,8 @@ Vec *vec_unary(VecProgram *program, VectorOp op, Vec *a)
 {
     if ((op == VEC_NOT || op == VEC_NEGATE) && is_op(a, op))
         return a->operands[0];
-    return vec_op(program, op, a->type, a, NULL);
+    return vec_op(program, op, a->type, op == VEC_ABS && is_op(a, VEC_NEGATE) ? a->operands[0] : a,
+                  NULL);
 }
 
 static Vec *as_bits(VecProgram *program, Vec *value)
@@ -200,6 +204,8 @@ Vec *vec_binary(VecProgram *program, VectorOp op, Vec *a, Vec *b)
         return vec_op(program, VEC_FROM_BITS, a->type,
                       vec_binary(program, op, bits, as_bits(program, b)), NULL);
     }
+    if (op == VEC_MULTIPLY && is_op(a, VEC_NEGATE) && is_op(b, VEC_NEGATE))
+        return vec_binary(program, op, a->operands[0], b->operands[0]);
     if (op == VEC_AND && (a->all_true || b->all_true))
         return a->all_true ? b : a;
     if (op == VEC_AND && is_op(b, VEC_NOT))
@@ -226,6 +232,8 @@ Vec *vec_select(VecProgram *program, Vec *mask, Vec *a, Vec *b)
         return a;
     if (is_op(mask, VEC_NOT))
         return vec_select(program, mask->operands[0], b, a);
+    if (a->zero && !b->zero)
+        return vec_op(program, VEC_KEEP, a->type, vec_unary(program, VEC_NOT, mask), b, NULL);
     if (b->zero)
         return vec_op(program, VEC_KEEP, a->type, mask, a, NULL);
     return vec_op(program, VEC_SELECT, a->type, mask, a, b, NULL);
@@ -235,6 +243,53 @@ Vec *vec_math(VecProgram *program, const char *function, Vec *a, Vec *b)
 {
     return add(program,
                (Vec){.kind = NODE_MATH, .type = a->type, .text = function, .operands = {a, b}});
+}
+
+Vec *vec_load(VecProgram *program, LaneType type, Vec *address, const void *stream, int place)
+{
+    Vec *load = vec_op(program, VEC_LOAD, type, address, NULL);
+
+    load->stream = stream;
+    load->place = place;
+    return load;
+}
+
+/* Where moving lanes between vectors is dear, lanes that lie side by side in memory are better
+ * loaded again, even if that means redoing one operation on them. NULL if they do not. */
+static Vec *reloaded(VecProgram *program, const int *lanes, Vec *a, Vec *b, int operations)
+{
+    int width = vec_lanes(program), first = 0;
+
+    if (a == b && is_op(a, VEC_SPLAT))
+        return a;
+    if (a->kind != NODE_OP || !is_op(b, a->op) || a->type != b->type)
+        return NULL;
+    if (!a->stream) {
+        Vec again = *a;
+
+        if (operations == 0 || (a->op != VEC_NEGATE && a->op != VEC_ABS && a->op != VEC_MULTIPLY))
+            return NULL;
+        for (int i = 0; i < a->count; i++) {
+            again.operands[i] = reloaded(program, lanes, a->operands[i], b->operands[i], 0);
+            if (!again.operands[i])
+                return NULL;
+        }
+        return add(program, again);
+    }
+    if (a->stream != b->stream || MIN(a->epoch, b->epoch) != program->statements)
+        return NULL;
+    for (int k = 0; k < width; k++) {
+        int place = (lanes[k] < width ? a : b)->place + lanes[k] % width;
+
+        first = k == 0 ? place : first;
+        if (place != first + k)
+            return NULL;
+    }
+    const char *address = arena_printf(program->arena, "%s %c %d", a->operands[0]->text,
+                                       first < a->place ? '-' : '+', ABS(first - a->place));
+
+    return vec_called(
+        vec_load(program, a->type, vec_text(program, address, false), a->stream, first), a->hint);
 }
 
 /* A set has no shuffles of masks, but it has those of the INTEGERs as wide as its lanes. */
@@ -265,7 +320,14 @@ Vec *vec_shuffle(VecProgram *program, const int *lanes, Vec *a, Vec *b)
     node.operands[1] = from_a && from_b ? b : NULL;
     if (!moves || (!node.operands[1] && is_op(node.operands[0], VEC_SPLAT)))
         return node.operands[0];
-    return a->type == LANE_MASK ? shuffle_mask(program, lanes, a) : add(program, node);
+    if (a->type == LANE_MASK)
+        return shuffle_mask(program, lanes, a);
+
+    Vec *again = program->shape->set->pairs_by_block && node.operands[1]
+                     ? reloaded(program, lanes, a, b, 1)
+                     : NULL;
+
+    return again ? again : add(program, node);
 }
 
 Vec *vec_variable(VecProgram *program, const char *hint, Vec *first)

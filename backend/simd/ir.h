@@ -42,6 +42,9 @@ Vec *vec_fma(VecProgram *program, Vec *a, Vec *b, Vec *c);
 Vec *vec_select(VecProgram *program, Vec *mask, Vec *a, Vec *b);
 Vec *vec_math(VecProgram *program, const char *function, Vec *a, Vec *b);
 
+/* The elements from `address` up, which is `place` elements into `stream`: any identity. */
+Vec *vec_load(VecProgram *program, LaneType type, Vec *address, const void *stream, int place);
+
 /* Lane k is lane `lanes[k]` of a followed by b. Masks too. */
 Vec *vec_shuffle(VecProgram *program, const int *lanes, Vec *a, Vec *b);
 

@@ -115,10 +115,16 @@ static void limit(const Frame *frame, Bound stop, const char *trips)
 
 /* ---- Vectors ---- */
 
+/* That a loop of whole vectors takes. */
+static int fewest_trips(const VectorLoop *vector)
+{
+    return vector->lanes * (vector->single_vectors ? 1 : vector->unroll);
+}
+
 static bool retries(const VectorLoop *vector)
 {
     for (guint i = 0; i < vector->recurrences->len; i++)
-        if (is_real_product(vector->recurrences->pdata[i]))
+        if (is_tested_last(vector->recurrences->pdata[i]))
             return true;
     return false;
 }
@@ -175,11 +181,10 @@ static void write_vectors(const Frame *frame, const VectorShape *shape, Bound bo
 {
     const VectorLoop *vector = frame->vector;
     Lowering *lowering = lowering_new(frame->writer, shape, vector);
-    int lanes = lowering->lanes, fewest = lanes * (vector->single_vectors ? 1 : vector->unroll);
     const char *retry = NULL;
 
     c_open(frame->writer, "if (%s)",
-           entry_test(frame, lowering, bound, vector->masked_tail ? 1 : fewest));
+           entry_test(frame, lowering, bound, vector->masked_tail ? 1 : fewest_trips(vector)));
     if (retries(vector)) {
         const char *start = c_fresh_name(frame->writer, "start");
 
@@ -227,7 +232,6 @@ static void write_straight(const Frame *frame, const VectorShape *shape)
 static void write_search(const Frame *frame, const VectorShape *shape, Bound stop)
 {
     const GPtrArray *loads = frame->vector->schedule.read_ahead;
-    int step_trips = shape_lanes(shape) * frame->vector->unroll;
 
     for (guint i = 0; i < loads->len; i++) {
         const Reference *reference = ((const Value *)loads->pdata[i])->reference;
@@ -241,7 +245,7 @@ static void write_search(const Frame *frame, const VectorShape *shape, Bound sto
         limit(frame, stop, room);
     }
     write_vectors(frame, shape, stop);
-    limit(frame, stop, arena_printf(frame->arena, "%d", step_trips - 1));
+    limit(frame, stop, arena_printf(frame->arena, "%d", fewest_trips(frame->vector) - 1));
 }
 
 static void write_with_pauses(const Frame *frame, const VectorShape *shape, Bound stop,
@@ -249,7 +253,7 @@ static void write_with_pauses(const Frame *frame, const VectorShape *shape, Boun
 {
     const VectorLoop *vector = frame->vector;
     const char *resumed = c_fresh_name(frame->writer, "resumed");
-    int shortest = vector->trip->bail ? shape_lanes(shape) * vector->unroll : SHORTEST_PAUSE;
+    int shortest = vector->trip->bail ? fewest_trips(vector) : SHORTEST_PAUSE;
 
     c_line(frame->writer, "const %s %s = %s;", frame->type, resumed, frame->index);
     write_vectors(frame, shape, frame->last);

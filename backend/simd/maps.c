@@ -117,19 +117,21 @@ Point map_apply(const Algebra *algebra, const Map *map, const Point *point)
     return result;
 }
 
-Map map_shift(const Algebra *algebra, const Map *map, const LaneOrder *order, int distance)
+Map map_shift(const Algebra *algebra, const Map *map, const LaneOrder *order, int distance,
+              const Map *before)
 {
     Map result = *map;
 
     for (int row = 0; row < algebra->size; row++) {
         for (int column = 0; column <= OFFSET; column++) {
-            Term term = map->entry[row][column], identity = {NULL, row == column};
+            Term term = map->entry[row][column],
+                 filler = before ? before->entry[row][column] : (Term){NULL, row == column};
 
-            if (term.value || term.unit != identity.unit)
+            if (term.value || filler.value || term.unit != filler.unit)
                 result.entry[row][column] =
                     (Term){order_shift(algebra->lowering->program, order,
                                        map_entry(algebra, map, row, column), distance,
-                                       written_out(algebra, identity, column == OFFSET)),
+                                       written_out(algebra, filler, column == OFFSET)),
                            false};
         }
     }

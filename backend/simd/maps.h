@@ -34,8 +34,9 @@ Map map_of_trips(const Algebra *algebra, int copy);
 Map map_compose(const Algebra *algebra, const Map *later, const Map *earlier);
 Point map_apply(const Algebra *algebra, const Map *map, const Point *point);
 
-/* These work entry by entry, as their namesakes in order.h. The identity map is shifted in. */
-Map map_shift(const Algebra *algebra, const Map *map, const LaneOrder *order, int distance);
+/* These work entry by entry, as their namesakes in order.h. NULL stands for the identity map. */
+Map map_shift(const Algebra *algebra, const Map *map, const LaneOrder *order, int distance,
+              const Map *before);
 Map map_unzip(const Algebra *algebra, const Map *two, const LaneOrder *order,
               const LaneOrder *pairs, int which);
 Map map_spread_last(const Algebra *algebra, const Map *map, const LaneOrder *order);

@@ -223,7 +223,9 @@ static Vec *load_in_memory_order(const Transfer *transfer)
     if (transfer->reference->layout == LAYOUT_STRIDED)
         return vec_op(program, VEC_LOAD_STRIDED, transfer->type, start, stride(transfer), NULL);
     if (!transfer->masked)
-        return vec_op(program, VEC_LOAD, transfer->type, start, NULL);
+        return vec_load(program, transfer->type, start, transfer->reference,
+                        transfer->reference->layout == LAYOUT_DESCENDING ? -transfer->first_trip
+                                                                         : transfer->first_trip);
     return vec_op(program,
                   transfer->reference->layout == LAYOUT_PACKED ? VEC_EXPAND_LOAD : VEC_LOAD_MASKED,
                   transfer->type, start, to_memory(transfer, transfer->mask), NULL);

@@ -33,6 +33,8 @@ struct Vec {
     const char *hint;
     bool invariant;
     bool zero, all_true; /* a constant with no bit set; a constant mask with every lane set */
+    const void *stream;  /* of a plain load: loads of one stream differ only in `place` */
+    int place;
 
     /* For writing. */
     int uses;
@@ -47,4 +49,5 @@ struct VecProgram {
     const VectorShape *shape;
     GPtrArray *nodes;      /* of Vec, in order */
     GPtrArray *invariants; /* likewise */
+    int statements;        /* so far */
 };

@@ -1,142 +1,223 @@
-/* Cyclic reduction (Hockney, 1965) down to one vector, and recursive doubling within it.
+/* Three ways to compose the maps of a step's trips.
  *
- * While there are several vectors, the maps of neighbouring trips are composed in pairs, which
- * halves their number. Across the lanes of the last one, level L composes each map with the one
- * 2**L lanes before it. Only then does the carried value come in, so the chain from step to step
- * is one operation and one shuffle. On the way back, each pair's first map gives the value between
- * its two trips. */
+ * For running values, cyclic reduction (Hockney, 1965; Kogge and Stone, 1973): level L composes
+ * each trip's map with the one 2**L trips before it, until each lane has the map of a whole vector
+ * of trips, and takes its value from the same lane of the vector before.
+ *
+ * For the last value alone, a tree: neighbours are composed in pairs, which halves the vectors.
+ *
+ * If the scales are moreover the same in every trip, as in Horner's rule, each lane runs a chain of
+ * its own with the scale of a whole step, and the tree is needed only once, at the end. */
 #include "backend/simd/scan.h"
 
 #include "backend/simd/guard.h"
 
-typedef struct {
-    Algebra algebra;
-    GuardState guard;
-    Point carry, carried_on;
-} Scan;
-
-/* By vector: the scalars before and after each lane's trips. */
-typedef struct {
-    Point before[MOST_COPIES], after[MOST_COPIES];
-} Results;
-
-static Results scan_lanes(Scan *scan, Map map, const LaneOrder *order)
+/* Each lane gets the map of the trips that end with its own: a vector of them, or all since the
+ * start of the step. */
+static void compose_windows(const Algebra *algebra, Map *maps, int count, const LaneOrder *order)
 {
-    const Algebra *algebra = &scan->algebra;
-    VecProgram *program = algebra->lowering->program;
-    Results results = {0};
+    Map before[MOST_LANES];
 
-    for (int distance = 1; distance < vec_lanes(program); distance *= 2) {
-        Map earlier = map_shift(algebra, &map, order, distance);
+    for (int copy = 0; copy < count; copy++) {
+        for (int distance = 1; distance < algebra->lowering->lanes; distance *= 2) {
+            Map earlier = map_shift(algebra, &maps[copy], order, distance,
+                                    copy > 0 ? &before[distance] : NULL);
 
-        map = map_compose(algebra, &map, &earlier);
+            before[distance] = maps[copy];
+            maps[copy] = map_compose(algebra, &maps[copy], &earlier);
+        }
     }
-    results.after[0] = map_apply(algebra, &map, &scan->carry);
-    for (int i = 0; i < algebra->recurrence->order; i++) {
-        Vec *after = results.after[0].scalar[i];
-
-        results.before[0].scalar[i] = order_shift(program, order, after, 1, scan->carry.scalar[i]);
-        scan->carried_on.scalar[i] = order_spread_last(program, order, after);
-    }
-    guard_prefixes(&scan->guard, &map, order);
-    guard_results(&scan->guard, &results.after[0]);
-    return results;
 }
 
-static Point zip(const Algebra *algebra, const LaneOrder *order, const LaneOrder *pairs,
-                 const Point *firsts, const Point *seconds, int which)
+/* Leaves the map of all the trips in the last lane of the first. Returns the order of its lanes. */
+static LaneOrder compose_tree(const Algebra *algebra, Map *maps, int count)
+{
+    const Lowering *lowering = algebra->lowering;
+    LaneOrder order = lowering->order;
+
+    for (; count > 1; count /= 2) {
+        LaneOrder pairs =
+            order_of_pairs(lowering->shape, algebra->recurrence->carried[0]->type, &order);
+
+        for (int i = 0; i < count; i += 2) {
+            Map firsts = map_unzip(algebra, &maps[i], &order, &pairs, 0);
+            Map seconds = map_unzip(algebra, &maps[i], &order, &pairs, 1);
+
+            maps[i / 2] = map_compose(algebra, &seconds, &firsts);
+        }
+        order = pairs;
+    }
+    compose_windows(algebra, maps, 1, &order);
+    return order;
+}
+
+static Algebra algebra_of(const Lowering *lowering, const Recurrence *recurrence)
+{
+    return (Algebra){lowering, recurrence, recurrence_size(recurrence)};
+}
+
+static Point read_state(const Lowering *lowering, const Recurrence *recurrence, int copy)
 {
     Point point = {0};
 
-    for (int i = 0; i < algebra->recurrence->order; i++)
+    for (int i = 0; i < recurrence->order; i++)
         point.scalar[i] =
-            vec_called(order_zip(algebra->lowering->program, order, pairs, firsts->scalar[i],
-                                 seconds->scalar[i], which),
-                       lower_hint(algebra->lowering, algebra->recurrence->carried[i]->symbol, "v"));
+            vec_read(lowering->program, lowering->state[recurrence->carried[i]->id][copy]);
     return point;
 }
 
-static Results scan_vectors(Scan *scan, const Map *maps, int count, const LaneOrder *order)
+/* ---- Scans ---- */
+
+/* Gives the values that a copy's trips start and end with. */
+static void record(Lowering *lowering, GuardState *guard, int copy, const Point *previous,
+                   const Point *after)
 {
-    const Algebra *algebra = &scan->algebra;
-    const Recurrence *recurrence = algebra->recurrence;
-
-    if (count == 1)
-        return scan_lanes(scan, maps[0], order);
-
-    LaneOrder pairs = order_of_pairs(algebra->lowering->shape, recurrence->carried[0]->type, order);
-    Map firsts[MOST_COPIES / 2], both[MOST_COPIES / 2];
-    Results results = {0};
-
-    for (int i = 0; i < count; i += 2) {
-        firsts[i / 2] = map_unzip(algebra, &maps[i], order, &pairs, 0);
-
-        Map seconds = map_unzip(algebra, &maps[i], order, &pairs, 1);
-
-        both[i / 2] = map_compose(algebra, &seconds, &firsts[i / 2]);
-    }
-    Results halved = scan_vectors(scan, both, count / 2, &pairs);
-
-    for (int i = 0; i < count / 2; i++) {
-        Point between = map_apply(algebra, &firsts[i], &halved.before[i]);
-
-        /* A single trip that does not magnify is as safe as the value it starts from. */
-        if (recurrence->observed && (count < algebra->lowering->copies ||
-                                     recurrence_sole_operation(recurrence) == VALUE_MULTIPLY))
-            guard_results(&scan->guard, &between);
-        for (int which = 0; which < 2; which++) {
-            results.before[2 * i + which] =
-                zip(algebra, order, &pairs, &halved.before[i], &between, which);
-            results.after[2 * i + which] =
-                zip(algebra, order, &pairs, &between, &halved.after[i], which);
-        }
-    }
-    return results;
-}
-
-/* Runs the source's statements from the values that the scan found, and compares. */
-static void check_residuals(Lowering *lowering, Scan *scan, const Results *results)
-{
-    const Recurrence *recurrence = scan->algebra.recurrence;
-
-    for (int copy = 0; copy < lowering->copies; copy++) {
-        for (guint i = 0; i < recurrence->members->len; i++) {
-            const Value *member = recurrence->members->pdata[i];
-
-            if (member->kind != VALUE_CARRIED)
-                lowering->values[member->id][copy] = lower_pure(lowering, member, copy);
-        }
-        guard_residual(&scan->guard, results->after[copy].scalar[0],
-                       lowered(lowering, recurrence->carried[0]->next, copy));
-    }
-}
-
-void lower_scan(Lowering *lowering, const Recurrence *recurrence)
-{
-    Scan scan = {.algebra = {lowering, recurrence, recurrence_size(recurrence)}};
-    Map maps[MOST_COPIES];
-
-    scan.guard = guard_start(&scan.algebra);
-    for (int i = 0; i < recurrence->order; i++)
-        scan.carry.scalar[i] =
-            vec_read(lowering->program, lowering->state[recurrence->carried[i]->id][0]);
-    for (int copy = 0; copy < lowering->copies; copy++) {
-        maps[copy] = map_of_trips(&scan.algebra, copy);
-        guard_trips(&scan.guard, &maps[copy]);
-    }
-    Results results = scan_vectors(&scan, maps, lowering->copies, &lowering->order);
+    const Recurrence *recurrence = guard->algebra->recurrence;
 
     for (int i = 0; i < recurrence->order; i++) {
         const Value *carried = recurrence->carried[i];
 
-        lowering->handed_on[carried->id] = scan.carried_on.scalar[i];
-        for (int copy = 0; copy < lowering->copies; copy++) {
-            lowering->values[carried->id][copy] = results.before[copy].scalar[i];
-            if (carried->next->kind != VALUE_CARRIED)
-                lowering->values[carried->next->id][copy] = results.after[copy].scalar[i];
-        }
+        lowering->values[carried->id][copy] = order_shift(lowering->program, &lowering->order,
+                                                          after->scalar[i], 1, previous->scalar[i]);
+        if (carried->next->kind != VALUE_CARRIED)
+            lowering->values[carried->next->id][copy] = after->scalar[i];
     }
-    if (scan.guard.tests & GUARD_RESIDUAL)
-        check_residuals(lowering, &scan, &results);
-    vec_require(lowering->program, guard_finish(&scan.guard));
+    if (!(guard->tests & GUARD_RESIDUAL))
+        return;
+    for (guint i = 0; i < recurrence->members->len; i++) {
+        const Value *member = recurrence->members->pdata[i];
+
+        if (member->kind != VALUE_CARRIED)
+            lowering->values[member->id][copy] = lower_pure(lowering, member, copy);
+    }
+    guard_residual(guard, after->scalar[0], lowered(lowering, recurrence->carried[0]->next, copy));
+}
+
+/* Returns the values after the last copy's trips. */
+static Point running_values(Lowering *lowering, GuardState *guard, Map *maps, Point carry)
+{
+    const Algebra *algebra = guard->algebra;
+    ValueKind sole = recurrence_sole_operation(algebra->recurrence);
+    Point previous = carry;
+
+    compose_windows(algebra, maps, lowering->copies, &lowering->order);
+    for (int copy = 0; copy < lowering->copies; copy++) {
+        /* Where one more composition is cheap, it takes the vectors off the carried chain. */
+        bool from_start = sole != VALUE_CARRIED && sole != VALUE_MULTIPLY && copy > 0;
+
+        guard_window(guard, &maps[copy]);
+        if (from_start)
+            maps[copy] = map_compose(algebra, &maps[copy], &maps[copy - 1]);
+
+        Point after = map_apply(algebra, &maps[copy], from_start ? &carry : &previous);
+
+        /* An overflow in a sum shows in the same lane of every later vector. */
+        if (sole != VALUE_ADD || copy == lowering->copies - 1)
+            guard_results(guard, &after);
+        record(lowering, guard, copy, &previous, &after);
+        previous = after;
+    }
+    return previous;
+}
+
+void lower_scan(Lowering *lowering, const Recurrence *recurrence)
+{
+    Algebra algebra = algebra_of(lowering, recurrence);
+    GuardState guard = guard_start(&algebra);
+    Point carry = read_state(lowering, recurrence, 0), last;
+    LaneOrder order = lowering->order;
+    Map maps[MOST_COPIES];
+
+    for (int copy = 0; copy < lowering->copies; copy++) {
+        maps[copy] = map_of_trips(&algebra, copy);
+        guard_trips(&guard, &maps[copy]);
+    }
+    if (recurrence->observed || (guard.tests & GUARD_RESIDUAL) || guard.tests == GUARD_MODERATE) {
+        last = running_values(lowering, &guard, maps, carry);
+    } else {
+        order = compose_tree(&algebra, maps, lowering->copies);
+        last = map_apply(&algebra, &maps[0], &carry);
+        guard_window(&guard, &maps[0]);
+        guard_results(&guard, &last);
+        for (int copy = 0; copy < lowering->copies; copy++)
+            record(lowering, &guard, copy, &last, &last); /* which nothing reads */
+    }
+    for (int i = 0; i < recurrence->order; i++)
+        lowering->handed_on[recurrence->carried[i]->id] =
+            order_spread_last(lowering->program, &order, last.scalar[i]);
+    vec_require(lowering->program, guard_finish(&guard, &order));
+}
+
+/* ---- Chains ---- */
+
+/* The scalar comes in as the term of the trip before the first. */
+Vec *chain_start(const Lowering *lowering, const Value *carried, int copy, Vec *scalar)
+{
+    Vec *nothing =
+        lowered(lowering, scan_identity(lowering->loop->trip->graph, VALUE_ADD, carried->type), 0);
+
+    if (copy < lowering->loop->unroll - 1)
+        return nothing;
+    return order_shift(lowering->program, &lowering->order, scalar, lowering->lanes - 1, nothing);
+}
+
+static Map with_offsets(const Algebra *algebra, Map map, const Point *offsets)
+{
+    for (int row = 0; row < algebra->size; row++)
+        map.entry[row][OFFSET] = (Term){offsets->scalar[row], false};
+    return map;
+}
+
+static Map scales_of_step(const Algebra *algebra)
+{
+    Map map = with_offsets(algebra, map_of_trips(algebra, 0), &(Point){0});
+
+    for (int trips = 1; trips < algebra->lowering->copies * algebra->lowering->lanes; trips *= 2)
+        map = map_compose(algebra, &map, &map);
+    return map;
+}
+
+void chain_step(const Lowering *lowering, const Recurrence *recurrence)
+{
+    Algebra algebra = algebra_of(lowering, recurrence);
+    Map whole = scales_of_step(&algebra);
+
+    for (int copy = 0; copy < lowering->copies; copy++) {
+        Map own = map_of_trips(&algebra, copy);
+        Point before = read_state(lowering, recurrence, copy);
+
+        for (int row = 0; row < algebra.size; row++)
+            whole.entry[row][OFFSET] = own.entry[row][OFFSET];
+
+        Point after = map_apply(&algebra, &whole, &before);
+
+        for (int row = 0; row < algebra.size; row++)
+            vec_assign(lowering->program, lowering->state[recurrence->carried[row]->id][copy],
+                       after.scalar[row]);
+    }
+}
+
+Vec *chain_finish(const Lowering *lowering, const Recurrence *recurrence, Vec **results)
+{
+    Algebra algebra = algebra_of(lowering, recurrence);
+    GuardState guard = guard_start(&algebra);
+    Map maps[MOST_COPIES], whole = scales_of_step(&algebra);
+    Point last = {0};
+
+    for (int copy = 0; copy < lowering->copies; copy++) {
+        Point chains = read_state(lowering, recurrence, copy);
+
+        maps[copy] = with_offsets(&algebra, map_of_trips(&algebra, 0), &chains);
+    }
+    guard_trips(&guard, &maps[0]);
+    guard_underflow(&guard, &whole);
+
+    LaneOrder order = compose_tree(&algebra, maps, lowering->copies);
+
+    for (int row = 0; row < algebra.size; row++)
+        results[row] = last.scalar[row] =
+            order_spread_last(lowering->program, &order, maps[0].entry[row][OFFSET].value);
+    guard_window(&guard, &maps[0]);
+    guard_results(&guard, &last);
+    return guard_finish(&guard, &order);
 }

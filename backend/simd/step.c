@@ -42,7 +42,9 @@ static void lower_carried(Lowering *lowering, const Value *carried, int copy)
     const Recurrence *recurrence = vector_recurrence(lowering->loop, carried);
     Vec **value = &lowering->values[carried->id][copy], **last = &lowering->handed_on[carried->id];
 
-    if (is_scan(recurrence)) {
+    if (recurrence && recurrence->chained) {
+        *value = vec_read(program, lowering->state[carried->id][copy]);
+    } else if (is_scan(recurrence)) {
         lower_scan(lowering, recurrence);
     } else if (recurrence && recurrence->counted) {
         *value = spread_scalar(lowering, carried);
@@ -164,6 +166,8 @@ static void hand_on(const Lowering *lowering, const Value *carried)
 
     if (lowering->handed_on[carried->id])
         vec_assign(program, lowering->state[carried->id][0], lowering->handed_on[carried->id]);
+    if (recurrence && recurrence->chained && carried == recurrence->carried[0])
+        chain_step(lowering, recurrence);
     if (recurrence && recurrence->counted)
         vec_statement(program, "$1 += __builtin_popcount($2);", scalar_of(lowering, carried),
                       vec_unary(program, VEC_BITS, lowered(lowering, recurrence->counted, 0)));
@@ -207,25 +211,33 @@ void lower_step(Lowering *lowering, int copies, const char *trips)
 
 /* ---- Before and after the steps ---- */
 
+static Vec *first_value(const Lowering *lowering, const Value *carried, int copy)
+{
+    const Recurrence *recurrence = vector_recurrence(lowering->loop, carried);
+
+    if (recurrence && recurrence->reduction)
+        return lowered(lowering,
+                       scan_identity(lowering->loop->trip->graph,
+                                     recurrence_sole_operation(recurrence), carried->type),
+                       0);
+    if (recurrence && recurrence->chained)
+        return chain_start(lowering, carried, copy, spread_scalar(lowering, carried));
+    return spread_scalar(lowering, carried);
+}
+
 void lower_entry(Lowering *lowering)
 {
     for (guint i = 0; i < carried_count(lowering); i++) {
         const Value *carried = carried_at(lowering, i);
         const Recurrence *recurrence = vector_recurrence(lowering->loop, carried);
-        const Recurrence *reduction = reduction_of(lowering, carried);
+        bool in_parts = recurrence && (recurrence->reduction || recurrence->chained);
+        const char *hint = lower_hint(lowering, carried->symbol, in_parts ? "part" : "carry");
 
         if (recurrence && recurrence->counted)
             continue;
-        for (int copy = 0; copy < (reduction ? lowering->loop->unroll : 1); copy++)
-            lowering->state[carried->id][copy] = vec_variable(
-                lowering->program,
-                lower_hint(lowering, carried->symbol, reduction ? "part" : "carry"),
-                reduction
-                    ? lowered(lowering,
-                              scan_identity(lowering->loop->trip->graph,
-                                            recurrence_sole_operation(reduction), carried->type),
-                              0)
-                    : spread_scalar(lowering, carried));
+        for (int copy = 0; copy < (in_parts ? lowering->loop->unroll : 1); copy++)
+            lowering->state[carried->id][copy] =
+                vec_variable(lowering->program, hint, first_value(lowering, carried, copy));
     }
 }
 
@@ -283,28 +295,49 @@ static Vec *final_value(const Lowering *lowering, const Value *carried)
                    hint));
 }
 
+/* Sets `finals`, by id, for the scalars that are not already known. Returns the test that they must
+ * pass, or NULL. */
+static Vec *finish(const Lowering *lowering, const Value *carried, Vec **finals)
+{
+    VecProgram *program = lowering->program;
+    const Recurrence *recurrence = vector_recurrence(lowering->loop, carried);
+    Vec *results[MOST_CARRIED];
+
+    if (finals[carried->id] || !lowering->state[carried->id][0])
+        return NULL;
+    if (!recurrence || !recurrence->chained) {
+        finals[carried->id] = final_value(lowering, carried);
+        return is_tested_last(recurrence)
+                   ? vec_scalar(program, "isnormal($1)", finals[carried->id], NULL)
+                   : NULL;
+    }
+    Vec *passed = chain_finish(lowering, recurrence, results);
+
+    for (int i = 0; i < recurrence->order; i++)
+        finals[recurrence->carried[i]->id] = vec_unary(program, VEC_FIRST, results[i]);
+    return is_tested_last(recurrence) ? vec_unary(program, VEC_ALL, passed) : NULL;
+}
+
 void lower_exit(Lowering *lowering, const char *retry)
 {
     VecProgram *program = lowering->program;
-    Vec **finals = NEW_ARRAY(lowering->arena, Vec *, carried_count(lowering));
+    Vec **finals = NEW_ARRAY(lowering->arena, Vec *, lowering->loop->trip->graph->values->len);
     Vec *trusted = NULL;
 
     for (guint i = 0; i < carried_count(lowering); i++) {
-        const Value *carried = carried_at(lowering, i);
+        Vec *test = finish(lowering, carried_at(lowering, i), finals);
 
-        finals[i] = lowering->state[carried->id][0] ? final_value(lowering, carried) : NULL;
-        if (is_real_product(reduction_of(lowering, carried))) {
-            Vec *normal = vec_scalar(program, "isnormal($1)", finals[i], NULL);
-
-            trusted = trusted ? vec_scalar(program, "$1 && $2", trusted, normal) : normal;
-        }
+        if (test)
+            trusted = trusted ? vec_scalar(program, "$1 && $2", trusted, test) : test;
     }
     if (trusted)
         vec_open(program, "if ($1)", trusted, NULL);
-    for (guint i = 0; i < carried_count(lowering); i++)
-        if (finals[i])
-            vec_statement(program, "$1 = $2;", scalar_of(lowering, carried_at(lowering, i)),
-                          finals[i]);
+    for (guint i = 0; i < carried_count(lowering); i++) {
+        const Value *carried = carried_at(lowering, i);
+
+        if (finals[carried->id])
+            vec_statement(program, "$1 = $2;", scalar_of(lowering, carried), finals[carried->id]);
+    }
     if (trusted) {
         vec_reopen(program, "else");
         vec_statement(program, retry, NULL, NULL);

@@ -12,6 +12,6 @@ void lower_entry(Lowering *lowering);
 /* Leaves each reduction with one accumulator. */
 void lower_narrowing(Lowering *lowering);
 
-/* They go back into scalars. If a product has left the range in which its order does not matter,
- * nothing does, and `retry` is run: a statement that hands all the trips to the scalar loop. */
+/* They go back into scalars. If one fails its last test, none does, and `retry` is run: a statement
+ * that hands all the trips to the scalar loop. */
 void lower_exit(Lowering *lowering, const char *retry);

@@ -130,14 +130,6 @@ static void write_node(const VecProgram *program, Vec *node)
 
 void vec_program_write(VecProgram *program)
 {
-    int epoch = 0;
-
-    for (guint i = 0; i < program->nodes->len; i++) {
-        Vec *node = program->nodes->pdata[i];
-
-        node->epoch = epoch;
-        epoch += is_statement(node) && node->kind != NODE_HOIST;
-    }
     count_uses(program->nodes);
     count_uses(program->invariants);
     for (guint i = 0; i < program->nodes->len; i++)

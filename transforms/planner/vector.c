@@ -94,11 +94,11 @@ static VectorLoop *describe(const Planner *planner, const Stmt *loop, TripOption
     for (guint i = 0; i < vector->recurrences->len; i++) {
         Recurrence *recurrence = vector->recurrences->pdata[i];
 
-        /* Which of two zeros an extremum keeps depends on their order. A product that overflows
+        /* Which of two zeros an extremum keeps depends on their order. What fails a last test
          * is redone by the scalar loop, which nothing else may have got ahead of. */
         if ((planner->options->strict_fp && lane_is_real(recurrence->carried[0]->type)) ||
-            (is_real_product(recurrence) && (has_live(vector, VALUE_STORE) || packs(vector))))
-            recurrence->reduction = false;
+            (is_tested_last(recurrence) && (has_live(vector, VALUE_STORE) || packs(vector))))
+            recurrence->reduction = recurrence->chained = false;
         for (int row = 0; is_scan(recurrence) && row < recurrence_size(recurrence); row++) {
             value_keep(recurrence->offset[row]);
             for (int column = 0; column < recurrence_size(recurrence); column++)
@@ -179,15 +179,16 @@ static int choose_unroll(const VectorLoop *vector, const Target *target)
     for (guint i = 0; i < vector->recurrences->len; i++) {
         const Recurrence *recurrence = recurrence_at(vector, i);
 
-        reductions += recurrence->reduction;
-        scanned += is_scan(recurrence) ? recurrence_size(recurrence) : 0;
+        reductions += recurrence->reduction || recurrence->chained ? recurrence->order : 0;
+        scanned += is_scan(recurrence) && !recurrence->chained ? recurrence_size(recurrence) : 0;
     }
     if (packs(vector) || has_live(vector, VALUE_MATH) || size > 60)
         return 1;
     if (vector->trip->structured)
         return size <= 2 * target->registers ? 2 : 1;
     if (scanned > 0)
-        return scanned <= 2 && size <= 24 ? 4 : 2;
+        return CLAMP((scanned == 1 && size <= 6 ? 32 : 16) / vector->lanes, size <= 24 ? 4 : 2,
+                     MOST_COPIES);
     if (vector->trip->bail)
         return size <= 16 ? 4 : 2;
     if (reductions > 0)
@@ -209,6 +210,7 @@ static bool only_reduces(const VectorLoop *vector)
 static void choose_shape(VectorLoop *vector, const Target *target, VectorWish wish)
 {
     const Trip *trip = vector->trip;
+    bool chains = false, scans = false;
 
     for (guint id = 0; id < trip->graph->values->len; id++)
         vector->wide |= value_at(vector, id)->live && lane_bytes(value_at(vector, id)->type) == 8;
@@ -219,11 +221,16 @@ static void choose_shape(VectorLoop *vector, const Target *target, VectorWish wi
         const Recurrence *recurrence = recurrence_at(vector, i);
 
         vector->lockstep |= is_scan(recurrence);
-        vector->guarded |= is_scan(recurrence) && recurrence_guard(recurrence);
+        vector->guarded |=
+            is_scan(recurrence) && !recurrence->chained && recurrence_guard(recurrence);
+        chains |= recurrence->chained;
+        scans |= is_scan(recurrence);
     }
     vector->unroll = wish.unroll > 0 && trip->structured ? MIN(wish.unroll, MOST_COPIES)
                                                          : choose_unroll(vector, target);
-    vector->single_vectors = !vector->guarded;
+    /* A scan of one short vector is no faster than a light scalar loop. */
+    vector->single_vectors =
+        !chains && (!scans || vector->lanes >= 8 || scalar_cycles(vector) >= 8);
     vector->masked_tail = !vector->guarded && only_reduces(vector) &&
                           (target->cheap_masks || trip->structured || has_live(vector, VALUE_MATH));
 }

@@ -40,10 +40,12 @@ bool is_scan(const Recurrence *recurrence)
     return recurrence && recurrence->op && !recurrence->reduction && !recurrence->counted;
 }
 
-bool is_real_product(const Recurrence *recurrence)
+bool is_tested_last(const Recurrence *recurrence)
 {
-    return recurrence && recurrence->reduction && lane_is_real(recurrence->carried[0]->type) &&
-           recurrence_sole_operation(recurrence) == VALUE_MULTIPLY;
+    if (!recurrence || !lane_is_real(recurrence->carried[0]->type))
+        return false;
+    return recurrence->chained ||
+           (recurrence->reduction && recurrence_sole_operation(recurrence) == VALUE_MULTIPLY);
 }
 
 static double scalar_cost(const Value *value)
@@ -120,6 +122,8 @@ static double vector_cost(const VectorLoop *loop, const Value *value, const Plan
 
     if (value->reference)
         return access_cost(value, lanes, options->target);
+    if (recurrence && recurrence->chained)
+        return scalar_cost(value);
     if (is_scan(recurrence) && !recurrence->op->projective)
         return value == recurrence->carried[0] ? scan_cost(recurrence) : 0;
     if (value->kind == VALUE_CARRIED)

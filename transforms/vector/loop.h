@@ -32,8 +32,9 @@ bool vector_reads_carried(const VectorLoop *loop, const Value *carried);
 /* Whether the recurrence needs its running values computed by composing trips. */
 bool is_scan(const Recurrence *recurrence);
 
-/* Whether it is a reduction that overflows or not according to the order of its factors. */
-bool is_real_product(const Recurrence *recurrence);
+/* Whether its result is tested only after the last step: that of a REAL product, or of chains. If
+ * it fails, the scalar loop takes all the trips. */
+bool is_tested_last(const Recurrence *recurrence);
 
 /* Estimated cycles of one trip: in the scalar loop, and in vectors. */
 double scalar_cycles(const VectorLoop *loop);

@@ -207,7 +207,7 @@ bool pieces_possible(const Planner *planner, const VectorLoop *vector)
 
         if (passage == GUESSED && (!may_forget(vector, carried) || steers(vector, carried)))
             return false;
-        if (is_real_product(recurrence))
+        if (passage == FOLDED && is_tested_last(recurrence))
             return false;
         guesses |= passage == GUESSED;
         totals |= passage == TOTALLED;
