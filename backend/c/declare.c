@@ -50,7 +50,7 @@ const char *c_fixed_declarator(CWriter *writer, const Symbol *variable, const ch
 {
     if (variable->rank > 0)
         name = c_concat(writer, name, "[",
-                        count ? count : c_integer(writer, c_element_count(variable), 4), "]");
+                        count ? count : c_integer(writer, symbol_elements(variable), 4), "]");
     if (variable->type.base == TYPE_CHARACTER)
         name = c_concat(writer, name, "[", c_integer(writer, type_size(variable->type), 4), "]");
     return c_concat(writer, c_type(variable->type), " ", name);
@@ -159,16 +159,33 @@ static void declare_fixed(Declarer *declarer, const Binding *binding, Lifetime l
     const Symbol *variable = binding->symbol;
     const Expr *size = variable->rank > 0 ? c_shape(writer, variable)->size : NULL;
     const char *count = size && is_constant_in_c(size) ? c_expr(writer, size) : NULL;
-    bool initial = lifetime == STATIC && variable->initial;
+    const char *value =
+        lifetime == STATIC && variable->initial ? c_initial_value(writer, variable) : NULL;
     const char *class = variable->temporary && variable->rank > 0 ? "_Alignas(64) " : "";
 
     if (lifetime == STATIC)
         class =
-            initial && !variable->is_volatile && !use_of(writer->function->usage, variable)->written
+            value && !variable->is_volatile && !use_of(writer->function->usage, variable)->written
                 ? "static const "
                 : "static ";
+    else if (!variable->temporary && c_byte_count(variable) > 0 &&
+             c_byte_count(variable) <= LARGEST_ZEROED)
+        value = "{0}";
     c_line(writer, "%s%s%s%s;", class, c_fixed_declarator(writer, variable, binding->name, count),
-           initial ? " = " : "", initial ? c_initial_value(writer, variable) : "");
+           value ? " = " : "", value ? value : "");
+}
+
+/* One that has a single element is a window on whatever follows it. */
+static void declare_member_array(CWriter *writer, const Binding *binding)
+{
+    const Symbol *array = binding->symbol;
+    const char *start = c_member(writer, array, true);
+
+    if (symbol_elements(array) == 1)
+        start = c_concat(writer, "unbounded(", start, ")");
+    else if (array->type.base == TYPE_CHARACTER)
+        start = c_concat(writer, "(char *)", start);
+    c_line(writer, "%s *const %s = %s;", c_type(array->type), binding->name, start);
 }
 
 static bool is_plain_scalar(const Declarer *declarer, const Binding *binding)
@@ -193,9 +210,7 @@ static void declare(Declarer *declarer, Binding *binding)
     if (binding->home == HOME_RESULT) {
         c_line(writer, "%s %s = *%s;", type, binding->name, binding->pointer);
     } else if (binding->home == HOME_STORAGE && symbol->rank > 0) {
-        c_line(writer, "%s *const %s = %s%s;", type, binding->name,
-               symbol->type.base == TYPE_CHARACTER ? "(char *)" : "",
-               c_member(writer, symbol, true));
+        declare_member_array(writer, binding);
     } else if (binding->home != HOME_LOCAL || symbol->type.base == TYPE_NONE) {
         return;
     } else if (c_bound_owner(writer, symbol)) {

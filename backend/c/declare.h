@@ -14,3 +14,6 @@ bool c_is_on_heap(CWriter *writer, const Symbol *variable, bool own_copy);
 /* `float a[200]`, for a variable of constant size. */
 const char *c_fixed_declarator(CWriter *writer, const Symbol *variable, const char *name,
                                const char *count);
+
+/* Compilers follow the elements of a smaller variable, and warn of paths that never set them. */
+enum { LARGEST_ZEROED = 1 << 7 };

@@ -96,7 +96,7 @@ static const Expr *not_negative(Arena *arena, const Expr *value)
 
 static const Expr *size_of(Arena *arena, const Symbol *array)
 {
-    bool small = c_element_count(array) >= 0 && c_element_count(array) <= INT32_MAX;
+    bool small = symbol_elements(array) >= 0 && symbol_elements(array) <= INT32_MAX;
     const Expr *size = expr_integer(arena, small ? INTEGER_TYPE : LONG_TYPE, 1);
 
     for (int i = 0; i < array->rank; i++)
@@ -145,21 +145,9 @@ Shape *c_shape(CWriter *writer, const Symbol *symbol)
     return shape;
 }
 
-int64_t c_element_count(const Symbol *symbol)
-{
-    int64_t count = 1, lower = 0, upper = 0;
-
-    for (int i = 0; i < symbol->rank; i++)
-        if (!expr_integer_value(symbol->dimensions[i].lower, &lower) ||
-            !expr_integer_value(symbol->dimensions[i].upper, &upper) ||
-            __builtin_mul_overflow(count, MAX(upper - lower + 1, 0), &count))
-            return -1;
-    return count;
-}
-
 int64_t c_byte_count(const Symbol *symbol)
 {
-    int64_t count = c_element_count(symbol), size = type_size(symbol->type), bytes = 0;
+    int64_t count = symbol_elements(symbol), size = type_size(symbol->type), bytes = 0;
 
     return count < 0 || size < 0 || __builtin_mul_overflow(count, size, &bytes) ? -1 : bytes;
 }

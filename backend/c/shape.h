@@ -23,5 +23,4 @@ const Symbol *c_hidden_length(CWriter *writer, const Symbol *symbol);
 /* If `symbol` keeps a bound, a stride, a size or a length: of which variable. Otherwise NULL. */
 const Symbol *c_bound_owner(const CWriter *writer, const Symbol *symbol);
 
-int64_t c_element_count(const Symbol *symbol); /* -1 unless it is constant */
-int64_t c_byte_count(const Symbol *symbol);    /* likewise */
+int64_t c_byte_count(const Symbol *symbol); /* -1 unless it is constant */

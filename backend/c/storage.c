@@ -208,8 +208,10 @@ void c_declare_overlay(CWriter *writer, const Storage *storage, const char *name
     initialized = initial_layer(writer, initialized, storage);
     for (guint i = 0; i < storage->members->len; i++)
         saved |= ((const Symbol *)storage->members->pdata[i])->saved;
-    open_type(writer, saved || initialized->len > 0 ? "static " : "", storage, initialized);
-    end_declaration(writer, name, "", initialized);
+    open_type(writer, saved ? "static " : "", storage, initialized);
+    end_declaration(
+        writer, !saved && storage->size <= LARGEST_ZEROED ? c_concat(writer, name, " = {0}") : name,
+        "", initialized);
 }
 
 /* The class is bound as a symbol that has no type. */

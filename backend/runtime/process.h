@@ -81,6 +81,13 @@ _Noreturn void _gfortran_runtime_error(const char *format, ...);
 
 #define DEALLOCATE(array) (free(array), (array) = NULL)
 
+/* The same address, from which the compiler can no longer tell where the array ends. */
+static inline void *unbounded(void *array)
+{
+    __asm__("" : "+r"(array));
+    return array;
+}
+
 /* Aligned for any vector. It does not return without the memory. */
 static inline void *allocate_array(long count, size_t size)
 {

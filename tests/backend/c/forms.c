@@ -46,7 +46,7 @@ TEST(statements)
         {"DO I = 1, N\nCALL T(N)\nEND DO", "for (int i = 1, i_last = *n; i <= i_last; i++)", NULL},
         {"DO I = 1, 9\nEND DO\nN = I", "for (i = 1; i <= 9; i++)", NULL},
         {"PARAMETER (M = 9, PI = 3.14159)\nREAL W(M)\nCALL T(W, PI)",
-         "enum { M = 9 };\n    float w[M];", "static"},
+         "enum { M = 9 };\n    float w[M] = {0};", "static"},
         {"DATA A, B /1, 2/\nB = A", "static const float a = 1.0f;\n    static float b = 2.0f;",
          NULL},
         {"X = (X + Y) - (Y - 0.1)", "*x = (*x + *y) - (*y - 0.1f);", "libgfortran"},

@@ -20,7 +20,8 @@ static void check_program(Test *test, const char *name, const char *options)
     run_ok(test, "doall translate -O0 %s %s -o program.c", options, source);
     for (size_t i = 0; i < G_N_ELEMENTS(compilers); i++) {
         run_ok(test, "%s " STRICT_WARNINGS " program.c -lgfortran -lm -o program", compilers[i]);
-        expect_text(compilers[i], run_ok(test, "./program"), expected);
+        expect_text(arena_printf(test->arena, "%s under %s", name, compilers[i]),
+                    run_ok(test, "./program"), expected);
     }
 }
 
@@ -29,33 +30,22 @@ TEST(arithmetic_keeps_every_bit)
     check_program(test, "arithmetic", "--strict-fp");
 }
 
-TEST(strings)
+TEST(data_of_every_kind)
 {
     check_program(test, "strings", "");
-}
-
-TEST(storage)
-{
     check_program(test, "storage", "");
+    check_program(test, "oddities", "--strict-fp");
 }
 
-TEST(calls)
+TEST(calls_and_branches)
 {
     check_program(test, "calls", "");
-}
-
-TEST(control)
-{
     check_program(test, "control", "");
 }
 
-TEST(files)
+TEST(files_and_the_system)
 {
     check_program(test, "files", "");
-}
-
-TEST(system)
-{
     check_program(test, "system", "");
 }
 
