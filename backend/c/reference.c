@@ -112,6 +112,40 @@ static void define_macro(CWriter *writer, Binding *binding)
     g_ptr_array_sort(writer->routine->macros, compare_macros);
 }
 
+/* A sum without its literal terms, which are added to `constant`; NULL if it has no others. */
+static const Expr *other_terms(Arena *arena, const Expr *sum, int sign, int64_t *constant)
+{
+    if (sum->kind == EXPR_INTEGER && ABS(sum->integer) <= INT16_MAX) {
+        *constant += sign * sum->integer;
+        return NULL;
+    }
+    if (sum->kind != EXPR_BINARY || sum->op > OP_SUBTRACT)
+        return sum;
+
+    const Expr *left = other_terms(arena, sum->operands[0], sign, constant);
+    const Expr *right =
+        other_terms(arena, sum->operands[1], sum->op == OP_ADD ? sign : -sign, constant);
+
+    if (left && right)
+        return expr_binary(arena, sum->op, left, right);
+    return right && sum->op == OP_SUBTRACT ? expr_unary(arena, OP_NEGATE, right)
+           : left                          ? left
+                                           : right;
+}
+
+/* `N + 1 - I`, from 1, is `N - I`. */
+static const Expr *index_from_zero(Arena *arena, const Expr *subscript, const Expr *lower)
+{
+    const Expr *index = expr_binary(arena, OP_SUBTRACT, expr_bare(subscript), lower);
+    int64_t constant = 0;
+    const Expr *terms = other_terms(arena, index, 1, &constant);
+
+    if (terms && terms->kind == EXPR_UNARY)
+        return expr_binary(arena, OP_SUBTRACT, expr_integer(arena, index->type, constant),
+                           terms->operands[0]);
+    return terms ? expr_plus(arena, terms, constant) : index;
+}
+
 static const char *subscript_text(CWriter *writer, const Expr *subscript)
 {
     writer->function->subscripts++;
@@ -128,8 +162,7 @@ static const char *element_place(CWriter *writer, const Expr *element, bool read
     const Shape *shape = c_shape(writer, element->symbol);
 
     if (element->count == 1 && !shape->length) {
-        const Expr *subscript = expr_bare(element->operands[0]);
-        const Expr *index = expr_binary(writer->arena, OP_SUBTRACT, subscript, shape->lower[0]);
+        const Expr *index = index_from_zero(writer->arena, element->operands[0], shape->lower[0]);
 
         return c_concat(writer, binding->name, "[", subscript_text(writer, index), "]");
     }

@@ -46,7 +46,8 @@ static Home home_in_static(const CWriter *writer, const Symbol *symbol)
         return HOME_LOCAL;
     if (!helper || !(listed(helper->arrays, symbol) || listed(helper->inputs, symbol) ||
                      listed(helper->results, symbol))) {
-        if (symbol->storage && symbol->storage->common)
+        /* A statement function gets the values of its caller, which may have its own copies. */
+        if (helper && symbol->storage && symbol->storage->common)
             return HOME_STORAGE;
         if (symbol->temporary && !c_bound_owner(writer, symbol) && symbol->rank == 0)
             return HOME_LOCAL;

@@ -36,6 +36,7 @@ TEST(statements)
 {
     static const Form forms[] = {
         {"REAL X(*)\nX(N + 1) = X(N) + X(3)", "x[*n] = x[*n - 1] + x[2];", "#define"},
+        {"REAL X(*)\nX(9 - N) = X(N + 1 - M)", "x[8 - *n] = x[*n - m];", NULL},
         {"REAL X(0:N, -1:*)\nX(1, N) = 0", "#define X(i, j) x[(i) + ((j) + 1) * x_stride]", NULL},
         {"REAL X(N, N), Y(N, N)\nX(1, 2) = Y(2, 1)", "X(1, 2) = Y(2, 1);", "y_stride"},
         {"REAL X(*)\nDO I = 1, N\nX(I) = X(I)*Y\nEND DO",
