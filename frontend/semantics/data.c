@@ -58,6 +58,7 @@ static void add_run(Scope *scope, Symbol *symbol, Initializer run)
     Initializer *last = runs->len > 0 ? &g_array_index(runs, Initializer, runs->len - 1) : NULL;
 
     symbol->saved = true;
+    name_of(symbol)->filled = MAX(name_of(symbol)->filled, run.offset + run.count);
     if (last && last->value == run.value && last->offset + last->count == run.offset)
         last->count += run.count;
     else
@@ -76,7 +77,7 @@ static const Expr *with_substring(Scope *scope, const Symbol *symbol, int64_t of
         fail(scope, part->span, "this substring must be constant");
     if (first.integer < 1 || last.integer > type_size(symbol->type) || first.integer > last.integer)
         fail(scope, part->span, "this substring is empty or lies outside its string");
-    for (guint i = symbol->initial ? symbol->initial->len : 0; i-- > 0;) {
+    for (guint i = offset < name_of(symbol)->filled ? symbol->initial->len : 0; i-- > 0;) {
         Initializer run = g_array_index(symbol->initial, Initializer, i);
 
         if (run.offset <= offset && offset < run.offset + run.count) {
@@ -195,9 +196,9 @@ static const Expr *resolve_loop(Scope *scope, ImpliedDo parts, Span span)
                         (void *)(control[i]
                                      ? resolve_typed(scope, control[i], TYPE_INTEGER, "a bound")
                                      : expr_integer(scope->arena, scope->integer, 1)));
-    counter->symbol.kind = SYMBOL_CONSTANT;
     counter->symbol.type = scope->integer;
-    counter->symbol.value = expr_integer(scope->arena, scope->integer, 1);
+    counter->parameter = true;
+    counter->state = NAME_COMPLETE;
     Name *hidden = scope_shadow(scope, parts.variable->text, counter);
 
     attempt(scope, resolve_items, &loop);
@@ -207,6 +208,8 @@ static const Expr *resolve_loop(Scope *scope, ImpliedDo parts, Span span)
     Expr *expr = expr_new(scope->scratch, EXPR_IMPLIED_DO, (Type){0}, (int)loop.operands->len,
                           (const Expr *const *)loop.operands->pdata);
 
+    counter->symbol.kind = SYMBOL_CONSTANT;
+    counter->symbol.value = expr_integer(scope->scratch, scope->integer, 0);
     expr->symbol = &counter->symbol;
     return placed(expr, span);
 }
@@ -237,8 +240,7 @@ void initialize_from_data(Scope *scope, const Statement *statement)
         for (const Syntax *object = set->first; object; object = object->next)
             fill(scope, &values, resolve_object(scope, object));
         if (has_value(scope, &values))
-            diagnose_warning(scope->diagnostics, values.current->span,
-                             "DATA has more values than variables; the rest are ignored");
+            fail(scope, values.current->span, "DATA has more values than variables");
     }
 }
 

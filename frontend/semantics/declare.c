@@ -395,6 +395,15 @@ static void check_roles(Scope *scope, const Name *name)
              symbol->name);
     if (symbol->kind == SYMBOL_NAMELIST && (is_data || is_procedure || symbol->dummy || name->type))
         fail(scope, symbol->span, "%s is a NAMELIST group, and can be nothing else", symbol->name);
+    for (guint i = 0; symbol->kind == SYMBOL_NAMELIST && i < symbol->members->len; i++) {
+        const Symbol *member = symbol->members->pdata[i];
+
+        if (member->kind != SYMBOL_VARIABLE ||
+            (member->rank > 0 && !member->dimensions[member->rank - 1].upper))
+            fail(scope, symbol->span,
+                 "%s cannot be in the NAMELIST %s: it is not a variable of declared size",
+                 member->name, symbol->name);
+    }
 }
 
 static void spell_temporary(Scope *scope, Name *name)

@@ -15,6 +15,8 @@ static Name *referenced(Scope *scope, const Syntax *syntax)
 {
     Name *name = scope_name(scope, syntax->text, syntax->span);
 
+    if (syntax->span.file == name->symbol.span.file && syntax->span.start < name->symbol.span.start)
+        name->symbol.span = syntax->span;
     name->referenced = true;
     name_complete(scope, name);
     return name;

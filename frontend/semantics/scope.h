@@ -31,6 +31,7 @@ struct Name {
     bool inferred;                       /* an array of a fragment that has no declared bounds */
     bool shifted;                        /* a vector of a fragment, taken to run from 1 to N */
     const Entry *own;                    /* the entry of this unit that the name calls */
+    int64_t filled;                      /* no element from this one on has an initial value */
     Equivalence *equivalence;
     Allocation *allocation;
 };

@@ -199,6 +199,20 @@ static bool check_label_field(Reader *reader, uint32_t start, uint32_t end)
     return true;
 }
 
+/* What follows the last column is meant to be a card's number, but may be code that did not fit. */
+static void note_overflow(Reader *reader, uint32_t start, uint32_t end, int columns)
+{
+    Gatherer *gatherer = &reader->gatherer;
+
+    if (start == end || gatherer->text[start] == '!')
+        return;
+    gatherer->statement.cut_column = columns;
+    if (strcspn(gatherer->text + start, "+*(),=\n") < end - start)
+        diagnose_warning(gatherer->diagnostics, span_of(reader, start, end),
+                         "this is ignored, since lines end at column %d; see -ffixed-line-length-N",
+                         columns);
+}
+
 static void read_fixed_line(Reader *reader, uint32_t start, uint32_t line_end)
 {
     Gatherer *gatherer = &reader->gatherer;
@@ -230,9 +244,12 @@ static void read_fixed_line(Reader *reader, uint32_t start, uint32_t line_end)
         diagnose_error(gatherer->diagnostics, span_of(reader, first, card.code),
                        "a continuation line cannot have a label; code starts in column 7");
     }
-    if (skip_blanks(text, end, line_end) < line_end)
-        gatherer->statement.cut_column = (int)width + LABEL_COLUMNS + 1;
+    size_t comments = gatherer->comments->len + gatherer->waiting->len;
+
     gather_code(gatherer, card.code, end);
+    if (gatherer->comments->len == comments)
+        note_overflow(reader, skip_blanks(text, end, line_end), line_end,
+                      (int)width + LABEL_COLUMNS + 1);
     gather_padding(gatherer, (int)(card.code + width - end));
     follow_include(reader);
 }

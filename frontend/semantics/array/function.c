@@ -39,7 +39,8 @@ typedef struct {
 static Reduction accumulate(Scope *scope, const char *name, Operator op, const Expr *term)
 {
     int start = op == OP_MULTIPLY || op == OP_AND;
-    const Expr *total = hoisted_value(scope, name, constant(scope, term->type, start, start));
+    const Expr *total =
+        hoisted_value(scope, name, placed(constant(scope, term->type, start, start), term->span));
     const Expr *next = operator_expr(scope, op, term->span, total, term);
 
     return (Reduction){total, block_of(scope->arena, stmt_assign(scope->arena, NULL, total, next))};
@@ -57,7 +58,7 @@ static Reduction extremum(Scope *scope, const Expr *element, Operator better, bo
     /* The least INTEGER has no literal. */
     if (type.base == TYPE_INTEGER && better == OP_GT)
         worst = function_of(scope, INTRINSIC_NOT, type, worst);
-    const Expr *best = hoisted_value(scope, "BEST", worst);
+    const Expr *best = hoisted_value(scope, "BEST", placed(worst, element->span));
 
     if (type.base == TYPE_INTEGER && !wants_place)
         return (Reduction){

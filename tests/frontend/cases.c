@@ -1,0 +1,34 @@
+/* What the front end's tests share. */
+#include "tests/frontend/cases.h"
+
+#include "frontend/print.h"
+
+#include <string.h>
+
+Parsed parse_case(const Test *test, const Dialect *dialect, const char *path, const char *text)
+{
+    Diagnostics *diagnostics = diagnostics_new(test->arena);
+    Program *program = program_new(test->arena);
+    bool accepted = parse_source(test->arena, diagnostics, dialect ? dialect : &(Dialect){0}, path,
+                                 text, strlen(text), program);
+
+    CU_ASSERT_EQUAL(accepted, diagnostics->errors == 0);
+    return (Parsed){program, diagnostics->text->str};
+}
+
+const char *parsed_text(const Test *test, Parsed parsed)
+{
+    g_autoptr(GString) text = g_string_new(parsed.messages);
+
+    for (guint i = 0; i < parsed.program->units->len && !parsed.messages[0]; i++)
+        fortran_print_unit(text, parsed.program->units->pdata[i]);
+    return arena_strndup(test->arena, text->str, text->len);
+}
+
+const Symbol *symbol_named(const Unit *unit, const char *name)
+{
+    for (guint i = 0; i < unit->symbols->len; i++)
+        if (strcmp(((const Symbol *)unit->symbols->pdata[i])->name, name) == 0)
+            return unit->symbols->pdata[i];
+    g_error("%s has no symbol %s", unit->name, name);
+}

@@ -1,0 +1,17 @@
+/* Parsing text that may have errors, for the tables of the front end's tests. */
+#pragma once
+
+#include "tests/harness.h"
+
+typedef struct {
+    Program *program;
+    const char *messages;
+} Parsed;
+
+/* `dialect` may be NULL. */
+Parsed parse_case(const Test *test, const Dialect *dialect, const char *path, const char *text);
+
+/* The units printed as Fortran, or the messages if there are any. */
+const char *parsed_text(const Test *test, Parsed parsed);
+
+const Symbol *symbol_named(const Unit *unit, const char *name);
