@@ -18,10 +18,9 @@ static GPtrArray *compiler_words(const Options *options)
     return words;
 }
 
-static bool run_compiler(const Options *options, GPtrArray *words, const CFile *file)
+static bool run_compiler(const Options *options, GPtrArray *words)
 {
-    return process_run(
-        &(Process){.words = words, .input = file ? file->text : NULL, .show = options->verbose});
+    return process_run(&(Process){.words = words, .show = options->verbose});
 }
 
 /* What the compiler prints, or NULL. */
@@ -55,10 +54,9 @@ static GPtrArray *command_for(const Options *options, const CFile *file)
     words_add(words, options->level, NULL);
     words_extend(words, options->machine_flags);
     if (file) {
-        /* A warning would be about C that the user has not seen. Fortran has no errno, and looks
-         * at floating-point exceptions only when they trap. */
-        words_add(words, "-w", "-pipe", "-fno-math-errno",
-                  options->plan.trapping ? "-ftrapping-math" : "-fno-trapping-math", NULL);
+        /* Fortran looks at floating-point exceptions only when they trap. */
+        words_add(words, "-pipe", options->plan.trapping ? "-ftrapping-math" : "-fno-trapping-math",
+                  NULL);
         words_extend(words, file->compile_flags);
     }
     words_extend(words, options->c_flags);
@@ -70,12 +68,46 @@ static const char *stage_flag(const Options *options)
     return options->goal == GOAL_ASSEMBLY ? "-S" : "-c";
 }
 
-bool compiler_compile(const Options *options, const CFile *file, const char *output)
+/* <immintrin.h> declares every x86 extension, and takes several times longer to read than a typical
+ * routine takes to compile. These flags read only the parts for one instruction set, and mark the
+ * whole as read, by gcc's name and by clang's. NULL if the file has no use for them. */
+static const char *header_shortcut(const Options *options, const CFile *file)
+{
+#define AVX2_PARTS                                                                   \
+    "-D_IMMINTRIN_H_INCLUDED -D__IMMINTRIN_H -Werror=implicit-function-declaration " \
+    "-include smmintrin.h -include avxintrin.h -include avx2intrin.h -include fmaintrin.h"
+    if (!strstr(file->text->str, "#include <immintrin.h>"))
+        return NULL;
+    if (options->plan.target->simd == SIMD_AVX2)
+        return AVX2_PARTS;
+    return AVX2_PARTS " -include avx512fintrin.h -include avx512vlintrin.h "
+                      "-include avx512bwintrin.h -include avx512dqintrin.h "
+                      "-include avx512vlbwintrin.h -include avx512vldqintrin.h";
+#undef AVX2_PARTS
+}
+
+/* Messages go to `errors` if that is not NULL. */
+static bool compile_with(const Options *options, const CFile *file, const char *flags,
+                         const char *output, GString *errors)
 {
     GPtrArray *words = command_for(options, file);
 
+    words_split(options->arena, words, flags);
     words_add(words, stage_flag(options), "-x", "c", "-", "-o", output, NULL);
-    return run_compiler(options, words, file);
+    return process_run(&(Process){
+        .words = words, .input = file->text, .errors = errors, .show = options->verbose});
+}
+
+/* The shortcut leans on how the headers are arranged. Where they differ it ends in an error, never
+ * in other code, and the file is compiled again as it stands. A warning there would be about C
+ * that the user has not seen. */
+bool compiler_compile(const Options *options, const CFile *file, const char *output)
+{
+    const char *shortcut = header_shortcut(options, file);
+
+    return (shortcut &&
+            compile_with(options, file, shortcut, output, arena_string(options->arena))) ||
+           compile_with(options, file, "-w", output, NULL);
 }
 
 bool compiler_compile_other(const Options *options, const char *path, const char *output)
@@ -84,7 +116,7 @@ bool compiler_compile_other(const Options *options, const char *path, const char
 
     words_extend(words, options->cpp_flags);
     words_add(words, stage_flag(options), path, "-o", output, NULL);
-    return run_compiler(options, words, NULL);
+    return run_compiler(options, words);
 }
 
 /* libgfortran calls it for REAL(16), on the processors where that is not long double. */
@@ -110,7 +142,7 @@ bool compiler_link(const Options *options, const GPtrArray *inputs, const char *
     if (has_quadmath(options))
         words_add(words, "-lquadmath", NULL);
     words_add(words, "-lm", "-o", output, NULL);
-    return run_compiler(options, words, NULL);
+    return run_compiler(options, words);
 }
 
 bool compiler_print_libraries(const Options *options)
@@ -128,5 +160,5 @@ bool compiler_ask(const Options *options)
     GPtrArray *words = compiler_words(options);
 
     words_extend(words, options->c_flags);
-    return run_compiler(options, words, NULL);
+    return run_compiler(options, words);
 }

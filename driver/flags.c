@@ -165,6 +165,29 @@ static bool set_traps(Flag flag)
     return true;
 }
 
+static bool set_byte_order(Flag flag)
+{
+    static const char *const by_number[] = {"native", "swap", "big-endian", "little-endian"};
+
+    for (int order = 0; order < (int)G_N_ELEMENTS(by_number); order++) {
+        if (strcmp(flag.value, by_number[order]) == 0) {
+            flag.options->c.byte_order = order;
+            words_add(flag.options->fortran_flags, flag.word, NULL);
+            return true;
+        }
+    }
+    return refuse_value(flag, "native, swap, big-endian or little-endian");
+}
+
+static bool set_record_marker(Flag flag)
+{
+    if (strcmp(flag.value, "4") != 0 && strcmp(flag.value, "8") != 0)
+        return refuse_value(flag, "4 or 8");
+    flag.options->c.record_marker = g_ascii_digit_value(*flag.value);
+    words_add(flag.options->fortran_flags, flag.word, NULL);
+    return true;
+}
+
 static bool set_line_length(Flag flag)
 {
     enum { SHORTEST = 7 };
@@ -277,6 +300,8 @@ static const struct {
     {set_line_length, "-ffixed-line-length-* -ffixed-line-length=*"},
     {set_contraction, "-ffp-contract=*"},
     {set_traps, "-ffpe-trap=*"},
+    {set_byte_order, "-fconvert=*"},
+    {set_record_marker, "-frecord-marker=*"},
     {keep_environment, "-frounding-math -fsignaling-nans"},
     {pass_to_cpp, "-Wp,*"},
     {add_machine_flag, "-m*"},
@@ -301,14 +326,14 @@ static const struct {
                 "-fdiagnostics-* -fno-diagnostics-* -fopt-info* -fbacktrace -fno-backtrace "
                 "-ffpe-summary=* -pipe"},
     /* What doall does anyway. */
-    {no_effect, "-fallow-argument-mismatch -fallow-invalid-boz -fno-range-check -frange-check "
-                "-fdollar-ok -ffree-line-length-* -ffree-line-length=* -funderscoring "
-                "-fno-second-underscore -fno-f2c -fsign-zero -fprotect-parens -fpad-source "
-                "-falign-commons -fconvert=native -fconvert=little-endian -frecord-marker=4 "
-                "-fno-bounds-check -fmax-identifier-length=* -fno-fast-math -fno-common "
-                "-fno-unsafe-math-optimizations -fno-finite-math-only -fno-associative-math "
-                "-fsigned-zeros -fno-math-errno -fcx-fortran-rules -fexcess-precision=* "
-                "-ffloat-store -fopenmp-simd"},
+    {no_effect,
+     "-fallow-argument-mismatch -fallow-invalid-boz -fno-range-check -frange-check "
+     "-fdollar-ok -ffree-line-length-* -ffree-line-length=* -funderscoring "
+     "-fno-second-underscore -fno-f2c -fsign-zero -fprotect-parens -fpad-source "
+     "-falign-commons -fno-bounds-check -fmax-identifier-length=* -fno-fast-math -fno-common "
+     "-fno-unsafe-math-optimizations -fno-finite-math-only -fno-associative-math "
+     "-fsigned-zeros -fno-math-errno -fcx-fortran-rules -fexcess-precision=* "
+     "-ffloat-store -fopenmp-simd"},
     /* Advice to gfortran's optimizer, and liberties that doall does not take. */
     {no_effect, "-ffast-math -funsafe-math-optimizations -ffinite-math-only -fassociative-math "
                 "-freciprocal-math -fno-signed-zeros -fno-trapping-math -fno-protect-parens "

@@ -7,6 +7,8 @@
 typedef struct {
     bool line_directives; /* debuggers and profilers show the Fortran lines */
     int fpe_traps;        /* libgfortran's bits for -ffpe-trap, set by a main program */
+    int byte_order;       /* likewise for -fconvert: 0 native, 1 swapped, 2 big, 3 little */
+    int record_marker;    /* likewise for -frecord-marker: its bytes, or 0 */
     /* Writes a loop that is marked as a vector loop. With NULL it is written as a plain one. */
     void (*write_vector_loop)(CWriter *writer, const Stmt *loop);
 } COptions;

@@ -312,6 +312,10 @@ static void write_main(CWriter *writer)
     c_line(writer, "fortran_start(argc, argv);");
     if (writer->options.fpe_traps)
         c_line(writer, "fortran_trap(%d);", writer->options.fpe_traps);
+    if (writer->options.byte_order)
+        c_line(writer, "fortran_byte_order(%d);", writer->options.byte_order);
+    if (writer->options.record_marker)
+        c_line(writer, "fortran_record_marker(%d);", writer->options.record_marker);
     c_line(writer, "MAIN__();");
     c_line(writer, "return 0;");
     c_close(writer);

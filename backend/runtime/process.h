@@ -149,3 +149,9 @@ void _gfortran_flush_i4(const int *unit);
 
 void _gfortran_set_fpe(int exceptions);
 #define fortran_trap(exceptions) _gfortran_set_fpe(exceptions)
+
+void _gfortran_set_convert(int order);
+#define fortran_byte_order(order) _gfortran_set_convert(order)
+
+void _gfortran_set_record_marker(int bytes);
+#define fortran_record_marker(bytes) _gfortran_set_record_marker(bytes)

@@ -17,6 +17,10 @@ TEST(flags_mean_what_they_mean_to_gfortran)
         {"-D N=3 -DM -UM -I folder -Jfolder", "macros.F",
          "#include \"one.h\"\n      INCLUDE 'two.h'\n#if defined(__GFORTRAN__) && !defined(M)\n"
          "      linux = N\n      PRINT *, linux, ONE, K, 'a' // 'b'\n#endif\n      END\n"},
+        {"-fconvert=big-endian -frecord-marker=8", "bytes.f90",
+         "character*20 bytes\nwrite (1) 258\nclose (1)\n"
+         "open (1, access='direct', recl=20)\nread (1, rec=1) bytes\nclose (1, status='delete')\n"
+         "print *, (ichar(bytes(i:i)), i = 1, 20)\nend\n"},
         {"-cpp @flags", "forced.f90", "print *, N\nend\n"},
         {"-O2 -g -Wall -std=legacy -funroll-loops -fPIC -mtune=generic -pipe -fopenmp -frecursive "
          "-fallow-argument-mismatch -Wl,-O1 -L. -lm -static-libgfortran",
@@ -96,6 +100,28 @@ TEST(c_sources_and_several_words_in_cc)
     expect_text("the output", run_ok(test, "CC='clang -DTWO=2' doall run -DTHREE=3 main.f six.c"),
                 "  6\n");
 }
+
+#ifdef __x86_64__
+TEST(part_of_the_intrinsics_header_is_enough_and_the_whole_is_the_fallback)
+{
+    static const char *const compilers[] = {"gcc", "clang"}, *const sets[] = {"avx2", "avx512"};
+
+    write_file("wave.f", routine);
+    for (size_t i = 0; i < G_N_ELEMENTS(compilers) * G_N_ELEMENTS(sets); i++) {
+        Outcome outcome =
+            run(test, "CC=%s doall fc -v -c wave.f --simd %s", compilers[i / 2], sets[i % 2]);
+
+        CU_ASSERT_EQUAL(outcome.status, 0);
+        expect_contains("the command", outcome.err, "-include avx2intrin.h");
+        expect_lacks("the command", outcome.err, " -w ");
+    }
+    write_file("picky", "case \"$*\" in *-include*) echo no >&2; exit 1 ;; esac\nexec cc \"$@\"\n");
+    Outcome outcome =
+        run(test, "rm wave.o && CC='sh picky' doall fc -c wave.f --simd avx2 && ls wave.o");
+    CU_ASSERT_EQUAL(outcome.status, 0);
+    expect_text("the messages", outcome.err, "");
+}
+#endif
 
 TEST(debugging_information_names_the_fortran)
 {
