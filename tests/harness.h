@@ -91,3 +91,5 @@ const char *threaded_output(const Test *test, const char *command, int threads);
 
 /* The extension of `path` gives the form; no file is read. An error in the text ends the test. */
 Program *parse_text(const Test *test, const char *path, const char *text);
+
+const Symbol *symbol_named(const Unit *unit, const char *name);

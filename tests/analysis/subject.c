@@ -35,11 +35,3 @@ Region *region_of_text(const Test *test, const char *text)
     return region_of_first_loop(test->arena, facts_new(test->arena, program),
                                 program->units->pdata[0]);
 }
-
-const Symbol *symbol_named(const Unit *unit, const char *name)
-{
-    for (guint i = 0; i < unit->symbols->len; i++)
-        if (strcmp(((const Symbol *)unit->symbols->pdata[i])->name, name) == 0)
-            return unit->symbols->pdata[i];
-    g_error("there is no %s in %s", name, unit->name);
-}

@@ -10,5 +10,3 @@ Region *region_of_first_loop(Arena *arena, Facts *facts, Unit *unit);
 
 /* The same for the first unit of free-form text, which is a fragment unless it has an END. */
 Region *region_of_text(const Test *test, const char *text);
-
-const Symbol *symbol_named(const Unit *unit, const char *name);

@@ -24,11 +24,3 @@ const char *parsed_text(const Test *test, Parsed parsed)
         fortran_print_unit(text, parsed.program->units->pdata[i]);
     return arena_strndup(test->arena, text->str, text->len);
 }
-
-const Symbol *symbol_named(const Unit *unit, const char *name)
-{
-    for (guint i = 0; i < unit->symbols->len; i++)
-        if (strcmp(((const Symbol *)unit->symbols->pdata[i])->name, name) == 0)
-            return unit->symbols->pdata[i];
-    g_error("%s has no symbol %s", unit->name, name);
-}

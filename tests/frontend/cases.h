@@ -13,5 +13,3 @@ Parsed parse_case(const Test *test, const Dialect *dialect, const char *path, co
 
 /* The units printed as Fortran, or the messages if there are any. */
 const char *parsed_text(const Test *test, Parsed parsed);
-
-const Symbol *symbol_named(const Unit *unit, const char *name);

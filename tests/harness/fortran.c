@@ -13,3 +13,11 @@ Program *parse_text(const Test *test, const char *path, const char *text)
     CU_ASSERT_FATAL(expect(parsed, "%s", diagnostics->text->str));
     return program;
 }
+
+const Symbol *symbol_named(const Unit *unit, const char *name)
+{
+    for (guint i = 0; i < unit->symbols->len; i++)
+        if (strcmp(((const Symbol *)unit->symbols->pdata[i])->name, name) == 0)
+            return unit->symbols->pdata[i];
+    g_error("there is no %s in %s", name, unit->name);
+}
