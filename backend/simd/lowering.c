@@ -44,6 +44,7 @@ Lowering *lowering_new(CWriter *writer, const VectorShape *shape, const VectorLo
         .loop = loop,
         .lanes = shape_lanes(shape),
         .order = choose_order(shape, loop),
+        .staged = NEW_ARRAY(arena, Staging, loop->trip->graph->values->len),
         .state = arena_alloc(arena, loop->trip->graph->values->len * sizeof *lowering->state)};
     return lowering;
 }

@@ -5,6 +5,11 @@
 #include "backend/simd/order.h"
 #include "transforms/vector/loop.h"
 
+/* C for the buffer in which packed elements wait, and for their number. NULL if they do not. */
+typedef struct {
+    const char *buffer, *count;
+} Staging;
+
 typedef struct {
     Arena *arena;
     CWriter *writer;
@@ -14,6 +19,7 @@ typedef struct {
     int lanes;
     LaneOrder order;            /* of the trips in a vector */
     Vec *(*state)[MOST_COPIES]; /* by id of a carried value: its variable; a reduction's, by copy */
+    Staging *staged;            /* by id of a packing store, or of its counter */
 
     /* The step being lowered. */
     int copies;

@@ -240,6 +240,37 @@ static bool goes_lane_by_lane(const Transfer *transfer)
             (layout == LAYOUT_STRIDED || layout == LAYOUT_FIXED || transfer->paired));
 }
 
+/* For A(IP(I)): the reference to IP, whose elements are then read one by one. Else NULL. */
+static const Reference *listed_indices(const Transfer *transfer)
+{
+    const Reference *reference = transfer->reference;
+    const Value *index = reference->subscripts[0].index;
+
+    for (int i = 1; i < reference->array->rank; i++)
+        if (!reference->subscripts[i].slope || !expr_is_integer(reference->subscripts[i].slope, 0))
+            return NULL;
+    if (transfer->masked || transfer->paired || !index || index->kind != VALUE_LOAD ||
+        index->reference->layout != LAYOUT_ASCENDING)
+        return NULL;
+    return expr_is_invariant(expr_name(transfer->lowering->arena, index->reference->array),
+                             transfer->lowering->loop->trip->written)
+               ? index->reference
+               : NULL;
+}
+
+static Vec *look_up(const Transfer *transfer, const Reference *indices)
+{
+    VecProgram *program = transfer->program;
+    Arena *arena = transfer->lowering->arena;
+    const char *list =
+        c_address(transfer->lowering->writer, element_at(arena, indices, transfer->first_trip));
+    const char *first =
+        arena_printf(arena, "%" G_GINT64_FORMAT, index_origin(transfer->reference->array, 0));
+
+    return vec_op(program, VEC_LOOK_UP, transfer->type, address(transfer, 0, 0),
+                  vec_text(program, list, false), vec_text(program, first, true), NULL);
+}
+
 static Vec *load(const Transfer *transfer)
 {
     const Lowering *lowering = transfer->lowering;
@@ -259,6 +290,9 @@ static Vec *load(const Transfer *transfer)
         return lower_spread(lowering, transfer->type, c_expr(lowering->writer, element),
                             transfer->mask);
     }
+    if (listed_indices(transfer))
+        return order_change(program, look_up(transfer, listed_indices(transfer)), &order,
+                            &lowering->order);
     if (goes_lane_by_lane(transfer))
         return vec_op(program, transfer->masked ? VEC_GATHER_MASKED : VEC_GATHER, transfer->type,
                       address(transfer, 0, reference->part), offsets(transfer),
@@ -303,10 +337,20 @@ void lower_store(const Lowering *lowering, const Value *value, int copy)
     Transfer transfer = transfer_of(lowering, value, copy);
     VecProgram *program = lowering->program;
     LaneOrder pairs = places(&transfer);
+    Staging staging = lowering->staged[value->id];
     Vec *parts[2] = {lowered(lowering, value->operands[1], copy),
                      transfer.paired ? lowered(lowering, value->operands[2], copy) : NULL};
 
     vec_called(parts[0], lower_hint(lowering, value->reference->array, "new"));
+    if (staging.buffer) {
+        const char *place = arena_printf(lowering->arena, "&%s[%s]", staging.buffer, staging.count);
+        Vec *packed = vec_op(program, VEC_COMPRESS, value->type, to_memory(&transfer, parts[0]),
+                             to_memory(&transfer, transfer.mask), NULL);
+
+        vec_perform(program, vec_op(program, VEC_STORE, value->type,
+                                    vec_text(program, place, false), packed, NULL));
+        return;
+    }
     for (int i = 0; i < (transfer.paired ? 2 : 1); i++) {
         if (transfer.paired && is_contiguous(&transfer) && !transfer.masked)
             vec_perform(program,

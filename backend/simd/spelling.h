@@ -13,18 +13,20 @@
  * memory. INTEGER arithmetic wraps. */
 typedef enum {
     /* Every type; for masks only SPLAT (of a C truth value). */
-    VEC_SPLAT,          /* scalar */
-    VEC_LOAD,           /* address, unaligned */
-    VEC_STORE,          /* address, value */
-    VEC_LOAD_MASKED,    /* address, mask: other lanes are 0 */
-    VEC_STORE_MASKED,   /* address, value, mask */
-    VEC_LOAD_STRIDED,   /* address, stride in elements (a long, of either sign) */
-    VEC_STORE_STRIDED,  /* address, value, stride: lane by lane, upwards */
-    VEC_GATHER,         /* address, I32 offsets in elements */
-    VEC_GATHER_MASKED,  /* address, offsets, mask: other lanes are 0 */
-    VEC_SCATTER,        /* address, value, offsets: the highest lane wins */
+    VEC_SPLAT,         /* scalar */
+    VEC_LOAD,          /* address, unaligned */
+    VEC_STORE,         /* address, value */
+    VEC_LOAD_MASKED,   /* address, mask: other lanes are 0 */
+    VEC_STORE_MASKED,  /* address, value, mask */
+    VEC_LOAD_STRIDED,  /* address, stride in elements (a long, of either sign) */
+    VEC_STORE_STRIDED, /* address, value, stride: lane by lane, upwards */
+    VEC_GATHER,        /* address, I32 offsets in elements */
+    VEC_GATHER_MASKED, /* address, offsets, mask: other lanes are 0 */
+    VEC_LOOK_UP, /* address, address of a lane's worth of ints, what to take from each: gathered */
+    VEC_SCATTER, /* address, value, offsets: the highest lane wins */
     VEC_SCATTER_MASKED, /* address, value, offsets, mask */
     VEC_COMPRESS_STORE, /* address, value, mask: just the chosen lanes, side by side */
+    VEC_COMPRESS,       /* value, mask: the chosen lanes first; the others hold anything */
     VEC_EXPAND_LOAD,    /* address, mask: consecutive elements into the chosen lanes; others 0 */
     VEC_FIRST,          /* value: lane 0, as a scalar */
     VEC_LANE,           /* value, lane number known at run time: a scalar */

@@ -2,6 +2,7 @@
 
 #include "backend/simd/guard.h"
 #include "backend/simd/memory.h"
+#include "backend/simd/pack.h"
 #include "backend/simd/scan.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
@@ -169,8 +170,7 @@ static void hand_on(const Lowering *lowering, const Value *carried)
     if (recurrence && recurrence->chained && carried == recurrence->carried[0])
         chain_step(lowering, recurrence);
     if (recurrence && recurrence->counted)
-        vec_statement(program, "$1 += __builtin_popcount($2);", scalar_of(lowering, carried),
-                      vec_unary(program, VEC_BITS, lowered(lowering, recurrence->counted, 0)));
+        pack_step(lowering, recurrence);
     for (int copy = 0; reduction_of(lowering, carried) && copy < lowering->copies; copy++)
         vec_assign(program, lowering->state[carried->id][copy],
                    vec_select(program, lowering->active, lowered(lowering, carried->next, copy),
@@ -233,8 +233,10 @@ void lower_entry(Lowering *lowering)
         bool in_parts = recurrence && (recurrence->reduction || recurrence->chained);
         const char *hint = lower_hint(lowering, carried->symbol, in_parts ? "part" : "carry");
 
-        if (recurrence && recurrence->counted)
+        if (recurrence && recurrence->counted) {
+            pack_start(lowering, recurrence);
             continue;
+        }
         for (int copy = 0; copy < (in_parts ? lowering->loop->unroll : 1); copy++)
             lowering->state[carried->id][copy] =
                 vec_variable(lowering->program, hint, first_value(lowering, carried, copy));
@@ -303,6 +305,8 @@ static Vec *finish(const Lowering *lowering, const Value *carried, Vec **finals)
     const Recurrence *recurrence = vector_recurrence(lowering->loop, carried);
     Vec *results[MOST_CARRIED];
 
+    if (recurrence && recurrence->counted)
+        pack_finish(lowering, recurrence);
     if (finals[carried->id] || !lowering->state[carried->id][0])
         return NULL;
     if (!recurrence || !recurrence->chained) {

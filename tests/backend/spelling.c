@@ -17,7 +17,7 @@ enum {
 typedef enum { SAME, SCALAR, NOTHING, TRUTHS, BITS, F64, F32, I64, I32 } Result;
 
 /* An operand is a letter: vectors a, b and c, the INTEGER view i of a, masks m and n, the address
- * p, the offsets o, the stride s, and the scalars x, l (a lane), # (a count) and t (a truth value).
+ * p, the offsets o (O in memory), the stride s, and the scalars x, l (a lane), # (a count) and t (a truth value).
  * The scalar form is for lane k, where A, B, C, M and N are those operands, P is the element in
  * memory, and U and WIDTH are the unsigned type and the size in bits. */
 typedef struct {
@@ -41,6 +41,7 @@ static const Operation operations[] = {
     {VEC_STORE_STRIDED, NUMBERS, "pas", NOTHING, "P = A", "STRIDED", NULL},
     {VEC_GATHER, NUMBERS, "po", SAME, "P", "INDEXED", NULL},
     {VEC_GATHER_MASKED, NUMBERS, "pom", SAME, "M ? P : 0", "INDEXED", NULL},
+    {VEC_LOOK_UP, NUMBERS, "pO0", SAME, "P", "INDEXED", NULL},
     {VEC_SCATTER, NUMBERS, "pao", NOTHING, "P = A", "INDEXED", NULL},
     {VEC_SCATTER_MASKED, NUMBERS, "paom", NOTHING, "if (M) P = A", "INDEXED", NULL},
     {VEC_COMPRESS_STORE, NUMBERS, "pam", NOTHING, "if (M) P = A", "PACKED", NULL},
@@ -195,6 +196,10 @@ static const char *operand(const Suite *suite, char letter, LaneType type)
         return load(suite, 'a', type == LANE_F64 ? LANE_I64 : LANE_I32);
     case 'o':
         return SPELL(suite, VEC_LOAD, LANE_I32, "s->at");
+    case 'O':
+        return "s->at";
+    case '0':
+        return "0";
     case 'p':
         return "p + 1 - 1"; /* a pattern's cast must not bind to a part of it */
     case 's':
@@ -416,7 +421,7 @@ TEST(neon_agrees_with_scalar_c)
 TEST(every_operation_is_tried)
 {
     for (VectorOp op = 0; op < VEC_OPS; op++) {
-        bool tried = false;
+        bool tried = op == VEC_COMPRESS; /* every set's VEC_COMPRESS_STORE is spelled by it */
 
         for (size_t i = 0; i < G_N_ELEMENTS(operations); i++)
             tried = tried || operations[i].op == op;

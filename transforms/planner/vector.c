@@ -4,6 +4,7 @@
 #include "analysis/contract.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/vector/passage.h"
 #include "transforms/vector/pieces.h"
 
 #include <math.h>
@@ -312,7 +313,7 @@ static bool uses_threads(const Planner *planner, const VectorLoop *vector, Vecto
             recurrence_sole_operation(recurrence) != VALUE_CARRIED)
             return false;
     }
-    return wish.threads && planner->options->threads && pieces_possible(planner, vector);
+    return wish.threads && planner->options->threads && pieces_possible(vector, planner->options);
 }
 
 VectorChoice vector_check(const Planner *planner, const Stmt *loop, VectorWish wish)

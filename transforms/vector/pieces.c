@@ -1,30 +1,20 @@
-/* The loop becomes a helper that runs one piece of its trips. Where pieces matter to the result,
- * their size depends on the trip count alone. Each scalar that the trips carry crosses from piece
- * to piece in one of four ways:
- *
- *   folded    a reduction: every piece starts from the identity, and the totals are combined in
- * order totalled  a running sum or extremum: a first pass finds each piece's total, and so its
- * start guessed   a recurrence that may forget: a thread starts from a guess, and afterwards its
- * pieces are run again from the true value until one starts with the same bits as before last a
- * result that no trip reads: that of the last piece */
+/* The loop becomes a helper that runs one piece of its trips. Where the pieces matter to the result,
+ * their size depends on the trip count alone. */
 #include "transforms/vector/pieces.h"
 
 #include "analysis/affine.h"
 #include "analysis/liveness.h"
 #include "frontend/build.h"
-#include "frontend/walk.h"
 #include "transforms/outline.h"
+#include "transforms/vector/overhang.h"
+#include "transforms/vector/passage.h"
 
 #include <math.h>
 
 enum {
-    MOST_PIECES = 256,
     GRAIN = 256, /* a piece is a multiple of this many trips, and so of every vector step */
-    WORTH_THREADS = 24000, /* cycles of work: several times the cost of a fork and a join */
     SMALLEST_PIECE = 2048,
 };
-
-typedef enum { FOLDED, TOTALLED, GUESSED, LAST } Passage;
 
 typedef struct {
     const Symbol *scalar;
@@ -33,235 +23,6 @@ typedef struct {
     const Symbol *kept;     /* its value outside the pieces */
     const Symbol *in, *out; /* by piece */
 } State;
-
-typedef struct {
-    Arena *arena;
-    const Planner *planner;
-    const Stmt *loop;
-    GArray *states; /* of State */
-    const Symbol *trips, *size, *pieces, *piece, *first, *last;
-    Helper *helper;
-    Stmt *totals;
-} Cutter;
-
-static Passage passage_of(const VectorLoop *vector, const Value *carried)
-{
-    const Recurrence *recurrence = vector_recurrence(vector, carried);
-
-    if (!recurrence)
-        return vector_reads_carried(vector, carried) ? GUESSED : LAST;
-    if (recurrence->reduction)
-        return FOLDED;
-
-    ValueKind sole = recurrence_sole_operation(recurrence);
-    bool totals = sole == VALUE_ADD || sole == VALUE_MAX || sole == VALUE_MIN;
-
-    return totals && (recurrence->exact || sole == VALUE_ADD) ? TOTALLED : GUESSED;
-}
-
-/* Whether a wrong value of `carried` could make a trip store elsewhere, or fault. */
-static bool steers(const VectorLoop *vector, const Value *carried)
-{
-    const GPtrArray *values = vector->trip->graph->values;
-    const bool *reached = values_from(vector->trip->graph, carried);
-
-    for (guint id = 0; id < values->len; id++) {
-        const Value *value = values->pdata[id];
-
-        if (!value->live || !reached[id])
-            continue;
-        if (value_may_fault(value) || value->kind == VALUE_BEGIN)
-            return true;
-        if (value->kind == VALUE_STORE &&
-            (reached[value->operands[0]->id] || value->reference->layout >= LAYOUT_INDEXED))
-            return true;
-    }
-    return false;
-}
-
-/* Sums, products and INTEGER arithmetic remember their start for ever. */
-static bool may_forget(const VectorLoop *vector, const Value *carried)
-{
-    const Recurrence *recurrence = vector_recurrence(vector, carried);
-
-    if (!recurrence)
-        return true;
-    if (recurrence_sole_operation(recurrence) != VALUE_CARRIED)
-        return false;
-    if (!recurrence->op)
-        return lane_is_real(carried->type) && recurrence->order == 1;
-    return lane_is_real(carried->type) || recurrence->op->scale != VALUE_MULTIPLY;
-}
-
-/* ---- The pass that finds totals ---- */
-
-static bool find_needed(Stmt *stmt, void *data)
-{
-    GPtrArray *needed = data;
-    g_autoptr(Arena) arena = arena_new();
-    Block alone = block_of(arena, stmt);
-    GPtrArray *written = variables_written(arena, alone);
-    bool matters = false;
-
-    for (guint i = 0; i < written->len; i++)
-        matters |= list_has(needed, written->pdata[i]);
-    if (matters && stmt->kind == STMT_IF)
-        alone = block_of(
-            arena, stmt_if(arena, stmt, stmt->branch.condition, NO_STATEMENTS, NO_STATEMENTS));
-
-    GPtrArray *read = variables_read(arena, alone);
-
-    for (guint i = 0; matters && i < read->len; i++)
-        if (((const Symbol *)read->pdata[i])->rank == 0)
-            list_include(needed, read->pdata[i]);
-    return matters;
-}
-
-static Block slice(Arena *arena, Block block, const GPtrArray *needed)
-{
-    Block kept = NO_STATEMENTS;
-
-    for (int i = 0; i < block.count; i++) {
-        const Stmt *stmt = block.items[i];
-
-        if (stmt->kind == STMT_ASSIGN && list_has(needed, stmt->assign.target->symbol)) {
-            block_add(arena, &kept, stmt_copy(arena, stmt, NULL, NULL));
-        } else if (stmt->kind == STMT_IF) {
-            Block then = slice(arena, stmt->branch.then, needed);
-            Block otherwise = slice(arena, stmt->branch.otherwise, needed);
-
-            if (then.count + otherwise.count > 0)
-                block_add(arena, &kept,
-                          stmt_if(arena, stmt, stmt->branch.condition, then, otherwise));
-        }
-    }
-    return kept;
-}
-
-GPtrArray *pieces_totalled(Arena *arena, const VectorLoop *vector)
-{
-    GPtrArray *totalled = arena_list(arena);
-
-    for (guint i = 0; i < vector->trip->carried->len; i++) {
-        const Value *carried = vector->trip->carried->pdata[i];
-
-        if (passage_of(vector, carried) == TOTALLED)
-            g_ptr_array_add(totalled, (Symbol *)carried->symbol);
-    }
-    return totalled;
-}
-
-/* None if the totals depend on other carried scalars, or on what the loop stores. */
-Block pieces_totals_body(Arena *arena, const VectorLoop *vector)
-{
-    const Trip *trip = vector->trip;
-    Block body = trip->loop->loop.body;
-    GPtrArray *needed = pieces_totalled(arena, vector), *stored = arena_list(arena);
-
-    if (block_has(body, STMT_CYCLE) || block_has(body, STMT_SELECT) || trip->structured)
-        return NO_STATEMENTS;
-    for (guint i = 0; i < trip->carried->len; i++) {
-        const Value *carried = trip->carried->pdata[i];
-
-        if (!list_has(needed, carried->symbol))
-            continue;
-        for (guint j = 0; j < trip->carried->len; j++)
-            if (j != i && values_from(trip->graph, trip->carried->pdata[j])[carried->next->id])
-                return NO_STATEMENTS;
-    }
-    for (guint before = 0; before != needed->len;) {
-        before = needed->len;
-        block_walk(body, find_needed, needed);
-    }
-    Block kept = slice(arena, body, needed);
-    GArray *accesses = accesses_of(arena, body);
-
-    for (guint i = 0; i < accesses->len; i++) {
-        const Access *access = &g_array_index(accesses, Access, i);
-
-        if (access->variable->rank > 0 && access->write)
-            list_include(stored, access->variable);
-        else if (access->variable->rank > 0 && !expr_is_invariant(access->expr, stored))
-            return NO_STATEMENTS;
-    }
-    return kept;
-}
-
-bool pieces_possible(const Planner *planner, const VectorLoop *vector)
-{
-    const Trip *trip = vector->trip;
-    Arena *arena = planner->region->arena;
-    bool guesses = false, totals = false;
-    int64_t trips = 0;
-
-    if (!vector->schedule.independent || trip->bail ||
-        !expr_is_invariant(trip->loop->loop.first, trip->written) ||
-        !expr_is_invariant(trip->loop->loop.last, trip->written) ||
-        (expr_integer_value(affine_simplify(arena, loop_trips(arena, &trip->loop->loop)), &trips) &&
-         (double)trips * vector->cycles < WORTH_THREADS))
-        return false;
-    for (guint i = 0; i < trip->carried->len; i++) {
-        const Value *carried = trip->carried->pdata[i];
-        const Recurrence *recurrence = vector_recurrence(vector, carried);
-        Passage passage = passage_of(vector, carried);
-
-        if (passage == GUESSED && (!may_forget(vector, carried) || steers(vector, carried)))
-            return false;
-        if (passage == FOLDED && is_tested_last(recurrence))
-            return false;
-        guesses |= passage == GUESSED;
-        totals |= passage == TOTALLED;
-    }
-    if (totals)
-        return !guesses && pieces_totals_body(arena, vector).count > 0;
-    return !guesses || (vector->schedule.repeatable && !planner->options->trapping);
-}
-
-/* ---- Statements ---- */
-
-static const Expr *name(const Cutter *cutter, const Symbol *symbol)
-{
-    return expr_name(cutter->arena, symbol);
-}
-
-static const Expr *number(const Cutter *cutter, int64_t value)
-{
-    return expr_integer(cutter->arena, cutter->trips->type, value);
-}
-
-static const Expr *of_piece(const Cutter *cutter, const Symbol *array)
-{
-    return expr_element(cutter->arena, array, (const Expr *[]){name(cutter, cutter->piece)});
-}
-
-static void assign(const Cutter *cutter, Block *block, const Expr *target, const Expr *value)
-{
-    block_add(cutter->arena, block,
-              stmt_assign(cutter->arena, cutter->loop, target,
-                          expr_convert(cutter->arena, target->type, value)));
-}
-
-static void set(const Cutter *cutter, Block *block, const Symbol *scalar, const Expr *value)
-{
-    assign(cutter, block, name(cutter, scalar), value);
-}
-
-static const Symbol *temporary(const Cutter *cutter, const char *stem, Type type)
-{
-    return unit_temporary(cutter->arena, cutter->planner->region->unit, stem, type);
-}
-
-static const Symbol *by_piece(const Cutter *cutter, const Symbol *scalar, const char *suffix)
-{
-    Arena *arena = cutter->arena;
-    Symbol *array = (Symbol *)temporary(cutter, arena_printf(arena, "%s_%s", scalar->name, suffix),
-                                        scalar->type);
-    Dimension bounds = {number(cutter, 0), number(cutter, MOST_PIECES - 1)};
-
-    array->rank = 1;
-    array->dimensions = arena_copy(arena, &bounds, sizeof bounds);
-    return array;
-}
 
 static const State *state_at(const Cutter *cutter, guint index)
 {
@@ -283,7 +44,7 @@ static const Expr *neutral(const Cutter *cutter, const State *state)
     bool product = state->operation == VALUE_MULTIPLY;
 
     if (state->operation != VALUE_ADD && state->operation != VALUE_XOR && !product)
-        return name(cutter, state->kept);
+        return cut_name(cutter, state->kept);
     if (type.base == TYPE_LOGICAL)
         return expr_logical(cutter->arena, false);
     return type.base == TYPE_REAL ? expr_real(cutter->arena, type, product ? 1 : -0.0)
@@ -302,7 +63,7 @@ static const Expr *combine(const Cutter *cutter, const State *state, const Expr 
                  [VALUE_AND] = {OP_AND, INTRINSIC_IAND},
                  [VALUE_OR] = {OP_OR, INTRINSIC_IOR},
                  [VALUE_XOR] = {OP_NEQV, INTRINSIC_IEOR}};
-    const Expr *so_far = name(cutter, state->kept);
+    const Expr *so_far = cut_name(cutter, state->kept);
 
     if (state->operation < VALUE_MAX || total->type.base == TYPE_LOGICAL)
         return expr_binary(cutter->arena, forms[state->operation].op, so_far, total);
@@ -310,74 +71,31 @@ static const Expr *combine(const Cutter *cutter, const State *state, const Expr 
                           (const Expr *[]){total, so_far});
 }
 
-static const Expr *threads(const Cutter *cutter)
-{
-    return expr_intrinsic(cutter->arena, INTRINSIC_THREADS, INTEGER_TYPE, 0, NULL);
-}
-
-/* The quotient, rounded up, of two positive numbers. */
-static const Expr *shares(const Cutter *cutter, const Expr *whole, const Expr *part)
-{
-    Arena *arena = cutter->arena;
-
-    return expr_plus(arena, expr_binary(arena, OP_DIVIDE, expr_plus(arena, whole, -1), part), 1);
-}
-
-static void set_bounds(const Cutter *cutter, Block *block)
-{
-    Arena *arena = cutter->arena;
-    const Loop *loop = &cutter->loop->loop;
-    const Expr *size = name(cutter, cutter->size);
-    const Expr *done = expr_binary(arena, OP_MULTIPLY, name(cutter, cutter->piece), size);
-    const Expr *left = expr_binary(arena, OP_SUBTRACT, name(cutter, cutter->trips), done);
-    const Expr *length = expr_plus(arena, expr_min(arena, size, left), -1);
-
-    set(cutter, block, cutter->first,
-        expr_binary(arena, OP_ADD, loop->first, expr_binary(arena, OP_MULTIPLY, done, loop->step)));
-    set(cutter, block, cutter->last,
-        expr_binary(arena, OP_ADD, name(cutter, cutter->first),
-                    expr_binary(arena, OP_MULTIPLY, length, loop->step)));
-}
-
 static Block run_piece(const Cutter *cutter)
 {
     Block block = NO_STATEMENTS;
 
-    set_bounds(cutter, &block);
+    cut_set_bounds(cutter, &block);
+    if (cutter->overhang)
+        overhang_hold_back(cutter, &block);
     for (guint i = 0; i < cutter->states->len; i++) {
         const State *state = state_at(cutter, i);
 
         if (state->passage == GUESSED)
-            assign(cutter, &block, of_piece(cutter, state->in), name(cutter, state->scalar));
+            cut_assign(cutter, &block, cut_of_piece(cutter, state->in), cut_name(cutter, state->scalar));
         else
-            set(cutter, &block, state->scalar,
+            cut_set(cutter, &block, state->scalar,
                 state->passage == FOLDED     ? neutral(cutter, state)
-                : state->passage == TOTALLED ? of_piece(cutter, state->in)
-                                             : name(cutter, state->kept));
+                : state->passage == TOTALLED ? cut_of_piece(cutter, state->in)
+                                             : cut_name(cutter, state->kept));
     }
     block_add(cutter->arena, &block, outline_call(cutter->arena, cutter->loop, cutter->helper));
     for (guint i = 0; i < cutter->states->len; i++) {
         const State *state = state_at(cutter, i);
 
-        assign(cutter, &block, of_piece(cutter, state->out), name(cutter, state->scalar));
+        cut_assign(cutter, &block, cut_of_piece(cutter, state->out), cut_name(cutter, state->scalar));
     }
     return block;
-}
-
-static Stmt *count_up(const Cutter *cutter, const Symbol *variable, const Expr *from,
-                      const Expr *below, Block body)
-{
-    return stmt_do(cutter->arena, cutter->loop,
-                   (Loop){.variable = variable,
-                          .first = from,
-                          .last = expr_plus(cutter->arena, below, -1),
-                          .step = number(cutter, 1),
-                          .body = body});
-}
-
-static Stmt *each_piece(const Cutter *cutter, Block body)
-{
-    return count_up(cutter, cutter->piece, number(cutter, 0), name(cutter, cutter->pieces), body);
 }
 
 static Stmt *on_threads(const Cutter *cutter, Stmt *loop)
@@ -402,26 +120,26 @@ static Stmt *on_threads(const Cutter *cutter, Stmt *loop)
 static Stmt *run_from_guesses(const Cutter *cutter, Block *before)
 {
     Arena *arena = cutter->arena;
-    const Symbol *thread = temporary(cutter, "THREAD", cutter->trips->type);
-    const Symbol *team = temporary(cutter, "TEAM", cutter->trips->type);
+    const Symbol *thread = cut_temporary(cutter, "THREAD", cutter->trips->type);
+    const Symbol *team = cut_temporary(cutter, "TEAM", cutter->trips->type);
     const Expr *bounds[2];
     Block body = NO_STATEMENTS;
 
-    set(cutter, before, team, threads(cutter));
+    cut_set(cutter, before, team, cut_threads(cutter));
     for (int end = 0; end < 2; end++) {
-        const Expr *rank = expr_plus(arena, name(cutter, thread), end);
+        const Expr *rank = expr_plus(arena, cut_name(cutter, thread), end);
 
         bounds[end] = expr_binary(
-            arena, OP_DIVIDE, expr_binary(arena, OP_MULTIPLY, rank, name(cutter, cutter->pieces)),
-            name(cutter, team));
+            arena, OP_DIVIDE, expr_binary(arena, OP_MULTIPLY, rank, cut_name(cutter, cutter->pieces)),
+            cut_name(cutter, team));
     }
     for (guint i = 0; i < cutter->states->len; i++)
         if (state_at(cutter, i)->passage == GUESSED)
-            set(cutter, &body, state_at(cutter, i)->scalar,
-                name(cutter, state_at(cutter, i)->kept));
+            cut_set(cutter, &body, state_at(cutter, i)->scalar,
+                cut_name(cutter, state_at(cutter, i)->kept));
     block_add(arena, &body,
-              count_up(cutter, cutter->piece, bounds[0], bounds[1], run_piece(cutter)));
-    return count_up(cutter, thread, number(cutter, 0), name(cutter, team), body);
+              cut_count_up(cutter, cutter->piece, bounds[0], bounds[1], run_piece(cutter)));
+    return cut_count_up(cutter, thread, cut_number(cutter, 0), cut_name(cutter, team), body);
 }
 
 /* Takes the pieces' results in order, after running again any that started from a wrong guess. */
@@ -438,9 +156,9 @@ static Block join_piece(const Cutter *cutter)
             continue;
         right = expr_binary(arena, OP_AND, right,
                             expr_intrinsic(arena, INTRINSIC_SAME_BITS, LOGICAL_TYPE, 2,
-                                           (const Expr *[]){name(cutter, state->kept),
-                                                            of_piece(cutter, state->in)}));
-        set(cutter, &again, state->scalar, name(cutter, state->kept));
+                                           (const Expr *[]){cut_name(cutter, state->kept),
+                                                            cut_of_piece(cutter, state->in)}));
+        cut_set(cutter, &again, state->scalar, cut_name(cutter, state->kept));
     }
     if (again.count > 0) {
         block_append(arena, &again, run_piece(cutter));
@@ -450,9 +168,9 @@ static Block join_piece(const Cutter *cutter)
     }
     for (guint i = 0; i < cutter->states->len; i++) {
         const State *state = state_at(cutter, i);
-        const Expr *result = of_piece(cutter, state->out);
+        const Expr *result = cut_of_piece(cutter, state->out);
 
-        set(cutter, &block, state->kept,
+        cut_set(cutter, &block, state->kept,
             state->passage == FOLDED ? combine(cutter, state, result) : result);
     }
     return block;
@@ -462,13 +180,16 @@ static Block run_pieces(const Cutter *cutter)
 {
     Block block = NO_STATEMENTS;
     Stmt *run = has(cutter, GUESSED) ? run_from_guesses(cutter, &block)
-                                     : each_piece(cutter, run_piece(cutter));
+                                     : cut_each_piece(cutter, run_piece(cutter));
+
+    Block after = cutter->overhang ? overhang_save(cutter, &block) : NO_STATEMENTS;
 
     block_add(cutter->arena, &block, on_threads(cutter, run));
+    block_append(cutter->arena, &block, after);
     if (cutter->states->len > 0)
-        block_add(cutter->arena, &block, each_piece(cutter, join_piece(cutter)));
+        block_add(cutter->arena, &block, cut_each_piece(cutter, join_piece(cutter)));
     for (guint i = 0; i < cutter->states->len; i++)
-        set(cutter, &block, state_at(cutter, i)->scalar, name(cutter, state_at(cutter, i)->kept));
+        cut_set(cutter, &block, state_at(cutter, i)->scalar, cut_name(cutter, state_at(cutter, i)->kept));
     return block;
 }
 
@@ -476,8 +197,8 @@ static Block run_whole(const Cutter *cutter)
 {
     Block block = NO_STATEMENTS;
 
-    set(cutter, &block, cutter->first, cutter->loop->loop.first);
-    set(cutter, &block, cutter->last, cutter->loop->loop.last);
+    cut_set(cutter, &block, cutter->first, cutter->loop->loop.first);
+    cut_set(cutter, &block, cutter->last, cutter->loop->loop.last);
     block_add(cutter->arena, &block, outline_call(cutter->arena, cutter->loop, cutter->helper));
     return block;
 }
@@ -489,8 +210,8 @@ static Helper *piece_helper(const Cutter *cutter, Stmt *marked, const GPtrArray 
     const char *stem = arena_printf(cutter->arena, "%s_%d_%s", region->unit->name,
                                     span_line(cutter->loop->span), suffix);
 
-    marked->loop.first = name(cutter, cutter->first);
-    marked->loop.last = name(cutter, cutter->last);
+    marked->loop.first = cut_name(cutter, cutter->first);
+    marked->loop.last = cut_name(cutter, cutter->last);
     return outline(region, cutter->loop, block_of(cutter->arena, marked), results,
                    arena_own(cutter->arena, g_ascii_strdown(stem, -1), g_free), comment);
 }
@@ -505,20 +226,20 @@ static const Expr *find_starts(const Cutter *cutter, Block *block)
           reset = NO_STATEMENTS;
     const Expr *sound = expr_logical(arena, true);
 
-    set_bounds(cutter, &total);
+    cut_set_bounds(cutter, &total);
     for (guint i = 0; i < cutter->states->len; i++) {
         const State *state = state_at(cutter, i);
-        const Expr *kept = name(cutter, state->kept);
+        const Expr *kept = cut_name(cutter, state->kept);
 
         if (state->passage != TOTALLED)
             continue;
         g_ptr_array_add(totalled, (Symbol *)state->scalar);
-        set(cutter, &total, state->scalar, neutral(cutter, state));
-        assign(cutter, &record, of_piece(cutter, state->out), name(cutter, state->scalar));
-        assign(cutter, &start, of_piece(cutter, state->in), kept);
-        set(cutter, &start, state->kept, combine(cutter, state, of_piece(cutter, state->out)));
-        set(cutter, &reset, state->scalar,
-            expr_element(arena, state->in, (const Expr *[]){number(cutter, 0)}));
+        cut_set(cutter, &total, state->scalar, neutral(cutter, state));
+        cut_assign(cutter, &record, cut_of_piece(cutter, state->out), cut_name(cutter, state->scalar));
+        cut_assign(cutter, &start, cut_of_piece(cutter, state->in), kept);
+        cut_set(cutter, &start, state->kept, combine(cutter, state, cut_of_piece(cutter, state->out)));
+        cut_set(cutter, &reset, state->scalar,
+            expr_element(arena, state->in, (const Expr *[]){cut_number(cutter, 0)}));
         if (kept->type.base == TYPE_REAL)
             sound = expr_binary(
                 arena, OP_AND, sound,
@@ -532,8 +253,8 @@ static const Expr *find_starts(const Cutter *cutter, Block *block)
                      piece_helper(cutter, cutter->totals, totalled, "total",
                                   "What the trips from first to last add to a running value.")));
     block_append(arena, &total, record);
-    block_add(arena, block, on_threads(cutter, each_piece(cutter, total)));
-    block_add(arena, block, each_piece(cutter, start));
+    block_add(arena, block, on_threads(cutter, cut_each_piece(cutter, total)));
+    block_add(arena, block, cut_each_piece(cutter, start));
     block_append(arena, block, reset);
     return sound;
 }
@@ -542,20 +263,20 @@ static const Expr *find_starts(const Cutter *cutter, Block *block)
 static Block run_cut(const Cutter *cutter, bool fixed)
 {
     Arena *arena = cutter->arena;
-    const Expr *trips = name(cutter, cutter->trips), *grain = number(cutter, GRAIN);
-    const Expr *most = number(cutter, MOST_PIECES);
+    const Expr *trips = cut_name(cutter, cutter->trips), *grain = cut_number(cutter, GRAIN);
+    const Expr *most = cut_number(cutter, MOST_PIECES);
     const Expr *wanted = fixed                     ? most
-                         : cutter->states->len > 0 ? expr_min(arena, threads(cutter), most)
-                                                   : threads(cutter);
-    const Expr *grains = shares(cutter, trips, expr_binary(arena, OP_MULTIPLY, grain, wanted));
+                         : cutter->states->len > 0 || cutter->overhang ? expr_min(arena, cut_threads(cutter), most)
+                                                   : cut_threads(cutter);
+    const Expr *grains = cut_shares(cutter, trips, expr_binary(arena, OP_MULTIPLY, grain, wanted));
     const Expr *size = expr_binary(arena, OP_MULTIPLY, grain, grains);
     Block block = NO_STATEMENTS;
 
-    set(cutter, &block, cutter->size,
-        fixed ? expr_max(arena, size, number(cutter, SMALLEST_PIECE)) : size);
-    set(cutter, &block, cutter->pieces, shares(cutter, trips, name(cutter, cutter->size)));
+    cut_set(cutter, &block, cutter->size,
+        fixed ? expr_max(arena, size, cut_number(cutter, SMALLEST_PIECE)) : size);
+    cut_set(cutter, &block, cutter->pieces, cut_shares(cutter, trips, cut_name(cutter, cutter->size)));
     for (guint i = 0; i < cutter->states->len; i++)
-        set(cutter, &block, state_at(cutter, i)->kept, name(cutter, state_at(cutter, i)->scalar));
+        cut_set(cutter, &block, state_at(cutter, i)->kept, cut_name(cutter, state_at(cutter, i)->scalar));
 
     const Expr *sound = has(cutter, TOTALLED) ? find_starts(cutter, &block) : NULL;
 
@@ -580,12 +301,12 @@ static bool add_states(Cutter *cutter, const VectorLoop *vector)
             .scalar = scalar,
             .passage = passage_of(vector, carried),
             .operation = recurrence ? recurrence_sole_operation(recurrence) : VALUE_CARRIED,
-            .kept = temporary(cutter, arena_printf(cutter->arena, "%s_SO_FAR", scalar->name),
+            .kept = cut_temporary(cutter, arena_printf(cutter->arena, "%s_SO_FAR", scalar->name),
                               scalar->type),
-            .out = by_piece(cutter, scalar, "OUT")};
+            .out = cut_array(cutter, scalar, "OUT", MOST_PIECES)};
 
         if (state.passage == TOTALLED || state.passage == GUESSED)
-            state.in = by_piece(cutter, scalar, "IN");
+            state.in = cut_array(cutter, scalar, "IN", MOST_PIECES);
         rounds |= recurrence && recurrence->op && !recurrence->exact;
         g_array_append_val(cutter->states, state);
     }
@@ -601,16 +322,17 @@ Block pieces_apply(const Planner *planner, const Stmt *loop, Stmt *marked, Stmt 
                      .planner = planner,
                      .loop = loop,
                      .totals = totals,
+.overhang = vector->schedule.overhang,
                      .states = arena_array(arena, sizeof(State))};
     GPtrArray *results = arena_list(arena);
     Block block = NO_STATEMENTS;
 
-    cutter.trips = temporary(&cutter, "TRIPS", type);
-    cutter.size = temporary(&cutter, "PIECE_SIZE", type);
-    cutter.pieces = temporary(&cutter, "PIECES", type);
-    cutter.piece = temporary(&cutter, "PIECE", type);
-    cutter.first = temporary(&cutter, "FIRST", type);
-    cutter.last = temporary(&cutter, "LAST", type);
+    cutter.trips = cut_temporary(&cutter, "TRIPS", type);
+    cutter.size = cut_temporary(&cutter, "PIECE_SIZE", type);
+    cutter.pieces = cut_temporary(&cutter, "PIECES", type);
+    cutter.piece = cut_temporary(&cutter, "PIECE", type);
+    cutter.first = cut_temporary(&cutter, "FIRST", type);
+    cutter.last = cut_temporary(&cutter, "LAST", type);
 
     bool rounds = add_states(&cutter, vector);
 
@@ -619,22 +341,24 @@ Block pieces_apply(const Planner *planner, const Stmt *loop, Stmt *marked, Stmt 
     cutter.helper =
         piece_helper(&cutter, marked, results, "piece", "The trips from first to last.");
 
-    const Expr *trips = name(&cutter, cutter.trips);
+    const Expr *trips = cut_name(&cutter, cutter.trips);
     int64_t enough = GRAIN * (int64_t)ceil(WORTH_THREADS / vector->cycles / GRAIN);
     bool fixed = rounds || has(&cutter, GUESSED);
     const Expr *worthwhile = expr_binary(
-        arena, OP_GE, trips, number(&cutter, MAX(enough, fixed ? 4 * SMALLEST_PIECE : 2 * GRAIN)));
+        arena, OP_GE, trips, cut_number(&cutter, MAX(enough, fixed ? 4 * SMALLEST_PIECE : 2 * GRAIN)));
 
+    if (cutter.overhang && cutter.overhang->condition)
+        worthwhile = expr_binary(arena, OP_AND, worthwhile, cutter.overhang->condition);
     if (!rounds)
         worthwhile = expr_binary(arena, OP_AND, worthwhile,
-                                 expr_binary(arena, OP_GT, threads(&cutter), number(&cutter, 1)));
-    set(&cutter, &block, cutter.trips, affine_simplify(arena, loop_trips(arena, &loop->loop)));
+                                 expr_binary(arena, OP_GT, cut_threads(&cutter), cut_number(&cutter, 1)));
+    cut_set(&cutter, &block, cutter.trips, affine_simplify(arena, loop_trips(arena, &loop->loop)));
     block_add(arena, &block,
               stmt_if(arena, loop, worthwhile, run_cut(&cutter, fixed), run_whole(&cutter)));
     if (live_after(planner->region, loop, loop->loop.variable))
-        set(&cutter, &block, loop->loop.variable,
+        cut_set(&cutter, &block, loop->loop.variable,
             expr_binary(arena, OP_ADD, loop->loop.first,
-                        expr_binary(arena, OP_MULTIPLY, expr_max(arena, trips, number(&cutter, 0)),
+                        expr_binary(arena, OP_MULTIPLY, expr_max(arena, trips, cut_number(&cutter, 0)),
                                     loop->loop.step)));
     return block;
 }

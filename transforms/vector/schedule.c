@@ -9,6 +9,8 @@
 #include "frontend/walk.h"
 #include "support/graph.h"
 
+enum { LONGEST_OVERHANG = 16 };
+
 typedef struct {
     Arena *arena;
     const Trip *trip;
@@ -16,6 +18,8 @@ typedef struct {
     Graph *edges;
     GPtrArray *accesses; /* of Value: the live loads and stores */
     GArray *constraints; /* of Constraint */
+    Overhang overhang;
+    bool only_overhangs;
     Schedule schedule;
 } Scheduler;
 
@@ -176,6 +180,35 @@ static const Value *access_for(const Scheduler *scheduler, const Access *access,
     return NULL;
 }
 
+/* By how many elements, along a dimension in which both move alike, the source is ahead of the sink
+ * in one trip. Sets the elements to a trip. NULL if that is not one number for the whole loop. */
+static const Expr *lead_of(const Scheduler *scheduler, Subscript from, Subscript to, int64_t *pace)
+{
+    Arena *arena = scheduler->arena;
+
+    if (!from.slope || !to.slope || !expr_equal(from.slope, to.slope) || !expr_integer_value(from.slope, pace))
+        return NULL;
+
+    const Expr *lead = affine_simplify(
+        arena, *pace < 0 ? expr_binary(arena, OP_SUBTRACT, to.formula, from.formula)
+                         : expr_binary(arena, OP_SUBTRACT, from.formula, to.formula));
+
+    *pace = ABS(*pace);
+    return expr_is_invariant(lead, scheduler->trip->written) && !expr_has(lead, EXPR_ELEMENT) ? lead : NULL;
+}
+
+/* Whether `lead` is at most `low`, or at least `high`. */
+static const Expr *outside(Arena *arena, const Expr *lead, int64_t low, const Expr *high)
+{
+    return expr_binary(arena, OP_OR, expr_binary(arena, OP_LE, lead, expr_integer(arena, lead->type, low)),
+                       expr_binary(arena, OP_GE, lead, high));
+}
+
+static const Expr *also(Arena *arena, const Expr *others, const Expr *test)
+{
+    return others && !expr_equal(others, test) ? expr_binary(arena, OP_AND, others, test) : test;
+}
+
 /* When no trip of the sink meets an earlier trip of the source within one vector, for references
  * that move alike. NULL if that cannot be tested. */
 static const Expr *distance_test(const Scheduler *scheduler, const Reference *source,
@@ -185,26 +218,13 @@ static const Expr *distance_test(const Scheduler *scheduler, const Reference *so
     const Expr *safe = expr_logical(arena, false);
 
     for (int i = 0; i < source->array->rank; i++) {
-        Subscript from = source->subscripts[i], to = sink->subscripts[i];
-        int64_t slope = 0;
+        int64_t pace = 0;
+        const Expr *lead = lead_of(scheduler, source->subscripts[i], sink->subscripts[i], &pace);
+        const Expr *far = lead ? expr_integer(arena, lead->type, pace * scheduler->width) : NULL;
 
-        if (!from.slope || !to.slope || !expr_equal(from.slope, to.slope) ||
-            !expr_integer_value(from.slope, &slope))
-            continue;
-
-        const Expr *gap = affine_simplify(
-            arena, slope < 0 ? expr_binary(arena, OP_SUBTRACT, to.formula, from.formula)
-                             : expr_binary(arena, OP_SUBTRACT, from.formula, to.formula));
-        const Expr *zero = expr_integer(arena, gap->type, 0);
-        const Expr *far = expr_integer(arena, gap->type, ABS(slope) * scheduler->width);
-
-        if (!expr_is_invariant(gap, scheduler->trip->written) || expr_has(gap, EXPR_ELEMENT))
-            continue;
-        safe =
-            expr_binary(arena, OP_OR, safe,
-                        slope == 0 ? expr_binary(arena, OP_NE, gap, zero)
-                                   : expr_binary(arena, OP_OR, expr_binary(arena, OP_LE, gap, zero),
-                                                 expr_binary(arena, OP_GE, gap, far)));
+        if (lead)
+            safe = expr_binary(arena, OP_OR, safe,
+                               pace == 0 ? expr_binary(arena, OP_NE, lead, far) : outside(arena, lead, 0, far));
     }
     return safe->kind == EXPR_LOGICAL && !safe->logical ? NULL : safe;
 }
@@ -228,13 +248,8 @@ static bool test_away(Scheduler *scheduler, const Value *source, const Value *si
     if (from->array == to->array)
         test = from->layout == LAYOUT_PACKED ? packing_test(scheduler, from, to)
                                              : distance_test(scheduler, from, to);
-    if (test && test->kind != EXPR_LOGICAL) {
-        const Expr *others = scheduler->schedule.condition;
-
-        scheduler->schedule.condition = others && !expr_equal(others, test)
-                                            ? expr_binary(scheduler->arena, OP_AND, others, test)
-                                            : test;
-    }
+    if (test && test->kind != EXPR_LOGICAL)
+ scheduler->schedule.condition = also(scheduler->arena, scheduler->schedule.condition, test);
     return test != NULL;
 }
 
@@ -253,6 +268,44 @@ static Direction inner_direction(const Dependence *dependence)
     return possible | DIR_EQUAL;
 }
 
+/* The test that a carried dependence of unknown distance is absent, or is one of reading ahead by at
+ * most `allowed` trips. NULL if there is none. */
+static const Expr *overhang_test(const Scheduler *scheduler, Constraint constraint, int64_t allowed)
+{
+    Arena *arena = scheduler->arena;
+    const Reference *from = constraint.source->reference, *to = constraint.sink->reference;
+    int64_t pace = 0;
+    const Expr *lead = from->array == to->array ? lead_of(scheduler, from->subscripts[0], to->subscripts[0], &pace) : NULL;
+
+    if (!lead || pace == 0)
+        return NULL;
+    return outside(arena, lead, allowed * pace,
+                   expr_binary(arena, OP_MULTIPLY, expr_integer(arena, lead->type, pace),
+                               affine_simplify(arena, loop_trips(arena, &scheduler->trip->loop->loop))));
+}
+
+/* Returns false if the carried dependence is not of that kind. */
+static bool widen_overhang(Scheduler *scheduler, Constraint constraint)
+{
+    Overhang *overhang = &scheduler->overhang;
+    const DepLevel *level = &constraint.dependence->levels[0];
+    const Value *sink = constraint.sink;
+    bool anti = constraint.dependence->kind == DEP_ANTI;
+    int64_t trips = !anti ? 0 : level->constant ? level->distance : LONGEST_OVERHANG;
+    const Expr *test = level->constant ? NULL : overhang_test(scheduler, constraint, trips);
+
+    if (scheduler->trip->structured || trips > LONGEST_OVERHANG || (level->constant ? !anti : !test))
+        return false;
+    if (anti && (sink->reference->layout > LAYOUT_STRIDED || !value_is(sink->operands[0], 1)))
+        return false;
+    if (anti)
+        list_include(overhang->stores, sink->reference);
+    if (test)
+        overhang->condition = also(scheduler->arena, overhang->condition, test);
+    overhang->trips = MAX(overhang->trips, trips);
+    return true;
+}
+
 static void connect_dependence(Scheduler *scheduler, Constraint constraint)
 {
     const Dependence *dependence = constraint.dependence;
@@ -269,6 +322,7 @@ static void connect_dependence(Scheduler *scheduler, Constraint constraint)
             precede(scheduler, source, sink);
         return;
     }
+    scheduler->only_overhangs = scheduler->only_overhangs && widen_overhang(scheduler, constraint);
     if (level->constant && level->distance >= scheduler->width)
         return;
 
@@ -349,7 +403,9 @@ Schedule schedule_of(const Trip *trip, const GPtrArray *recurrences, const DepGr
                            .edges = graph_new(arena, (int)values->len),
                            .accesses = arena_list(arena),
                            .constraints = arena_array(arena, sizeof(Constraint)),
-                           .schedule = {.verdict = allow(),
+                           .overhang = {.stores = arena_list(arena)},
+.only_overhangs = true,
+.schedule = {.verdict = allow(),
                                         .order = arena_list(arena),
                                         .read_ahead = arena_list(arena),
                                         .forward = true,
@@ -367,5 +423,7 @@ Schedule schedule_of(const Trip *trip, const GPtrArray *recurrences, const DepGr
         connect_bails(&scheduler);
     connect_memory(&scheduler, dependences);
     sort(&scheduler);
+    if (!scheduler.schedule.independent && scheduler.only_overhangs && scheduler.overhang.trips > 0)
+        scheduler.schedule.overhang = arena_copy(arena, &scheduler.overhang, sizeof(Overhang));
     return scheduler.schedule;
 }

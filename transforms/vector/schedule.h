@@ -5,6 +5,13 @@
 #include "analysis/values/recurrence.h"
 #include "transforms/verdict.h"
 
+/* Trips that depend on each other only by reading a little ahead of where they store. */
+typedef struct {
+    int64_t trips;         /* how far, at the most */
+    GPtrArray *stores;     /* of Reference: those that are read ahead of */
+    const Expr *condition; /* under which that is so; or NULL */
+} Overhang;
+
 typedef struct {
     Verdict verdict;
     GPtrArray *order;      /* of Value: the live ones */
@@ -13,6 +20,7 @@ typedef struct {
     bool forward;          /* statement by statement is a legal order too */
     bool independent;      /* no trip touches an element that another trip writes */
     bool repeatable;       /* no trip reads an element that any trip writes, before it is written */
+    Overhang *overhang; /* NULL if the trips are independent, or depend in other ways */
 } Schedule;
 
 /* `width` is the number of trips that run at once. */

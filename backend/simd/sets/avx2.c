@@ -21,7 +21,7 @@
     "0, 0, 0, 0x10, 0, 0x100, 0x100, 0x210, 0, 0x1000, 0x1000, 0x2010, 0x1000, 0x2100, 0x2100, " \
     "0x3210"
 #define LEADING "<mask.vector> leading = <mask.first_lanes>(__builtin_popcount(chosen));\n"
-#define STORE_PACKED LEADING "<maskstore>(base, <reorder>(value, order), leading);\n"
+#define REORDERED "return <reorder>(value, order);\n"
 #define LOAD_SPREAD                                             \
     LEADING "<vector> packed = <load_masked>(base, leading);\n" \
             "return <keep>(mask, <reorder>(packed, order));\n"
@@ -84,11 +84,11 @@ static const Row rows[] = {
     {"gather_masked", NUMBERS,
      "return <mm>_mask_i32gather_<s>(<zero>, <const_pointer>(base), offsets, <from_mask>(mask), "
      "<size>);\n"},
-    {"compress_store", WIDE, ORDER_FROM(PACK_PAIRS) STORE_PACKED},
-    {"compress_store", HALF, ORDER_FROM(PACK) STORE_PACKED},
-    {"compress_store", NARROW,
+    {"compress", WIDE, ORDER_FROM(PACK_PAIRS) REORDERED},
+    {"compress", HALF, ORDER_FROM(PACK) REORDERED},
+    {"compress", NARROW,
      ORDER_FROM(PACK) "order |= (orders[chosen >> 4] + 0x4444) << 4 * "
-                      "__builtin_popcount(chosen & 15);\n" STORE_PACKED},
+                      "__builtin_popcount(chosen & 15);\n" REORDERED},
     {"expand_load", WIDE, ORDER_FROM(SPREAD_PAIRS) LOAD_SPREAD},
     {"expand_load", HALF, ORDER_FROM(SPREAD) LOAD_SPREAD},
     {"expand_load", NARROW,

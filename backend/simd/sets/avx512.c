@@ -32,9 +32,7 @@ static const Row rows[] = {
     {"scatter", NUMBERS, "<mm>_i32scatter_<s>($1, $3, $2, <size>)"},
     {"scatter_masked", NUMBERS, "<mm>_mask_i32scatter_<s>($1, $4, $3, $2, <size>)"},
     /* Compressing straight to memory is very slow on AMD's cores. */
-    {"compress_store", NUMBERS,
-     "<mask.vector> leading = <mask.first_lanes>(__builtin_popcount(mask));\n"
-     "<store_masked>(base, <mm>_maskz_compress_<s>(mask, value), leading);\n"},
+    {"compress", NUMBERS, "<mm>_maskz_compress_<s>($2, $1)"},
     {"expand_load", NUMBERS, "<mm>_maskz_expandloadu_<s>($2, $1)"},
     {"select", NUMBERS, "<mm>_mask_blend_<s>($1, $3, $2)"},
     {"keep", NUMBERS, "<mm>_maskz_mov_<s>($1, $2)"},

@@ -38,9 +38,11 @@ const Row portable_rows[] = {
     {"store_strided()", NUMBERS, STORE("long stride")},
     {"gather()", NUMBERS, LOAD("<i32.vector> offsets")},
     {"gather_masked()", NUMBERS, LOAD("<i32.vector> offsets, <mask.vector> mask")},
+    {"look_up()", NUMBERS, LOAD("const int *indices, long first")},
     {"scatter()", NUMBERS, STORE("<i32.vector> offsets")},
     {"scatter_masked()", NUMBERS, STORE("<i32.vector> offsets, <mask.vector> mask")},
     {"compress_store()", NUMBERS, STORE("<mask.vector> mask")},
+    {"compress()", NUMBERS, "<vector> $1(<vector> value, <mask.vector> mask)"},
     {"expand_load()", NUMBERS, LOAD("<mask.vector> mask")},
     {"lane()", NUMBERS, "<element> $1(<vector> value, int k)"},
     {"multiply()", NUMBERS, BINARY},
@@ -73,9 +75,17 @@ const Row portable_rows[] = {
     {"store_strided", NUMBERS, SPILL EACH_LANE "    base[k * stride] = lanes[k];\n"},
     {"gather", NUMBERS, SPILL_OFFSETS "return <set>(<each>(base[at[#]]));\n"},
     {"gather_masked", NUMBERS, SPILL_OFFSETS FILL_CHOSEN("base[at[k]]")},
+    {"look_up", NUMBERS, "return <set>(<each>(base[indices[#] - first]));\n"},
     {"scatter", NUMBERS, SPILL SPILL_OFFSETS EACH_LANE "    base[at[k]] = lanes[k];\n"},
     {"scatter_masked", NUMBERS, SPILL SPILL_OFFSETS EACH_CHOSEN "base[at[k]] = lanes[k];\n"},
-    {"compress_store", NUMBERS, SPILL EACH_CHOSEN "*base++ = lanes[k];\n"},
+    {"compress", NUMBERS,
+     SPILL CHOSEN "int count = 0;\n"
+                  "for (int k = 0; k < <lanes>; count += chosen >> k++ & 1)\n"
+                  "    lanes[count] = lanes[k];\n"
+                  "return <load>(lanes);\n"},
+    {"compress_store", NUMBERS,
+     "int count = __builtin_popcount(<mask.bits>(mask));\n"
+     "<store_masked>(base, <compress>(value, mask), <mask.first_lanes>(count));\n"},
     {"expand_load", NUMBERS, FILL_CHOSEN("*base++")},
     {"lane", NUMBERS, SPILL "return lanes[k];\n"},
     {"keep", NUMBERS, "<select>($1, $2, <zero>)"},

@@ -1,0 +1,35 @@
+/* The variables that cut a loop into pieces, and shorthand for the statements that use them. */
+#pragma once
+
+#include "transforms/planner/planner.h"
+#include "transforms/vector/schedule.h"
+
+enum { MOST_PIECES = 256 };
+
+typedef struct {
+    Arena *arena;
+    const Planner *planner;
+    const Stmt *loop;
+    GArray *states; /* of State */
+    const Symbol *trips, *size, *pieces, *piece, *first, *last;
+    Helper *helper;
+    Stmt *totals; /* the loop of the first pass, or NULL */
+    const Overhang *overhang; /* or NULL */
+} Cutter;
+
+const Expr *cut_name(const Cutter *cutter, const Symbol *symbol);
+const Expr *cut_number(const Cutter *cutter, int64_t value);
+const Expr *cut_of_piece(const Cutter *cutter, const Symbol *array);
+void cut_assign(const Cutter *cutter, Block *block, const Expr *target, const Expr *value);
+void cut_set(const Cutter *cutter, Block *block, const Symbol *scalar, const Expr *value);
+const Symbol *cut_temporary(const Cutter *cutter, const char *stem, Type type);
+const Expr *cut_threads(const Cutter *cutter);
+/* The quotient, rounded up, of two positive numbers. */
+const Expr *cut_shares(const Cutter *cutter, const Expr *whole, const Expr *part);
+void cut_set_bounds(const Cutter *cutter, Block *block);
+Stmt *cut_count_up(const Cutter *cutter, const Symbol *variable, const Expr *from,
+                      const Expr *below, Block body);
+Stmt *cut_each_piece(const Cutter *cutter, Block body);
+
+/* An array of the model's type, from 0, named after it. */
+const Symbol *cut_array(const Cutter *cutter, const Symbol *model, const char *suffix, int64_t size);
