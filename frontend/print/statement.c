@@ -1,4 +1,5 @@
 /* Statements as lines of free-form Fortran. */
+#include "frontend/branch.h"
 #include "frontend/print/text.h"
 #include "frontend/walk.h"
 
@@ -231,7 +232,7 @@ static bool is_named_from(Block block, int depth)
 {
     for (int i = 0; i < block.count; i++) {
         const Stmt *stmt = block.items[i];
-        bool loop = stmt->kind == STMT_DO || stmt->kind == STMT_WHILE;
+        bool loop = stmt_is_loop(stmt);
 
         if ((stmt->kind == STMT_EXIT || stmt->kind == STMT_CYCLE) && depth && stmt->depth == depth)
             return true;
@@ -298,7 +299,7 @@ void print_block(Printer *printer, Block block)
             print_if(printer, stmt);
         else if (stmt->kind == STMT_SELECT)
             print_select(printer, stmt);
-        else if (stmt->kind == STMT_DO || stmt->kind == STMT_WHILE)
+        else if (stmt_is_loop(stmt))
             print_loop(printer, stmt);
         else if (stmt->kind == STMT_HELPER)
             print_helper(printer, stmt);

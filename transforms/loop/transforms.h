@@ -1,0 +1,89 @@
+/* The transforms of a single loop. Each has a file of its own, which shows a loop before and after;
+ * transforms/catalog.h says what a check and a rewrite promise. */
+#pragma once
+
+#include "analysis/region.h"
+#include "transforms/verdict.h"
+
+/* ---- Cures for dependences ---- */
+
+Verdict reorder_check(const Region *region, const Stmt *loop);
+void reorder_apply(Region *region, Stmt *loop);
+
+Verdict temporaries_check(const Region *region, const Stmt *loop);
+void temporaries_apply(Region *region, Stmt *loop);
+void temporaries_apply_in_scalars(Region *region, Stmt *loop);
+
+Verdict expand_check(const Region *region, const Stmt *loop);
+void expand_apply(Region *region, Stmt *loop);
+
+Verdict distribute_check(const Region *region, const Stmt *loop);
+void distribute_apply(Region *region, Stmt *loop);
+
+Verdict carry_check(const Region *region, const Stmt *loop);
+void carry_apply(Region *region, Stmt *loop);
+
+Verdict cascade_check(const Region *region, const Stmt *loop);
+void cascade_apply(Region *region, Stmt *loop);
+
+Verdict cyclic_reduction_check(const Region *region, const Stmt *loop);
+void cyclic_reduction_apply(Region *region, Stmt *loop);
+
+/* ---- Changes to the set of trips ---- */
+
+Verdict peel_check(const Region *region, const Stmt *loop, int trips);
+void peel_apply(Region *region, Stmt *loop, int trips);
+
+Verdict split_check(const Region *region, const Stmt *loop);
+void split_apply(Region *region, Stmt *loop);
+Verdict split_conditions_check(const Region *region, const Stmt *loop); /* spares the dependences */
+Verdict split_at_check(const Region *region, const Stmt *loop, int point);
+void split_at_apply(Region *region, Stmt *loop, int point);
+
+Verdict reverse_check(const Region *region, const Stmt *loop);
+void reverse_apply(Region *region, Stmt *loop);
+
+Verdict normalize_check(const Region *region, const Stmt *loop);
+void normalize_apply(Region *region, Stmt *loop);
+Stmt *loop_normalized(Region *region, Stmt *loop, const char *transform); /* returns the new loop */
+
+Verdict unroll_check(const Region *region, const Stmt *loop); /* completely */
+void unroll_apply(Region *region, Stmt *loop);
+Verdict unroll_by_check(const Region *region, const Stmt *loop, int factor);
+void unroll_by_apply(Region *region, Stmt *loop, int factor);
+
+Verdict reroll_check(const Region *region, const Stmt *loop);
+void reroll_apply(Region *region, Stmt *loop);
+
+/* ---- INTEGER scalars in subscripts ---- */
+
+Verdict substitute_check(const Region *region, const Stmt *loop);
+void substitute_apply(Region *region, Stmt *loop);
+/* region_replace, and then substitution within the last loop of the replacement. */
+void substitute_within(Region *region, Stmt *loop, Block replacement, const char *transform);
+
+Verdict induction_check(const Region *region, const Stmt *loop);
+void induction_apply(Region *region, Stmt *loop);
+
+Verdict wraparound_check(const Region *region, const Stmt *loop);
+void wraparound_apply(Region *region, Stmt *loop);
+
+Verdict unit_stride_check(const Region *region, const Stmt *loop);
+void unit_stride_apply(Region *region, Stmt *loop);
+
+/* ---- Control flow and operations ---- */
+
+Verdict inline_check(const Region *region, const Stmt *loop);
+void inline_apply(Region *region, Stmt *loop);
+
+Verdict branches_check(const Region *region, const Stmt *loop);
+void branches_apply(Region *region, Stmt *loop);
+
+Verdict unswitch_check(const Region *region, const Stmt *loop);
+void unswitch_apply(Region *region, Stmt *loop);
+
+Verdict search_check(const Region *region, const Stmt *loop);
+void search_apply(Region *region, Stmt *loop);
+
+Verdict complex_parts_check(const Region *region, const Stmt *loop);
+void complex_parts_apply(Region *region, Stmt *loop);

@@ -1,0 +1,78 @@
+/* What transforms ask of a DO loop, and the pieces from which they build its replacement. */
+#pragma once
+
+#include "analysis/region.h"
+#include "transforms/verdict.h"
+
+/* ---- Questions ---- */
+
+/* A plain loop counts in INTEGERs between bounds that its body leaves alone, and holds only
+ * assignments, IFs and DO loops: no call, I/O, label or branch out of a trip. */
+Verdict loop_check_plain(const Region *region, const Stmt *loop);
+Verdict loop_check_plain_or_exits(const Region *region, const Stmt *loop); /* EXIT may end it */
+Verdict block_check_plain(Arena *arena, Block block);                      /* as a body */
+
+bool loop_is_innermost(const Stmt *loop);
+bool loop_constant_trips(Arena *arena, const Loop *loop, int64_t *trips);
+
+/* The loop within `block` that has this DO variable; or NULL. */
+const Stmt *loop_counted_by(Arena *arena, Block block, const Symbol *variable);
+
+/* Of Stmt: the DO loops at any depth, each after those within it. */
+GPtrArray *block_loops(Arena *arena, Block block);
+
+int block_size(Block block); /* in statements, at any depth */
+bool block_contains(Block block, const Stmt *stmt);
+
+/* Whether the statement's own expressions call a procedure or an intrinsic that is not pure. */
+bool stmt_calls(const Stmt *stmt);
+bool block_calls(Block block);
+
+/* Of Symbol: what the body writes, and the DO variable. */
+GPtrArray *loop_changes(Arena *arena, const Stmt *loop);
+
+/* Whether it may be evaluated where the source would not: it loads no element and cannot trap. */
+bool expr_is_harmless(const Expr *expr);
+
+/* Whether two elements have one array and equal subscripts, however these are spelled. */
+bool same_element(Arena *arena, const Expr *a, const Expr *b);
+
+/* Whether every path through `block` reads or writes `element`. */
+bool block_always_accesses(Arena *arena, Block block, const Expr *element);
+
+/* Whether it is a scalar variable that shares no bytes with another. */
+bool is_lone_scalar(const Symbol *symbol);
+
+/* ---- Expressions, with their like terms gathered ---- */
+
+const Expr *integer_binary(Arena *arena, Operator op, const Expr *left, const Expr *right);
+
+const Expr *loop_runs(Arena *arena, const Loop *loop); /* it makes at least one trip */
+const Expr *loop_value_after(Arena *arena, const Loop *loop, const Expr *trips); /* its variable */
+
+/* ---- Statements ---- */
+
+/* A loop like `loop`, around statements that stand nowhere else in the result. */
+Stmt *loop_with_body(Arena *arena, const Stmt *loop, Block body);
+Stmt *loop_with_range(Arena *arena, const Stmt *loop, const Expr *first, const Expr *last,
+                      Block body);
+
+/* IF (condition) THEN ... ELSE ..., or one of the two if the condition is constant. */
+Block block_if(Arena *arena, const Stmt *from, const Expr *condition, Block then, Block otherwise);
+
+/* A copy in which IFs and logical operators on constants are resolved. */
+Block block_folded(Arena *arena, Block block);
+
+/* The body for one value of the DO variable. */
+Block loop_trip(Arena *arena, const Loop *loop, const Expr *value);
+
+/* Adds the first `trips` trips to `block`, each run if the loop would. Returns the value of the DO
+ * variable in the next. */
+const Expr *loop_peel(Arena *arena, const Stmt *loop, int trips, Block *block);
+
+/* `block`, which stands for the loop and leaves its variable as it would, run only if the loop
+ * makes a trip. */
+Block loop_guarded(const Region *region, const Stmt *loop, Block block);
+
+/* Gives the DO variable the value that the loop leaves in it, if that is still to be read. */
+void loop_add_final_value(const Region *region, const Stmt *loop, Block *block);
