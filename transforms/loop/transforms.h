@@ -23,12 +23,6 @@ void distribute_apply(Region *region, Stmt *loop);
 Verdict carry_check(const Region *region, const Stmt *loop);
 void carry_apply(Region *region, Stmt *loop);
 
-Verdict cascade_check(const Region *region, const Stmt *loop);
-void cascade_apply(Region *region, Stmt *loop);
-
-Verdict cyclic_reduction_check(const Region *region, const Stmt *loop);
-void cyclic_reduction_apply(Region *region, Stmt *loop);
-
 /* ---- Changes to the set of trips ---- */
 
 Verdict peel_check(const Region *region, const Stmt *loop, int trips);
