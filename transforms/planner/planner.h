@@ -2,6 +2,7 @@
 #pragma once
 
 #include "transforms/plan.h"
+#include "transforms/verdict.h"
 
 typedef struct {
     const PlanOptions *options;
@@ -11,3 +12,6 @@ typedef struct {
 
 /* The remark of the source's loop from which `loop` was made. */
 Remark *planner_remark(const Planner *planner, const Stmt *loop);
+
+/* Gives the loop the verdict's reason, unless it has a plan or a reason already. */
+void planner_explain(const Planner *planner, const Stmt *loop, Verdict verdict);
