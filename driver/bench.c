@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "driver/caller.h"
 #include "driver/executable.h"
 #include "driver/load.h"
 #include "driver/output.h"
@@ -14,7 +15,8 @@
 enum { MOST_RUNS = 1000000, MOST_THREADS = 4096 };
 
 typedef struct {
-    const Options *options;
+    Options *options;
+    CallerWish caller;
     Timings timings;
     const GString *input; /* of every run */
 } Bench;
@@ -104,7 +106,7 @@ static bool build_and_measure(Bench *bench, const GArray *thread_counts)
     Arena *arena = bench->options->arena;
     g_auto(ScratchFolder) folder = scratch_folder_new();
 
-    if (!folder.path)
+    if (!folder.path || !caller_provide(bench->options, bench->caller, folder.path))
         return false;
 
     const char *original = arena_printf(arena, "%s/original", folder.path);
@@ -161,7 +163,7 @@ static const char *fault_in(const Timings *timings)
 
 static Status bench_programs(Arena *arena, char **arguments)
 {
-    Bench bench = {.timings = {.runs = 10, .confidence = 0.95}};
+    Bench bench = {.caller.timed = true, .timings = {.runs = 10, .confidence = 0.95}};
     g_autofree char *threads = NULL, *reference = NULL, *input = NULL, *format = NULL;
     const GOptionEntry own[] = {
         {"runs", 0, 0, G_OPTION_ARG_INT, &bench.timings.runs, "Timed runs of each (10)", "N"},
@@ -174,6 +176,7 @@ static Status bench_programs(Arena *arena, char **arguments)
         {"reference", 0, 0, G_OPTION_ARG_FILENAME, &reference,
          "Builds the original (gfortran -O3 -march=native)", "COMMAND"},
         {"input", 0, 0, G_OPTION_ARG_FILENAME, &input, "The standard input of each run", "FILE"},
+        caller_size_option(&bench.caller),
         {"format", 0, 0, G_OPTION_ARG_STRING, &format, "text, the default, or json", "FORMAT"},
         G_OPTION_ENTRY_NULL,
     };

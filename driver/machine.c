@@ -29,15 +29,6 @@ static bool has_flag(const Options *options, const char *prefix)
     return false;
 }
 
-/* Whether the command line says which processors the program is for. */
-static bool names_processor(const Options *options)
-{
-    static const char *const sets[] = {"avx512", "avx2", "neon", NULL};
-
-    return has_flag(options, "-march=") || has_flag(options, "-mcpu=") ||
-           (options->simd && g_strv_contains(sets, options->simd));
-}
-
 static bool is_cross_compiler(const Options *options)
 {
     const char *macros = g_getenv("CC") ? compiler_macros(options) : NULL;
@@ -45,12 +36,26 @@ static bool is_cross_compiler(const Options *options)
     return macros && !macros_define(macros, HOST_MACRO);
 }
 
+/* Plain loops too should use all that the processors in view have. NULL leaves it to the compiler.
+ */
+static const char *implied_march(const Options *options)
+{
+    if (has_flag(options, "-march=") || has_flag(options, "-mcpu=") ||
+        g_strcmp0(options->simd, "neon") == 0)
+        return NULL;
+    if (g_strcmp0(options->simd, "avx2") == 0)
+        return "-march=x86-64-v3";
+    if (g_strcmp0(options->simd, "avx512") == 0)
+        return "-march=x86-64-v4";
+    return is_cross_compiler(options) ? NULL : "-march=native";
+}
+
 bool machine_choose(Options *options)
 {
-    const char *simd = options->simd;
+    const char *simd = options->simd, *march = implied_march(options);
 
-    if (!names_processor(options) && !is_cross_compiler(options))
-        g_ptr_array_insert(options->machine_flags, 0, "-march=native");
+    if (march)
+        g_ptr_array_insert(options->machine_flags, 0, (char *)march);
 
     /* Asking takes longer than most translations, so the usual case does without. */
     if (!simd && options->machine_flags->len == 1 && has_flag(options, "-march=native"))

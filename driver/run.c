@@ -5,17 +5,18 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "driver/caller.h"
 #include "driver/executable.h"
 #include "driver/output.h"
 #include "driver/process.h"
 #include "driver/scratch.h"
 
 /* Returns the executable as an open file that no longer has a name, or -1. */
-static int build_nameless(const Options *options)
+static int build_nameless(Options *options, CallerWish wish)
 {
     g_auto(ScratchFolder) folder = scratch_folder_new();
 
-    if (!folder.path)
+    if (!folder.path || !caller_provide(options, wish, folder.path))
         return -1;
 
     const char *path = arena_printf(options->arena, "%s/program", folder.path);
@@ -30,7 +31,9 @@ static int build_nameless(const Options *options)
 
 static Status run(Arena *arena, char **arguments)
 {
-    const Options *options = options_parse(arena, &run_command, NULL, arguments);
+    CallerWish wish = {.timed = false};
+    const GOptionEntry own[] = {caller_size_option(&wish), G_OPTION_ENTRY_NULL};
+    Options *options = options_parse(arena, &run_command, own, arguments);
 
     if (!options)
         return STATUS_USAGE;
@@ -39,7 +42,7 @@ static Status run(Arena *arena, char **arguments)
     if (options->output || options->goal != GOAL_LINK)
         return usage_error(&run_command, "run keeps no file; -o and -c are for `doall fc`");
 
-    int executable = build_nameless(options);
+    int executable = build_nameless(options, wish);
     if (executable < 0)
         return STATUS_FAULT;
 

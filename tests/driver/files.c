@@ -67,6 +67,17 @@ TEST(run_hands_over_arguments_input_and_status)
     expect_text("the temporary folder", run_ok(test, "ls tmp"), "");
 }
 
+TEST(a_fragment_runs_on_made_up_values)
+{
+    write_file("sums.loop", "DO J = 1, N\n  K(J) = K(J-1) + J\nEND DO\n");
+    write_file("gather.loop", "DO I = 1, N\n  A(K(I)) = 0\nEND DO\n");
+    expect_text("the output", run_ok(test, "doall run - --size 3 < sums.loop | tr -s ' '"),
+                " N = 3\n K = 4 6 1 3\n K becomes 4 5 7 10\n");
+    expect_contains("the table", run_ok(test, "doall bench sums.loop --runs 2 --threads 1"),
+                    "same output");
+    expect_contains("the message", run(test, "doall run gather.loop").err, "a size for A;");
+}
+
 TEST(standard_input_is_a_fragment)
 {
     expect_contains("the report",
