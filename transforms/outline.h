@@ -11,3 +11,6 @@ Helper *outline(const Region *region, const Stmt *place, Block body, const GPtrA
 
 /* A statement that runs the helper. */
 Stmt *outline_call(Arena *arena, const Stmt *from, Helper *helper);
+
+/* The unit, the helper's role and the loop's line: `dgemm_loop_290`. */
+const char *outline_name(const Region *region, const Stmt *loop, const char *role);

@@ -1,43 +1,202 @@
-/* The planner's top level: a plan for each unit, with a remark on each of its loops. */
+/* The planner's top level. Each outermost loop that can be is made a region and planned as a whole;
+ * where that fails, or only its innermost loops gain, its inner loops are tried in turn. */
 #include "transforms/plan.h"
 
 #include "frontend/build.h"
 #include "frontend/walk.h"
-#include "transforms/planner/planner.h"
+#include "transforms/planner/eligible.h"
+#include "transforms/planner/fast_form.h"
+#include "transforms/planner/inner.h"
+#include "transforms/planner/nest.h"
 
-Remark *planner_remark(const Planner *planner, const Stmt *loop)
-{
-    return g_hash_table_lookup(planner->remarks, stmt_source(loop));
-}
+typedef struct {
+    Arena *arena;
+    const Plan *plan;
+    UnitPlan *result;
+    GHashTable *remarks; /* the source's loops to their final Remark */
+} UnitPlanner;
 
-static void add_remarks(Arena *arena, GPtrArray *remarks, Block block, int depth)
+/* One try at one loop. Its remarks are drafts until they are adopted. */
+typedef struct {
+    const UnitPlanner *unit;
+    Planner planner;
+    const Stmt *loop;
+} Attempt;
+
+static void add_remarks(const UnitPlanner *unit, Block block, int depth)
 {
     for (int i = 0; i < block.count; i++) {
         const Stmt *stmt = block.items[i];
-        const Block *inner;
 
         if (stmt->kind == STMT_DO) {
-            Remark *remark = NEW(arena, Remark);
+            Remark *remark = NEW(unit->arena, Remark);
 
             *remark = (Remark){.loop = stmt,
                                .depth = depth,
-                               .transforms = arena_list(arena),
+                               .transforms = arena_list(unit->arena),
                                .reason = "loop optimization is off",
                                .obstacle = stmt->span};
-            g_ptr_array_add(remarks, remark);
+            g_ptr_array_add(unit->result->remarks, remark);
+            g_hash_table_insert(unit->remarks, (void *)stmt, remark);
         }
-        for (int k = 0; (inner = stmt_block(stmt, k)); k++)
-            add_remarks(arena, remarks, *inner, depth + (stmt->kind == STMT_DO));
+        for (int k = 0; stmt_block(stmt, k); k++)
+            add_remarks(unit, *stmt_block(stmt, k), depth + (stmt->kind == STMT_DO));
     }
 }
 
-static UnitPlan *plan_unit(Arena *arena, Unit *unit)
+static void leave_serial(const UnitPlanner *unit, const Stmt *loop, Verdict why)
 {
-    UnitPlan *result = NEW(arena, UnitPlan);
+    Remark *remark = g_hash_table_lookup(unit->remarks, loop);
 
-    *result = (UnitPlan){.unit = unit, .body = unit->body, .remarks = arena_list(arena)};
-    add_remarks(arena, result->remarks, unit->body, 1);
-    return result;
+    remark->reason = why.reason;
+    remark->obstacle = why.span.file ? why.span : loop->span;
+}
+
+static Verdict drafted_reason(const Attempt *attempt, const Stmt *loop)
+{
+    const Remark *draft = planner_remark(&attempt->planner, loop);
+
+    if (draft->reason)
+        return (Verdict){.span = draft->obstacle, .reason = draft->reason};
+    return decline(attempt->unit->arena, loop->span, "its work is done by the loops made from it");
+}
+
+static bool adopt_reason(Stmt *stmt, void *data)
+{
+    const Attempt *attempt = data;
+
+    if (stmt->kind == STMT_DO)
+        leave_serial(attempt->unit, stmt, drafted_reason(attempt, stmt));
+    return true;
+}
+
+static bool adopt_remark(Stmt *stmt, void *data)
+{
+    const Attempt *attempt = data;
+    const GPtrArray *applied = attempt->planner.region->applied;
+
+    if (stmt->kind != STMT_DO)
+        return true;
+
+    Remark *remark = g_hash_table_lookup(attempt->unit->remarks, stmt);
+    const Remark *draft = planner_remark(&attempt->planner, stmt);
+
+    adopt_reason(stmt, data);
+    remark->plan = draft->plan;
+    if (remark->plan)
+        remark->obstacle = (Span){0};
+    for (guint i = 0; i < applied->len + draft->transforms->len; i++) {
+        const Applied *step = i < applied->len ? applied->pdata[i] : NULL;
+        const char *name = step ? step->transform : draft->transforms->pdata[i - applied->len];
+
+        if ((!step || step->loop == stmt) &&
+            !g_ptr_array_find_with_equal_func(remark->transforms, name, g_str_equal, NULL))
+            g_ptr_array_add(remark->transforms, (void *)name);
+    }
+    return true;
+}
+
+typedef enum { FAST, DECLINED, ONLY_INNERMOST } Outcome;
+
+static Outcome plan_region(Attempt *attempt, Block *result)
+{
+    const Planner *planner = &attempt->planner;
+    Region *region = planner->region;
+    Arena *arena = region->arena;
+    Block source = block_of(arena, (Stmt *)attempt->loop);
+    bool innermost = !block_has(attempt->loop->loop.body, STMT_DO);
+    Work work = work_of(arena, source);
+
+    if (!innermost)
+        control_keep_counters(region);
+    planner_prepare(planner);
+
+    Verdict verdict = allow();
+
+    for (int i = 0; !innermost && verdict.allowed && i < region->body.count; i++)
+        verdict = helper_can_hold(arena, region->body.items[i]);
+
+    Overlap overlap = verdict.allowed ? overlap_tests(region) : (Overlap){.verdict = verdict};
+
+    if (!overlap.verdict.allowed && !innermost) {
+        leave_serial(attempt->unit, attempt->loop, overlap.verdict);
+        return DECLINED;
+    }
+
+    /* A dependence makes a better reason than a possible overlap, so a single loop is planned. */
+    Gain gain = planner_block(planner, region->body, planner->options->threads);
+
+    if (!gain.outer && (!gain.inner || (!innermost && gain.missed))) {
+        block_walk(source, adopt_reason, attempt);
+        return ONLY_INNERMOST;
+    }
+
+    verdict = overlap.verdict.allowed ? fast_form(planner, work, overlap, result) : overlap.verdict;
+    if (!verdict.allowed) {
+        leave_serial(attempt->unit, attempt->loop, verdict);
+        return DECLINED;
+    }
+    block_walk(source, adopt_remark, attempt);
+    return FAST;
+}
+
+static Outcome plan_loop(const UnitPlanner *unit, const Stmt *loop, Block *result)
+{
+    const PlanOptions *options = &unit->plan->options;
+    Verdict verdict = region_can_hold(unit->arena, loop);
+
+    if (!verdict.allowed) {
+        leave_serial(unit, loop, verdict);
+        return DECLINED;
+    }
+
+    Unit *owner = unit->result->unit;
+    guint symbols = owner->symbols->len;
+    Region *region = region_new(unit->arena, unit->plan->facts, owner, loop, options->strict_fp);
+    Attempt attempt = {unit, {options, region, arena_map(unit->arena)}, loop};
+    Outcome outcome = plan_region(&attempt, result);
+
+    if (outcome != FAST)
+        g_ptr_array_set_size(owner->symbols, (int)symbols);
+    return outcome;
+}
+
+static Block plan_block(const UnitPlanner *unit, Block block, bool only_innermost)
+{
+    Block planned = NO_STATEMENTS;
+
+    if (!block_has(block, STMT_DO))
+        return block;
+    for (int i = 0; i < block.count; i++) {
+        Stmt *stmt = block.items[i];
+        Outcome outcome = only_innermost ? ONLY_INNERMOST : DECLINED;
+        Block fast = NO_STATEMENTS;
+
+        if (stmt->kind == STMT_DO && !(only_innermost && block_has(stmt->loop.body, STMT_DO)))
+            outcome = plan_loop(unit, stmt, &fast);
+        if (outcome == FAST) {
+            block_append(unit->arena, &planned, fast);
+            continue;
+        }
+        if (stmt_block(stmt, 0))
+            stmt = stmt_rewrite(unit->arena, stmt, NULL, NULL);
+        for (int k = 0; stmt_block(stmt, k); k++)
+            *stmt_block(stmt, k) =
+                plan_block(unit, *stmt_block(stmt, k), outcome == ONLY_INNERMOST);
+        block_add(unit->arena, &planned, stmt);
+    }
+    return planned;
+}
+
+static UnitPlan *plan_unit(Arena *arena, const Plan *plan, Unit *unit)
+{
+    UnitPlanner planner = {arena, plan, NEW(arena, UnitPlan), arena_map(arena)};
+
+    *planner.result = (UnitPlan){.unit = unit, .body = unit->body, .remarks = arena_list(arena)};
+    add_remarks(&planner, unit->body, 1);
+    if (plan->options.optimize)
+        planner.result->body = plan_block(&planner, unit->body, false);
+    return planner.result;
 }
 
 Plan *plan_program(Arena *arena, const Program *program, const PlanOptions *options)
@@ -46,6 +205,6 @@ Plan *plan_program(Arena *arena, const Program *program, const PlanOptions *opti
 
     *plan = (Plan){*options, facts_new(arena, program), arena_list(arena)};
     for (guint i = 0; i < program->units->len; i++)
-        g_ptr_array_add(plan->units, plan_unit(arena, program->units->pdata[i]));
+        g_ptr_array_add(plan->units, plan_unit(arena, plan, program->units->pdata[i]));
     return plan;
 }

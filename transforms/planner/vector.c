@@ -326,7 +326,9 @@ VectorChoice vector_check(const Planner *planner, const Stmt *loop, VectorWish w
 
     VectorLoop *settled =
         has_intrinsics(planner->options->target) ? describe_settled(planner, vector) : NULL;
-    const DepGraph *dependences = dependences_of(planner->region, loop, DEPS_ARRAYS);
+    const DepGraph none = {.loop = loop, .edges = arena_list(planner->region->arena)};
+    const DepGraph *dependences =
+        wish.proven ? &none : dependences_of(planner->region, loop, DEPS_ARRAYS);
     Verdict verdict = allow();
 
     if (settled && complete(planner, settled, dependences, wish).allowed)

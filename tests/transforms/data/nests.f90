@@ -1,0 +1,367 @@
+! Nests for the planner. A comment `plan:` after a DO statement lists words that its remark must
+! have among its plan and its transforms; `-word` is one that it must not have.
+! Each routine works on matrices of LD by LD, of which N by M, or N by N, are in use.
+
+subroutine columns(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), t
+  do j = 1, m ! plan: threads distribute
+    do i = 1, n
+      c(i,j) = x(1)*c(i,j)
+    end do
+    do l = n, 1, -1 ! plan: tile
+      t = y(1)*b(l,j)
+      do i = 1, n ! plan: vector
+        c(i,j) = c(i,j) + t*a(i,l)
+      end do
+    end do
+  end do
+end
+
+subroutine textbook(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), s
+  do i = 1, n ! plan: threads vector pack
+    do j = 1, m
+      s = 0
+      do k = 1, n ! plan: -scan
+        s = s + a(i,k)*b(j,k)
+      end do
+      c(i,j) = s
+    end do
+  end do
+end
+
+subroutine dots(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), s
+  do j = 1, n ! plan: threads tile pack
+    do i = j, n ! plan: vector
+      s = 0
+      do k = 1, m
+        s = s + a(k,i)*b(k,j)
+      end do
+      c(i,j) = s + x(1)*c(i,j)
+    end do
+  end do
+end
+
+subroutine guarded(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), t
+  b(2,1) = 0
+  do j = 1, n ! plan: threads pack
+    do l = 1, m
+      if (b(j,l) /= 0) then
+        t = x(1)*b(j,l)
+        do i = 1, j
+          c(i,j) = c(i,j) + t*a(i+1,l)
+        end do
+      end if
+    end do
+  end do
+end
+
+subroutine factor(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), r
+  do k = 1, n
+    a(k,k) = a(k,k) + n
+  end do
+  do k = 1, n - 1 ! plan: tile pack -threads
+    r = 1/a(k,k)
+    do i = k + 1, n
+      a(i,k) = a(i,k)*r
+    end do
+    do j = k + 1, n ! plan: split threads
+      do i = k + 1, n ! plan: split vector
+        a(i,j) = a(i,j) - a(i,k)*a(k,j)
+      end do
+    end do
+  end do
+end
+
+subroutine backward(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
+  do j = 1, m ! plan: threads pack
+    do k = n, 1, -1
+      b(k,j) = b(k,j)/(a(k,k) + n)
+      do i = 1, k - 1
+        b(i,j) = b(i,j) - b(k,j)*a(i,k)
+      end do
+    end do
+  end do
+end
+
+! The row that a trip reads is one that other trips write.
+subroutine shortest(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
+  do k = 1, n ! plan: -pack -threads
+    do j = 1, n ! plan: -threads
+      do i = 1, n
+        a(i,j) = min(a(i,j), abs(a(i,k)) + 0.25d0*a(k,j))
+      end do
+    end do
+  end do
+end
+
+subroutine rowsums(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), s, t
+  do i = 1, n ! plan: threads interchange vector
+    s = 0
+    t = 1
+    do j = 1, m ! plan: jam -scan
+      s = s + a(i,j)*x(j)
+      t = t + b(i,j)
+    end do
+    y(i) = y(i) + s*t
+  end do
+end
+
+! Interchange would reverse the dependence.
+subroutine slanted(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
+  do i = 2, n ! plan: -interchange -threads
+    do j = 1, m - 1
+      a(i,j) = 0.5d0*a(i-1,j+1) + b(i,j)
+    end do
+  end do
+end
+
+subroutine triangle(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
+  do i = 1, n ! plan: interchange
+    do j = i + 2, m
+      a(i,j) = a(i,j-1)*0.5d0 + b(i,j)
+    end do
+  end do
+  x(1) = i
+  if (n > 0) x(2) = j
+end
+
+subroutine transposed(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
+  do j = 1, m ! plan: threads tile
+    do i = 1, n
+      b(j,i) = a(i,j)
+    end do
+  end do
+end
+
+subroutine pairs(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), f, d
+  do i = 1, n ! plan: threads vector
+    f = 0
+    do j = 1, m ! plan: -scan
+      d = x(j) - x(i)
+      f = f + d/(d*d + 1)
+    end do
+    y(i) = f
+  end do
+  if (n > 0) x(1) = f
+end
+
+subroutine mask(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), s
+  do j = 2, m - 1 ! plan: threads jam
+    do i = 2, n - 1 ! plan: vector
+      s = 0
+      do l = -1, 1 ! plan: unroll
+        do k = -1, 1
+          s = s + c(k+2,l+2)*a(i-k,j-l)
+        end do
+      end do
+      b(i,j) = s
+    end do
+  end do
+end
+
+subroutine jacobi(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
+  do it = 1, m/3 ! plan: threads wavefront
+    do i = 1, n
+      a(i,1) = x(it)
+    end do
+    do j = 2, n - 1
+      do i = 2, n - 1 ! plan: vector
+        b(i,j) = 0.25d0*(a(i-1,j) + a(i+1,j) + a(i,j-1) + a(i,j+1))
+      end do
+    end do
+    do j = 2, n - 1
+      do i = 2, n - 1
+        a(i,j) = b(i,j)
+      end do
+    end do
+  end do
+end
+
+subroutine seidel(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
+  do it = 1, m/9 ! plan: threads wavefront
+    do j = 2, n - 2
+      do i = 2, n - 1
+        a(i,j) = 0.25d0*(a(i-1,j) + a(i+1,j+2) + a(i,j-1) + b(i,j))
+      end do
+    end do
+  end do
+end
+
+subroutine totals(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), top, s
+  integer counts(0:9), negatives
+  do k = 0, 9
+    counts(k) = 0
+  end do
+  negatives = 0
+  top = -9
+  do j = 1, m ! plan: threads scan
+    do i = 1, n
+      k = int(4*a(i,j) + 5)
+      counts(k) = counts(k) + 1
+      if (b(i,j) < 0) negatives = negatives + 1
+    end do
+  end do
+  s = 0
+  do j = 1, m ! plan: threads scan
+    do i = 1, n
+      s = s + a(i,j)*b(i,j)
+      if (c(i,j) > top) top = c(i,j)
+    end do
+  end do
+  x(1) = s + top + negatives + counts(2) - 2*counts(7)
+end
+
+subroutine pencils(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), w(400)
+  do j = 1, m ! plan: threads
+    do i = 1, n
+      w(i) = x(i)*a(i,j)
+    end do
+    do i = 1, n
+      c(i,j) = w(n+1-i) - w(i)*b(i,j)
+    end do
+  end do
+end
+
+! The work array is an argument, so its last values are the caller's to read.
+subroutine workspace(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
+  do j = 1, m
+    do i = 1, n
+      y(i) = x(i)*a(i,j)
+    end do
+    do i = 1, n
+      c(i,j) = y(n+1-i) - y(i)*b(i,j)
+    end do
+  end do
+end
+
+subroutine fused(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
+  do j = 1, m
+    do i = 1, n ! plan: fuse vector
+      a(i,j) = a(i,j) + x(i)
+    end do
+    do k = 1, n
+      b(k,j) = a(k,j)*y(k)
+    end do
+    do i = 1, n ! plan: -fuse
+      c(i,j) = b(i+1,j) + b(i,j)
+    end do
+  end do
+end
+
+subroutine linear(ld, n, m, a, b, c, x, y)
+  double precision a(*), b(*), c(*), x(*), y(*)
+  do j = 1, m ! plan: threads
+    do i = 1, n ! plan: vector
+      c(i+(j-1)*ld) = c(i+(j-1)*ld) + x(i)*y(j)
+    end do
+  end do
+end
+
+subroutine update(ld, n, m, a, b, c)
+  double precision a(ld,*), b(ld,*), c(ld,*)
+  do j = 1, m
+    do i = 1, n
+      c(i,j) = 0.5d0*a(i,j) + b(1,j)
+    end do
+  end do
+end
+
+subroutine gather(n, index, from, to, scale)
+  double precision from(1), to(1), scale
+  integer index(n)
+  do i = 1, n
+    to(i) = scale*from(index(i)) + 1
+  end do
+end
+
+! Arguments that overlap, in each way that a test has to catch, and blocks that only interleave.
+subroutine overlaps(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
+  integer index(400)
+  call update(ld, n, m, a(1,1), b, a(2,1))
+  call update(ld, n, m, a(1,1), b, a(1,2))
+  call update(ld, n/2, m, c(1,1), c(n/2+1,1), c(n/2+2,1))
+  call update(ld, n/2, m, c(1,1), c(n/2+2,1), c(n/2+1,1))
+  do i = 1, n
+    index(i) = ld + max(i - 1, 1)
+  end do
+  call gather(n, index, b, b(1,2), x(1))
+  call gather(n, index, a, y, y(2))
+end
+
+program nests
+  external columns, textbook, dots, guarded, factor, backward, shortest, rowsums, slanted, triangle
+  external transposed, pairs, mask, jacobi, seidel, totals, pencils, workspace, fused, linear
+  external overlaps
+  call try('columns', columns)
+  call try('textbook', textbook)
+  call try('dots', dots)
+  call try('guarded', guarded)
+  call try('factor', factor)
+  call try('backward', backward)
+  call try('shortest', shortest)
+  call try('rowsums', rowsums)
+  call try('slanted', slanted)
+  call try('triangle', triangle)
+  call try('transposed', transposed)
+  call try('pairs', pairs)
+  call try('mask', mask)
+  call try('jacobi', jacobi)
+  call try('seidel', seidel)
+  call try('totals', totals)
+  call try('pencils', pencils)
+  call try('workspace', workspace)
+  call try('fused', fused)
+  call try('linear', linear)
+  call try('overlaps', overlaps)
+end
+
+! Prints, for each size, a weighted sum of all the arrays and a hash of their bits.
+subroutine try(name, routine)
+  character*(*) name
+  external routine
+  parameter (most = 290)
+  double precision v(3*most*most + 2*most), total
+  integer halves(2*(3*most*most + 2*most)), sizes(2,8)
+  integer*8 hash, seed
+  equivalence (v, halves)
+  save v
+  data sizes /0,3, 5,0, 1,1, 3,7, 9,2, 26,13, 67,53, 283,141/
+  do k = 1, 8
+    n = sizes(1,k)
+    m = sizes(2,k)
+    ld = max(n, m) + 4
+    l = ld*ld
+    seed = k
+    do i = 1, 3*l + 2*ld
+      seed = mod(seed*48271 + 11, 2147483647_8)
+      v(i) = (seed - 1073741823.5d0)/1073741824
+    end do
+    call routine(ld, n, m, v(1), v(l+1), v(2*l+1), v(3*l+1), v(3*l+ld+1))
+    total = 0
+    hash = 0
+    do i = 1, 3*l + 2*ld
+      total = total + abs(v(i))*(1 + mod(i, 7))
+      hash = mod(hash*31 + halves(2*i-1) + 7_8*halves(2*i), 2147483647_8)
+    end do
+    write (*, '(a, 2i4, es24.15, i12)') name, n, m, total, hash
+  end do
+end

@@ -1,0 +1,262 @@
+/* Overlap tests. A variable's reach is a box of subscripts; two variables are apart if the storage
+ * between their boxes' corners is, or if the boxes are different rows of one matrix. */
+#include "transforms/guard/overlap.h"
+
+#include "analysis/access.h"
+#include "analysis/affine.h"
+#include "frontend/build.h"
+#include "frontend/walk.h"
+#include "transforms/guard/box.h"
+
+typedef struct {
+    const Symbol *variable;
+    Span span;
+    bool written;
+    const Expr **ends[2]; /* by End, then by dimension; NULL until it is measured */
+} Reach;
+
+typedef struct {
+    Arena *arena;
+    Ranges *ranges;
+    GArray *accesses;
+    const Control *control;
+} Survey;
+
+static bool in_common(const Symbol *variable)
+{
+    return variable->storage && variable->storage->common;
+}
+
+/* Output runs after the fast form has ended, if it is in the region at all. */
+static bool matters(const Access *access)
+{
+    return (access->variable->dummy || in_common(access->variable)) &&
+           access->stmt->kind != STMT_IO;
+}
+
+/* The bounds of an outermost loop are read before anything is written. */
+static bool is_read_first(const Survey *survey, const Access *access)
+{
+    return !access->write && access->variable->rank == 0 && access->stmt->kind == STMT_DO &&
+           !control_scope(survey->control, access->stmt);
+}
+
+static GArray *reaches_of(const Survey *survey)
+{
+    GArray *reaches = arena_array(survey->arena, sizeof(Reach));
+
+    for (guint i = 0; i < survey->accesses->len; i++) {
+        const Access *access = &g_array_index(survey->accesses, Access, i);
+        guint k = 0;
+
+        if (!matters(access) || is_read_first(survey, access))
+            continue;
+        while (k < reaches->len && g_array_index(reaches, Reach, k).variable != access->variable)
+            k++;
+        if (k == reaches->len)
+            g_array_append_vals(
+                reaches,
+                &(Reach){.variable = access->variable,
+                         .span = access->expr ? access->expr->span : access->stmt->span},
+                1);
+        g_array_index(reaches, Reach, k).written |= access->write;
+    }
+    return reaches;
+}
+
+/* An array in COMMON with one element stands for whatever follows it. */
+static const Dimension *declared_box(const Symbol *array)
+{
+    return array->dummy || expr_is_integer(array->dimensions[array->rank - 1].upper, 1)
+               ? NULL
+               : array->dimensions;
+}
+
+static Verdict measure(const Survey *survey, Reach *reach)
+{
+    const Symbol *variable = reach->variable;
+
+    if (reach->ends[END_LOW] || variable->rank == 0)
+        return allow();
+
+    const Dimension *box = array_box(survey->ranges, survey->control, variable);
+
+    if (!box && !(box = declared_box(variable)))
+        return decline(survey->arena, reach->span,
+                       "%s may overlap another argument, and the elements that the loop reaches "
+                       "are not known before it runs",
+                       variable->name);
+    for (End end = END_LOW; end <= END_HIGH; end++) {
+        reach->ends[end] = NEW_ARRAY(survey->arena, const Expr *, variable->rank);
+        for (int d = 0; d < variable->rank; d++)
+            reach->ends[end][d] = end == END_LOW ? box[d].lower : box[d].upper;
+    }
+    return allow();
+}
+
+static bool is_call_of(const Expr *expr, Intrinsic intrinsic)
+{
+    return expr->kind == EXPR_INTRINSIC && expr->intrinsic == intrinsic && expr->count == 2;
+}
+
+/* APART takes its ends in either order, so X(MIN(P,Q)) to X(MAX(P,Q)) is X(P) to X(Q). */
+static bool has_loose_ends(const Reach *reach)
+{
+    if (reach->variable->rank != 1)
+        return false;
+
+    const Expr *low = reach->ends[END_LOW][0], *high = reach->ends[END_HIGH][0];
+
+    return is_call_of(low, INTRINSIC_MIN) && is_call_of(high, INTRINSIC_MAX) &&
+           expr_equal(low->operands[0], high->operands[0]) &&
+           expr_equal(low->operands[1], high->operands[1]);
+}
+
+static const Expr *corner(Arena *arena, const Reach *reach, End end)
+{
+    if (reach->variable->rank == 0)
+        return expr_name(arena, reach->variable);
+    if (has_loose_ends(reach))
+        return expr_element(arena, reach->variable, &reach->ends[END_LOW][0]->operands[end]);
+    return expr_element(arena, reach->variable, reach->ends[end]);
+}
+
+/* ---- Rows of one matrix ---- */
+
+/* Storage that repeats every `period` elements; with no period, it occurs once. */
+typedef struct {
+    const Expr *first, *last, *period;
+} Rows;
+
+/* The leading dimension of a matrix that may be a block of a larger one: LDA, but not N. */
+static const Expr *leading_dimension(Arena *arena, const Reach *reach)
+{
+    const Symbol *array = reach->variable;
+    int64_t difference = 0;
+
+    if (array->rank != 2 || !array->dummy || !expr_is_integer(array->dimensions[0].lower, 1))
+        return NULL;
+
+    const Expr *extent = array->dimensions[0].upper;
+
+    if (extent->kind != EXPR_NAME || expr_integer_value(extent, &difference) ||
+        expr_mentions(reach->ends[END_HIGH][0], extent->symbol) ||
+        affine_difference(arena, extent, reach->ends[END_HIGH][1], &difference))
+        return NULL;
+    return extent;
+}
+
+static Rows rows_of(Arena *arena, const Reach *reach)
+{
+    const Symbol *variable = reach->variable;
+    const Expr *period = leading_dimension(arena, reach);
+
+    if (variable->rank == 0)
+        return (Rows){expr_name(arena, variable), expr_name(arena, variable), NULL};
+
+    const Expr *first = expr_element(arena, variable, reach->ends[END_LOW]);
+
+    if (!period)
+        return (Rows){first, expr_element(arena, variable, reach->ends[END_HIGH]), NULL};
+
+    const Expr *foot[] = {reach->ends[END_HIGH][0], reach->ends[END_LOW][1]};
+
+    return (Rows){first, expr_element(arena, variable, foot), period};
+}
+
+/* The stride of a vector that is only ever read as X(K + I*INCX), as a row of a matrix is. */
+static const Expr *only_stride(const Survey *survey, const Reach *reach)
+{
+    const Access *only = NULL;
+    const Expr *stride = NULL;
+
+    if (!has_loose_ends(reach))
+        return NULL;
+    for (guint i = 0; i < survey->accesses->len; i++) {
+        const Access *access = &g_array_index(survey->accesses, Access, i);
+
+        if (access->variable != reach->variable || !matters(access))
+            continue;
+        if (!access->certain || (only && !expr_equal(only->expr, access->expr)))
+            return NULL;
+        only = access;
+    }
+    if (!only)
+        return NULL;
+
+    const Expr *rest = only->expr->operands[0];
+
+    for (const Scope *at = control_scope(survey->control, only->stmt); at && !stride;
+         at = at->outer)
+        if (at->stmt->kind == STMT_DO && expr_mentions(rest, at->stmt->loop.variable)) {
+            stride = affine_slope(survey->arena, rest, at->stmt->loop.variable);
+            if (!stride || !expr_is_invariant(at->stmt->loop.first, survey->control->written))
+                return NULL;
+            rest =
+                expr_substitute(survey->arena, rest, at->stmt->loop.variable, at->stmt->loop.first);
+        }
+    if (!stride || stride->kind != EXPR_NAME ||
+        !expr_is_invariant(rest, survey->control->written) ||
+        !expr_equal(affine_simplify(survey->arena, rest), reach->ends[END_LOW][0]->operands[0]))
+        return NULL;
+    return stride;
+}
+
+static const Expr *rows_apart(const Survey *survey, const Reach *matrix, const Reach *other)
+{
+    Arena *arena = survey->arena;
+    Rows a = rows_of(arena, matrix), b = rows_of(arena, other);
+    const Expr *stride = only_stride(survey, other);
+
+    if (stride)
+        b = (Rows){corner(arena, other, END_LOW), corner(arena, other, END_LOW), stride};
+    if (!a.period || !other->variable->dummy || other->variable->rank == 0 ||
+        (other->variable->rank > 1 && !b.period) ||
+        !type_equal(matrix->variable->type, other->variable->type))
+        return NULL;
+
+    const Expr *apart =
+        expr_intrinsic(arena, INTRINSIC_ROWS_APART, LOGICAL_TYPE, 5,
+                       (const Expr *[]){a.first, a.last, b.first, b.last, a.period});
+
+    if (!b.period || expr_equal(a.period, b.period))
+        return apart;
+    return expr_binary(arena, OP_AND, expr_binary(arena, OP_EQ, a.period, b.period), apart);
+}
+
+static const Expr *pair_test(const Survey *survey, const Reach *a, const Reach *b)
+{
+    Arena *arena = survey->arena;
+    const Expr *corners[] = {corner(arena, a, END_LOW), corner(arena, a, END_HIGH),
+                             corner(arena, b, END_LOW), corner(arena, b, END_HIGH)};
+    const Expr *apart = expr_intrinsic(arena, INTRINSIC_APART, LOGICAL_TYPE, 4, corners);
+    const Expr *rows = rows_apart(survey, a, b);
+
+    if (!rows)
+        rows = rows_apart(survey, b, a);
+    return rows ? expr_binary(arena, OP_OR, apart, rows) : apart;
+}
+
+Overlap overlap_tests(const Region *region)
+{
+    Arena *arena = region->arena;
+    const Control *control = control_of(arena, region->body);
+    Survey survey = {arena, ranges_new(control, region->unit), control->accesses, control};
+    GArray *reaches = reaches_of(&survey);
+    Overlap overlap = {.verdict = allow(), .tests = arena_list(arena)};
+
+    for (guint i = 0; i < reaches->len; i++)
+        for (guint k = 0; k < reaches->len; k++) {
+            Reach *a = &g_array_index(reaches, Reach, i), *b = &g_array_index(reaches, Reach, k);
+
+            if (!a->written || (b->written && k <= i) ||
+                !(a->variable->dummy || b->variable->dummy))
+                continue;
+            if (!(overlap.verdict = measure(&survey, a)).allowed ||
+                !(overlap.verdict = measure(&survey, b)).allowed)
+                return overlap;
+            g_ptr_array_add(overlap.tests, (void *)pair_test(&survey, a, b));
+        }
+    overlap.passes = range_passes(survey.ranges);
+    return overlap;
+}

@@ -1,0 +1,14 @@
+/* Run-time tests that the arguments which a nest touches do not overlap. */
+#pragma once
+
+#include "transforms/guard/range.h"
+#include "transforms/verdict.h"
+
+typedef struct {
+    Verdict verdict;  /* declined if some variable's reach cannot be bounded */
+    Block passes;     /* to be run before the tests: they find the ranges of index arrays */
+    GPtrArray *tests; /* of LOGICAL Expr */
+} Overlap;
+
+/* The tests under which the variables of the region's body are as distinct as their names. */
+Overlap overlap_tests(const Region *region);

@@ -1,0 +1,21 @@
+/* Bounds on the values that an INTEGER expression takes in a nest, known before the nest runs. */
+#pragma once
+
+#include "transforms/guard/control.h"
+
+typedef enum { END_LOW, END_HIGH } End;
+
+typedef struct Ranges Ranges;
+
+/* With a `unit` to hold their results, what no formula bounds may be found by passes. */
+Ranges *ranges_new(const Control *control, Unit *unit);
+
+/* A bound on `expr` wherever `stmt` evaluates it, which is safe to evaluate before the control's
+ * block and after the passes; or NULL. */
+const Expr *range_end(Ranges *ranges, const Stmt *stmt, const Expr *expr, End end);
+
+/* The loops that find the least and greatest values of index arrays and the like. */
+Block range_passes(const Ranges *ranges);
+
+/* MIN for the low end and MAX for the high, with no operand that another makes needless. */
+const Expr *range_outermost(Arena *arena, const Expr *a, const Expr *b, End end);

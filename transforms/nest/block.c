@@ -1,0 +1,118 @@
+/* Blocking a triangular nest (Carr and Kennedy): the loop whose variable bounds the others is cut
+ * into strips, and those others are split at the strip's edge. What lies wholly beyond the edge is
+ * a rectangle, which is distributed out.
+ *
+ *     DO K = 1, N                  DO KK = 1, N, 32
+ *        the pivot                    DO K = KK, K_END
+ *        DO I = K + 1, N     to          the pivot
+ *           the update                   DO I = K + 1, K_END
+ *                                           the update
+ *                                     DO K = KK, K_END
+ *                                        DO I = K_END + 1, N
+ *                                           the update                  */
+#include "transforms/nest/transforms.h"
+
+#include "analysis/affine.h"
+#include "frontend/build.h"
+#include "frontend/walk.h"
+
+static bool follows(Arena *arena, const Expr *limit, const Symbol *variable)
+{
+    const Expr *slope = affine_slope(arena, limit, variable);
+
+    return slope && expr_is_integer(slope, 1);
+}
+
+/* Splits `loop`, one of whose limits is the variable of `strip` plus something, at the furthest
+ * that this limit goes. Returns the part beyond, which keeps the loop's own statements. */
+static Stmt *split_at_edge(Region *region, Stmt *loop, const Stmt *strip)
+{
+    Arena *arena = region->arena;
+    const Symbol *variable = strip->loop.variable;
+    const Expr *low = loop_low(loop), *high = loop_high(loop);
+    bool from_edge = follows(arena, low, variable);
+    Block body = loop->loop.body, copy = block_copy(arena, body, NULL, NULL);
+    Stmt *near, *far;
+
+    if (ABS(loop_step(loop)) != 1 || !loop_check_plain(region, loop).allowed ||
+        !counter_check_free(region, loop, loop).allowed ||
+        (from_edge ? expr_mentions(high, variable)
+                   : expr_mentions(low, variable) || !follows(arena, high, variable)))
+        return NULL;
+    if (from_edge) {
+        const Expr *edge = expr_substitute(arena, low, variable, loop_high(strip));
+
+        near =
+            loop_between(arena, loop, low, expr_min(arena, expr_plus(arena, edge, -1), high), copy);
+        far = loop_between(arena, loop, edge, high, body);
+    } else {
+        const Expr *edge = expr_substitute(arena, high, variable, loop_low(strip));
+
+        near =
+            loop_between(arena, loop, expr_max(arena, expr_plus(arena, edge, 1), low), high, copy);
+        far = loop_between(arena, loop, low, edge, body);
+    }
+
+    bool near_first = from_edge == (loop_step(loop) > 0);
+    Block parts = block_of(arena, near_first ? near : far);
+
+    block_add(arena, &parts, near_first ? far : near);
+    region_replace(region, loop, parts, "split");
+    return far;
+}
+
+static Stmt *leading_loop(const GPtrArray *path)
+{
+    for (guint i = 0; i < path->len; i++)
+        for (guint k = i + 1; k < path->len; k++)
+            if (bounds_mention(path->pdata[k], ((const Stmt *)path->pdata[i])->loop.variable))
+                return path->pdata[i];
+    return NULL;
+}
+
+/* Returns what stands for `outer` within a strip of `leader`. */
+static Stmt *strips_outermost(Region *region, Stmt *outer, Stmt *leader, int size)
+{
+    if (ABS(loop_step(leader)) != 1 || !loop_check_plain(region, leader).allowed ||
+        !counter_check_free(region, outer, leader).allowed)
+        return NULL;
+    if (leader == outer)
+        return loop_child(strip_apply(region, leader, size));
+
+    const Stmt *uncut = leader;
+
+    outer = isolate(region, outer, &leader);
+    if (!outer || leader != uncut || loop_child(outer) != leader ||
+        !interchange_check(region, outer).allowed)
+        return NULL;
+    strip_apply(region, leader, size);
+    return loop_child(interchange_apply(region, outer));
+}
+
+Stmt *block_triangle(Region *region, Stmt *outer, Stmt *inner, int size)
+{
+    GPtrArray *path = loops_between(region, outer, inner);
+    Stmt *leader = leading_loop(path);
+    const Symbol *variable = leader ? leader->loop.variable : NULL;
+    const Stmt *strip = NULL;
+
+    outer = leader ? strips_outermost(region, outer, leader, size) : NULL;
+    if (!outer)
+        return NULL;
+    path = loops_between(region, outer, inner);
+    for (guint i = 0; i < path->len; i++) {
+        Stmt *loop = path->pdata[i];
+
+        if (loop->loop.variable == variable) {
+            strip = loop;
+        } else if (strip && bounds_mention(loop, variable)) {
+            Stmt *far = split_at_edge(region, loop, strip);
+
+            if (!far)
+                return NULL;
+            if (loop == inner)
+                inner = far;
+        }
+    }
+    return isolate(region, outer, &inner);
+}

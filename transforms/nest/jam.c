@@ -1,0 +1,222 @@
+/* Unroll and jam (Allen and Cocke): an outer loop is unrolled, and the copies of its inner loops
+ * are fused, so that one pass of the inner loop serves several trips of the outer.
+ *
+ *     DO J = 1, N                         DO J = 1, N - 1, 2
+ *        T = X(J)                            T = X(J)
+ *        DO I = 1, M               to        T2 = X(J+1)
+ *           Y(I) = Y(I) + T*A(I,J)           DO I = 1, M
+ *                                               Y(I) = Y(I) + T*A(I,J)
+ *                                               Y(I) = Y(I) + T2*A(I,J+1)
+ *                                         the loop as it was, for an odd last trip */
+#include "transforms/nest/transforms.h"
+
+#include "frontend/build.h"
+#include "frontend/walk.h"
+
+enum { MOST_COPIES = 16 };
+
+/* The copies share each inner loop, and each IF that holds one. Other statements are repeated. */
+static bool is_shared(const Stmt *stmt)
+{
+    return stmt->kind == STMT_DO ||
+           (stmt->kind == STMT_IF &&
+            (block_has(stmt->branch.then, STMT_DO) || block_has(stmt->branch.otherwise, STMT_DO)));
+}
+
+typedef struct {
+    Arena *arena;
+    GPtrArray *differing; /* what may differ between the copies */
+    GHashTable *runs;     /* each statement to the number of its run of repeated statements */
+    int run;
+    Verdict verdict;
+} Layout;
+
+static bool number_statement(Stmt *stmt, void *data)
+{
+    Layout *layout = data;
+
+    g_hash_table_insert(layout->runs, stmt, GINT_TO_POINTER(layout->run));
+    return true;
+}
+
+static bool check_control(const Expr *expr, void *data)
+{
+    Layout *layout = data;
+
+    if (!expr_is_invariant(expr, layout->differing))
+        layout->verdict =
+            decline(layout->arena, expr->span, "the inner loops differ from trip to trip");
+    return false;
+}
+
+static void lay_out(Layout *layout, Block block)
+{
+    for (int i = 0; i < block.count; i++) {
+        Stmt *stmt = block.items[i];
+
+        if (!is_shared(stmt)) {
+            block_walk(block_slice(block, i, i + 1), number_statement, layout);
+            continue;
+        }
+        stmt_walk_exprs(stmt, check_control, layout);
+        if (stmt->kind == STMT_DO)
+            g_ptr_array_remove(layout->differing, (void *)stmt->loop.variable);
+        for (int k = 0; stmt_block(stmt, k); k++) {
+            layout->run++;
+            lay_out(layout, *stmt_block(stmt, k));
+        }
+        if (stmt->kind == STMT_DO)
+            g_ptr_array_add(layout->differing, (void *)stmt->loop.variable);
+        layout->run++;
+    }
+}
+
+/* Within a group of trips, the inner loops now come first, then the runs, then the copies. */
+static bool keeps_order(const Layout *layout, const Dependence *dep, int factor)
+{
+    if (dep->levels[0].constant && dep->levels[0].distance >= factor)
+        return true;
+    for (int level = 1; level < dep->depth; level++) {
+        if (dep->levels[level].direction & DIR_GREATER)
+            return false;
+        if (!(dep->levels[level].direction & DIR_EQUAL))
+            return true;
+    }
+    return GPOINTER_TO_INT(g_hash_table_lookup(layout->runs, dep->source->stmt)) <=
+           GPOINTER_TO_INT(g_hash_table_lookup(layout->runs, dep->sink->stmt));
+}
+
+static Verdict check_scalars(const Region *region, const Stmt *loop)
+{
+    Arena *arena = region->arena;
+    Block body = loop->loop.body;
+    GPtrArray *written = variables_written(arena, body);
+    Verdict verdict = counter_check_free(region, loop, loop);
+
+    for (guint i = 0; verdict.allowed && i < written->len; i++) {
+        const Symbol *scalar = written->pdata[i];
+
+        if (scalar->rank > 0)
+            continue;
+        if (block_sets(arena, body, scalar, STMT_DO) &&
+            block_sets(arena, body, scalar, STMT_ASSIGN))
+            return decline(arena, loop->span, "%s is both a DO variable and assigned",
+                           scalar->name);
+        verdict = scalar_check_private(region, loop, scalar);
+    }
+    return verdict;
+}
+
+Verdict jam_check(const Region *region, const Stmt *loop, int factor)
+{
+    Arena *arena = region->arena;
+    Block body = loop->loop.body;
+    Layout layout = {arena, loop_changes(arena, loop), arena_map(arena), 0,
+                     loop_check_plain(region, loop)};
+
+    if (factor < 2 || factor > MOST_COPIES)
+        return decline(arena, loop->span, "the factor must be from 2 to %d", MOST_COPIES);
+    if (!block_has(body, STMT_DO))
+        return decline(arena, loop->span, "there is no inner loop to jam");
+    if (loop_step(loop) == 0)
+        return decline(arena, loop->span, "the loop's step is not a constant");
+    if (block_has(body, STMT_EXIT) || block_has(body, STMT_CYCLE) || block_has(body, STMT_WHILE) ||
+        block_has(body, STMT_SELECT))
+        return decline(arena, loop->span, "the inner loops may differ from trip to trip");
+    lay_out(&layout, body);
+
+    Verdict verdict = layout.verdict.allowed ? check_scalars(region, loop) : layout.verdict;
+    const DepGraph *graph = verdict.allowed ? dependences_of(region, loop, DEPS_ARRAYS) : NULL;
+
+    for (guint i = 0; graph && i < graph->edges->len; i++) {
+        const Dependence *dep = graph->edges->pdata[i];
+
+        if (dep_carried_by(dep, loop) && !keeps_order(&layout, dep, factor))
+            return decline_reversal(arena, dep, "jamming");
+    }
+    return verdict;
+}
+
+/* `copies` have one shape; their shared statements are those of the first. */
+static Block interleave(Arena *arena, const Block *copies, int factor)
+{
+    Block jammed = NO_STATEMENTS;
+    int start = 0;
+
+    for (int i = 0; i <= copies[0].count; i++) {
+        if (i < copies[0].count && !is_shared(copies[0].items[i]))
+            continue;
+        for (int copy = 0; copy < factor; copy++)
+            block_append(arena, &jammed, block_slice(copies[copy], start, i));
+        start = i + 1;
+        if (i == copies[0].count)
+            break;
+
+        Stmt *shared = copies[0].items[i];
+
+        for (int k = 0; stmt_block(shared, k); k++) {
+            Block inner[MOST_COPIES];
+
+            for (int copy = 0; copy < factor; copy++)
+                inner[copy] = *stmt_block(copies[copy].items[i], k);
+            *stmt_block(shared, k) = interleave(arena, inner, factor);
+        }
+        if (shared->kind == STMT_DO)
+            shared->loop.independent = false;
+        block_add(arena, &jammed, shared);
+    }
+    return jammed;
+}
+
+static bool drop_comments(Stmt *stmt, void *unused)
+{
+    (void)unused;
+    stmt->comments = NULL;
+    return true;
+}
+
+static Block later_trip(Region *region, const Stmt *loop, int64_t offset)
+{
+    Arena *arena = region->arena;
+    const Symbol *variable = loop->loop.variable;
+    GPtrArray *written = variables_written(arena, loop->loop.body);
+    Block body = block_substitute(arena, loop->loop.body, variable,
+                                  expr_plus(arena, expr_name(arena, variable), offset));
+
+    for (guint i = 0; i < written->len; i++) {
+        const Symbol *scalar = written->pdata[i];
+
+        if (scalar->rank == 0 && !block_sets(arena, body, scalar, STMT_DO))
+            body = block_renamed(arena, body, scalar,
+                                 unit_temporary(arena, region->unit, scalar->name, scalar->type));
+    }
+    block_walk(body, drop_comments, NULL);
+    return body;
+}
+
+Stmt *jam_apply(Region *region, Stmt *loop, int factor)
+{
+    Arena *arena = region->arena;
+    const Loop *old = &loop->loop;
+    int64_t step = loop_step(loop);
+    Block copies[MOST_COPIES] = {block_copy(arena, old->body, NULL, NULL)};
+
+    for (int copy = 1; copy < factor; copy++)
+        copies[copy] = later_trip(region, loop, copy * step);
+
+    const Expr *size = expr_integer(arena, old->variable->type, factor);
+    const Expr *trips = expr_max(arena, loop_trips(arena, old), expr_integer(arena, size->type, 0));
+    const Expr *done =
+        expr_binary(arena, OP_MULTIPLY, expr_binary(arena, OP_DIVIDE, trips, size), size);
+    Stmt *jammed = loop_counting(arena, loop, old->variable, old->first,
+                                 expr_plus(arena, old->last, -(factor - 1) * step), factor * step,
+                                 interleave(arena, copies, factor));
+    Stmt *rest =
+        loop_with_range(arena, loop, loop_value_after(arena, old, done), old->last, old->body);
+    Block both = block_of(arena, jammed);
+
+    if (!expr_equal(loop_runs(arena, &rest->loop), expr_logical(arena, false)))
+        block_add(arena, &both, rest);
+    region_replace(region, loop, both, "jam");
+    return jammed;
+}

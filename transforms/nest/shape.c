@@ -1,0 +1,285 @@
+/* What the nest transforms ask of a nest's shape, and the pieces that they share. */
+#include "transforms/nest/shape.h"
+
+#include "analysis/affine.h"
+#include "analysis/liveness.h"
+#include "frontend/build.h"
+#include "frontend/walk.h"
+
+/* ---- Loops ---- */
+
+Stmt *block_only(Block block)
+{
+    Stmt *only = NULL;
+
+    for (int i = 0; i < block.count; i++) {
+        if (block.items[i]->kind == STMT_CONTINUE)
+            continue;
+        if (only)
+            return NULL;
+        only = block.items[i];
+    }
+    return only;
+}
+
+Stmt *loop_child(const Stmt *loop)
+{
+    Stmt *only = block_only(loop->loop.body);
+
+    return only && only->kind == STMT_DO ? only : NULL;
+}
+
+int64_t loop_step(const Stmt *loop)
+{
+    int64_t step = 0;
+
+    return expr_integer_value(loop->loop.step, &step) ? step : 0;
+}
+
+bool bounds_mention(const Stmt *loop, const Symbol *variable)
+{
+    return expr_mentions(loop->loop.first, variable) || expr_mentions(loop->loop.last, variable) ||
+           expr_mentions(loop->loop.step, variable);
+}
+
+const Expr *loop_low(const Stmt *loop)
+{
+    return loop_step(loop) > 0 ? loop->loop.first : loop->loop.last;
+}
+
+const Expr *loop_high(const Stmt *loop)
+{
+    return loop_step(loop) > 0 ? loop->loop.last : loop->loop.first;
+}
+
+Stmt *loop_between(Arena *arena, const Stmt *loop, const Expr *low, const Expr *high, Block body)
+{
+    return loop_step(loop) > 0 ? loop_with_range(arena, loop, low, high, body)
+                               : loop_with_range(arena, loop, high, low, body);
+}
+
+Stmt *loop_counting(Arena *arena, const Stmt *from, const Symbol *variable, const Expr *first,
+                    const Expr *last, int64_t step, Block body)
+{
+    return stmt_do(arena, from,
+                   (Loop){.variable = variable,
+                          .first = first,
+                          .last = last,
+                          .step = expr_integer(arena, variable->type, step),
+                          .body = body});
+}
+
+GPtrArray *loops_between(const Region *region, const Stmt *outer, const Stmt *inner)
+{
+    GPtrArray *path = region_loops_around(region, inner);
+
+    g_ptr_array_add(path, (void *)inner);
+    while (path->pdata[0] != outer)
+        g_ptr_array_remove_index(path, 0);
+    return path;
+}
+
+Stmt *stmt_unknown(Arena *arena, const Expr *scalar)
+{
+    return stmt_assign(arena, NULL, scalar, scalar);
+}
+
+Stmt *region_enclose(Region *region, Stmt *loop)
+{
+    Arena *arena = region->arena;
+    Stmt *enclosure =
+        stmt_if(arena, NULL, expr_logical(arena, true), block_of(arena, loop), NO_STATEMENTS);
+
+    region_replace(region, loop, block_of(arena, enclosure), NULL);
+    return enclosure;
+}
+
+void region_disclose(Region *region, Stmt *enclosure)
+{
+    region_replace(region, enclosure, enclosure->branch.then, NULL);
+}
+
+/* ---- Variables ---- */
+
+Symbol *loop_temporary(Region *region, const Stmt *loop, const char *suffix)
+{
+    const Symbol *variable = loop->loop.variable;
+    const char *stem =
+        arena_printf(region->arena, "%s%s", variable->name, suffix ? suffix : variable->name);
+
+    return unit_temporary(region->arena, region->unit, stem,
+                          type_common(variable->type, INTEGER_TYPE));
+}
+
+Symbol *region_array(Region *region, const char *stem, Type type, int rank, const int *extents)
+{
+    Arena *arena = region->arena;
+    Symbol *array = unit_temporary(arena, region->unit, stem, type);
+    Dimension *dimensions = NEW_ARRAY(arena, Dimension, rank);
+
+    for (int d = 0; d < rank; d++)
+        dimensions[d] = (Dimension){expr_integer(arena, INTEGER_TYPE, 1),
+                                    expr_integer(arena, INTEGER_TYPE, extents[d])};
+    array->rank = rank;
+    array->dimensions = dimensions;
+    return array;
+}
+
+typedef struct {
+    Arena *arena;
+    const Symbol *variable, *stand_in;
+} Renaming;
+
+static const Expr *rename_reference(const Expr *expr, void *data)
+{
+    const Renaming *renaming = data;
+
+    if ((expr->kind != EXPR_NAME && expr->kind != EXPR_ELEMENT) ||
+        expr->symbol != renaming->variable)
+        return NULL;
+
+    Expr *renamed = arena_copy(renaming->arena,
+                               expr_rewrite_operands(renaming->arena, expr, rename_reference, data),
+                               sizeof *expr);
+
+    renamed->symbol = renaming->stand_in;
+    return renamed;
+}
+
+static bool rename_counter(Stmt *stmt, void *data)
+{
+    const Renaming *renaming = data;
+
+    if (stmt->kind == STMT_DO && stmt->loop.variable == renaming->variable)
+        stmt->loop.variable = renaming->stand_in;
+    return true;
+}
+
+Block block_renamed(Arena *arena, Block block, const Symbol *variable, const Symbol *stand_in)
+{
+    Renaming renaming = {arena, variable, stand_in};
+    Block copy = block_copy(arena, block, rename_reference, &renaming);
+
+    block_walk(copy, rename_counter, &renaming);
+    return copy;
+}
+
+bool block_sets(Arena *arena, Block block, const Symbol *scalar, StmtKind kind)
+{
+    GArray *accesses = accesses_of(arena, block);
+
+    for (guint i = 0; i < accesses->len; i++) {
+        const Access *access = &g_array_index(accesses, Access, i);
+
+        if (access->variable == scalar && access->write && access->stmt->kind == kind)
+            return true;
+    }
+    return false;
+}
+
+Verdict scalar_check_private(const Region *region, const Stmt *loop, const Symbol *scalar)
+{
+    if (read_before_written(loop->loop.body, scalar))
+        return decline(region->arena, loop->span, "%s carries a value from one trip to the next",
+                       scalar->name);
+    if (live_after(region, loop, scalar))
+        return decline(region->arena, loop->span, "the last value of %s is read afterwards",
+                       scalar->name);
+    return allow();
+}
+
+Verdict counter_check_free(const Region *region, const Stmt *nest, const Stmt *loop)
+{
+    if (live_after(region, nest, loop->loop.variable))
+        return decline(region->arena, loop->span, "the last value of %s is read afterwards",
+                       loop->loop.variable->name);
+    return allow();
+}
+
+/* ---- Elements ---- */
+
+Stride element_stride(Arena *arena, const Expr *element, const Symbol *variable)
+{
+    for (int d = 1; d < element->count; d++)
+        if (expr_mentions(element->operands[d], variable))
+            return STRIDE_FAR;
+
+    const Expr *slope = affine_slope(arena, element->operands[0], variable);
+    int64_t value = 0;
+
+    if (!slope || !expr_integer_value(slope, &value) || ABS(value) > 1)
+        return STRIDE_FAR;
+    return value == 0 ? STRIDE_NONE : STRIDE_UNIT;
+}
+
+GPtrArray *block_elements(Arena *arena, Block block)
+{
+    GArray *accesses = accesses_of(arena, block);
+    GPtrArray *elements = arena_list(arena);
+
+    for (guint i = 0; i < accesses->len; i++) {
+        Access *access = &g_array_index(accesses, Access, i);
+        guint k = 0;
+
+        if (!access->expr || access->expr->kind != EXPR_ELEMENT)
+            continue;
+        while (k < elements->len &&
+               !same_element(arena, ((const Access *)elements->pdata[k])->expr, access->expr))
+            k++;
+        if (k == elements->len)
+            g_ptr_array_add(elements, access);
+        else if (access->write)
+            elements->pdata[k] = access;
+    }
+    return elements;
+}
+
+int far_references(Arena *arena, const Stmt *inner, const Symbol *variable)
+{
+    GPtrArray *elements = block_elements(arena, inner->loop.body);
+    int count = 0;
+
+    for (guint i = 0; i < elements->len; i++)
+        count += element_stride(arena, ((const Access *)elements->pdata[i])->expr, variable) ==
+                 STRIDE_FAR;
+    return count;
+}
+
+/* ---- Dependences ---- */
+
+bool is_chained(const Region *region, const Stmt *inner)
+{
+    const DepGraph *graph = dependences_of(region, inner, DEPS_ARRAYS);
+    GPtrArray *written = variables_written(region->arena, inner->loop.body);
+
+    for (guint i = 0; i < graph->edges->len; i++) {
+        const Dependence *dep = graph->edges->pdata[i];
+
+        if (dep->kind == DEP_TRUE && dep_carried_by(dep, inner))
+            return true;
+    }
+    for (guint i = 0; i < written->len; i++) {
+        const Symbol *scalar = written->pdata[i];
+
+        if (scalar->rank == 0 && read_before_written(inner->loop.body, scalar))
+            return true;
+    }
+    return false;
+}
+
+Verdict decline_reversal(Arena *arena, const Dependence *dep, const char *change)
+{
+    return decline(arena, dep->sink->expr ? dep->sink->expr->span : dep->sink->stmt->span,
+                   "%s would reverse %s", change, dep_describe(arena, dep));
+}
+
+bool dep_within_trip(const Dependence *dep, const Stmt *loop)
+{
+    for (int level = 0; level < dep->depth; level++) {
+        if (!(dep->levels[level].direction & DIR_EQUAL))
+            return false;
+        if (dep->levels[level].loop == loop)
+            break;
+    }
+    return true;
+}

@@ -1,0 +1,199 @@
+/* Whether the trips of a loop may run on different threads, and what that takes. */
+#include "transforms/nest/sharable.h"
+
+#include "analysis/liveness.h"
+#include "analysis/private.h"
+#include "frontend/build.h"
+#include "frontend/walk.h"
+#include "transforms/guard/box.h"
+
+/* Each part of a reduction has its own copy of the array. */
+enum { MOST_REDUCED_BYTES = 4096 };
+
+static const Stmt *find_exit(Block block, int depth)
+{
+    for (int i = 0; i < block.count; i++) {
+        const Stmt *stmt = block.items[i], *found = NULL;
+
+        if ((stmt->kind == STMT_EXIT && stmt->depth >= depth) ||
+            (stmt->kind == STMT_CYCLE && stmt->depth > depth))
+            return stmt;
+        for (int k = 0; !found && stmt_block(stmt, k); k++)
+            found = find_exit(*stmt_block(stmt, k),
+                              depth + (stmt->kind == STMT_DO || stmt->kind == STMT_WHILE));
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+static Verdict check_control(const Region *region, const Stmt *nest, const Stmt *cut)
+{
+    Arena *arena = region->arena;
+    const Stmt *way_out = find_exit(nest->loop.body, 0);
+    const Expr *trips = loop_trips(arena, &cut->loop);
+
+    if (way_out)
+        return decline(arena, way_out->span, "it may end early");
+    if (loop_step(cut) == 0)
+        return decline(arena, cut->span, "its step is not a constant");
+    if (!expr_is_invariant(cut->loop.first, loop_changes(arena, nest)) ||
+        !expr_is_invariant(cut->loop.last, loop_changes(arena, nest)) ||
+        (cut != nest && !expr_is_harmless(trips)))
+        return decline(arena, cut->span, "its bounds may change while it runs");
+
+    Verdict verdict = counter_check_free(region, nest, cut);
+
+    if (verdict.allowed && cut != nest)
+        verdict = loop_check_plain(region, nest);
+    if (verdict.allowed && cut != nest)
+        verdict = loop_check_plain(region, cut);
+    return verdict.allowed ? counter_check_free(region, nest, nest) : verdict;
+}
+
+/* Every thread repeats what lies outside the cut loop, so that may only set private scalars. */
+static Verdict check_repeated(const Region *region, const Stmt *nest, const Stmt *cut)
+{
+    Arena *arena = region->arena;
+    GArray *accesses = accesses_of(arena, nest->loop.body);
+    Verdict verdict = allow();
+
+    for (guint i = 0; verdict.allowed && i < accesses->len; i++) {
+        const Access *access = &g_array_index(accesses, Access, i);
+        bool within = block_contains(cut->loop.body, access->stmt);
+
+        if (!access->write || (within && access->variable->rank > 0))
+            continue;
+        if (access->variable->rank > 0)
+            return decline(arena, access->stmt->span, "%s is written outside the %s loop",
+                           access->variable->name, cut->loop.variable->name);
+        verdict = scalar_check_private(region, within ? cut : nest, access->variable);
+    }
+    return verdict;
+}
+
+static Verdict check_scalar(const Region *region, const Stmt *loop, const Symbol *scalar,
+                            Variables *variables)
+{
+    Block body = loop->loop.body;
+    Verdict verdict = scalar_check_private(region, loop, scalar);
+    Reduction reduction;
+
+    if (verdict.allowed)
+        return verdict;
+    if (reduction_find(region, body, scalar, &reduction))
+        g_array_append_val(variables->reductions, reduction);
+    else if (!read_before_written(body, scalar) && always_written(body, scalar) &&
+             ABS(loop_step(loop)) == 1)
+        g_ptr_array_add(variables->last_values, (void *)scalar);
+    else
+        return verdict;
+    return allow();
+}
+
+static bool is_small_vector(const Symbol *array)
+{
+    int64_t lower = 0, upper = 0;
+
+    return array->rank == 1 && !array->dummy &&
+           expr_integer_value(array->dimensions[0].lower, &lower) &&
+           expr_integer_value(array->dimensions[0].upper, &upper) && upper > lower &&
+           (upper - lower + 1) * type_size(array->type) <= MOST_REDUCED_BYTES;
+}
+
+static bool has_constant_bounds(const Symbol *array)
+{
+    int64_t lower = 0, upper = 0;
+
+    for (int d = 0; d < array->rank; d++)
+        if (!array->dimensions[d].upper ||
+            !expr_integer_value(array->dimensions[d].lower, &lower) ||
+            !expr_integer_value(array->dimensions[d].upper, &upper))
+            return false;
+    return !array->dummy && upper > lower;
+}
+
+/* A procedure that is given a matrix relies on its layout. */
+static const Dimension *box_of_copy(const Region *region, const Stmt *loop, const Symbol *array)
+{
+    const Control *control = control_of(region->arena, block_of(region->arena, (Stmt *)loop));
+
+    if (has_constant_bounds(array))
+        return array->dimensions;
+    for (guint i = 0; array->rank > 1 && i < control->accesses->len; i++) {
+        const Access *access = &g_array_index(control->accesses, Access, i);
+
+        if (access->variable == array && !access->certain)
+            return NULL;
+    }
+
+    const Dimension *box = array_box(ranges_new(control, NULL), control, array);
+
+    for (int d = 0; box && d < array->rank; d++)
+        if (!expr_is_invariant(box[d].lower, control->written) ||
+            !expr_is_invariant(box[d].upper, control->written))
+            return NULL;
+    return box;
+}
+
+/* Whether the array's dependences vanish if each part has a copy. */
+static bool cure_array(const Region *region, const Stmt *loop, const Symbol *array,
+                       Variables *variables)
+{
+    Reduction reduction;
+
+    if (is_small_vector(array) && reduction_find(region, loop->loop.body, array, &reduction)) {
+        g_array_append_val(variables->reductions, reduction);
+        return true;
+    }
+
+    Privacy privacy = array_privacy(region, loop, array);
+    bool live = privacy != PRIVACY_NONE && live_after(region, loop, array);
+    WorkArray work = {array, privacy == PRIVACY_NONE ? NULL : box_of_copy(region, loop, array)};
+
+    if (!work.box || (live && (privacy != PRIVACY_REWRITTEN || ABS(loop_step(loop)) != 1)))
+        return false;
+    variables->last_trip_apart |= live;
+    g_array_append_val(variables->work_arrays, work);
+    return true;
+}
+
+static Verdict check_arrays(const Region *region, const Stmt *nest, const Stmt *cut,
+                            Variables *variables)
+{
+    Arena *arena = region->arena;
+    const DepGraph *graph = dependences_of(region, nest, DEPS_ARRAYS);
+    GPtrArray *cured = arena_list(arena);
+
+    if (graph->opaque)
+        return decline(arena, graph->opaque->span, "the effects of a statement are not known");
+    for (guint i = 0; i < graph->edges->len; i++) {
+        const Dependence *dep = graph->edges->pdata[i];
+        const DepLevel *level = dep_level(dep, cut);
+        const Symbol *array = dep->sink->variable;
+
+        if ((level && level->direction == DIR_EQUAL) || list_has(cured, array))
+            continue;
+        if (cut != nest || !cure_array(region, nest, array, variables))
+            return decline(arena, dep->sink->expr ? dep->sink->expr->span : dep->sink->stmt->span,
+                           "it carries %s", dep_describe(arena, dep));
+        g_ptr_array_add(cured, (void *)array);
+    }
+    return allow();
+}
+
+Verdict sharable(const Region *region, const Stmt *nest, const Stmt *cut, Variables *variables)
+{
+    Arena *arena = region->arena;
+    GPtrArray *written = variables_written(arena, nest->loop.body);
+    Verdict verdict = check_control(region, nest, cut);
+
+    *variables = (Variables){arena_array(arena, sizeof(Reduction)), arena_list(arena),
+                             arena_array(arena, sizeof(WorkArray)), false};
+    if (verdict.allowed && cut != nest)
+        verdict = check_repeated(region, nest, cut);
+    for (guint i = 0; verdict.allowed && cut == nest && i < written->len; i++)
+        if (((const Symbol *)written->pdata[i])->rank == 0)
+            verdict = check_scalar(region, nest, written->pdata[i], variables);
+    return verdict.allowed ? check_arrays(region, nest, cut, variables) : verdict;
+}

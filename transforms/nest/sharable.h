@@ -1,0 +1,23 @@
+/* Whether the trips of a loop may run on different threads, and what that takes. */
+#pragma once
+
+#include "transforms/nest/reduction.h"
+#include "transforms/nest/shape.h"
+
+/* An array that each trip fills before it reads it, and the bounds of a copy. */
+typedef struct {
+    const Symbol *array;
+    const Dimension *box;
+} WorkArray;
+
+/* What the nest writes that is neither private by itself nor written by one trip alone. */
+typedef struct {
+    GArray *reductions;     /* of Reduction */
+    GPtrArray *last_values; /* of Symbol: private scalars whose last value is read afterwards */
+    GArray *work_arrays;    /* of WorkArray */
+    bool last_trip_apart;   /* it has to fill the work arrays themselves, for what follows */
+} Variables;
+
+/* For each value of the variable of `cut`, which is `nest` or lies within it, the whole nest would
+ * run on its own. */
+Verdict sharable(const Region *region, const Stmt *nest, const Stmt *cut, Variables *variables);

@@ -1,0 +1,175 @@
+/* What keeps a loop as it was written, whatever its dependences. */
+#include "transforms/planner/eligible.h"
+
+#include "analysis/access.h"
+#include "frontend/build.h"
+#include "frontend/walk.h"
+#include "transforms/loops.h"
+
+/* A larger nest is planned a part at a time: its tests would be many, and its copy long. */
+enum { MOST_STATEMENTS = 250 };
+
+static Verdict check_kind(Arena *arena, const Stmt *stmt, int depth)
+{
+    switch (stmt->kind) {
+    case STMT_DO:
+        if (stmt->loop.variable->type.base != TYPE_INTEGER)
+            return decline(arena, stmt->span, "the DO variable %s is not an INTEGER",
+                           stmt->loop.variable->name);
+        break;
+    case STMT_EXIT:
+    case STMT_CYCLE:
+        if (stmt->depth >= depth)
+            return decline(arena, stmt->span, "a branch leaves the loop");
+        break;
+    case STMT_GOTO:
+    case STMT_COMPUTED_GOTO:
+    case STMT_ASSIGNED_GOTO:
+    case STMT_ARITHMETIC_IF:
+    case STMT_ASSIGN_LABEL:
+        return decline(arena, stmt->span, "it has a branch that leaves it or that no IF can spell");
+    case STMT_RETURN:
+        return decline(arena, stmt->span, "a RETURN leaves the loop");
+    case STMT_STOP:
+    case STMT_ERROR_STOP:
+    case STMT_PAUSE:
+        return decline(arena, stmt->span, "it may stop the program");
+    case STMT_IO:
+        return decline(arena, stmt->span, "its input or output must stay in order");
+    case STMT_ENTRY:
+        return decline(arena, stmt->span, "it holds an ENTRY");
+    case STMT_ASSIGN:
+    case STMT_IF:
+    case STMT_SELECT:
+    case STMT_WHILE:
+    case STMT_CALL:
+    case STMT_CONTINUE:
+    case STMT_HELPER:
+        break;
+    }
+    return allow();
+}
+
+static bool find_alternate_return(const Expr *expr, void *found)
+{
+    *(bool *)found |= expr->kind == EXPR_LABEL;
+    return true;
+}
+
+static Verdict check_flow(Arena *arena, const Stmt *stmt, int depth)
+{
+    Verdict verdict = check_kind(arena, stmt, depth);
+    bool is_loop = stmt->kind == STMT_DO || stmt->kind == STMT_WHILE, returns = false;
+
+    stmt_walk_exprs(stmt, find_alternate_return, &returns);
+    if (verdict.allowed && returns)
+        return decline(arena, stmt->span, "it has a call with an alternate return");
+    for (int k = 0; verdict.allowed && stmt_block(stmt, k); k++) {
+        Block block = *stmt_block(stmt, k);
+
+        for (int i = 0; verdict.allowed && i < block.count; i++)
+            verdict = check_flow(arena, block.items[i], depth + is_loop);
+    }
+    return verdict;
+}
+
+static Verdict check_variables(Arena *arena, const Stmt *stmt)
+{
+    Block block = block_of(arena, (Stmt *)stmt);
+    GArray *accesses = accesses_of(arena, block);
+    GPtrArray *written = variables_written(arena, block);
+
+    for (guint i = 0; i < accesses->len; i++) {
+        const Access *access = &g_array_index(accesses, Access, i);
+        const Symbol *variable = access->variable;
+        Span span = access->expr ? access->expr->span : access->stmt->span;
+
+        if (variable->is_volatile)
+            return decline(arena, span, "%s is VOLATILE", variable->name);
+        if (variable->type.base == TYPE_CHARACTER && access->stmt->kind != STMT_IO)
+            return decline(arena, span, "it works on the CHARACTER variable %s", variable->name);
+        for (guint k = 0; variable->storage && k < written->len; k++) {
+            const Symbol *other = written->pdata[k];
+
+            if (other != variable && variables_overlap(other, variable))
+                return decline(arena, span, "%s and %s share storage by EQUIVALENCE",
+                               variable->name, other->name);
+        }
+    }
+    return allow();
+}
+
+static bool find_side_effects(Stmt *stmt, void *data)
+{
+    const Stmt **found = data;
+
+    if (!*found && stmt_has_side_effects(stmt))
+        *found = stmt;
+    return !*found;
+}
+
+/* A helper has its variables by value or as `restrict`, which a procedure in COMMON would miss. */
+static Verdict check_calls(Arena *arena, const Stmt *stmt)
+{
+    Block block = block_of(arena, (Stmt *)stmt);
+    GArray *accesses = accesses_of(arena, block);
+    GPtrArray *written = variables_written(arena, block);
+    const Stmt *found = NULL;
+
+    block_walk(block, find_side_effects, (void *)&found);
+    if (found)
+        return decline(arena, found->span, "it calls a procedure whose effects are not known");
+    for (guint i = 0; i < accesses->len; i++) {
+        const Access *access = &g_array_index(accesses, Access, i);
+
+        if (!access->expr && access->variable->storage && stmt_calls(access->stmt) &&
+            list_has(written, access->variable))
+            return decline(arena, access->stmt->span,
+                           "it calls a procedure that shares %s, which changes, in COMMON",
+                           access->variable->name);
+    }
+    return allow();
+}
+
+Verdict helper_can_hold(Arena *arena, const Stmt *stmt)
+{
+    Verdict verdict = check_flow(arena, stmt, 0);
+
+    if (verdict.allowed)
+        verdict = check_calls(arena, stmt);
+    return verdict.allowed ? check_variables(arena, stmt) : verdict;
+}
+
+typedef struct {
+    int statements;
+    const Stmt *labelled;
+} Census;
+
+static bool count_statement(Stmt *stmt, void *data)
+{
+    Census *census = data;
+
+    census->statements += stmt->kind != STMT_CONTINUE;
+    if (stmt->label && !census->labelled)
+        census->labelled = stmt;
+    return true;
+}
+
+Verdict region_can_hold(Arena *arena, const Stmt *loop)
+{
+    bool innermost = !block_has(loop->loop.body, STMT_DO);
+    Verdict verdict = innermost ? check_kind(arena, loop, 0) : check_flow(arena, loop, 0);
+    Census census = {0};
+
+    block_walk(loop->loop.body, count_statement, &census);
+    if (!verdict.allowed)
+        return verdict;
+    if (census.labelled)
+        return decline(arena, census.labelled->span,
+                       "a branch that no IF can spell goes to label %d", census.labelled->label);
+    if (!innermost && census.statements > MOST_STATEMENTS)
+        return decline(arena, loop->span,
+                       "it has over %d statements, so its inner loops are planned one by one",
+                       MOST_STATEMENTS);
+    return check_variables(arena, loop);
+}

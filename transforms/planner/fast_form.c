@@ -1,0 +1,148 @@
+/* A fast form in its place:
+ *
+ *     IF (N .GE. 8 .AND. INCX .EQ. 1 .AND. APART(Y(1), Y(N), X(1), X(N))) THEN
+ *        the helper
+ *     ELSE
+ *        the loop as written
+ *     END IF */
+#include "transforms/planner/fast_form.h"
+
+#include "analysis/access.h"
+#include "frontend/build.h"
+#include "frontend/walk.h"
+#include "transforms/outline.h"
+#include "transforms/planner/eligible.h"
+#include "transforms/planner/nest.h"
+
+/* The scalar cycles of work that repay entering a fast form, each of its tests, each level of loops
+ * in it, and a pass over an index array. */
+enum { ENTRY_CYCLES = 6, TEST_CYCLES = 3, LEVEL_FACTOR = 6, PASS_CYCLES = 60 };
+
+static bool note_plan(Stmt *stmt, void *data)
+{
+    const LoopMarks *marks = stmt->kind == STMT_DO ? stmt->loop.marks : NULL;
+
+    if (marks)
+        *(PlanKind *)data |=
+            (marks->vector ? PLAN_VECTOR : 0) | (marks->threads ? PLAN_THREADS : 0);
+    return true;
+}
+
+/* "The J loop of line 12, in vectors and on threads, after interchange and tile." */
+static const char *describe(const Region *region)
+{
+    static const char *const manners[] = {"", ", in vectors", ", on threads",
+                                          ", in vectors and on threads"};
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    PlanKind plan = 0;
+
+    block_walk(region->body, note_plan, &plan);
+    g_string_printf(text, "The %s loop of line %d%s", region->source->loop.variable->name,
+                    span_line(region->source->span), manners[plan]);
+    for (guint i = 0; i < region->applied->len; i++) {
+        const char *name = ((const Applied *)region->applied->pdata[i])->transform;
+
+        if (g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+            continue;
+        g_string_append_printf(text, "%s%s", names->len == 0 ? " (" : ", ", name);
+        g_ptr_array_add(names, (void *)name);
+    }
+    return arena_printf(region->arena, "%s%s.", text->str, names->len > 0 ? ")" : "");
+}
+
+/* The statements that take a search's branch out of the loop stay outside the helper. */
+static Block outline_region(const Region *region)
+{
+    Arena *arena = region->arena;
+    Block body = region->body;
+    int held = 0;
+
+    while (held < body.count && helper_can_hold(arena, body.items[held]).allowed)
+        held++;
+    if (held == 0)
+        return body;
+
+    Block head = block_slice(body, 0, held), tail = block_slice(body, held, body.count);
+    Stmt *place = stmt_if(arena, NULL, expr_logical(arena, true), head, NO_STATEMENTS);
+    Region whole = *region;
+
+    whole.body = block_of(arena, place);
+    block_append(arena, &whole.body, tail);
+
+    Helper *helper = outline(&whole, place, head, NULL,
+                             outline_name(region, region->source, "loop"), describe(region));
+    Block result = block_of(arena, outline_call(arena, region->source, helper));
+
+    block_append(arena, &result, tail);
+    return result;
+}
+
+/* The passes are loops like any other. `tests` stands after them so that their results are live. */
+static Block plan_passes(const Planner *planner, Block passes, const Expr *tests)
+{
+    Arena *arena = planner->region->arena;
+    Region region = *planner->region;
+    Planner own = {planner->options, &region, arena_map(arena)};
+    Stmt *place = stmt_if(arena, NULL, expr_logical(arena, true), passes, NO_STATEMENTS);
+
+    region.body = block_of(arena, place);
+    block_add(arena, &region.body, stmt_if(arena, NULL, tests, NO_STATEMENTS, NO_STATEMENTS));
+    region.applied = arena_list(arena);
+    planner_block(&own, passes, planner->options->threads);
+
+    Helper *helper = outline(&region, place, place->branch.then, NULL,
+                             outline_name(&region, region.source, "reach"),
+                             "Finds the range of the subscripts that only the data tell.");
+
+    return block_of(arena, outline_call(arena, region.source, helper));
+}
+
+static const Expr *all_of(Arena *arena, const Expr *first, const GPtrArray *tests)
+{
+    for (guint i = 0; i < tests->len; i++)
+        first = expr_binary(arena, OP_AND, first, tests->pdata[i]);
+    return first;
+}
+
+static double least_cycles(const Region *region, Work work, Overlap overlap)
+{
+    double cycles = ENTRY_CYCLES + TEST_CYCLES * (double)(overlap.tests->len + region->tests->len);
+
+    for (guint level = 1; level < MIN(work.factors->len, 3); level++)
+        cycles *= LEVEL_FACTOR;
+    return overlap.passes.count > 0 ? cycles + PASS_CYCLES : cycles;
+}
+
+Verdict fast_form(const Planner *planner, Work work, Overlap overlap, Block *result)
+{
+    const Region *region = planner->region;
+    const Stmt *source = region->source;
+    Arena *arena = region->arena;
+    const Expr *large = work_reaches(arena, work, least_cycles(region, work, overlap));
+    const Expr *admitted = all_of(arena, large, region->tests);
+    const Expr *tests = all_of(arena, admitted, overlap.tests);
+    Block form = NO_STATEMENTS;
+
+    if (tests->kind == EXPR_LOGICAL && !tests->logical)
+        return decline(arena, source->span, "it has too few trips to repay a fast form");
+    if (overlap.passes.count > 0) {
+        Block passes = plan_passes(planner, overlap.passes, tests);
+
+        block_add(arena, &form, stmt_if(arena, source, admitted, passes, NO_STATEMENTS));
+    }
+    if (tests->kind == EXPR_LOGICAL) {
+        form = outline_region(region);
+    } else {
+        Stmt *plain = stmt_rewrite(arena, source, NULL, NULL);
+
+        plain->label = 0;
+        plain->comments = NULL;
+        block_add(arena, &form,
+                  stmt_if(arena, source, tests, outline_region(region), block_of(arena, plain)));
+    }
+    form.items[0]->label = source->label;
+    form.items[0]->comments = source->comments;
+    *result = form;
+    return allow();
+}

@@ -1,0 +1,209 @@
+/* Choosing the order of a nest's loops, by the cache lines that its innermost loop would touch
+ * (McKinley, Carr and Tseng). */
+#include "transforms/planner/strategy.h"
+
+#include "analysis/liveness.h"
+#include "frontend/build.h"
+#include "frontend/walk.h"
+#include "transforms/nest/share.h"
+#include "transforms/nest/transforms.h"
+
+enum {
+    FAR_COST = 6, /* of a reference that touches a new line each trip, against one that streams */
+    LEAST_TRIPS = 8, /* of a loop with constant bounds that is to be innermost */
+    STRIP = 1024,    /* trips whose scalars are expanded at a time */
+    TILE = 64,
+};
+
+/* What the references of `inner` cost if the loop on `variable` runs innermost. */
+static int memory_cost(Arena *arena, const Stmt *inner, const Symbol *variable)
+{
+    static const int costs[] = {[STRIDE_NONE] = 0, [STRIDE_UNIT] = 1, [STRIDE_FAR] = FAR_COST};
+    GPtrArray *elements = block_elements(arena, inner->loop.body);
+    int cost = 0;
+
+    for (guint i = 0; i < elements->len; i++) {
+        const Access *access = elements->pdata[i];
+
+        cost += costs[element_stride(arena, access->expr, variable)] * (access->write ? 2 : 1);
+    }
+    return cost;
+}
+
+/* Whether the outermost loop of the path is the one that should be innermost. */
+static bool belongs_innermost(Arena *arena, const GPtrArray *path)
+{
+    const Stmt *outer = path->pdata[0], *inner = path->pdata[path->len - 1];
+    int cost = memory_cost(arena, inner, outer->loop.variable);
+    int64_t trips = 0;
+
+    if (path->len < 2 || cost == 0 || far_references(arena, inner, inner->loop.variable) == 0 ||
+        (expr_integer_value(loop_trips(arena, &outer->loop), &trips) && trips < LEAST_TRIPS))
+        return false;
+    for (guint i = 1; i < path->len; i++) {
+        int other = memory_cost(arena, inner, ((const Stmt *)path->pdata[i])->loop.variable);
+
+        if (other <= cost && other > 0)
+            return false;
+    }
+    return true;
+}
+
+/* Makes the nest perfect and moves its outermost loop all the way in. */
+static bool sink_outermost(Region *region, Stmt *outer)
+{
+    GPtrArray *path = heaviest_path(region, outer);
+    Stmt *inner = path->pdata[path->len - 1];
+    Stmt *sinking = isolate(region, outer, &inner);
+
+    for (guint level = 1; sinking && level < path->len; level++)
+        sinking = interchange_check(region, sinking).allowed
+                      ? loop_child(interchange_apply(region, sinking))
+                      : NULL;
+    return sinking;
+}
+
+/* The scalars that pass between the statements of the body get an element for each trip. */
+static Stmt *expand_scalars(Region *region, Stmt *loop)
+{
+    Arena *arena = region->arena;
+    GPtrArray *written = variables_written(arena, loop->loop.body);
+
+    if (loop_child(loop) || !tile_check(region, loop, STRIP).allowed)
+        return NULL;
+    loop = tile_apply(region, loop, STRIP);
+    for (guint i = 0; i < written->len; i++) {
+        const Symbol *scalar = written->pdata[i];
+        Block body = loop->loop.body;
+        bool passes = false;
+
+        if (scalar->rank > 0 || block_sets(arena, body, scalar, STMT_DO))
+            continue;
+        if (!scalar_check_private(region, loop, scalar).allowed)
+            return NULL;
+        for (int k = 1; k < body.count; k++)
+            passes |= read_before_written(block_slice(body, k, body.count), scalar);
+        if (passes)
+            scalar_expand_in_tile(region, loop, scalar, STRIP);
+    }
+    return loop;
+}
+
+static bool reorder(Region *region, Stmt *loop)
+{
+    scalars_forward(region, loop);
+    scalars_store_early(region, loop);
+    if (!belongs_innermost(region->arena, heaviest_path(region, loop)))
+        return false;
+
+    Checkpoint *checkpoint = region_checkpoint(region);
+
+    if (sink_outermost(region, loop))
+        return true;
+    region_roll_back(region, checkpoint);
+    loop = expand_scalars(region, loop);
+    return loop && sink_outermost(region, loop);
+}
+
+/* Where either order strides through some array, as in a transposition, both are made short. */
+static bool tile_pair(Region *region, Stmt *loop)
+{
+    Arena *arena = region->arena;
+    const Stmt *inner = loop_child(loop);
+    GPtrArray *elements = inner ? block_elements(arena, inner->loop.body) : NULL;
+    bool crossed = false;
+
+    for (guint i = 0; inner && loop_is_innermost(inner) && i < elements->len; i++) {
+        const Expr *element = ((const Access *)elements->pdata[i])->expr;
+
+        crossed |= element_stride(arena, element, inner->loop.variable) == STRIDE_FAR &&
+                   element_stride(arena, element, loop->loop.variable) == STRIDE_UNIT;
+    }
+    if (!crossed || !tile_check(region, loop, TILE).allowed)
+        return false;
+    tile_apply(region, loop, TILE);
+    return true;
+}
+
+bool try_reordering(Setting setting, Stmt *loop)
+{
+    Region *region = setting.planner->region;
+    GPtrArray *path = heaviest_path(region, loop);
+    const Stmt *inner = path->pdata[path->len - 1];
+
+    if (setting.reordered || far_references(region->arena, inner, inner->loop.variable) == 0)
+        return false;
+
+    Checkpoint *checkpoint = region_checkpoint(region);
+    Stmt *enclosure = region_enclose(region, loop);
+
+    if (!setting.in_tile && reorder(region, loop)) {
+        plan_enclosed(setting, enclosure);
+        return true;
+    }
+    region_roll_back(region, checkpoint);
+    enclosure = region_enclose(region, loop);
+    if (!setting.in_tile && !is_chained(region, inner) && tile_pair(region, loop)) {
+        setting.reordered = true;
+        plan_enclosed(setting, enclosure);
+        return true;
+    }
+    region_roll_back(region, checkpoint);
+    return false;
+}
+
+static bool share_an_element(Arena *arena, const Stmt *first, const Stmt *second)
+{
+    GPtrArray *own = block_elements(arena, first->loop.body);
+    GPtrArray *others =
+        block_elements(arena, block_renamed(arena, second->loop.body, second->loop.variable,
+                                            first->loop.variable));
+
+    for (guint i = 0; i < own->len; i++)
+        for (guint k = 0; k < others->len; k++) {
+            const Expr *element = ((const Access *)own->pdata[i])->expr;
+
+            if (expr_mentions(element, first->loop.variable) &&
+                same_element(arena, element, ((const Access *)others->pdata[k])->expr))
+                return true;
+        }
+    return false;
+}
+
+/* Neighbouring innermost loops that stream the same elements are fused, if all stays parallel. */
+static bool fuse_pair(Region *region, Stmt *first, const Stmt *second)
+{
+    if (!loop_is_innermost(first) || !loop_is_innermost(second) ||
+        !share_an_element(region->arena, first, second) || !fuse_check(region, first).allowed)
+        return false;
+
+    Checkpoint *checkpoint = region_checkpoint(region);
+    Stmt *fused = fuse_apply(region, first);
+
+    if (!is_chained(region, fused) && share_check(region, fused, fused).allowed)
+        return true;
+    region_roll_back(region, checkpoint);
+    return false;
+}
+
+bool try_fusion(Setting setting, Stmt *loop)
+{
+    Region *region = setting.planner->region;
+    Stmt *previous = NULL;
+
+    for (int i = 0; !setting.jammed && i < loop->loop.body.count; i++) {
+        Stmt *stmt = loop->loop.body.items[i];
+
+        if (previous && stmt->kind == STMT_DO && fuse_pair(region, previous, stmt)) {
+            planner_explain(setting.planner, stmt,
+                            decline(region->arena, stmt->span,
+                                    "it is fused with the loop of line %d",
+                                    span_line(previous->span)));
+            plan_enclosed(setting, region_enclose(region, loop));
+            return true;
+        }
+        if (stmt->kind != STMT_CONTINUE)
+            previous = stmt->kind == STMT_DO ? stmt : NULL;
+    }
+    return false;
+}

@@ -1,0 +1,105 @@
+/* The planner's walk down a nest. At each loop it tries the strategies in order; the first that
+ * succeeds plans the rest of the nest, and where none does the walk goes on to the inner loops. */
+#include "transforms/planner/strategy.h"
+
+#include "frontend/build.h"
+#include "frontend/walk.h"
+#include "transforms/nest/share.h"
+#include "transforms/nest/transforms.h"
+#include "transforms/planner/inner.h"
+#include "transforms/planner/work.h"
+
+int vector_lanes(const Planner *planner, const Stmt *loop)
+{
+    GPtrArray *elements = block_elements(planner->region->arena, loop->loop.body);
+    int64_t widest = 4;
+
+    for (guint i = 0; i < elements->len; i++)
+        widest = MAX(widest, ((const Access *)elements->pdata[i])->variable->type.kind);
+    return MAX(1, planner->options->target->vector_bytes / (int)widest);
+}
+
+GPtrArray *heaviest_path(const Region *region, const Stmt *outer)
+{
+    const Stmt *inner = work_of(region->arena, block_of(region->arena, (Stmt *)outer)).heaviest;
+
+    return loops_between(region, outer, inner && inner->kind == STMT_DO ? inner : outer);
+}
+
+bool plan_innermost(Setting setting, Stmt *loop)
+{
+    int lanes = vector_lanes(setting.planner, loop);
+
+    if (!planner_inner_loop(setting.planner, loop, (VectorWish){.threads = setting.threads}))
+        return false;
+    setting.gain->inner = true;
+    setting.gain->speedup = MAX(setting.gain->speedup, lanes);
+    return true;
+}
+
+/* An outer loop that nothing was made of says what keeps it off threads. */
+static void explain_outer(Setting setting, const Stmt *loop)
+{
+    const Planner *planner = setting.planner;
+    Arena *arena = planner->region->arena;
+    Verdict verdict = share_check(planner->region, loop, loop);
+
+    if (verdict.allowed && !planner->options->threads)
+        verdict = decline(arena, loop->span, "its trips are independent, but threads are off");
+    else if (verdict.allowed && !setting.threads)
+        verdict =
+            decline(arena, loop->span,
+                    "its trips are independent, but it runs within the threads of another loop");
+    else if (verdict.allowed)
+        verdict = decline(arena, loop->span,
+                          "its trips are independent, but too few or too short for threads");
+    planner_explain(planner, loop, verdict);
+}
+
+static void plan_loop(Setting setting, Stmt *loop)
+{
+    static Strategy *const strategies[] = {try_shortening,     try_threads, try_time_tiles,
+                                           try_register_tiles, try_fusion,  try_reordering,
+                                           try_outer_vectors,  try_jam};
+
+    if (!block_has(loop->loop.body, STMT_DO)) {
+        if (!plan_innermost(setting, loop) && !try_threads(setting, loop))
+            setting.gain->missed = true;
+        return;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(strategies); i++)
+        if (strategies[i](setting, loop))
+            return;
+    explain_outer(setting, loop);
+    plan_loops(setting, loop->loop.body);
+}
+
+/* A rewrite gives the block new items, so this copy goes on showing the loops yet to be planned.
+ * Loops that come from no loop of the source only keep the books. */
+void plan_loops(Setting setting, Block block)
+{
+    for (int i = 0; i < block.count; i++) {
+        Stmt *stmt = block.items[i];
+
+        if (stmt->kind == STMT_DO && stmt->origin && !stmt->loop.marks)
+            plan_loop(setting, stmt);
+        for (int k = 0; stmt->kind != STMT_DO && stmt->kind != STMT_HELPER && stmt_block(stmt, k);
+             k++)
+            plan_loops(setting, *stmt_block(stmt, k));
+    }
+}
+
+void plan_enclosed(Setting setting, Stmt *enclosure)
+{
+    setting.gain->outer = true;
+    plan_loops(setting, enclosure->branch.then);
+    region_disclose(setting.planner->region, enclosure);
+}
+
+Gain planner_block(const Planner *planner, Block block, bool threads)
+{
+    Gain gain = {.speedup = 1};
+
+    plan_loops((Setting){.planner = planner, .threads = threads, .gain = &gain}, block);
+    return gain;
+}

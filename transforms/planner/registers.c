@@ -1,0 +1,357 @@
+/* Choosing how a nest uses registers: tiles, jammed trips, or vectors across an outer loop. */
+#include "transforms/planner/strategy.h"
+
+#include "frontend/build.h"
+#include "frontend/walk.h"
+#include "transforms/loop/transforms.h"
+#include "transforms/nest/product.h"
+#include "transforms/nest/transforms.h"
+#include "transforms/planner/vector.h"
+
+enum {
+    TRIANGLE_STRIP = 24,
+    SUM_TILE = 192,
+    SHORT_TRIPS = 5,       /* a loop of no more is unrolled completely */
+    MOST_UNROLLED = 40,    /* statements, after that */
+    MOST_JAMMED = 48,      /* references, after jamming */
+    MOST_JAMMED_SIZE = 16, /* statements, before it */
+};
+
+static Stmt *last_of(const GPtrArray *path)
+{
+    return path->pdata[path->len - 1];
+}
+
+/* Marks a loop of a product, whatever the vectorizer thinks of the gain. */
+static bool vectorize(const Planner *planner, Stmt *loop, int vectors)
+{
+    VectorWish wish = {.unroll = vectors, .proven = true};
+    VectorChoice choice = vector_check(planner, loop, wish);
+
+    if (choice.verdict.allowed)
+        vector_apply(planner, loop, wish, choice);
+    return choice.verdict.allowed;
+}
+
+/* ---- Register tiles ---- */
+
+static bool tile_product(Setting setting, const Stmt *nest)
+{
+    const Planner *planner = setting.planner;
+    Region *region = planner->region;
+    Product product;
+
+    if (!product_check(region, nest, &product).allowed)
+        return false;
+
+    Checkpoint *checkpoint = region_checkpoint(region);
+    ProductLoops loops = product_apply(region, &product, planner->options->target);
+
+    if (!vectorize(planner, loops.kernel, loops.vectors)) {
+        region_roll_back(region, checkpoint);
+        return false;
+    }
+    for (guint i = 0; i < loops.updates->len; i++)
+        vectorize(planner, loops.updates->pdata[i], 1);
+    for (guint i = 0; i < loops.copies->len; i++)
+        vectorize(planner, loops.copies->pdata[i], loops.vectors);
+    planner_remark(planner, product.rows)->reason = "its trips fill the vectors of a register tile";
+    planner_explain(planner, product.depth,
+                    decline(region->arena, product.depth->span,
+                            "it updates a tile of registers, in the source's order"));
+    planner_explain(planner, product.columns,
+                    decline(region->arena, product.columns->span,
+                            "its trips are the columns of a register tile"));
+    *setting.gain = (Gain){true, true, setting.gain->missed, 5.0 * vector_lanes(planner, nest)};
+    return true;
+}
+
+static bool has_pattern(const Region *region, const GPtrArray *path)
+{
+    return path->len == 3 &&
+           product_pattern(region->arena, (const Stmt *const *)path->pdata, &(Product){0});
+}
+
+static bool is_product(const Region *region, const Stmt *nest)
+{
+    return nest && product_check(region, nest, &(Product){0}).allowed;
+}
+
+/* The scalar that the innermost loop's only statement sums into, if it has one. */
+static const Symbol *lone_sum(const Stmt *inner)
+{
+    const Stmt *update = block_only(inner->loop.body);
+
+    return update && update->kind == STMT_ASSIGN && update->assign.target->kind == EXPR_NAME
+               ? update->assign.target->symbol
+               : NULL;
+}
+
+/* DO J; DO I; T = 0; DO K; T = T + ...; C(I,J) = ... T ...: the sums of a tile are kept apart. */
+static Stmt *expand_sum(Region *region, Stmt *outer, const GPtrArray *path)
+{
+    const Symbol *sum = lone_sum(last_of(path));
+
+    if (!sum || loop_child(outer) != path->pdata[1] ||
+        !scalar_check_private(region, path->pdata[1], sum).allowed ||
+        !tile_check(region, outer, SUM_TILE).allowed)
+        return NULL;
+    outer = tile_apply(region, outer, SUM_TILE);
+    scalar_expand_in_tile(region, outer, sum, SUM_TILE);
+    return outer;
+}
+
+/* Brings the heaviest three loops of the nest into a perfect nest that is a product. */
+static bool expose_product(Setting *setting, Stmt *outer)
+{
+    Region *region = setting->planner->region;
+
+    scalars_forward(region, outer);
+    scalars_store_early(region, outer);
+
+    GPtrArray *path = heaviest_path(region, outer);
+
+    if (path->len == 3 && !has_pattern(region, path) && (outer = expand_sum(region, outer, path)))
+        path = heaviest_path(region, outer);
+    if (!outer || !has_pattern(region, path))
+        return false;
+
+    Checkpoint *checkpoint = region_checkpoint(region);
+    Stmt *inner = last_of(path);
+
+    if (is_product(region, isolate(region, outer, &inner)))
+        return true;
+    region_roll_back(region, checkpoint);
+    setting->blocked = true;
+    return is_product(region, block_triangle(region, outer, last_of(path), TRIANGLE_STRIP));
+}
+
+bool try_register_tiles(Setting setting, Stmt *loop)
+{
+    Region *region = setting.planner->region;
+
+    if (setting.planner->options->target->vector_bytes == 0 || setting.in_tile)
+        return false;
+    if (tile_product(setting, loop))
+        return true;
+    if (setting.blocked || setting.reordered || heaviest_path(region, loop)->len != 3 ||
+        is_product(region, loop))
+        return false;
+
+    Checkpoint *checkpoint = region_checkpoint(region);
+    Stmt *enclosure = region_enclose(region, loop);
+
+    if (!expose_product(&setting, loop)) {
+        region_roll_back(region, checkpoint);
+        return false;
+    }
+    setting.blocked = true;
+    plan_enclosed(setting, enclosure);
+    return true;
+}
+
+/* ---- Short loops ---- */
+
+static bool is_short(Arena *arena, const Stmt *loop)
+{
+    int64_t trips = 0;
+
+    return expr_integer_value(loop_trips(arena, &loop->loop), &trips) && trips <= SHORT_TRIPS;
+}
+
+/* The statements that the block has with its loops unrolled; more than may be, if one is long. */
+static int64_t unrolled_size(Arena *arena, Block block)
+{
+    int64_t size = 0, trips = 1;
+
+    for (int i = 0; i < block.count && size <= MOST_UNROLLED; i++) {
+        const Stmt *stmt = block.items[i];
+
+        if (stmt->kind == STMT_DO && is_short(arena, stmt) &&
+            expr_integer_value(loop_trips(arena, &stmt->loop), &trips))
+            size += MAX(trips, 0) * unrolled_size(arena, stmt->loop.body);
+        else if (stmt->kind == STMT_DO || stmt->kind == STMT_WHILE)
+            size += MOST_UNROLLED + 1;
+        else
+            size += stmt->kind != STMT_CONTINUE;
+        for (int k = 0; stmt->kind != STMT_DO && stmt_block(stmt, k); k++)
+            size += unrolled_size(arena, *stmt_block(stmt, k));
+    }
+    return size;
+}
+
+/* Unrolls the short loops within a long one, which is then innermost. */
+static bool shorten(Region *region, const Stmt *loop)
+{
+    Arena *arena = region->arena;
+    GPtrArray *inner = block_loops(arena, loop->loop.body);
+
+    if (is_short(arena, loop) || inner->len == 0 ||
+        unrolled_size(arena, loop->loop.body) > MOST_UNROLLED)
+        return false;
+    for (guint i = 0; i < inner->len; i++)
+        if (!unroll_check(region, inner->pdata[i]).allowed)
+            return false;
+    for (guint i = 0; i < inner->len; i++)
+        unroll_apply(region, inner->pdata[i]);
+    return true;
+}
+
+bool try_shortening(Setting setting, Stmt *loop)
+{
+    Region *region = setting.planner->region;
+    GPtrArray *loops = block_loops(region->arena, block_of(region->arena, loop));
+    bool shortened = false;
+
+    for (guint i = 0; i < loops->len; i++) {
+        Stmt *candidate = loops->pdata[i];
+        GPtrArray *inner = block_loops(region->arena, candidate->loop.body);
+
+        if (!shorten(region, candidate))
+            continue;
+        shortened = true;
+        for (guint k = 0; k < inner->len; k++)
+            planner_explain(setting.planner, inner->pdata[k],
+                            decline(region->arena, ((const Stmt *)inner->pdata[k])->span,
+                                    "it is short, and is unrolled into the %s loop",
+                                    candidate->loop.variable->name));
+    }
+    if (shortened) {
+        Gain within = {.speedup = 1}, *gain = setting.gain;
+
+        setting.gain = &within;
+        plan_loops(setting, block_of(region->arena, loop));
+        *gain = (Gain){gain->inner || within.inner, gain->outer || within.outer || within.inner,
+                       gain->missed || within.missed, MAX(gain->speedup, within.speedup)};
+    }
+    return shortened;
+}
+
+/* ---- Vectors across an outer loop ---- */
+
+/* Each lane runs the inner loops for one trip, so no sum is regrouped and no recurrence matters. */
+static bool vectorize_outer(Setting setting, Stmt *loop)
+{
+    const Planner *planner = setting.planner;
+    Region *region = planner->region;
+    Checkpoint *checkpoint = region_checkpoint(region);
+    GPtrArray *inner = block_loops(region->arena, loop->loop.body);
+    VectorWish wish = {.unroll = block_size(loop->loop.body) <= 6 ? 4 : 2};
+
+    for (guint i = 0; i < inner->len; i++)
+        if (loop_is_innermost(inner->pdata[i]) && carry_check(region, inner->pdata[i]).allowed)
+            carry_apply(region, inner->pdata[i]);
+
+    VectorChoice choice = vector_check(planner, loop, wish);
+
+    if (!choice.verdict.allowed || choice.gain <= 1) {
+        region_roll_back(region, checkpoint);
+        return false;
+    }
+    for (guint i = 0; i < inner->len; i++)
+        planner_explain(planner, inner->pdata[i],
+                        decline(region->arena, ((const Stmt *)inner->pdata[i])->span,
+                                "it runs in order within each lane of the %s loop",
+                                loop->loop.variable->name));
+    setting.gain->speedup = MAX(setting.gain->speedup, vector_lanes(planner, loop));
+    setting.gain->outer = true;
+    vector_apply(planner, loop, wish, choice);
+    return true;
+}
+
+/* Whether the innermost loop can be made faster where it stands; nothing is changed. */
+static bool inner_gains(Setting setting, Stmt *inner)
+{
+    Planner trial = *setting.planner;
+    Checkpoint *checkpoint = region_checkpoint(trial.region);
+
+    trial.remarks = arena_map(trial.region->arena);
+
+    bool gains = plan_innermost((Setting){.planner = &trial, .gain = &(Gain){0}}, inner);
+
+    region_roll_back(trial.region, checkpoint);
+    return gains;
+}
+
+bool try_outer_vectors(Setting setting, Stmt *loop)
+{
+    Region *region = setting.planner->region;
+    GPtrArray *path = heaviest_path(region, loop);
+    Stmt *inner = last_of(path);
+
+    if (path->len < 2 || is_short(region->arena, loop) || !is_chained(region, inner))
+        return false;
+    if (far_references(region->arena, inner, loop->loop.variable) == 0)
+        return vectorize_outer(setting, loop);
+    return path->len == 2 && !inner_gains(setting, inner) && vectorize_outer(setting, loop);
+}
+
+/* ---- Unroll and jam ---- */
+
+/* Whether neighbouring trips of `loop` stream the same elements through the innermost loop. */
+static bool has_reuse(Arena *arena, const Stmt *loop, const Stmt *inner)
+{
+    const Symbol *variable = loop->loop.variable;
+    GPtrArray *elements = block_elements(arena, inner->loop.body);
+    const Expr *next = expr_plus(arena, expr_name(arena, variable), loop_step(loop));
+
+    for (guint i = 0; i < elements->len; i++) {
+        const Expr *element = ((const Access *)elements->pdata[i])->expr;
+        const Expr *moved = expr_substitute(arena, element, variable, next);
+
+        for (guint k = 0; expr_mentions(element, inner->loop.variable) && k < elements->len; k++)
+            if (same_element(arena, moved, ((const Access *)elements->pdata[k])->expr))
+                return true;
+    }
+    return false;
+}
+
+static int jam_factor(const Region *region, const Stmt *loop, const Stmt *inner)
+{
+    Arena *arena = region->arena;
+    int references = (int)block_elements(arena, inner->loop.body)->len;
+    int factor = 4 * references <= MOST_JAMMED ? 4 : 2;
+
+    if (factor * references > MOST_JAMMED || block_size(loop->loop.body) > MOST_JAMMED_SIZE ||
+        is_short(arena, loop) || loop_step(loop) == 0 || !has_reuse(arena, loop, inner))
+        return 0;
+    return jam_check(region, loop, factor).allowed ? factor : 0;
+}
+
+/* The copies must not turn a loop without a recurrence into one with. */
+static bool jam_spoils(Setting setting, const Stmt *jammed, bool was_chained)
+{
+    Stmt *inner = last_of(heaviest_path(setting.planner->region, jammed));
+
+    return (!was_chained && is_chained(setting.planner->region, inner)) ||
+           !inner_gains(setting, inner);
+}
+
+bool try_jam(Setting setting, Stmt *loop)
+{
+    Region *region = setting.planner->region;
+    GPtrArray *path = heaviest_path(region, loop);
+    Stmt *inner = last_of(path);
+    bool chained = path->len > 1 && is_chained(region, inner);
+    int factor =
+        path->len > 1 && !(chained && setting.in_tile) ? jam_factor(region, loop, inner) : 0;
+
+    for (guint i = 1; factor > 0 && i + 1 < path->len; i++)
+        if (jam_factor(region, path->pdata[i], inner) > 0)
+            factor = 0;
+    if (factor == 0 || setting.jammed)
+        return false;
+
+    Checkpoint *checkpoint = region_checkpoint(region);
+    Stmt *enclosure = region_enclose(region, loop);
+    Stmt *jammed = jam_apply(region, loop, factor);
+
+    if (jam_spoils(setting, jammed, chained)) {
+        region_roll_back(region, checkpoint);
+        return false;
+    }
+    setting.jammed = setting.reordered = true;
+    setting.threads = false;
+    plan_enclosed(setting, enclosure);
+    return true;
+}

@@ -1,0 +1,38 @@
+/* The ways to speed up a nest, which the planner tries in turn. Each either succeeds, having
+ * planned all the loops within, or returns false and leaves the region as it was. */
+#pragma once
+
+#include "transforms/nest/shape.h"
+#include "transforms/planner/nest.h"
+
+/* Where a loop stands. */
+typedef struct {
+    const Planner *planner;
+    bool threads;   /* it may be shared among threads */
+    bool in_tile;   /* its bounds, or those of a loop around it, depend on the number of threads */
+    bool blocked;   /* it lies in a strip of a triangle, which is blocked no further */
+    bool reordered; /* the loops around and within it have their final order */
+    bool jammed;    /* it is, or lies in, a loop that was unrolled and jammed */
+    Gain *gain;
+} Setting;
+
+typedef bool Strategy(Setting setting, Stmt *loop);
+
+Strategy try_threads, try_time_tiles;                /* threads.c */
+Strategy try_register_tiles;                         /* registers.c */
+Strategy try_jam, try_outer_vectors, try_shortening; /* registers.c */
+Strategy try_reordering, try_fusion;                 /* locality.c */
+
+void plan_loops(Setting setting, Block block);
+
+/* Plans what `enclosure`, from region_enclose, holds and takes the enclosure away. */
+void plan_enclosed(Setting setting, Stmt *enclosure);
+
+/* Vectorizes an innermost loop, with its cures, if that pays. */
+bool plan_innermost(Setting setting, Stmt *loop);
+
+/* The lanes of a vector of what the loop computes; 1 without vectors. */
+int vector_lanes(const Planner *planner, const Stmt *loop);
+
+/* Of Stmt: the loops from `outer` down to the innermost one that has most of its work. */
+GPtrArray *heaviest_path(const Region *region, const Stmt *outer);

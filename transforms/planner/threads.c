@@ -1,0 +1,199 @@
+/* Choosing where threads go: on the outermost loop that can be cut, or along a wavefront. */
+#include "transforms/planner/strategy.h"
+
+#include "frontend/build.h"
+#include "frontend/walk.h"
+#include "transforms/nest/share.h"
+#include "transforms/nest/wavefront.h"
+#include "transforms/planner/work.h"
+
+enum {
+    FORK_CYCLES = 12000,  /* the work that repays a fork and a join, which take about 4000 */
+    PIPELINE_FORKS = 12,  /* as many of those as it takes to repay a pipeline */
+    LEAST_TRIPS = 4,      /* of a loop with constant bounds */
+    LEAST_STREAMED = 256, /* trips to a part of an inner loop: its ends share cache lines */
+    MOST_GRAIN = 64,
+};
+
+static bool has_few_trips(Arena *arena, const Stmt *loop)
+{
+    int64_t trips = 0;
+
+    return expr_integer_value(loop_trips(arena, &loop->loop), &trips) && trips < LEAST_TRIPS;
+}
+
+typedef struct {
+    const Planner *planner;
+    const Stmt *cut;
+    Dealing dealing;
+} Survey;
+
+static int least_common_multiple(int a, int b)
+{
+    int multiple = a;
+
+    while (multiple % b != 0)
+        multiple += a;
+    return multiple;
+}
+
+/* Parts end where the groups of jammed trips and the vectors do. */
+static void find_grain(Survey *survey, Block block, bool repeated)
+{
+    for (int i = 0; i < block.count; i++) {
+        const Stmt *stmt = block.items[i];
+        bool own = stmt->kind == STMT_DO && stmt_source(stmt) == stmt_source(survey->cut);
+        bool vector = own && stmt->loop.marks;
+        int64_t group = vector ? 2 * (int64_t)vector_lanes(survey->planner, stmt)
+                        : own  ? loop_step(stmt) / loop_step(survey->cut)
+                               : 0;
+
+        if (group > 0 && group <= MOST_GRAIN)
+            survey->dealing.grain = least_common_multiple(survey->dealing.grain, (int)group);
+        if (vector && repeated && loop_is_innermost(stmt))
+            survey->dealing.least = LEAST_STREAMED;
+        for (int k = 0; stmt_block(stmt, k); k++)
+            find_grain(survey, *stmt_block(stmt, k), repeated || (stmt->kind == STMT_DO && !own));
+    }
+}
+
+static Balance balance_of(const Stmt *cut, const GPtrArray *path, Work work)
+{
+    if (work.irregular)
+        return BALANCE_IRREGULAR;
+    for (guint i = 0; i < path->len; i++)
+        if (bounds_mention(path->pdata[i], cut->loop.variable))
+            return BALANCE_TRIANGULAR;
+    return BALANCE_EVEN;
+}
+
+static void report_threads(const Planner *planner, const Stmt *loop, const char *how)
+{
+    Remark *remark = planner_remark(planner, loop);
+
+    remark->reason =
+        remark->plan ? arena_printf(planner->region->arena, "%s; %s", remark->reason, how) : how;
+    remark->plan |= PLAN_THREADS;
+}
+
+static void share(Setting setting, Stmt *nest, Stmt *cut, Balance balance, Work work)
+{
+    const Planner *planner = setting.planner;
+    Region *region = planner->region;
+    Sharing *sharing = share_begin(region, nest, cut);
+    Survey survey = {planner, cut, {.balance = balance, .grain = 1, .least = 1}};
+    Gain within = {.speedup = 1}, *gain = setting.gain;
+
+    setting.threads = false;
+    setting.gain = &within;
+    if (block_has(nest->loop.body, STMT_DO))
+        plan_loops(setting, share_part(sharing));
+    plan_loops(setting, share_last_trip(sharing));
+    find_grain(&survey, share_part(sharing), false);
+    if (within.speedup > 2 * vector_lanes(planner, nest))
+        survey.dealing.least = 1; /* register tiles store each element once */
+    survey.dealing.worthwhile = work_reaches(region->arena, work, FORK_CYCLES * within.speedup);
+    if (survey.dealing.worthwhile->kind != EXPR_LOGICAL || survey.dealing.worthwhile->logical) {
+        report_threads(
+            planner, cut,
+            share_reduces(sharing)
+                ? "its trips are independent but for reductions, which are cut into fixed parts"
+                : "its trips are independent");
+        planner_remark(planner, cut)->plan |= share_reduces(sharing) ? PLAN_SCAN : 0;
+    }
+    share_finish(sharing, survey.dealing);
+    *gain =
+        (Gain){gain->inner || within.inner, true, gain->missed, MAX(gain->speedup, within.speedup)};
+}
+
+bool try_threads(Setting setting, Stmt *loop)
+{
+    Region *region = setting.planner->region;
+    Arena *arena = region->arena;
+
+    if (!setting.threads)
+        return false;
+
+    Work work = work_of(arena, block_of(arena, loop));
+    GPtrArray *path = heaviest_path(region, loop);
+
+    if (work.factors->len == 0 && work.cycles < FORK_CYCLES * vector_lanes(setting.planner, loop))
+        return false;
+    for (guint i = 0; i < path->len; i++) {
+        Stmt *cut = path->pdata[i];
+
+        if (!has_few_trips(arena, cut) && share_check(region, loop, cut).allowed) {
+            share(setting, loop, cut, balance_of(cut, path, work), work);
+            if (cut != loop)
+                planner_explain(
+                    setting.planner, loop,
+                    decline(arena, loop->span,
+                            "each thread runs all of it for its own part of the %s loop",
+                            cut->loop.variable->name));
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool sweeps_are_parallel(const Region *region, const Wavefront *wavefront)
+{
+    for (guint i = 0; i < wavefront->sweeps->len; i++) {
+        const Sweep *sweep = &g_array_index(wavefront->sweeps, Sweep, i);
+
+        if (!sweep->place && !share_check(region, sweep->stmt, sweep->stmt).allowed)
+            return false;
+    }
+    return true;
+}
+
+bool try_time_tiles(Setting setting, Stmt *loop)
+{
+    const Planner *planner = setting.planner;
+    Region *region = planner->region;
+    Arena *arena = region->arena;
+    Wavefront wavefront;
+    int64_t steps = 0;
+
+    if (setting.in_tile || setting.blocked || setting.reordered ||
+        (expr_integer_value(loop_trips(arena, &loop->loop), &steps) && steps < 2) ||
+        !wavefront_check(region, loop, &wavefront).allowed)
+        return false;
+
+    Work work = work_of(arena, loop->loop.body);
+    bool spread = setting.threads && sweeps_are_parallel(region, &wavefront);
+    bool pipelined = setting.threads;
+
+    for (guint i = 0; i < work.factors->len; i++)
+        if (!expr_is_invariant(work.factors->pdata[i], loop_changes(arena, loop)) ||
+            !expr_is_harmless(work.factors->pdata[i]))
+            return false;
+    if (work.factors->len == 0 && work.cycles < FORK_CYCLES)
+        return false;
+
+    Tiling *tiling =
+        wavefront_begin(region, &wavefront, planner->options->target, work_trips(arena, work));
+
+    setting.in_tile = true;
+    setting.threads = spread;
+    plan_loops(setting, wavefront_step(tiling));
+    g_ptr_array_add(work.factors, (void *)expr_min(arena, loop_trips(arena, &loop->loop),
+                                                   expr_integer(arena, INTEGER_TYPE, 32)));
+    wavefront_finish(tiling,
+                     pipelined ? work_reaches(arena, work,
+                                              PIPELINE_FORKS * FORK_CYCLES *
+                                                  (spread ? setting.gain->speedup : 1))
+                               : NULL,
+                     spread);
+    setting.gain->outer = true;
+    if (pipelined)
+        report_threads(
+            planner, loop,
+            "its steps need only near neighbours, so threads follow one another across the grid");
+    else
+        planner_explain(
+            planner, loop,
+            decline(arena, loop->span,
+                    "its steps run in order, several at a time on each tile of the grid"));
+    return true;
+}

@@ -1,0 +1,21 @@
+/* How long a nest will take, as far as its bounds tell before it runs. */
+#pragma once
+
+#include "frontend/ast.h"
+
+/* It takes about `cycles` times the product of `factors`, in scalar code. */
+typedef struct {
+    double cycles;
+    double trips;         /* with `factors`, how often the heaviest loop's body runs */
+    GPtrArray *factors;   /* of INTEGER Expr, safe to evaluate just before the nest */
+    const Stmt *heaviest; /* the innermost loop that has most of it */
+    bool irregular;       /* the data decide how long a trip takes */
+} Work;
+
+Work work_of(Arena *arena, Block nest);
+
+/* How often the heaviest loop's body runs, as a REAL, which cannot overflow. */
+const Expr *work_trips(Arena *arena, Work work);
+
+/* A LOGICAL expression for "at least `cycles`"; a constant where the bounds are. */
+const Expr *work_reaches(Arena *arena, Work work, double cycles);
