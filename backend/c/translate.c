@@ -43,6 +43,12 @@ static void write_semantics(CWriter *writer)
     c_line(writer,
            "#pragma GCC optimize(\"no-strict-aliasing\", \"cx-fortran-rules\", \"fp-contract=%s\")",
            contract ? "fast" : "off");
+    if (!contract) {
+        c_line(writer, "#if __GNUC__ < 13 && (defined __FMA__ || defined __ARM_FEATURE_COMPLEX)");
+        c_line(writer,
+               "#pragma GCC optimize(\"no-tree-vectorize\") /* it would fuse in spite of that */");
+        c_line(writer, "#endif");
+    }
     c_line(writer, "#endif");
     c_blank_line(writer);
 }

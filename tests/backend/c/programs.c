@@ -13,7 +13,7 @@ static const char *source_of(const Test *test, const char *name)
 /* With no flags but these, the text has to carry its own semantics. */
 static void check_program(Test *test, const char *name, const char *options)
 {
-    static const char *const compilers[] = {"gcc -O2 -march=native",
+    static const char *const compilers[] = {"gcc -O3 -march=native",
                                             "clang -O2 -march=native -std=c11"};
     const char *source = source_of(test, name), *expected = gfortran_output(test, source);
 
