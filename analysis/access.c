@@ -34,7 +34,7 @@ static void report(const Walker *walker, const Symbol *variable, const Expr *exp
     if (use & MAY_READ)
         walker->visit(&access, walker->data);
     access.write = true;
-    access.certain |= access_fills(&access) && expr->kind == EXPR_NAME && variable->rank == 0 &&
+    access.certain |= expr && access_fills(&access) && expr->kind == EXPR_NAME && variable->rank == 0 &&
                       access.effect->dummy->rank == 0 &&
                       type_equal(access.effect->dummy->type, variable->type);
     if (use & MAY_WRITE)
@@ -160,14 +160,14 @@ static void transfer(const Walker *walker, const Expr *item, Use use)
 
 static Use specifier_use(IoKind kind, const IoSpecifier *specifier)
 {
-    static const char *const RESULTS[] = {"IOSTAT", "IOMSG", "SIZE", "NEWUNIT", NULL};
-    static const char *const QUESTIONS[] = {"UNIT", "FILE", NULL};
+    static const char *const results[] = {"IOSTAT", "IOMSG", "SIZE", "NEWUNIT", NULL};
+    static const char *const questions[] = {"UNIT", "FILE", NULL};
     const char *keyword = specifier->keyword;
     bool internal_file =
         strcmp(keyword, "UNIT") == 0 && specifier->value->type.base == TYPE_CHARACTER;
 
-    if (g_strv_contains(RESULTS, keyword) || (kind == IO_WRITE && internal_file) ||
-        (kind == IO_INQUIRE && !g_strv_contains(QUESTIONS, keyword)) ||
+    if (g_strv_contains(results, keyword) || (kind == IO_WRITE && internal_file) ||
+        (kind == IO_INQUIRE && !g_strv_contains(questions, keyword)) ||
         (kind == IO_READ && strcmp(keyword, "NML") == 0))
         return MAY_WRITE;
     return MAY_READ;

@@ -67,9 +67,9 @@ Linear linear_primed(Arena *arena, Linear a)
 
 const Formula *formula_false(void)
 {
-    static const Formula NEVER = {FORMULA_NONNEGATIVE, .value = {.constant = -1}};
+    static const Formula never = {FORMULA_NONNEGATIVE, .value = {.constant = -1}};
 
-    return &NEVER;
+    return &never;
 }
 
 static const Formula *constraint(Arena *arena, FormulaKind kind, Linear value)

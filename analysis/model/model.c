@@ -93,7 +93,7 @@ static Linear *subscripts_of(const Builder *builder, const Symbol *variable, con
     if (expr && expr->kind == EXPR_SUBSTRING)
         expr = expr->operands[0];
     for (int i = 0; i < variable->rank; i++) {
-        if (expr->kind == EXPR_ELEMENT)
+        if (expr && expr->kind == EXPR_ELEMENT)
             subscripts[i] = symbolic_value(builder->symbolic, expr->operands[i]);
         else if (!expr_integer_value(variable->dimensions[i].lower, &subscripts[i].constant))
             return NULL;

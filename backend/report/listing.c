@@ -18,12 +18,12 @@ const char *direction_sign(Direction direction)
 
 const char *const *plan_names(Arena *arena, PlanKind plan)
 {
-    static const char *const NAMES[] = {"vector", "threads", "scan"};
-    const char **names = NEW_ARRAY(arena, const char *, G_N_ELEMENTS(NAMES) + 1);
+    static const char *const all[] = {"vector", "threads", "scan"};
+    const char **names = NEW_ARRAY(arena, const char *, G_N_ELEMENTS(all) + 1);
 
-    for (size_t i = 0, count = 0; i < G_N_ELEMENTS(NAMES); i++)
+    for (size_t i = 0, count = 0; i < G_N_ELEMENTS(all); i++)
         if (plan & (1 << i))
-            names[count++] = NAMES[i];
+            names[count++] = all[i];
     return names;
 }
 

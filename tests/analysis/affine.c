@@ -7,7 +7,7 @@ TEST(forms_and_slopes)
 {
     static const struct {
         const char *expr, *simplified, *slope;
-    } CASES[] = {
+    } cases[] = {
         {"(I+1)-1", "I", "1"},
         {"1-I+N", "N - I + 1", "-1"},
         {"2*(I-3)-I-I", "-6", "0"},
@@ -19,17 +19,17 @@ TEST(forms_and_slopes)
         {"65536*(65536*I)", "65536*(65536*I)", NULL},
     };
 
-    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         Arena *arena = test->arena;
         const Region *region = region_of_text(
-            test, arena_printf(arena, "DO I = 1, 9\nL = %s\nEND DO\nEND\n", CASES[i].expr));
+            test, arena_printf(arena, "DO I = 1, 9\nL = %s\nEND DO\nEND\n", cases[i].expr));
         const Loop *loop = &region->source->loop;
         const Expr *expr = loop->body.items[0]->assign.value,
                    *slope = affine_slope(arena, expr, loop->variable);
 
-        expect_text(CASES[i].expr, fortran_expr(arena, affine_simplify(arena, expr)),
-                    CASES[i].simplified);
-        expect_text(CASES[i].expr, slope ? fortran_expr(arena, slope) : "none",
-                    CASES[i].slope ? CASES[i].slope : "none");
+        expect_text(cases[i].expr, fortran_expr(arena, affine_simplify(arena, expr)),
+                    cases[i].simplified);
+        expect_text(cases[i].expr, slope ? fortran_expr(arena, slope) : "none",
+                    cases[i].slope ? cases[i].slope : "none");
     }
 }

@@ -58,7 +58,7 @@ static void check(const Test *test, const Example *examples, size_t count, DepSc
 
 TEST(the_textbook_gets_its_answers)
 {
-    static const Example LOOPS[] = {
+    static const Example loops[] = {
         {"shifts", NULL,
          "anti U(I) U(I) =; anti U(I) U(I-1) <1; input V(I+3) V(I) <3; input Y(I) Y(I-1) <1; "
          "output U(I) U(I-1) <1; true Y(I) Y(I) =; true Y(I) Y(I-1) <1"},
@@ -76,8 +76,8 @@ TEST(the_textbook_gets_its_answers)
         {"horner", NULL, "anti Y Y <; anti Y Y =; input Y Y <; output Y Y <; true Y Y <"},
     };
 
-    for (size_t i = 0; i < G_N_ELEMENTS(LOOPS); i++) {
-        Example example = LOOPS[i];
+    for (size_t i = 0; i < G_N_ELEMENTS(loops); i++) {
+        Example example = loops[i];
 
         example.text = read_file(
             test, project_path(test, arena_printf(test->arena, "samples/%s.loop", example.name)));
@@ -87,7 +87,7 @@ TEST(the_textbook_gets_its_answers)
 
 TEST(bounds_and_conditions_limit_dependences)
 {
-    static const Example EXAMPLES[] = {
+    static const Example examples[] = {
         {"backward", "DO I = N, 1, -1\nA(I) = A(I+2)\nEND DO\n", "true A(I) A(I+2) <2"},
         {"odd and even", "DO I = 1, N, 2\nA(I) = A(I+1)\nEND DO\n", ""},
         {"strided", "DO I = 1, N, 3\nA(I) = A(I-6)\nEND DO\n", "true A(I) A(I-6) <2"},
@@ -110,12 +110,12 @@ TEST(bounds_and_conditions_limit_dependences)
          "true L(J+1) L(J) <1"},
     };
 
-    check(test, EXAMPLES, G_N_ELEMENTS(EXAMPLES), DEPS_ARRAYS);
+    check(test, examples, G_N_ELEMENTS(examples), DEPS_ARRAYS);
 }
 
 TEST(subscripts_that_are_not_affine)
 {
-    static const Example EXAMPLES[] = {
+    static const Example examples[] = {
         {"index array", LOOP("A(IP(I)) = 0"), "output? A(IP(I)) A(IP(I)) <"},
         {"invariant element", LOOP("A(I+IP(K)) = A(I-1+IP(K))"), "true A(I+IP(K)) A(I-1+IP(K)) <1"},
         {"steady within a trip", NEST("K = IP(J)\nA(I+K) = 0"), "output? A(I+K) A(I+K) <*"},
@@ -134,12 +134,12 @@ TEST(subscripts_that_are_not_affine)
         {"three dimensions", "DO K = 1, L\n" NEST("A(I+M*(J+N*K)) = 0") "END DO\n", ""},
     };
 
-    check(test, EXAMPLES, G_N_ELEMENTS(EXAMPLES), DEPS_ARRAYS);
+    check(test, examples, G_N_ELEMENTS(examples), DEPS_ARRAYS);
 }
 
 TEST(storage_that_is_shared_or_overrun)
 {
-    static const Example EXAMPLES[] = {
+    static const Example examples[] = {
         {"equivalence", UNIT("REAL A(99), B(99)\nEQUIVALENCE (A(3), B(1))", LOOP("B(I) = A(I)")),
          "true B(I) A(I) <2"},
         {"two sizes",
@@ -154,14 +154,14 @@ TEST(storage_that_is_shared_or_overrun)
          "anti A(1,2) A(I,1) <; anti A(1,2) A(I,1) =; true A(I,1) A(1,2) <"},
     };
 
-    check(test, EXAMPLES, G_N_ELEMENTS(EXAMPLES), DEPS_ARRAYS);
+    check(test, examples, G_N_ELEMENTS(examples), DEPS_ARRAYS);
 }
 
 #define SCALE "SUBROUTINE F(X, L)\nREAL X(*)\nDO I = 1, L\nX(I) = 0\nEND DO\nEND\n"
 
 TEST(calls_and_jumps)
 {
-    static const Example EXAMPLES[] = {
+    static const Example examples[] = {
         {"output", LOOP("PRINT *, A(I)"), "opaque"},
         {"exit", LOOP("IF (A(I) > 0) EXIT"), "opaque"},
         {"inner exit", NEST("IF (A(I) > 0) EXIT"), ""},
@@ -187,7 +187,7 @@ TEST(calls_and_jumps)
          "anti? A A(I) <; anti? A A(I) =; true? A(I) A <"},
     };
 
-    check(test, EXAMPLES, G_N_ELEMENTS(EXAMPLES), DEPS_ARRAYS);
+    check(test, examples, G_N_ELEMENTS(examples), DEPS_ARRAYS);
 }
 
 TEST(what_surrounds_a_loop_is_known_within_it)

@@ -22,7 +22,7 @@ TEST(values_after_a_loop)
     static const struct {
         const char *variable, *body;
         bool live;
-    } CASES[] = {
+    } cases[] = {
         {"T", SETS_T, false},
         {"X", SETS_T, true},
         {"T", "SAVE T\n" SETS_T, true},
@@ -48,13 +48,13 @@ TEST(values_after_a_loop)
         {"W", FILLS_W "N = N - 1\n" FILLS_W "N = N + 2\n" SUMS_W, true},
     };
 
-    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
-        const Region *region = region_of_body(test, CASES[i].body);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+        const Region *region = region_of_body(test, cases[i].body);
 
         expect(live_after(region, region->body.items[0],
-                          symbol_named(region->unit, CASES[i].variable)) == CASES[i].live,
-               "%s should%s be live after the first loop of\n%s", CASES[i].variable,
-               CASES[i].live ? "" : " not", CASES[i].body);
+                          symbol_named(region->unit, cases[i].variable)) == cases[i].live,
+               "%s should%s be live after the first loop of\n%s", cases[i].variable,
+               cases[i].live ? "" : " not", cases[i].body);
     }
 }
 
@@ -63,7 +63,7 @@ TEST(scalars_within_a_trip)
     static const struct {
         const char *trip;
         bool read_first, always;
-    } CASES[] = {
+    } cases[] = {
         {"T = 1\nX = T", false, true},
         {"T = T + 1", true, true},
         {"IF (X > 0) T = 1\nX = T", true, false},
@@ -73,15 +73,15 @@ TEST(scalars_within_a_trip)
         {"DO I = 1, 3\nT = I\nEND DO\nX = T", false, true},
     };
 
-    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         const Region *region = region_of_body(
-            test, arena_printf(test->arena, "DO J = 1, N\n%s\nEND DO\n", CASES[i].trip));
+            test, arena_printf(test->arena, "DO J = 1, N\n%s\nEND DO\n", cases[i].trip));
         const Symbol *scalar = symbol_named(region->unit, "T");
         Block trip = region->source->loop.body;
 
-        expect(read_before_written(trip, scalar) == CASES[i].read_first &&
-                   always_written(trip, scalar) == CASES[i].always,
-               "wrong about T in\n%s", CASES[i].trip);
+        expect(read_before_written(trip, scalar) == cases[i].read_first &&
+                   always_written(trip, scalar) == cases[i].always,
+               "wrong about T in\n%s", cases[i].trip);
     }
 }
 
@@ -90,7 +90,7 @@ TEST(work_arrays)
     static const struct {
         const char *trip;
         Privacy privacy;
-    } CASES[] = {
+    } cases[] = {
         {FILLS_W SUMS_W, PRIVACY_REWRITTEN},
         {SUMS_W FILLS_W, PRIVACY_NONE},
         {FILLS_W "X = W(2)\n", PRIVACY_NONE},
@@ -109,12 +109,12 @@ TEST(work_arrays)
         {"CALL OTHER(W, N)\n" SUMS_W, PRIVACY_NONE},
     };
 
-    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         const Region *region = region_of_body(
-            test, arena_printf(test->arena, "DO J = 1, N\n%sEND DO\n", CASES[i].trip));
+            test, arena_printf(test->arena, "DO J = 1, N\n%sEND DO\n", cases[i].trip));
         Privacy privacy =
             array_privacy(region, region->body.items[0], symbol_named(region->unit, "W"));
 
-        expect(privacy == CASES[i].privacy, "W has privacy %d in\n%s", privacy, CASES[i].trip);
+        expect(privacy == cases[i].privacy, "W has privacy %d in\n%s", privacy, cases[i].trip);
     }
 }

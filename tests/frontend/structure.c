@@ -23,7 +23,7 @@ TEST(branches_become_blocks)
 {
     static const struct {
         const char *name, *body, *expected;
-    } CASES[] = {
+    } cases[] = {
         {"skip", "IF (K < 0) GOTO 1\nX = 1\n1 Y = 2", "IF (K >= 0) X = 1.0; Y = 2.0"},
         {"a NaN is not less", "IF (X < Y) GOTO 1\nX = 1\n1 Y = 2",
          "IF (.NOT. X < Y) X = 1.0; Y = 2.0"},
@@ -53,8 +53,8 @@ TEST(branches_become_blocks)
          "IF (K /= 0) X = 1.0; ! both ways; Y = X"},
     };
 
-    for (size_t i = 0; i < G_N_ELEMENTS(CASES); i++)
-        expect_text(CASES[i].name, structured(test, CASES[i].body), CASES[i].expected);
+    for (size_t i = 0; i < G_N_ELEMENTS(cases); i++)
+        expect_text(cases[i].name, structured(test, cases[i].body), cases[i].expected);
 }
 
 /* ---- Random tangles ---- */
