@@ -4,6 +4,7 @@
 
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/guard/premises.h"
 #include "transforms/planner/eligible.h"
 #include "transforms/planner/fast_form.h"
 #include "transforms/planner/inner.h"
@@ -110,6 +111,8 @@ static Outcome plan_region(Attempt *attempt, Block *result)
     if (!innermost)
         control_keep_counters(region);
     planner_prepare(planner);
+    if (!innermost)
+        assume_premises(region, planner->options->threads);
 
     Verdict verdict = allow();
 
