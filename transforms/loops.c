@@ -408,3 +408,26 @@ void loop_add_final_value(const Region *region, const Stmt *loop, Block *block)
                   stmt_set(arena, loop, loop->loop.variable,
                            loop_value_after(arena, &loop->loop, trips)));
 }
+
+/* ---- Rewrites ---- */
+
+GPtrArray *rewritten(Region *region, Stmt *loop, Rewrite *rewrite)
+{
+    const GPtrArray *old = block_loops(region->arena, region->body);
+
+    rewrite(region, loop);
+
+    GPtrArray *loops = block_loops(region->arena, region->body);
+
+    for (guint i = loops->len; i-- > 0;)
+        if (list_has(old, loops->pdata[i]))
+            g_ptr_array_remove_index(loops, i);
+    return loops;
+}
+
+Stmt *rewritten_loop(Region *region, Stmt *loop, Rewrite *rewrite)
+{
+    const GPtrArray *loops = rewritten(region, loop, rewrite);
+
+    return loops->len > 0 ? loops->pdata[loops->len - 1] : NULL;
+}

@@ -76,3 +76,13 @@ Block loop_guarded(const Region *region, const Stmt *loop, Block block);
 
 /* Gives the DO variable the value that the loop leaves in it, if that is still to be read. */
 void loop_add_final_value(const Region *region, const Stmt *loop, Block *block);
+
+/* ---- Rewrites ---- */
+
+typedef void Rewrite(Region *region, Stmt *loop);
+
+/* Makes the rewrite, and returns the loops that it has made, of Stmt. */
+GPtrArray *rewritten(Region *region, Stmt *loop, Rewrite *rewrite);
+
+/* The same for a rewrite that leaves one loop; NULL if that turns out to make no trip. */
+Stmt *rewritten_loop(Region *region, Stmt *loop, Rewrite *rewrite);

@@ -9,6 +9,7 @@
 
 #include "analysis/access.h"
 #include "analysis/liveness.h"
+#include "analysis/private.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/loop/transforms.h"
@@ -116,11 +117,27 @@ Block loop_expanded(const Region *region, const Stmt *loop, Block body, const GP
     return result;
 }
 
+/* Of Symbol: those scalars, and the work arrays whose last values nothing needs. */
+static GPtrArray *expandable_variables(const Region *region, const Stmt *loop)
+{
+    const GPtrArray *written = variables_written(region->arena, loop->loop.body);
+    GPtrArray *variables = expandable_scalars(region, loop);
+
+    for (guint i = 0; i < written->len; i++) {
+        const Symbol *array = written->pdata[i];
+
+        if (array->rank > 0 && symbol_elements(array) > 0 && !array->dummy && !array->storage &&
+            !live_after(region, loop, array) && array_privacy(region, loop, array) != PRIVACY_NONE)
+            g_ptr_array_add(variables, (void *)array);
+    }
+    return variables;
+}
+
 Verdict expand_check(const Region *region, const Stmt *loop)
 {
     Verdict verdict = loop_check_plain(region, loop);
 
-    if (!verdict.allowed || expandable_scalars(region, loop)->len > 0)
+    if (!verdict.allowed || expandable_variables(region, loop)->len > 0)
         return verdict;
 
     const GPtrArray *written = variables_written(region->arena, loop->loop.body);
@@ -134,6 +151,6 @@ Verdict expand_check(const Region *region, const Stmt *loop)
 void expand_apply(Region *region, Stmt *loop)
 {
     region_replace(region, loop,
-                   loop_expanded(region, loop, loop->loop.body, expandable_scalars(region, loop)),
+                   loop_expanded(region, loop, loop->loop.body, expandable_variables(region, loop)),
                    "expand");
 }

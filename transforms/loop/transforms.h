@@ -23,6 +23,12 @@ void distribute_apply(Region *region, Stmt *loop);
 Verdict carry_check(const Region *region, const Stmt *loop);
 void carry_apply(Region *region, Stmt *loop);
 
+Verdict cascade_check(const Region *region, const Stmt *loop);
+void cascade_apply(Region *region, Stmt *loop);
+
+Verdict cyclic_reduction_check(const Region *region, const Stmt *loop);
+void cyclic_reduction_apply(Region *region, Stmt *loop);
+
 /* ---- Changes to the set of trips ---- */
 
 Verdict peel_check(const Region *region, const Stmt *loop, int trips);
@@ -66,6 +72,9 @@ Verdict unit_stride_check(const Region *region, const Stmt *loop);
 void unit_stride_apply(Region *region, Stmt *loop);
 
 /* ---- Control flow and operations ---- */
+
+/* Before any analysis of the unit: its DO WHILE and GO TO loops that count become DO loops. */
+void unit_count_loops(Arena *arena, Unit *unit);
 
 Verdict inline_check(const Region *region, const Stmt *loop);
 void inline_apply(Region *region, Stmt *loop);

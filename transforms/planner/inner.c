@@ -21,31 +21,6 @@ typedef struct {
     bool general; /* the strides have had their version */
 } Attempt;
 
-typedef void Rewrite(Region *region, Stmt *loop);
-
-/* Of Stmt: the loops that the rewrite makes. */
-static GPtrArray *rewritten(Region *region, Stmt *loop, Rewrite *rewrite)
-{
-    const GPtrArray *old = block_loops(region->arena, region->body);
-
-    rewrite(region, loop);
-
-    GPtrArray *loops = block_loops(region->arena, region->body);
-
-    for (guint i = loops->len; i-- > 0;)
-        if (list_has(old, loops->pdata[i]))
-            g_ptr_array_remove_index(loops, i);
-    return loops;
-}
-
-/* For a rewrite that leaves one loop; NULL if that turns out to make no trip. */
-static Stmt *rewritten_loop(Region *region, Stmt *loop, Rewrite *rewrite)
-{
-    const GPtrArray *loops = rewritten(region, loop, rewrite);
-
-    return loops->len > 0 ? loops->pdata[loops->len - 1] : NULL;
-}
-
 /* ---- Cures that leave one loop ---- */
 
 static bool has_backward_dependence(const Region *region, const Stmt *loop)

@@ -1,0 +1,217 @@
+/* doall apply: named transforms on one loop, printed as Fortran. */
+#include "driver/load.h"
+#include "driver/output.h"
+#include "frontend/build.h"
+#include "frontend/print.h"
+#include "frontend/walk.h"
+#include "transforms/catalog.h"
+#include "transforms/loops.h"
+
+typedef struct {
+    const Transform *transform;
+    bool numbered;
+    int number;
+} Step;
+
+static Status list_transforms(const Options *options)
+{
+    GString *list = arena_string(options->arena);
+
+    for (int i = 0; catalog_entry(i); i++) {
+        const Transform *transform = catalog_entry(i);
+        const char *usage = transform->number ? arena_printf(options->arena, "%s[=%s]",
+                                                             transform->name, transform->number)
+                                              : transform->name;
+
+        g_string_append_printf(list, "%-18s %s\n", usage, transform->summary);
+    }
+    return write_output(options->output, list) ? STATUS_DONE : STATUS_FAULT;
+}
+
+static Status parse_step(const char *word, Step *step)
+{
+    g_auto(GStrv) parts = g_strsplit(word, "=", 2);
+    const Transform *transform = parts[0] ? catalog_find(parts[0]) : NULL;
+    gint64 number = 0;
+
+    if (!transform)
+        return usage_error(&apply_command, "there is no transform '%s'; --list names them", word);
+    if (parts[1] && !transform->check_with)
+        return usage_error(&apply_command, "%s takes no argument", transform->name);
+    if (parts[1] && !g_ascii_string_to_signed(parts[1], 10, -INT_MAX, INT_MAX, &number, NULL))
+        return usage_error(&apply_command, "%s takes a whole number, not '%s'", transform->name,
+                           parts[1]);
+    *step = (Step){transform, parts[1] || !transform->check, parts[1] ? (int)number : transform->usual};
+    return STATUS_DONE;
+}
+
+/* The first loop that starts on the line. If there is none, says where the loops are. */
+static Region *region_at(const Options *options, const Program *program, int line)
+{
+    Arena *arena = options->arena;
+    GString *lines = arena_string(arena);
+
+    for (guint i = 0; i < program->units->len; i++) {
+        Unit *unit = program->units->pdata[i];
+        const GPtrArray *loops = block_loops(arena, unit->body);
+
+        for (guint j = loops->len; j-- > 0;)
+            if (span_line(((const Stmt *)loops->pdata[j])->span) == line)
+                return region_new(arena, facts_new(arena, program), unit, loops->pdata[j],
+                                  options->plan.strict_fp);
+        for (guint j = 0; j < loops->len; j++)
+            g_string_append_printf(lines, " %d", span_line(((const Stmt *)loops->pdata[j])->span));
+    }
+    complain("no DO loop starts on line %d of %s%s%s", line, (char *)options->operands->pdata[0],
+             lines->len > 0 ? "; these lines have one:" : "", lines->str);
+    return NULL;
+}
+
+/* What the next transform works on: the first of the outermost loops. NULL if none is left. */
+static Stmt *first_loop(Block block)
+{
+    Stmt *loop = NULL;
+
+    for (int i = 0; i < block.count && !loop; i++) {
+        if (block.items[i]->kind == STMT_DO)
+            return block.items[i];
+        for (int j = 0; stmt_block(block.items[i], j) && !loop; j++)
+            loop = first_loop(*stmt_block(block.items[i], j));
+    }
+    return loop;
+}
+
+static Verdict take_step(Region *region, Step step, const Step *previous)
+{
+    const Transform *transform = step.transform;
+    Stmt *loop = first_loop(region->body);
+
+    if (previous && (!loop || previous->transform->final))
+        return decline(region->arena, region->source->span, "%s leaves no loop to transform",
+                       previous->transform->name);
+
+    Verdict verdict = step.numbered ? transform->check_with(region, loop, step.number)
+                                    : transform->check(region, loop);
+
+    if (verdict.allowed && step.numbered)
+        transform->apply_with(region, loop, step.number);
+    else if (verdict.allowed)
+        transform->apply(region, loop);
+    return verdict;
+}
+
+/* A new array whose bounds are not known on entry to the unit is declared by a BLOCK. */
+static Block with_own_arrays(const Region *region, Block body)
+{
+    Arena *arena = region->arena;
+    const Unit *unit = region->unit;
+    Stmt *block = stmt_new(arena, STMT_HELPER, NULL);
+
+    block->helper = NEW(arena, Helper);
+    *block->helper = (Helper){.body = body, .locals = arena_list(arena)};
+    for (guint i = 0; i < unit->symbols->len && !unit->fragment; i++) {
+        Symbol *symbol = unit->symbols->pdata[i];
+
+        if (symbol->temporary && symbol_elements(symbol) < 0)
+            g_ptr_array_add(block->helper->locals, symbol);
+    }
+    return block->helper->locals->len > 0 ? block_of(arena, block) : body;
+}
+
+/* Puts the region in the place of its loop, which stays for when the region's tests fail. */
+static void install(const Region *region)
+{
+    Arena *arena = region->arena;
+    const Stmt *source = region->source;
+    const Expr *tests = expr_logical(arena, true);
+    Stmt *head = stmt_new(arena, STMT_CONTINUE, source);
+    Stmt *plain = stmt_rewrite(arena, source, NULL, NULL);
+    Block result = block_of(arena, head);
+
+    head->label = source->label;
+    head->comments = source->comments;
+    plain->label = 0;
+    plain->comments = NULL;
+    for (guint i = 0; i < region->tests->len; i++)
+        tests = expr_binary(arena, OP_AND, tests, region->tests->pdata[i]);
+    block_append(arena, &result,
+                 block_if(arena, source, tests, with_own_arrays(region, region->body),
+                          block_of(arena, plain)));
+    block_replace(arena, &region->unit->body, source, result);
+}
+
+static Status transform_file(const Options *options, int line, const Step *steps, guint count)
+{
+    Arena *arena = options->arena;
+    GPtrArray *file = arena_list(arena);
+
+    g_ptr_array_add(file, options->operands->pdata[0]);
+
+    const Program *program = load_program(options, file);
+    Region *region = program ? region_at(options, program, line) : NULL;
+
+    if (!region)
+        return STATUS_FAULT;
+    region->body.items[0]->comments = NULL;
+    for (guint i = 0; i < count; i++) {
+        Verdict verdict = take_step(region, steps[i], i > 0 ? &steps[i - 1] : NULL);
+
+        if (!verdict.allowed) {
+            Diagnostics *diagnostics = diagnostics_new(arena);
+
+            diagnose_error(diagnostics, verdict.span.file ? verdict.span : region->source->span,
+                           "cannot apply %s: %s", steps[i].transform->name, verdict.reason);
+            print_diagnostics(diagnostics);
+            return STATUS_FAULT;
+        }
+    }
+    install(region);
+
+    GString *text = arena_string(arena);
+
+    for (guint i = 0; i < program->units->len; i++) {
+        g_string_append(text, i > 0 ? "\n" : "");
+        fortran_print_unit(text, program->units->pdata[i]);
+    }
+    return write_output(options->output, text) ? STATUS_DONE : STATUS_FAULT;
+}
+
+static Status apply(Arena *arena, char **arguments)
+{
+    int line = 0;
+    gboolean list = false;
+    const GOptionEntry own[] = {
+        {"loop", 0, 0, G_OPTION_ARG_INT, &line, "The line of the loop's DO statement", "LINE"},
+        {"list", 0, 0, G_OPTION_ARG_NONE, &list, "Name the transforms", NULL},
+        G_OPTION_ENTRY_NULL,
+    };
+    const Options *options = options_parse(arena, &apply_command, own, arguments);
+
+    if (!options)
+        return STATUS_USAGE;
+    if (list)
+        return list_transforms(options);
+
+    const GPtrArray *words = options->operands;
+
+    if (words->len < 2 || line <= 0)
+        return usage_error(&apply_command, "%s is needed",
+                           words->len == 0 ? "a file"
+                           : line <= 0     ? "--loop, with the line of a DO statement,"
+                                           : "a transform");
+
+    Step *steps = NEW_ARRAY(arena, Step, words->len - 1);
+
+    for (guint i = 1; i < words->len; i++)
+        if (parse_step(words->pdata[i], &steps[i - 1]) != STATUS_DONE)
+            return STATUS_USAGE;
+    return transform_file(options, line, steps, words->len - 1);
+}
+
+const Command apply_command = {
+    .name = "apply",
+    .usage = "FILE --loop LINE TRANSFORM[=NUMBER]... | --list",
+    .summary = "Apply named transforms to a loop, and print the Fortran",
+    .example = "apply samples/reorder.loop --loop 2 reorder",
+    .run = apply,
+};

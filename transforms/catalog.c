@@ -1,0 +1,61 @@
+/* The table of transforms. */
+#include "transforms/catalog.h"
+
+#include "transforms/loop/transforms.h"
+
+#include <string.h>
+
+static const Transform transforms[] = {
+    {"reorder", "sort the statements so that dependences run forward", reorder_check,
+     .apply = reorder_apply},
+    {"expand", "give each trip its own copy of the scalars and work arrays that all reuse",
+     expand_check, .apply = expand_apply},
+    {"temporaries", "copy what is read before a backward antidependence overwrites it",
+     temporaries_check, .apply = temporaries_apply},
+    {"distribute", "make a loop of each cycle of dependences", distribute_check,
+     .apply = distribute_apply},
+    {"carry", "keep in scalars the values that flow through an array", carry_check,
+     .apply = carry_apply},
+    {"cascade", "compute running sums or products by shifting and adding", cascade_check,
+     cascade_apply, .final = true},
+    {"cyclic-reduction", "solve a first-order linear recurrence by shifting and adding",
+     cyclic_reduction_check, cyclic_reduction_apply, .final = true},
+    {"reverse", "run the trips in the opposite order", reverse_check, .apply = reverse_apply},
+    {"peel", "take the first trips out of the loop, or the last for a negative number",
+     .check_with = peel_check, .apply_with = peel_apply, .number = "TRIPS", .usual = 1},
+    {"split", "cut the range where a condition or a dependence turns, or below a value", split_check,
+     split_apply, split_at_check, split_at_apply, .number = "VALUE"},
+    {"unroll", "spell out every trip, or repeat the body", unroll_check, unroll_apply,
+     unroll_by_check, unroll_by_apply, .number = "FACTOR"},
+    {"reroll", "roll up a loop that was unrolled by hand", reroll_check, .apply = reroll_apply},
+    {"normalize", "count the trips from 1 in steps of 1", normalize_check, .apply = normalize_apply},
+    {"substitute", "put the values of INTEGER scalars in their places", substitute_check,
+     .apply = substitute_apply},
+    {"induction", "express steadily growing scalars by the DO variable", induction_check,
+     .apply = induction_apply},
+    {"unit-stride", "add a version for strides and steps of 1", unit_stride_check,
+     .apply = unit_stride_apply},
+    {"unswitch", "test an invariant condition before the loop", unswitch_check,
+     .apply = unswitch_apply},
+    {"branches", "turn CYCLE and SELECT CASE into IF and ELSE", branches_check,
+     .apply = branches_apply},
+    {"search", "end the loop by EXIT, and take its branch out afterwards", search_check,
+     .apply = search_apply},
+    {"inline", "put small routines and statement functions in the place of their calls",
+     inline_check, .apply = inline_apply},
+    {"complex-parts", "do COMPLEX arithmetic on the real and imaginary parts", complex_parts_check,
+     .apply = complex_parts_apply},
+};
+
+const Transform *catalog_entry(int index)
+{
+    return index < (int)G_N_ELEMENTS(transforms) ? &transforms[index] : NULL;
+}
+
+const Transform *catalog_find(const char *name)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(transforms); i++)
+        if (strcmp(transforms[i].name, name) == 0)
+            return &transforms[i];
+    return NULL;
+}
