@@ -41,7 +41,8 @@ static Status parse_step(const char *word, Step *step)
     if (parts[1] && !g_ascii_string_to_signed(parts[1], 10, -INT_MAX, INT_MAX, &number, NULL))
         return usage_error(&apply_command, "%s takes a whole number, not '%s'", transform->name,
                            parts[1]);
-    *step = (Step){transform, parts[1] || !transform->check, parts[1] ? (int)number : transform->usual};
+    *step =
+        (Step){transform, parts[1] || !transform->check, parts[1] ? (int)number : transform->usual};
     return STATUS_DONE;
 }
 

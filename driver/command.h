@@ -18,4 +18,5 @@ typedef struct {
     Status (*run)(Arena *arena, char **arguments);
 } Command;
 
-extern const Command translate_command, fc_command, run_command, bench_command, deps_command, apply_command;
+extern const Command translate_command, fc_command, run_command, bench_command, deps_command,
+    apply_command;

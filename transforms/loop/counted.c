@@ -52,7 +52,8 @@ static int match_step(Arena *arena, Block body, const GPtrArray *written, Count 
     int64_t step = 0;
 
     for (int i = 0; i < body.count; i++) {
-        if (!list_has(variables_written(arena, block_slice(body, i, i + 1)), count->counter->symbol))
+        if (!list_has(variables_written(arena, block_slice(body, i, i + 1)),
+                      count->counter->symbol))
             continue;
         if (place >= 0 || body.items[i]->kind != STMT_ASSIGN)
             return -1;
@@ -60,7 +61,8 @@ static int match_step(Arena *arena, Block body, const GPtrArray *written, Count 
     }
     if (place < 0)
         return -1;
-    count->step = integer_binary(arena, OP_SUBTRACT, body.items[place]->assign.value, count->counter);
+    count->step =
+        integer_binary(arena, OP_SUBTRACT, body.items[place]->assign.value, count->counter);
     if (expr_integer_value(count->step, &step))
         return step != 0 && (step > 0) == count->up ? place : -1;
     return count->up && expr_is_invariant(count->step, written) && expr_is_harmless(count->step)
@@ -86,7 +88,8 @@ static bool match_loop(Arena *arena, const Stmt *loop, Count *count)
         return false;
 
     const GPtrArray *written = variables_written(arena, body);
-    int step = match_test(arena, goes_on, written, count) ? match_step(arena, body, written, count) : -1;
+    int step =
+        match_test(arena, goes_on, written, count) ? match_step(arena, body, written, count) : -1;
 
     count->stepped_first = test == 1 && step == 0;
     count->tested_last = test > 0 && !count->stepped_first;
@@ -117,7 +120,8 @@ static const Expr *held(Arena *arena, Unit *unit, const Stmt *loop, const char *
 }
 
 /* The counter's value on entry. An assignment to it that ends `block` is taken from it. */
-static const Expr *start_of(Arena *arena, Unit *unit, const Stmt *loop, const Count *count, Block *block)
+static const Expr *start_of(Arena *arena, Unit *unit, const Stmt *loop, const Count *count,
+                            Block *block)
 {
     const Stmt *last = block->count > 0 ? block->items[block->count - 1] : NULL;
     const Symbol *counter = count->counter->symbol;
@@ -128,10 +132,12 @@ static const Expr *start_of(Arena *arena, Unit *unit, const Stmt *loop, const Co
         *block = block_slice(*block, 0, block->count - 1);
         return last->assign.value;
     }
-    return held(arena, unit, loop, arena_printf(arena, "%s_FIRST", counter->name), count->counter, block);
+    return held(arena, unit, loop, arena_printf(arena, "%s_FIRST", counter->name), count->counter,
+                block);
 }
 
-static void add_do_loop(Arena *arena, Unit *unit, const Stmt *loop, const Count *count, Block *block)
+static void add_do_loop(Arena *arena, Unit *unit, const Stmt *loop, const Count *count,
+                        Block *block)
 {
     const Symbol *counter = count->counter->symbol;
     const Expr *first = start_of(arena, unit, loop, count, block);

@@ -31,7 +31,8 @@ typedef struct {
 
 static Type type_of(const Value *value)
 {
-    return (Type){lane_is_real(value->type) ? TYPE_REAL : TYPE_INTEGER, lane_bytes(value->type), NULL};
+    return (Type){lane_is_real(value->type) ? TYPE_REAL : TYPE_INTEGER, lane_bytes(value->type),
+                  NULL};
 }
 
 static const Expr *element_of(const Scan *scan, const Value *access)
@@ -154,12 +155,20 @@ static Verdict find_scan(Region *region, Stmt *loop, Scan *scan)
         return decline(arena, span, "the loop is not one linear recurrence of the first order");
     if (region->strict_fp && !recurrence->exact)
         return decline(arena, span, "that would change the rounding, which --strict-fp keeps");
-    *scan = (Scan){region, arena, loop, recurrence->carried[0], NULL, recurrence->scale[0][0],
-                   recurrence->offset[0], recurrence_sole_operation(recurrence), NULL};
+    *scan = (Scan){region,
+                   arena,
+                   loop,
+                   recurrence->carried[0],
+                   NULL,
+                   recurrence->scale[0][0],
+                   recurrence->offset[0],
+                   recurrence_sole_operation(recurrence),
+                   NULL};
     if (!is_all_of_trip(scan, trip))
         return decline(arena, span, "the loop does more than its recurrence; distribute it first");
     if (!expr_of(scan, scan->scale) || !expr_of(scan, scan->term) ||
-        (scan->store && !(element_of(scan, scan->store) && expr_of(scan, scan->store->operands[1]))))
+        (scan->store &&
+         !(element_of(scan, scan->store) && expr_of(scan, scan->store->operands[1]))))
         return decline(arena, span, "the recurrence holds more than arithmetic");
     return verdict;
 }
@@ -230,14 +239,16 @@ static void add_levels(const Scan *scan, const Symbol *terms, const Symbol *scal
     Arena *arena = scan->arena;
     const Stmt *loop = scan->loop;
     const Expr *one = expr_integer(arena, INTEGER_TYPE, 1), *two = expr_plus(arena, one, 1);
-    const Expr *shift = expr_name(arena, unit_temporary(arena, scan->region->unit, "KSHIFT", one->type));
+    const Expr *shift =
+        expr_name(arena, unit_temporary(arena, scan->region->unit, "KSHIFT", one->type));
     const Expr *all_scales = scales ? expr_name(arena, scales) : NULL;
     Stmt *levels = stmt_new(arena, STMT_WHILE, loop);
     Block *level = &levels->repeat.body;
 
     block_add(arena, block,
               fold_in(scan, expr_element(arena, terms, &one),
-                      scales ? expr_element(arena, scales, &one) : NULL, expr_of(scan, scan->carried)));
+                      scales ? expr_element(arena, scales, &one) : NULL,
+                      expr_of(scan, scan->carried)));
     block_add(arena, block, stmt_assign(arena, loop, shift, one));
     block_add(arena, block, levels);
     levels->repeat.condition = expr_binary(arena, OP_LT, shift, terms->dimensions[0].upper);
@@ -249,7 +260,8 @@ static void add_levels(const Scan *scan, const Symbol *terms, const Symbol *scal
                   stmt_assign(arena, loop, all_scales,
                               expr_binary(arena, OP_MULTIPLY, all_scales,
                                           shifted(arena, scales, shift, false))));
-    block_add(arena, level, stmt_assign(arena, loop, shift, expr_binary(arena, OP_MULTIPLY, two, shift)));
+    block_add(arena, level,
+              stmt_assign(arena, loop, shift, expr_binary(arena, OP_MULTIPLY, two, shift)));
 }
 
 /* Hands the results to the loop's store and to its scalar. */
@@ -262,7 +274,8 @@ static void add_results(const Scan *scan, const Symbol *terms, Block *block)
 
     if (scan->store) {
         const Expr *value = expr_of(scan, scan->store->operands[1]);
-        Block body = block_of(arena, stmt_assign(arena, loop, element_of(scan, scan->store), value));
+        Block body =
+            block_of(arena, stmt_assign(arena, loop, element_of(scan, scan->store), value));
 
         if (expr_mentions(value, scalar))
             block_add(arena, &body, stmt_set(arena, loop, scalar, scan->running));
@@ -282,7 +295,8 @@ static void shift_and_add(Region *region, Stmt *loop, bool cascade)
         scan.operation = VALUE_CARRIED;
 
     Loop so_far = scan.loop->loop;
-    const Symbol *terms = new_vector(&scan, "TERMS"), *scales = cascade ? NULL : new_vector(&scan, "SCALES");
+    const Symbol *terms = new_vector(&scan, "TERMS"),
+                 *scales = cascade ? NULL : new_vector(&scan, "SCALES");
     const Expr *term = expr_of(&scan, scan.operation == VALUE_MULTIPLY ? scan.scale : scan.term);
 
     so_far.last = expr_name(arena, so_far.variable);
@@ -292,7 +306,8 @@ static void shift_and_add(Region *region, Stmt *loop, bool cascade)
 
     if (scales)
         block_add(arena, &body,
-                  stmt_assign(arena, loop, expr_element(arena, scales, &place), expr_of(&scan, scan.scale)));
+                  stmt_assign(arena, loop, expr_element(arena, scales, &place),
+                              expr_of(&scan, scan.scale)));
 
     Block result = block_of(arena, loop_with_body(arena, scan.loop, body));
 
@@ -301,7 +316,8 @@ static void shift_and_add(Region *region, Stmt *loop, bool cascade)
     add_results(&scan, terms, &result);
 
     /* Where carry has been at work, it has seen to the loop that makes no trip. */
-    region_replace(region, scan.loop, scan.loop == loop ? loop_guarded(region, loop, result) : result,
+    region_replace(region, scan.loop,
+                   scan.loop == loop ? loop_guarded(region, loop, result) : result,
                    cascade ? "cascade" : "cyclic-reduction");
 }
 

@@ -71,7 +71,8 @@ static VectorChoice choice_for(const Attempt *attempt, Stmt **loop)
     int64_t step = 0;
 
     if (!*loop)
-        return (VectorChoice){.verdict = decline(region->arena, region->source->span, "it has too few trips")};
+        return (VectorChoice){
+            .verdict = decline(region->arena, region->source->span, "it has too few trips")};
     if (complex_parts_check(region, *loop).allowed)
         *loop = rewritten_loop(region, *loop, complex_parts_apply);
     if (!expr_integer_value((*loop)->loop.step, &step) && normalize_check(region, *loop).allowed)
