@@ -197,23 +197,41 @@ static const Value *power(Builder *builder, const Expr *expr)
     return !product ? one : exponent < 0 ? divide(builder, one, product) : product;
 }
 
-/* The second operand is looked at only where the first leaves the answer open. A search reads
- * ahead, which it may do only for whole vectors. */
+/* An operand that the source looks at only if the condition holds. */
+static const Value *value_where(Builder *builder, const Value *condition, const Expr *expr)
+{
+    const Value *before = builder->path.condition;
+    guint known = builder->path.known->len;
+
+    builder->path.condition = value_binary(builder->graph, VALUE_AND, before, condition);
+
+    const Value *value = value_of(builder, expr);
+
+    g_ptr_array_set_size(builder->path.known, (int)known);
+    builder->path.condition = before;
+    return value;
+}
+
+static const Value *merge(Builder *builder, const Expr *expr)
+{
+    const Value *condition = value_of(builder, expr->operands[2]);
+    const Value *chosen = value_where(builder, condition, expr->operands[0]);
+
+    return value_select(
+        builder->graph, condition, chosen,
+        value_where(builder, value_unary(builder->graph, VALUE_NOT, condition), expr->operands[1]));
+}
+
+/* Fortran may evaluate both operands, but programs count on the first to protect the second. A
+ * search does evaluate both, since it can read ahead only in whole vectors. */
 static const Value *short_circuit(Builder *builder, const Expr *expr)
 {
     ValueGraph *graph = builder->graph;
-    const Value *left = value_of(builder, expr->operands[0]), *before = builder->path.condition;
+    const Value *left = value_of(builder, expr->operands[0]);
     const Value *open = expr->op == OP_AND ? left : value_unary(graph, VALUE_NOT, left);
-    guint known = builder->path.known->len;
+    const Value *right = builder->trip->exits ? value_of(builder, expr->operands[1])
+                                              : value_where(builder, open, expr->operands[1]);
 
-    if (!builder->trip->exits)
-        builder->path.condition = value_binary(graph, VALUE_AND, before, open);
-
-    const Value *right = value_of(builder, expr->operands[1]);
-
-    if (builder->path.condition != before)
-        g_ptr_array_set_size(builder->path.known, (int)known);
-    builder->path.condition = before;
     return value_binary(graph, expr->op == OP_AND ? VALUE_AND : VALUE_OR, left, right);
 }
 
@@ -394,8 +412,6 @@ static const Value *apply_intrinsic(Builder *builder, const Expr *expr, const Va
         return value_convert(graph, type, value_unary(graph, VALUE_FLOOR, a));
     case INTRINSIC_CEILING:
         return value_convert(graph, type, value_unary(graph, VALUE_CEILING, a));
-    case INTRINSIC_MERGE:
-        return value_select(graph, arguments[2], a, b);
     case INTRINSIC_SQRT:
         return value_unary(graph, VALUE_SQRT, harmless(builder, a));
     case INTRINSIC_ISNAN:
@@ -427,6 +443,8 @@ static const Value *intrinsic(Builder *builder, const Expr *expr)
 
     if (expr->intrinsic == INTRINSIC_AIMAG && is_complex_element(expr->operands[0]))
         return memory_load(builder, expr->operands[0], 1);
+    if (expr->intrinsic == INTRINSIC_MERGE)
+        return merge(builder, expr);
     if (expr->count > 0 && intrinsic_is_pure(expr->intrinsic)) {
         for (int i = 0; i < expr->count; i++)
             arguments[i] = value_of(builder, expr->operands[i]);
