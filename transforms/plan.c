@@ -53,10 +53,25 @@ static void leave_serial(const UnitPlanner *unit, const Stmt *loop, Verdict why)
     remark->obstacle = why.span.file ? why.span : loop->span;
 }
 
+/* NULL asks about any loop. */
+static bool was_unrolled(const Region *region, const Stmt *loop)
+{
+    for (guint i = 0; i < region->applied->len; i++) {
+        const Applied *applied = region->applied->pdata[i];
+
+        if ((!loop || applied->loop == loop) && g_str_equal(applied->transform, "unroll"))
+            return true;
+    }
+    return false;
+}
+
 static Verdict drafted_reason(const Attempt *attempt, const Stmt *loop)
 {
     const Remark *draft = planner_remark(&attempt->planner, loop);
 
+    if (!draft->reason && was_unrolled(attempt->planner.region, loop))
+        return decline(attempt->unit->arena, loop->span,
+                       "it is short, and is unrolled into the loop around it");
     if (draft->reason)
         return (Verdict){.span = draft->obstacle, .reason = draft->reason};
     return decline(attempt->unit->arena, loop->span, "its work is done by the loops made from it");
@@ -129,7 +144,8 @@ static Outcome plan_region(Attempt *attempt, Block *result)
     /* A dependence makes a better reason than a possible overlap, so a single loop is planned. */
     Gain gain = planner_block(planner, region->body, planner->options->threads);
 
-    if (!gain.outer && (!gain.inner || (!innermost && gain.missed))) {
+    if (!gain.outer &&
+        (!gain.inner || (!innermost && gain.missed && !was_unrolled(region, NULL)))) {
         block_walk(source, adopt_reason, attempt);
         return ONLY_INNERMOST;
     }

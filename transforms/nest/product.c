@@ -80,13 +80,9 @@ static bool has_reuse(Arena *arena, const Product *product)
 bool product_pattern(Arena *arena, const Stmt *const loops[3], Product *product)
 {
     *product = (Product){.nest = loops[0], .targets = arena_list(arena)};
-    for (int k = 0; k < 3; k++) {
-        int64_t trips = 0;
-
-        if (ABS(loop_step(loops[k])) != 1 ||
-            (expr_integer_value(loop_trips(arena, &loops[k]->loop), &trips) && trips < LEAST_TRIPS))
+    for (int k = 0; k < 3; k++)
+        if (ABS(loop_step(loops[k])) != 1 || loop_has_fewer_trips(arena, loops[k], LEAST_TRIPS))
             return false;
-    }
     return find_updates(arena, loops[2]->loop.body, product) &&
            assign_parts(arena, loops, product) && has_reuse(arena, product) &&
            !(product->guard && varies(product->guard, product->rows));

@@ -36,6 +36,13 @@ int64_t loop_step(const Stmt *loop)
     return expr_integer_value(loop->loop.step, &step) ? step : 0;
 }
 
+bool loop_has_fewer_trips(Arena *arena, const Stmt *loop, int64_t trips)
+{
+    int64_t own = 0;
+
+    return loop_constant_trips(arena, &loop->loop, &own) && own < trips;
+}
+
 bool bounds_mention(const Stmt *loop, const Symbol *variable)
 {
     return expr_mentions(loop->loop.first, variable) || expr_mentions(loop->loop.last, variable) ||

@@ -35,10 +35,9 @@ static bool belongs_innermost(Arena *arena, const GPtrArray *path)
 {
     const Stmt *outer = path->pdata[0], *inner = path->pdata[path->len - 1];
     int cost = memory_cost(arena, inner, outer->loop.variable);
-    int64_t trips = 0;
 
     if (path->len < 2 || cost == 0 || far_references(arena, inner, inner->loop.variable) == 0 ||
-        (expr_integer_value(loop_trips(arena, &outer->loop), &trips) && trips < LEAST_TRIPS))
+        loop_has_fewer_trips(arena, outer, LEAST_TRIPS))
         return false;
     for (guint i = 1; i < path->len; i++) {
         int other = memory_cost(arena, inner, ((const Stmt *)path->pdata[i])->loop.variable);

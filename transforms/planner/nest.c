@@ -58,9 +58,9 @@ static void explain_outer(Setting setting, const Stmt *loop)
 
 static void plan_loop(Setting setting, Stmt *loop)
 {
-    static Strategy *const strategies[] = {try_shortening,     try_threads, try_time_tiles,
-                                           try_register_tiles, try_fusion,  try_reordering,
-                                           try_outer_vectors,  try_jam};
+    static Strategy *const strategies[] = {try_threads, try_time_tiles, try_register_tiles,
+                                           try_fusion,  try_reordering, try_outer_vectors,
+                                           try_jam};
 
     if (!block_has(loop->loop.body, STMT_DO)) {
         if (!plan_innermost(setting, loop) && !try_threads(setting, loop))

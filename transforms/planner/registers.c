@@ -10,9 +10,8 @@
 
 enum {
     TRIANGLE_STRIP = 24,
+    LEAST_TRIPS = 4, /* of a loop with constant bounds */
     SUM_TILE = 192,
-    SHORT_TRIPS = 5,       /* a loop of no more is unrolled completely */
-    MOST_UNROLLED = 40,    /* statements, after that */
     MOST_JAMMED = 48,      /* references, after jamming */
     MOST_JAMMED_SIZE = 16, /* statements, before it */
 };
@@ -150,83 +149,6 @@ bool try_register_tiles(Setting setting, Stmt *loop)
     return true;
 }
 
-/* ---- Short loops ---- */
-
-static bool is_short(Arena *arena, const Stmt *loop)
-{
-    int64_t trips = 0;
-
-    return expr_integer_value(loop_trips(arena, &loop->loop), &trips) && trips <= SHORT_TRIPS;
-}
-
-/* The statements that the block has with its loops unrolled; more than may be, if one is long. */
-static int64_t unrolled_size(Arena *arena, Block block)
-{
-    int64_t size = 0, trips = 1;
-
-    for (int i = 0; i < block.count && size <= MOST_UNROLLED; i++) {
-        const Stmt *stmt = block.items[i];
-
-        if (stmt->kind == STMT_DO && is_short(arena, stmt) &&
-            expr_integer_value(loop_trips(arena, &stmt->loop), &trips))
-            size += MAX(trips, 0) * unrolled_size(arena, stmt->loop.body);
-        else if (stmt->kind == STMT_DO || stmt->kind == STMT_WHILE)
-            size += MOST_UNROLLED + 1;
-        else
-            size += stmt->kind != STMT_CONTINUE;
-        for (int k = 0; stmt->kind != STMT_DO && stmt_block(stmt, k); k++)
-            size += unrolled_size(arena, *stmt_block(stmt, k));
-    }
-    return size;
-}
-
-/* Unrolls the short loops within a long one, which is then innermost. */
-static bool shorten(Region *region, const Stmt *loop)
-{
-    Arena *arena = region->arena;
-    GPtrArray *inner = block_loops(arena, loop->loop.body);
-
-    if (is_short(arena, loop) || inner->len == 0 ||
-        unrolled_size(arena, loop->loop.body) > MOST_UNROLLED)
-        return false;
-    for (guint i = 0; i < inner->len; i++)
-        if (!unroll_check(region, inner->pdata[i]).allowed)
-            return false;
-    for (guint i = 0; i < inner->len; i++)
-        unroll_apply(region, inner->pdata[i]);
-    return true;
-}
-
-bool try_shortening(Setting setting, Stmt *loop)
-{
-    Region *region = setting.planner->region;
-    GPtrArray *loops = block_loops(region->arena, block_of(region->arena, loop));
-    bool shortened = false;
-
-    for (guint i = 0; i < loops->len; i++) {
-        Stmt *candidate = loops->pdata[i];
-        GPtrArray *inner = block_loops(region->arena, candidate->loop.body);
-
-        if (!shorten(region, candidate))
-            continue;
-        shortened = true;
-        for (guint k = 0; k < inner->len; k++)
-            planner_explain(setting.planner, inner->pdata[k],
-                            decline(region->arena, ((const Stmt *)inner->pdata[k])->span,
-                                    "it is short, and is unrolled into the %s loop",
-                                    candidate->loop.variable->name));
-    }
-    if (shortened) {
-        Gain within = {.speedup = 1}, *gain = setting.gain;
-
-        setting.gain = &within;
-        plan_loops(setting, block_of(region->arena, loop));
-        *gain = (Gain){gain->inner || within.inner, gain->outer || within.outer || within.inner,
-                       gain->missed || within.missed, MAX(gain->speedup, within.speedup)};
-    }
-    return shortened;
-}
-
 /* ---- Vectors across an outer loop ---- */
 
 /* Each lane runs the inner loops for one trip, so no sum is regrouped and no recurrence matters. */
@@ -279,7 +201,8 @@ bool try_outer_vectors(Setting setting, Stmt *loop)
     GPtrArray *path = heaviest_path(region, loop);
     Stmt *inner = last_of(path);
 
-    if (path->len < 2 || is_short(region->arena, loop) || !is_chained(region, inner))
+    if (path->len < 2 || loop_has_fewer_trips(region->arena, loop, LEAST_TRIPS) ||
+        !is_chained(region, inner))
         return false;
     if (far_references(region->arena, inner, loop->loop.variable) == 0)
         return vectorize_outer(setting, loop);
@@ -313,7 +236,8 @@ static int jam_factor(const Region *region, const Stmt *loop, const Stmt *inner)
     int factor = 4 * references <= MOST_JAMMED ? 4 : 2;
 
     if (factor * references > MOST_JAMMED || block_size(loop->loop.body) > MOST_JAMMED_SIZE ||
-        is_short(arena, loop) || loop_step(loop) == 0 || !has_reuse(arena, loop, inner))
+        loop_has_fewer_trips(arena, loop, LEAST_TRIPS) || loop_step(loop) == 0 ||
+        !has_reuse(arena, loop, inner))
         return 0;
     return jam_check(region, loop, factor).allowed ? factor : 0;
 }

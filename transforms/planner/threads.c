@@ -15,13 +15,6 @@ enum {
     MOST_GRAIN = 64,
 };
 
-static bool has_few_trips(Arena *arena, const Stmt *loop)
-{
-    int64_t trips = 0;
-
-    return expr_integer_value(loop_trips(arena, &loop->loop), &trips) && trips < LEAST_TRIPS;
-}
-
 typedef struct {
     const Planner *planner;
     const Stmt *cut;
@@ -122,7 +115,8 @@ bool try_threads(Setting setting, Stmt *loop)
     for (guint i = 0; i < path->len; i++) {
         Stmt *cut = path->pdata[i];
 
-        if (!has_few_trips(arena, cut) && share_check(region, loop, cut).allowed) {
+        if (!loop_has_fewer_trips(arena, cut, LEAST_TRIPS) &&
+            share_check(region, loop, cut).allowed) {
             share(setting, loop, cut, balance_of(cut, path, work), work);
             if (cut != loop)
                 planner_explain(
@@ -153,11 +147,9 @@ bool try_time_tiles(Setting setting, Stmt *loop)
     Region *region = planner->region;
     Arena *arena = region->arena;
     Wavefront wavefront;
-    int64_t steps = 0;
 
     if (setting.in_tile || setting.blocked || setting.reordered ||
-        (expr_integer_value(loop_trips(arena, &loop->loop), &steps) && steps < 2) ||
-        !wavefront_check(region, loop, &wavefront).allowed)
+        loop_has_fewer_trips(arena, loop, 2) || !wavefront_check(region, loop, &wavefront).allowed)
         return false;
 
     Work work = work_of(arena, loop->loop.body);
