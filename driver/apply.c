@@ -5,7 +5,7 @@
 #include "frontend/print.h"
 #include "frontend/walk.h"
 #include "transforms/catalog.h"
-#include "transforms/loops.h"
+#include "transforms/nest/shape.h"
 
 typedef struct {
     const Transform *transform;
@@ -141,6 +141,38 @@ static void install(const Region *region)
     block_replace(arena, &region->unit->body, source, result);
 }
 
+/* Runs a step that joins the region's loop and the next. What follows the pair is what follows the
+ * second, so that is the source of their region. Leaves in `*region` a new one for the result. */
+static Verdict take_step_on_pair(const Program *program, Region **region, Step step)
+{
+    Arena *arena = (*region)->arena;
+    Unit *unit = (*region)->unit;
+    const Stmt *first = (*region)->source, *second = stmt_after(unit->body, first);
+
+    if (!second || second->kind != STMT_DO || second->label)
+        return take_step(*region, step, NULL);
+
+    Region *pair = region_new(arena, (*region)->facts, unit, second, (*region)->strict_fp);
+    Block both = (*region)->body;
+
+    block_append(arena, &both, pair->body);
+    pair->body = both;
+
+    Verdict verdict = take_step(pair, step, NULL);
+
+    if (verdict.allowed) {
+        Stmt *joined = first_loop(pair->body);
+
+        joined->label = first->label;
+        joined->comments = first->comments;
+        block_replace(arena, &unit->body, second, NO_STATEMENTS);
+        block_replace(arena, &unit->body, first, pair->body);
+        *region = region_new(arena, facts_new(arena, program), unit, joined, pair->strict_fp);
+        (*region)->body.items[0]->comments = NULL;
+    }
+    return verdict;
+}
+
 static Status transform_file(const Options *options, int line, const Step *steps, guint count)
 {
     Arena *arena = options->arena;
@@ -155,7 +187,9 @@ static Status transform_file(const Options *options, int line, const Step *steps
         return STATUS_FAULT;
     region->body.items[0]->comments = NULL;
     for (guint i = 0; i < count; i++) {
-        Verdict verdict = take_step(region, steps[i], i > 0 ? &steps[i - 1] : NULL);
+        bool pair = steps[i].transform->takes_next && region->applied->len == 0;
+        Verdict verdict = pair ? take_step_on_pair(program, &region, steps[i])
+                               : take_step(region, steps[i], i > 0 ? &steps[i - 1] : NULL);
 
         if (!verdict.allowed) {
             Diagnostics *diagnostics = diagnostics_new(arena);

@@ -2,8 +2,30 @@
 #include "transforms/catalog.h"
 
 #include "transforms/loop/transforms.h"
+#include "transforms/nest/transforms.h"
 
 #include <string.h>
+
+/* The planner goes on with the loop that these return; here it is found again. */
+static void interchange(Region *region, Stmt *loop)
+{
+    interchange_apply(region, loop);
+}
+
+static void fuse(Region *region, Stmt *loop)
+{
+    fuse_apply(region, loop);
+}
+
+static void tile(Region *region, Stmt *loop, int size)
+{
+    tile_apply(region, loop, size);
+}
+
+static void jam(Region *region, Stmt *loop, int factor)
+{
+    jam_apply(region, loop, factor);
+}
 
 static const Transform transforms[] = {
     {"reorder", "sort the statements so that dependences run forward", reorder_check,
@@ -46,6 +68,15 @@ static const Transform transforms[] = {
      inline_check, .apply = inline_apply},
     {"complex-parts", "do COMPLEX arithmetic on the real and imaginary parts", complex_parts_check,
      .apply = complex_parts_apply},
+    {"interchange", "swap the loop and the one that is its body", interchange_check,
+     .apply = interchange},
+    {"fuse", "join the loop and the one that follows it", fuse_check, fuse, .takes_next = true},
+    {"skew", "shift the inner loop's range by a multiple of this loop's variable",
+     .check_with = skew_check, .apply_with = skew_apply, .number = "FACTOR", .usual = 1},
+    {"tile", "cut the loop, and the one that is its body, into strips", .check_with = tile_check,
+     .apply_with = tile, .number = "SIZE", .usual = 32},
+    {"jam", "unroll an outer loop and fuse the copies of its inner loops", .check_with = jam_check,
+     .apply_with = jam, .number = "FACTOR", .usual = 2},
 };
 
 const Transform *catalog_entry(int index)

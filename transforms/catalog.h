@@ -21,7 +21,8 @@ typedef struct {
     const char *number; /* what the number is, for --list: "SIZE" */
     int usual;          /* the number for NAME alone, where `check` is NULL */
 
-    bool final; /* its result is for printing: no transform can follow it */
+    bool takes_next; /* the region must hold the following loop too */
+    bool final;      /* its result is for printing: no transform can follow it */
 } Transform;
 
 /* In the order of `--list`; NULL after the last. */

@@ -457,6 +457,14 @@ static const Expr *bound(Ranges *ranges, const Scope *scope, const Expr *expr, E
 
         if (slope)
             return over_loop(ranges, at, expr, slope, end);
+
+        /* The terms of a packed triangle's J*(J-1)/2 - N*J, bounded apart, would be far too wide.
+         */
+        const Expr *whole =
+            at && expr_has(expr, EXPR_CONVERT) ? by_pass(ranges, at, expr, end) : NULL;
+
+        if (whole)
+            return whole;
     }
     return by_terms(ranges, scope, affine_of(arena, expr), expr->type, end);
 }

@@ -10,22 +10,6 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 
-static Stmt *next_in(Block block, const Stmt *stmt)
-{
-    for (int i = 0; i < block.count; i++) {
-        if (block.items[i] == stmt) {
-            while (++i < block.count)
-                if (block.items[i]->kind != STMT_CONTINUE)
-                    return block.items[i];
-            return NULL;
-        }
-        for (int k = 0; stmt_block(block.items[i], k); k++)
-            if (block_contains(*stmt_block(block.items[i], k), stmt))
-                return next_in(*stmt_block(block.items[i], k), stmt);
-    }
-    return NULL;
-}
-
 static bool same_bounds(Arena *arena, const Loop *a, const Loop *b)
 {
     const Expr *pairs[][2] = {{a->first, b->first}, {a->last, b->last}, {a->step, b->step}};
@@ -100,7 +84,7 @@ static Verdict check_dependences(const Region *region, const Stmt *first, const 
 Verdict fuse_check(const Region *region, const Stmt *loop)
 {
     Arena *arena = region->arena;
-    const Stmt *next = next_in(region->body, loop);
+    const Stmt *next = stmt_after(region->body, loop);
 
     if (!next || next->kind != STMT_DO || next->label)
         return decline(arena, loop->span, "no DO loop follows it directly");
@@ -122,7 +106,7 @@ Verdict fuse_check(const Region *region, const Stmt *loop)
 
 Stmt *fuse_apply(Region *region, Stmt *loop)
 {
-    const Stmt *next = next_in(region->body, loop);
+    const Stmt *next = stmt_after(region->body, loop);
     Stmt *both = fused(region->arena, loop, next);
 
     region_replace(region, next, NO_STATEMENTS, "fuse");

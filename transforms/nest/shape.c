@@ -29,6 +29,22 @@ Stmt *loop_child(const Stmt *loop)
     return only && only->kind == STMT_DO ? only : NULL;
 }
 
+Stmt *stmt_after(Block block, const Stmt *stmt)
+{
+    for (int i = 0; i < block.count; i++) {
+        if (block.items[i] == stmt) {
+            while (++i < block.count)
+                if (block.items[i]->kind != STMT_CONTINUE)
+                    return block.items[i];
+            return NULL;
+        }
+        for (int k = 0; stmt_block(block.items[i], k); k++)
+            if (block_contains(*stmt_block(block.items[i], k), stmt))
+                return stmt_after(*stmt_block(block.items[i], k), stmt);
+    }
+    return NULL;
+}
+
 int64_t loop_step(const Stmt *loop)
 {
     int64_t step = 0;

@@ -6,9 +6,10 @@
 
 /* ---- Loops ---- */
 
-Stmt *block_only(Block block);       /* its one statement, not counting CONTINUEs; else NULL */
-Stmt *loop_child(const Stmt *loop);  /* the DO loop that is all of its body; else NULL */
-int64_t loop_step(const Stmt *loop); /* 0 unless it is constant */
+Stmt *block_only(Block block);      /* its one statement, not counting CONTINUEs; else NULL */
+Stmt *loop_child(const Stmt *loop); /* the DO loop that is all of its body; else NULL */
+Stmt *stmt_after(Block block, const Stmt *stmt); /* in its own block, at any depth; or NULL */
+int64_t loop_step(const Stmt *loop);             /* 0 unless it is constant */
 bool loop_has_fewer_trips(Arena *arena, const Stmt *loop, int64_t trips); /* always */
 bool bounds_mention(const Stmt *loop, const Symbol *variable);
 

@@ -10,6 +10,7 @@
 #include "analysis/access.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/nest/shape.h"
 #include "transforms/outline.h"
 #include "transforms/planner/eligible.h"
 #include "transforms/planner/nest.h"
@@ -89,7 +90,9 @@ static Block plan_passes(const Planner *planner, Block passes, const Expr *tests
     region.body = block_of(arena, place);
     block_add(arena, &region.body, stmt_if(arena, NULL, tests, NO_STATEMENTS, NO_STATEMENTS));
     region.applied = arena_list(arena);
-    planner_block(&own, passes, planner->options->threads);
+    for (int i = 0; i < passes.count; i++)
+        if (block_elements(arena, block_slice(passes, i, i + 1))->len > 0)
+            planner_block(&own, block_slice(passes, i, i + 1), planner->options->threads);
 
     Helper *helper = outline(&region, place, place->branch.then, NULL,
                              outline_name(&region, region.source, "reach"),

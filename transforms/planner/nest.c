@@ -56,6 +56,19 @@ static void explain_outer(Setting setting, const Stmt *loop)
     planner_explain(planner, loop, verdict);
 }
 
+/* Whether an innermost loop is about as long as a loop around it, or shorter: it is one side of a
+ * triangle or a band. That is too short for threads of its own. */
+static bool is_side_of_square(const Region *region, const Stmt *loop)
+{
+    GPtrArray *around = region_loops_around(region, loop);
+
+    for (guint i = 0; i < around->len; i++)
+        if (bounds_mention(loop, ((const Stmt *)around->pdata[i])->loop.variable) &&
+            expr_is_harmless(loop_trips(region->arena, &loop->loop)))
+            return true;
+    return false;
+}
+
 static void plan_loop(Setting setting, Stmt *loop)
 {
     static Strategy *const strategies[] = {try_threads, try_time_tiles, try_register_tiles,
@@ -63,6 +76,7 @@ static void plan_loop(Setting setting, Stmt *loop)
                                            try_jam};
 
     if (!block_has(loop->loop.body, STMT_DO)) {
+        setting.threads &= !is_side_of_square(setting.planner->region, loop);
         if (!plan_innermost(setting, loop) && !try_threads(setting, loop))
             setting.gain->missed = true;
         return;

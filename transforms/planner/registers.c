@@ -13,6 +13,7 @@ enum {
     LEAST_TRIPS = 4, /* of a loop with constant bounds */
     SUM_TILE = 192,
     MOST_JAMMED = 48,      /* references, after jamming */
+    COMPLEX_WEIGHT = 7,    /* its arithmetic, not its load, is what takes the time */
     MOST_JAMMED_SIZE = 16, /* statements, before it */
 };
 
@@ -232,7 +233,13 @@ static bool has_reuse(Arena *arena, const Stmt *loop, const Stmt *inner)
 static int jam_factor(const Region *region, const Stmt *loop, const Stmt *inner)
 {
     Arena *arena = region->arena;
-    int references = (int)block_elements(arena, inner->loop.body)->len;
+    GPtrArray *elements = block_elements(arena, inner->loop.body);
+    int references = 0;
+
+    for (guint i = 0; i < elements->len; i++)
+        references += ((const Access *)elements->pdata[i])->variable->type.base == TYPE_COMPLEX
+                          ? COMPLEX_WEIGHT
+                          : 1;
     int factor = 4 * references <= MOST_JAMMED ? 4 : 2;
 
     if (factor * references > MOST_JAMMED || block_size(loop->loop.body) > MOST_JAMMED_SIZE ||
