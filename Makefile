@@ -44,11 +44,13 @@ race:
 	benchmarks/race/race --doall $(BUILD)/doall $(RACE)
 
 # `make tidy` runs clang-tidy on each C file that has changed since it last passed.
+# Unbounded, its analyzer would take longer than the rest of CI together.
 TIDY_SOURCES := $(SOURCES) $(wildcard driver/*.c tests/harness/*.c benchmarks/*/*.c $(TESTS))
 tidy: $(TIDY_SOURCES:%.c=$(BUILD)/%.tidy)
 
 $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
-	clang-tidy --quiet $< -- -std=c11 $(WARNINGS) $(CPPFLAGS) -fno-caret-diagnostics
+	clang-tidy --quiet $< -- -std=c11 $(WARNINGS) $(CPPFLAGS) -fno-caret-diagnostics \
+	    -Xclang -analyzer-config -Xclang max-nodes=10000
 	@touch $@
 
 $(BUILD)/doall: $(DRIVER) $(BUILD)/compiler.a

@@ -2,10 +2,12 @@
 #include "driver/output.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "driver/interrupts.h"
 
@@ -18,13 +20,6 @@ bool complain(const char *format, ...)
 
     fprintf(stderr, "doall: error: %s\n", message);
     return false;
-}
-
-const char *error_cause(const GError *error)
-{
-    const char *last = g_strrstr(error->message, ": ");
-
-    return last ? last + strlen(": ") : error->message;
 }
 
 void print_diagnostics(Diagnostics *diagnostics)
@@ -49,28 +44,32 @@ bool output_spares_inputs(const char *output, const GPtrArray *inputs)
     return true;
 }
 
-/* A device or a pipe cannot be replaced, only written to. */
-static bool write_in_place(const char *path, const GString *text)
+/* Closes the descriptor, which may be -1. False, with errno set, on failure. */
+static bool write_all(int descriptor, const GString *text)
 {
-    FILE *stream = fopen(path, "w");
+    FILE *stream = descriptor < 0 ? NULL : fdopen(descriptor, "w");
     bool written = stream && fwrite(text->str, 1, text->len, stream) == text->len;
 
-    if ((stream && fclose(stream) != 0) || !written)
-        return complain("cannot write '%s': %s", path, strerror(errno));
-    return true;
+    return stream && fclose(stream) == 0 && written;
 }
 
+/* g_file_set_contents would also wait for the disk, which takes longer than a translation. */
 static bool replace_file(const char *path, const GString *text)
 {
-    g_autofree char *linked = realpath(path, NULL);
-    g_autoptr(GError) error = NULL;
     g_auto(HeldInterrupts) held = hold_interrupts();
+    g_autofree char *linked = realpath(path, NULL);
+    const char *target = linked ? linked : path;
+    g_autofree char *sibling = g_strconcat(target, ".XXXXXX", NULL);
+    int descriptor = g_mkstemp_full(sibling, O_WRONLY, 0666);
 
-    if (!g_file_set_contents_full(
-            linked ? linked : path, text->str, (gssize)text->len,
-            G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0666, &error))
-        return complain("cannot write '%s': %s", path, error_cause(error));
-    return true;
+    if (write_all(descriptor, text) && rename(sibling, target) == 0)
+        return true;
+
+    int cause = errno;
+    if (descriptor >= 0)
+        unlink(sibling);
+    errno = cause;
+    return false;
 }
 
 bool write_output(const char *path, const GString *text)
@@ -81,7 +80,9 @@ bool write_output(const char *path, const GString *text)
         fwrite(text->str, 1, text->len, stdout); /* main looks for a failure */
         return true;
     }
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
-        return write_in_place(path, text);
-    return replace_file(path, text);
+    /* A device or a pipe cannot be replaced, only written to. */
+    bool special = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    if (special ? write_all(open(path, O_WRONLY), text) : replace_file(path, text))
+        return true;
+    return complain("cannot write '%s': %s", path, strerror(errno));
 }

@@ -7,9 +7,6 @@
  * Returns false, for the caller to pass on. */
 bool complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-/* The system's words at the end of one of GLib's messages, such as "Permission denied". */
-const char *error_cause(const GError *error);
-
 /* Prints what has been collected on standard error, and empties it. */
 void print_diagnostics(Diagnostics *diagnostics);
 

@@ -1,19 +1,22 @@
 /* Making and removing a temporary folder. */
 #include "driver/scratch.h"
 
+#include <errno.h>
 #include <ftw.h>
 #include <stdio.h>
+#include <string.h>
 
 #include "driver/output.h"
 
 ScratchFolder scratch_folder_new(void)
 {
-    g_autoptr(GError) error = NULL;
     ScratchFolder folder = {.held = hold_interrupts()};
 
-    folder.path = g_dir_make_tmp("doall-XXXXXX", &error);
-    if (!folder.path)
-        complain("cannot make a folder in '%s': %s", g_get_tmp_dir(), error_cause(error));
+    folder.path = g_build_filename(g_get_tmp_dir(), "doall-XXXXXX", NULL);
+    if (!g_mkdtemp(folder.path)) {
+        complain("cannot make a folder in '%s': %s", g_get_tmp_dir(), strerror(errno));
+        g_clear_pointer(&folder.path, g_free);
+    }
     return folder;
 }
 

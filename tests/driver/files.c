@@ -23,7 +23,12 @@ TEST(a_failure_leaves_the_old_output)
     write_file("old", "old\n");
     CU_ASSERT_EQUAL(run(test, "doall translate bad.f -o old").status, 1);
     CU_ASSERT_EQUAL(run(test, "doall fc -c bad.f -o old").status, 1);
+    write_file("hello.f", hello);
+    expect_contains("the message on a full disk",
+                    run(test, "trap '' XFSZ; ulimit -f 1; doall translate hello.f -o old").err,
+                    "cannot write 'old'");
     expect_text("the output", read_file(test, "old"), "old\n");
+    expect_text("the folder", run_ok(test, "ls"), "bad.f\nhello.f\nold\n");
 }
 
 TEST(links_and_pipes_are_written_through)
