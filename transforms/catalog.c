@@ -56,6 +56,8 @@ static const Transform transforms[] = {
      .apply = substitute_apply},
     {"induction", "express steadily growing scalars by the DO variable", induction_check,
      .apply = induction_apply},
+    {"overlay", "spell vectors that share storage as one of them", overlay_check,
+     .apply = overlay_apply},
     {"unit-stride", "add a version for strides and steps of 1", unit_stride_check,
      .apply = unit_stride_apply},
     {"unswitch", "test an invariant condition before the loop", unswitch_check,

@@ -134,6 +134,13 @@ Verdict loop_check_plain_or_exits(const Region *region, const Stmt *loop)
     return check_plain(region, loop, true);
 }
 
+Verdict loop_check_unit_step(const Region *region, const Stmt *loop)
+{
+    if (!expr_is_integer(loop->loop.step, 1) && !expr_is_integer(loop->loop.step, -1))
+        return decline(region->arena, loop->span, "the step is neither 1 nor -1");
+    return loop_check_plain(region, loop);
+}
+
 bool loop_is_innermost(const Stmt *loop)
 {
     return !block_has(loop->loop.body, STMT_DO) && !block_has(loop->loop.body, STMT_WHILE);

@@ -10,6 +10,7 @@
  * assignments, IFs and DO loops: no call, I/O, label or branch out of a trip. */
 Verdict loop_check_plain(const Region *region, const Stmt *loop);
 Verdict loop_check_plain_or_exits(const Region *region, const Stmt *loop); /* EXIT may end it */
+Verdict loop_check_unit_step(const Region *region, const Stmt *loop);      /* plain, by 1 or -1 */
 Verdict block_check_plain(Arena *arena, Block block);                      /* as a body */
 
 bool loop_is_innermost(const Stmt *loop);

@@ -5,6 +5,7 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/guard/premises.h"
+#include "transforms/loop/transforms.h"
 #include "transforms/planner/eligible.h"
 #include "transforms/planner/fast_form.h"
 #include "transforms/planner/inner.h"
@@ -211,6 +212,8 @@ static UnitPlan *plan_unit(Arena *arena, const Plan *plan, Unit *unit)
 {
     UnitPlanner planner = {arena, plan, NEW(arena, UnitPlan), arena_map(arena)};
 
+    if (plan->options.optimize)
+        unit_count_loops(arena, unit);
     *planner.result = (UnitPlan){.unit = unit, .body = unit->body, .remarks = arena_list(arena)};
     add_remarks(&planner, unit->body, 1);
     if (plan->options.optimize)

@@ -10,6 +10,8 @@
 enum { CASE_LINE = 6 };
 const char *case_routine(const Test *test, size_t number, const char *statements);
 
+#define LOOP(range, body) "DO I = " range "\n" body "\nEND DO"
+
 const char *cases_main_program(const Test *test, size_t count);
 
 /* Compares the two outputs line by line, and names the case of each difference. */

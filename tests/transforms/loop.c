@@ -9,10 +9,8 @@ typedef struct {
     const char *expected; /* a part of the result, or of the refusal */
 } Row;
 
-#define LOOP(range, body) "DO I = " range "\n" body "\nEND DO"
-
 static const Row accepted[] = {
-    {"reorder", LOOP("2, N", "A(I) = B(I-1)\nB(I) = 2*C(I)"), "2*C(I)\n    A(I) = B(I-1)"},
+    {"reorder", LOOP("2, N", "A(I) = B(I-1)\nB(I) = 2*C(I)"), "2.0*C(I)\n    A(I) = B(I-1)"},
     {"expand", LOOP("1, N", "T = A(I)\nA(I) = B(I)\nB(I) = T"), "IF (N >= 1) T = T_X(N)"},
     {"expand distribute", LOOP("N, 1, -INC", "T = A(I)\nB(I) = T"), "END DO\n    DO I"},
     {"expand", "REAL V(2)\n" LOOP("1, N", "V(1) = A(I)\nV(2) = B(I)\nC(I) = V(1)*V(2)"),
@@ -48,7 +46,7 @@ static const Row accepted[] = {
     {"split", LOOP("1, N", "A(I) = B(MODULO(I-2+N,N)+1)"), "A(I) = B(I-1)"},
     {"split split", LOOP("1, N", "A(I) = B(MIN(I+1,N)) - B(MAX(I-1,1))"), "B(I+1) - B(I-1)"},
     {"split=3", LOOP("1, N", "A(I) = A(I-1)"), "DO I = 3, N"},
-    {"unroll", LOOP("3, 1, -1", "S = S*2 + A(I)"), "S = S*2 + A(2)"},
+    {"unroll", LOOP("3, 1, -1", "S = S*2 + A(I)"), "S = S*2.0 + A(2)"},
     {"unroll=3", LOOP("1, N, INC", "S = S*2 + A(I)"), "DO I = I, N, INC"},
     {"reroll", LOOP("K, N, 2", "A(I) = A(I-1) + I\nA(I+1) = A(I) + (I + 1)"),
      "A(I) = A(I-1) + I\n  END"},
@@ -61,6 +59,10 @@ static const Row accepted[] = {
     {"induction", LOOP("1, N, 1", "K = K + I\nIP(I) = K"), "/2_8"},
     {"induction", LOOP("1, N", "IF (B(I) > 0) THEN\nJ = J + 1\nA(J) = 1\nELSE\nJ = 1 + J\nEND IF"),
      "MAX(N, 0)"},
+    {"overlay",
+     "REAL U(0:99), V(90)\nEQUIVALENCE (U(5), V)\nDATA U /100*1/\n" LOOP(
+         "1, N", "V(I) = U(I) + V(I+1)") "\nS = U(9)",
+     "U(I+4) = U(I) + U(I+5)"},
     {"unit-stride", LOOP("1, N", "A(I*INC) = B(I)"), "A(I) = B(I)"},
     {"unswitch", LOOP("1, N", "IF (A(I) > 0 .AND. Q) A(I) = 0\nB(I) = 1"), "IF (Q) THEN"},
     {"unswitch", LOOP("1, N", "IF (C(K) > 0) A(I) = 0"), "IF (N >= 1) THEN"},
@@ -74,11 +76,20 @@ static const Row accepted[] = {
      LOOP("1, N", "IF (A(I) > 4) GO TO 9\nIF (B(I) > 7) RETURN\nC(I) = 0") "\nK = 0\n9 J = I",
      "IF (FOUND == 2) RETURN"},
     {"inline", "F(X, Y) = X*Y - T\n" LOOP("1, N", "A(I) = 2*F(F(B(I), S), C(I) + 1)"),
-     "2*((B(I)*S - T)*(C(I) + 1) - T)"},
-    {"inline", LOOP("1, N", "A(I) = SLOPE(B(I) - 1) + SLOPE(C(I))") "\nEND\n" "FUNCTION SLOPE(X)\nDATA HALF /0.5/\nSLOPE = 0\nIF (X < 0) RETURN\nSLOPE = "
-     "HALF*TWICE(X)\nEND\n"
-     "FUNCTION TWICE(X)\nTWICE = X + X", "A(I) = SLOPE2 + SLOPE3"},
-    {"inline", LOOP("1, N", "CALL TURN(G(1,I), A, S, S, I)") "\nEND\n" "SUBROUTINE TURN(V, U, X, Y, L)\nREAL V(2), U(0:*)\nX = X + 1\nU(L) = V(2)\nV(1) = Y", "A(I-60) = G(2,I)"},
+     "2.0*((B(I)*S - T)*(C(I) + 1.0) - T)"},
+    {"inline",
+     LOOP("1, N",
+          "A(I) = SLOPE(B(I) - 1) + SLOPE(C(I))") "\nEND\n"
+                                                  "FUNCTION SLOPE(X)\nDATA HALF /0.5/\nSLOPE = "
+                                                  "0\nIF (X < 0) RETURN\nSLOPE = "
+                                                  "HALF*TWICE(X)\nEND\n"
+                                                  "FUNCTION TWICE(X)\nTWICE = X + X",
+     "A(I) = SLOPE2 + SLOPE3"},
+    {"inline",
+     LOOP("1, N", "CALL TURN(G(1,I), A, S, S, I)") "\nEND\n"
+                                                   "SUBROUTINE TURN(V, U, X, Y, L)\nREAL V(2), "
+                                                   "U(0:*)\nX = X + 1\nU(L) = V(2)\nV(1) = Y",
+     "A(I-60) = G(2,I)"},
     {"complex-parts", LOOP("1, N", "W = W*(0.5, 0.25) + CONJG(Z(I))\nZ(I) = W/Z(I+1) - S*W**2"),
      "W_IM = "},
     {"complex-parts", LOOP("1, N", "IF (Z(I) /= W) A(I) = ABS(-Z(I)) + AIMAG(W*Z(I))"), "HYPOT"},
@@ -108,13 +119,25 @@ static const Row declined[] = {
     {"normalize", LOOP("1, N", "A(I) = 0"), "already"},
     {"substitute", "L = K + 1\nK = IP(1)\n" LOOP("1, N", "A(L) = 0"), "no INTEGER scalar"},
     {"induction", LOOP("1, N", "IF (A(I) > 0) K = K + 1"), "grows steadily"},
+    {"overlay", "DIMENSION U(99), L(99)\nEQUIVALENCE (U, L)\n" LOOP("1, N", "U(I) = L(I)"),
+     "within another"},
     {"unit-stride", LOOP("1, N", "A(2*I) = 0"), "no step or stride"},
     {"unswitch", LOOP("1, N", "IF (A(I) > 0) THEN\nIF (N/K > 1) A(I) = 0\nEND IF"), "no condition"},
     {"branches", LOOP("1, N", "A(I) = 0"), "no CYCLE"},
     {"search", LOOP("1, N", "IF (A(I) > 0) EXIT"), "no GO TO"},
-    {"inline", LOOP("1, N", "A(I) = TALLY(1.0)") "\nEND\n" "FUNCTION TALLY(X)\nDATA SUM /0/\nSUM = SUM + X\nTALLY = SUM", "storage that the caller cannot name"},
-    {"inline", LOOP("1, N", "CALL BUMP(K, A(K))") "\nEND\n" "SUBROUTINE BUMP(L, X)\nL = L + 1\nX = 0", "which locates an argument"},
-    {"inline", LOOP("1, N", "CALL FAR(G(40,I))") "\nEND\n" "SUBROUTINE FAR(V)\nREAL V(2)\nV(2) = 0", "another shape"},
+    {"inline",
+     LOOP("1, N",
+          "A(I) = TALLY(1.0)") "\nEND\n"
+                               "FUNCTION TALLY(X)\nDATA SUM /0/\nSUM = SUM + X\nTALLY = SUM",
+     "storage that the caller cannot name"},
+    {"inline",
+     LOOP("1, N", "CALL BUMP(K, A(K))") "\nEND\n"
+                                        "SUBROUTINE BUMP(L, X)\nL = L + 1\nX = 0",
+     "which locates an argument"},
+    {"inline",
+     LOOP("1, N", "CALL FAR(G(40,I))") "\nEND\n"
+                                       "SUBROUTINE FAR(V)\nREAL V(2)\nV(2) = 0",
+     "another shape"},
     {"complex-parts", LOOP("1, N", "Z(I) = SQRT(Z(I))"), "SQRT(Z(I)) cannot be done"},
 };
 

@@ -360,9 +360,10 @@ static void carry_stream(Region *region, Stream *stream, const Expr *first, Part
         const char *name = arena_printf(arena, "%s%d", stream->store->symbol->name, behind);
         const Expr *element =
             expr_substitute(arena, element_behind(stream, behind), loop->loop.variable, first);
+        Symbol *scalar = unit_temporary(arena, region->unit, name, element->type);
 
-        stream->scalars[behind] =
-            expr_name(arena, unit_temporary(arena, region->unit, name, element->type));
+        scalar->value = element_behind(stream, behind);
+        stream->scalars[behind] = expr_name(arena, scalar);
         if (behind > 0 || stream->moving < 0)
             block_add(arena, &parts->before, stmt_assign(arena, loop, scalars[behind], element));
     }

@@ -184,16 +184,9 @@ static Cut find_cut(const Region *region, const Stmt *loop, bool dependences)
     return cut;
 }
 
-static Verdict check_range(const Region *region, const Stmt *loop)
-{
-    if (!expr_is_integer(loop->loop.step, 1) && !expr_is_integer(loop->loop.step, -1))
-        return decline(region->arena, loop->span, "the step is neither 1 nor -1");
-    return loop_check_plain(region, loop);
-}
-
 static Verdict check_cut(const Region *region, const Stmt *loop, bool dependences)
 {
-    Verdict verdict = check_range(region, loop);
+    Verdict verdict = loop_check_unit_step(region, loop);
 
     if (verdict.allowed && !find_cut(region, loop, dependences).point)
         return decline(region->arena, loop->span, "nothing turns at one value of %s",
@@ -215,7 +208,7 @@ Verdict split_at_check(const Region *region, const Stmt *loop, int point)
 {
     if (point == INT_MIN)
         return decline(region->arena, loop->span, "no value lies below %d", point);
-    return check_range(region, loop);
+    return loop_check_unit_step(region, loop);
 }
 
 /* ---- The pieces ---- */

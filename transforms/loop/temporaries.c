@@ -117,6 +117,7 @@ static Block body_with_copies(const Region *region, const Stmt *loop, GPtrArray 
             unit_temporary(arena, region->unit, arena_printf(arena, "%s_OLD", read->variable->name),
                            read->expr->type);
 
+        copy->value = read->expr;
         g_ptr_array_add(scalars, copy);
         block_add(arena, &body, stmt_set(arena, read->stmt, copy, read->expr));
     }

@@ -55,7 +55,7 @@ void unroll_by_apply(Region *region, Stmt *loop, int factor);
 Verdict reroll_check(const Region *region, const Stmt *loop);
 void reroll_apply(Region *region, Stmt *loop);
 
-/* ---- INTEGER scalars in subscripts ---- */
+/* ---- Subscripts ---- */
 
 Verdict substitute_check(const Region *region, const Stmt *loop);
 void substitute_apply(Region *region, Stmt *loop);
@@ -67,6 +67,9 @@ void induction_apply(Region *region, Stmt *loop);
 
 Verdict wraparound_check(const Region *region, const Stmt *loop);
 void wraparound_apply(Region *region, Stmt *loop);
+
+Verdict overlay_check(const Region *region, const Stmt *loop);
+void overlay_apply(Region *region, Stmt *loop);
 
 Verdict unit_stride_check(const Region *region, const Stmt *loop);
 void unit_stride_apply(Region *region, Stmt *loop);

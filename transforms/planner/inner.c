@@ -8,6 +8,7 @@
 #include "transforms/loop/statements.h"
 #include "transforms/loop/transforms.h"
 #include "transforms/loops.h"
+#include "transforms/planner/partial.h"
 
 enum { MOST_REWRITES = 4, MOST_VERSIONS = 2 }; /* on the way to any one vector loop */
 
@@ -196,6 +197,12 @@ static Verdict plan_loop(Attempt attempt, Stmt *loop)
     return verdict;
 }
 
+/* A strip is too short for threads, and for versions of its own. */
+static bool plan_strip(const Planner *planner, Stmt *loop)
+{
+    return vectorize(&(Attempt){.planner = planner}, loop).allowed;
+}
+
 bool planner_inner_loop(const Planner *planner, Stmt *loop, VectorWish wish)
 {
     Attempt attempt = {.planner = planner, .wish = wish};
@@ -203,7 +210,8 @@ bool planner_inner_loop(const Planner *planner, Stmt *loop, VectorWish wish)
                           ? plan_rewritten(attempt, loop, search_apply)
                           : plan_loop(attempt, loop);
 
-    if (!verdict.allowed)
-        planner_explain(planner, loop, verdict);
-    return verdict.allowed;
+    if (verdict.allowed || plan_in_parts(planner, loop, plan_strip))
+        return true;
+    planner_explain(planner, loop, verdict);
+    return false;
 }

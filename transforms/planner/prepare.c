@@ -44,6 +44,7 @@ void planner_prepare(const Planner *planner)
 
     apply_to_each(region, inline_check, inline_apply);
     apply_to_each(region, branches_check, branches_apply);
+    apply_to_each(region, overlay_check, overlay_apply);
     substitute_throughout(region);
 
     guint applied = region->applied->len;
