@@ -146,6 +146,26 @@ static void follow_if(Follower *follower, Stmt *made)
     }
 }
 
+/* A bound is not to come to depend on what the loop changes. */
+static const Expr *steady(const Expr *bound, const Expr *as_written, const GPtrArray *changes)
+{
+    return expr_is_invariant(bound, changes) ? bound : as_written;
+}
+
+static void follow_loop(Follower *follower, const Stmt *stmt, Stmt *made)
+{
+    const GPtrArray *changes = loop_changes(follower->arena, stmt);
+
+    made->loop.first = steady(made->loop.first, stmt->loop.first, changes);
+    made->loop.last = steady(made->loop.last, stmt->loop.last, changes);
+    made->loop.step = steady(made->loop.step, stmt->loop.step, changes);
+    forget(follower, block_of(follower->arena, made));
+
+    Follower within = branch_off(follower);
+
+    made->loop.body = follow_block(&within, stmt->loop.body);
+}
+
 static Stmt *follow_statement(Follower *follower, const Stmt *stmt)
 {
     Arena *arena = follower->arena;
@@ -170,11 +190,7 @@ static Stmt *follow_statement(Follower *follower, const Stmt *stmt)
     } else if (stmt->kind == STMT_IF) {
         follow_if(follower, made);
     } else {
-        forget(follower, block_of(arena, made));
-
-        Follower within = branch_off(follower);
-
-        made->loop.body = follow_block(&within, stmt->loop.body);
+        follow_loop(follower, stmt, made);
     }
     made->label = stmt->label;
     return made;

@@ -48,8 +48,7 @@ static const Expr *respell(const Expr *expr, void *data)
     return expr_element(arena, whole, &subscript);
 }
 
-/* Whether anything changes. */
-static bool respelled(Arena *arena, const Stmt *loop, Block *body)
+const Stmt *overlay_respelled(Arena *arena, const Stmt *loop)
 {
     const GArray *accesses = accesses_of(arena, loop->loop.body);
     Overlay overlay = {arena, arena_list(arena), false};
@@ -57,25 +56,26 @@ static bool respelled(Arena *arena, const Stmt *loop, Block *body)
     for (guint i = 0; i < accesses->len; i++)
         if (g_array_index(accesses, Access, i).variable->storage)
             list_include(overlay.arrays, g_array_index(accesses, Access, i).variable);
-    if (overlay.arrays->len > 1)
-        *body = block_copy(arena, loop->loop.body, respell, &overlay);
-    return overlay.changed;
+    if (overlay.arrays->len < 2 || block_calls(loop->loop.body) ||
+        block_has(loop->loop.body, STMT_IO))
+        return loop;
+
+    Block body = block_copy(arena, loop->loop.body, respell, &overlay);
+
+    return overlay.changed ? loop_with_body(arena, loop, body) : loop;
 }
 
 Verdict overlay_check(const Region *region, const Stmt *loop)
 {
-    Block body = NO_STATEMENTS;
-
-    if (!respelled(region->arena, loop, &body))
-        return decline(region->arena, loop->span, "no vector of the loop lies within another");
-    return loop_check_plain_or_exits(region, loop);
+    return overlay_respelled(region->arena, loop) != loop
+               ? allow()
+               : decline(region->arena, loop->span, "no vector of the loop lies within another");
 }
 
 void overlay_apply(Region *region, Stmt *loop)
 {
     Arena *arena = region->arena;
-    Block body = NO_STATEMENTS;
 
-    respelled(arena, loop, &body);
-    region_replace(region, loop, block_of(arena, loop_with_body(arena, loop, body)), "overlay");
+    region_replace(region, loop, block_of(arena, (Stmt *)overlay_respelled(arena, loop)),
+                   "overlay");
 }

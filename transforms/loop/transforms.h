@@ -70,6 +70,7 @@ void wraparound_apply(Region *region, Stmt *loop);
 
 Verdict overlay_check(const Region *region, const Stmt *loop);
 void overlay_apply(Region *region, Stmt *loop);
+const Stmt *overlay_respelled(Arena *arena, const Stmt *loop); /* itself, if nothing changes */
 
 Verdict unit_stride_check(const Region *region, const Stmt *loop);
 void unit_stride_apply(Region *region, Stmt *loop);

@@ -4,6 +4,7 @@
 #include "analysis/access.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/loop/transforms.h"
 #include "transforms/loops.h"
 
 /* A larger nest is planned a part at a time: its tests would be many, and its copy long. */
@@ -171,5 +172,5 @@ Verdict region_can_hold(Arena *arena, const Stmt *loop)
         return decline(arena, loop->span,
                        "it has over %d statements, so its inner loops are planned one by one",
                        MOST_STATEMENTS);
-    return check_variables(arena, loop);
+    return check_variables(arena, overlay_respelled(arena, loop));
 }

@@ -1,6 +1,7 @@
 /* The cost model's estimate of time: operations in each loop, times the trips of those around. */
 #include "transforms/planner/work.h"
 
+#include "analysis/access.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/guard/range.h"
@@ -19,8 +20,9 @@ static const Type real_type = {TYPE_REAL, 8, NULL};
 typedef struct {
     Arena *arena;
     Ranges *ranges;
-    GPtrArray *factors; /* of the loops around the place being weighed */
-    double total, most; /* cycles, at the nominal trips */
+    const Stmt *outermost; /* the nest, if it is one statement */
+    GPtrArray *factors;    /* of the loops around the place being weighed */
+    double total, most;    /* cycles, at the nominal trips */
     Work work;
 } Scales;
 
@@ -55,6 +57,9 @@ static void weigh_loop(Scales *scales, const Stmt *stmt, double times)
 
     if (least && !expr_equal(least, most))
         times /= 2;
+    /* The outermost loop's own count is at hand, whatever its bounds and step are made of. */
+    if (!most && trips && stmt == scales->outermost && expr_is_pure(trips))
+        most = trips;
     if (!most) {
         scales->work.irregular = true;
         weigh(scales, body, stmt, times * UNKNOWN_TRIPS);
@@ -96,6 +101,7 @@ Work work_of(Arena *arena, Block nest)
 {
     Scales scales = {.arena = arena,
                      .ranges = ranges_new(control_of(arena, nest), NULL),
+                     .outermost = nest.count == 1 ? nest.items[0] : NULL,
                      .factors = arena_list(arena),
                      .work.factors = arena_list(arena)};
 
