@@ -64,7 +64,8 @@ static const char *best_break(const char *text, int column, Brackets *open)
         } else if (*c == ' ' && c - text >= 2) {
             int cost = break_cost(c) + BRACKET_COST * now.depth;
 
-            cost += c - text < room / 3 ? 2 * BRACKET_COST : 0;
+            if (c - text < room / 3 && c[-1] != '|' && c[-1] != '&')
+                cost += 2 * BRACKET_COST;
             if (cost <= least && cost < NO_BREAK) {
                 least = cost;
                 best = c;
@@ -85,6 +86,17 @@ static void append_line(GString *out, int indent, const char *text, size_t lengt
     out->str[out->len - 1] = '\n';
 }
 
+/* Under the innermost bracket that is not too far to the right, or indented from it. */
+static int continuation(const Brackets *open, int indent)
+{
+    int innermost = MIN(open->depth, DEEPEST) - 1;
+
+    for (int i = innermost; i >= 0; i--)
+        if (open->columns[i] <= LAST_ALIGNED_COLUMN)
+            return open->columns[i] + (i < innermost ? INDENT_WIDTH : 0);
+    return indent + (open->depth > 0 ? 2 : 1) * INDENT_WIDTH;
+}
+
 void fold_line(GString *out, int indent, const char *line)
 {
     Brackets open = {0};
@@ -94,9 +106,7 @@ void fold_line(GString *out, int indent, const char *line)
          blank = best_break(line, column, &open)) {
         append_line(out, column, line, (size_t)(blank - line));
         line = blank + 1;
-        column = open.depth > 0 ? open.columns[MIN(open.depth, DEEPEST) - 1] : 0;
-        if (column == 0 || column > LAST_ALIGNED_COLUMN)
-            column = indent + (open.depth > 0 ? 2 : 1) * INDENT_WIDTH;
+        column = continuation(&open, indent);
     }
     append_line(out, column, line, strlen(line));
 }

@@ -175,7 +175,7 @@ static const Outlined *write_helper(CWriter *writer, const Helper *helper)
     }
     c_close_scope(writer);
     if (outlined->returned)
-        c_line(writer, "return %s;", c_name(writer, outlined->returned));
+        c_line(writer, "return %s;", ((const Binding *)results->pdata[0])->name);
     capture(writer, outlined, scope, NULL);
     end_static(writer, outlined, outlined->returned ? c_type(outlined->returned->type) : "void",
                arena_list(writer->arena), writer->routine->fast_forms);

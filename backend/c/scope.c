@@ -5,6 +5,8 @@
 #include "backend/c/shape.h"
 #include "backend/c/usage.h"
 
+#include <string.h>
+
 Scope *c_open_scope(CWriter *writer, const GPtrArray *owned)
 {
     Function *function = writer->function;
@@ -71,11 +73,42 @@ bool c_is_loop_local(const CWriter *writer, const Symbol *variable)
     return !variable->dummy && !variable->result && !variable->saved && !variable->storage;
 }
 
+static bool is_temporary_scalar(const Symbol *symbol)
+{
+    return symbol->temporary && symbol->rank == 0;
+}
+
+/* Temporaries are numbered throughout the unit. A helper that has LAST3 but no LAST calls it that.
+ */
+static const char *name_here(CWriter *writer, const Symbol *symbol)
+{
+    const Function *function = writer->function;
+    const GPtrArray *symbols = writer->routine->unit->symbols;
+    size_t stem = strcspn(symbol->name, G_CSET_DIGITS);
+
+    if (!function->helper || !is_temporary_scalar(symbol) ||
+        !use_of(function->usage, symbol)->mentioned)
+        return c_name(writer, symbol);
+    for (guint i = 0; i < symbols->len && symbol->name[stem]; i++) {
+        const Symbol *first = symbols->pdata[i], *user = NULL;
+
+        if (!is_temporary_scalar(first) || strncmp(first->name, symbol->name, stem) != 0 ||
+            first->name[stem])
+            continue;
+        user = g_hash_table_lookup(function->borrowed, first);
+        if (user ? user == symbol : !use_of(function->usage, first)->mentioned) {
+            g_hash_table_insert(function->borrowed, (void *)first, (void *)symbol);
+            return c_name(writer, first);
+        }
+    }
+    return c_name(writer, symbol);
+}
+
 static Binding *add_binding(CWriter *writer, Scope *scope, const Symbol *symbol, Home home)
 {
     Binding *binding = NEW(writer->arena, Binding);
 
-    *binding = (Binding){.symbol = symbol, .home = home, .name = c_name(writer, symbol)};
+    *binding = (Binding){.symbol = symbol, .home = home, .name = name_here(writer, symbol)};
     g_hash_table_insert(scope->bound, (void *)symbol, binding);
     g_ptr_array_add(scope->bindings, binding);
     return binding;

@@ -13,8 +13,9 @@ struct Function {
     Function *caller;     /* NULL for a unit's own */
     const Helper *helper; /* or NULL */
     const Usage *usage;
-    Scope *scope;     /* the innermost */
-    GPtrArray *exits; /* of Exit: the loops and switches that are open, outermost first */
+    GHashTable *borrowed; /* a temporary that it does not use, to the one that has its name here */
+    Scope *scope;         /* the innermost */
+    GPtrArray *exits;     /* of Exit: the loops and switches that are open, outermost first */
 
     GString *text;
     int depth;

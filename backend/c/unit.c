@@ -63,9 +63,7 @@ static const char *parameter_text(CWriter *writer, const Symbol *symbol, const U
     if (symbol->result)
         return c_concat(writer, "char *", name);
 
-    bool apart = usage && c_scalars_are_apart(writer) && use_of(usage, symbol)->in_tight_loop &&
-                 symbol->kind == SYMBOL_VARIABLE && symbol->rank == 0 && !is_string(symbol) &&
-                 !symbol->is_volatile;
+    bool apart = usage && c_is_restrict(writer, usage, symbol);
 
     return c_concat(writer, c_dummy_type(writer, writer->routine->unit, symbol),
                     apart ? "restrict " : "", name);

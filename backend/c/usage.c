@@ -28,9 +28,17 @@ bool c_is_designator(const Expr *expr)
            expr->symbol->kind == SYMBOL_VARIABLE;
 }
 
-bool c_scalars_are_apart(const CWriter *writer)
+/* Only where it matters: a bound that a loop compares with, or a scalar that a loop updates. To
+ * load any other on every trip costs little, and keeps the meaning of CALL DSCAL(N, X(1), X, 1). */
+bool c_is_restrict(const CWriter *writer, const Usage *usage, const Symbol *dummy)
 {
-    return !writer->plan_options->strict_fp;
+    const Use *use = use_of(usage, dummy);
+
+    if (writer->plan_options->strict_fp || !use->in_tight_loop || dummy->kind != SYMBOL_VARIABLE ||
+        dummy->rank > 0 || dummy->is_volatile)
+        return false;
+    return dummy->type.base == TYPE_INTEGER ||
+           (dummy->type.base != TYPE_CHARACTER && use->written_in_loop && !use->tested);
 }
 
 const Use *use_of(const Usage *usage, const Symbol *symbol)
@@ -67,6 +75,7 @@ static void note_write(Walk *walk, const Symbol *symbol)
     Use *use = use_for(walk, symbol);
 
     use->written = true;
+    use->written_in_loop |= walk->loop_start && walk->last_call < walk->clock;
     use->last_write = walk->clock;
     if (symbol->type.base == TYPE_INTEGER && (symbol->dummy || symbol->storage))
         walk->last_shared_write = walk->clock;
@@ -95,7 +104,10 @@ static bool visit_expr(const Expr *expr, void *data)
 
     if (expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT || expr->kind == EXPR_CALL)
         mention(walk, expr->symbol);
-    if (expr->kind == EXPR_CALL && expr->symbol->kind == SYMBOL_STATEMENT_FUNCTION) {
+    if (expr->kind == EXPR_INTRINSIC && expr->intrinsic == INTRINSIC_APART) {
+        for (int i = 0; i < expr->count; i++)
+            use_for(walk, expr->operands[i]->symbol)->tested = true;
+    } else if (expr->kind == EXPR_CALL && expr->symbol->kind == SYMBOL_STATEMENT_FUNCTION) {
         expr_walk(expr->symbol->value, visit_expr, walk);
     } else if (expr->kind == EXPR_CALL ||
                (expr->kind == EXPR_INTRINSIC && !intrinsic_is_pure(expr->intrinsic))) {
@@ -120,7 +132,8 @@ static bool is_steady(const Walk *walk, const Expr *expr, int start)
         if (walk->helper)
             return no_calls || !symbol->storage;
         if (symbol->dummy)
-            return no_calls && walk->last_shared_write < start && c_scalars_are_apart(walk->writer);
+            return no_calls && walk->last_shared_write < start &&
+                   !walk->writer->plan_options->strict_fp;
         return !symbol->storage && (no_calls || !symbol->saved || symbol->kind == SYMBOL_CONSTANT);
     }
     if (expr->kind == EXPR_ELEMENT || expr->kind == EXPR_CALL || expr->kind == EXPR_SUBSTRING ||
@@ -161,8 +174,9 @@ static OpenLoop enter_loop(Walk *walk, const Loop *loop)
 static void leave_loop(Walk *walk, OpenLoop open, const Loop *loop, const void *node)
 {
     int start = walk->loop_start;
+    bool tight = walk->last_call < start && walk->last_shared_write < start;
 
-    for (guint i = open.first_use; i < walk->loop_uses->len && walk->last_call < start; i++)
+    for (guint i = open.first_use; i < walk->loop_uses->len && tight; i++)
         ((Use *)walk->loop_uses->pdata[i])->in_tight_loop = true;
     g_ptr_array_set_size(walk->loop_uses, (int)open.first_use);
     if (loop) {

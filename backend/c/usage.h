@@ -6,10 +6,13 @@
 
 typedef struct {
     bool mentioned;
-    bool written;       /* or passed to a procedure that may write it */
-    bool counts;        /* it is a DO variable */
-    bool outside_loops; /* mentioned elsewhere than within DO loops over it */
-    bool in_tight_loop; /* mentioned in a loop that calls no procedure */
+    bool written;         /* or passed to a procedure that may write it */
+    bool written_in_loop; /* by other than a call */
+    bool counts;          /* it is a DO variable */
+    bool outside_loops;   /* mentioned elsewhere than within DO loops over it */
+    bool in_tight_loop;   /* mentioned in a loop that calls nothing, and writes no INTEGER of the
+                             caller's */
+    bool tested;          /* for overlap, at run time */
     int open_loops, last_write;
 } Use;
 
@@ -34,8 +37,7 @@ const Use *use_of(const Usage *usage, const Symbol *symbol);
 /* A variable, an element or a substring of one: what has an address of its own. */
 bool c_is_designator(const Expr *expr);
 
-/* Whether scalar dummies are taken to overlap nothing that is written, as gfortran -O takes them.
- */
-bool c_scalars_are_apart(const CWriter *writer);
+/* Whether the dummy is a scalar that is taken to overlap nothing, as gfortran -O takes it. */
+bool c_is_restrict(const CWriter *writer, const Usage *usage, const Symbol *dummy);
 
 Loop c_implied_loop(const Expr *implied_do); /* with no body */

@@ -227,12 +227,13 @@ static inline bool same_bits_T(T a, T b)
 }
 
 /* Whether the elements from a1 to a2 and those from b1 to b2, in either order, share no byte. */
-#define APART(a1, a2, b1, b2)                                                            \
-    ranges_apart((uintptr_t) & (a1), (uintptr_t) & (a2), sizeof(a1), (uintptr_t) & (b1), \
-                 (uintptr_t) & (b2), sizeof(b1))
-static inline bool ranges_apart(uintptr_t a1, uintptr_t a2, size_t a_size, uintptr_t b1,
-                                uintptr_t b2, size_t b_size)
+#define APART(a1, a2, b1, b2) ranges_apart(&(a1), &(a2), sizeof(a1), &(b1), &(b2), sizeof(b1))
+static inline bool ranges_apart(const void *a_first, const void *a_last, size_t a_size,
+                                const void *b_first, const void *b_last, size_t b_size)
 {
+    uintptr_t a1 = (uintptr_t)a_first, a2 = (uintptr_t)a_last;
+    uintptr_t b1 = (uintptr_t)b_first, b2 = (uintptr_t)b_last;
+
     return (a1 > a2 ? a1 : a2) + a_size <= (b1 < b2 ? b1 : b2) ||
            (b1 > b2 ? b1 : b2) + b_size <= (a1 < a2 ? a1 : a2);
 }
