@@ -213,9 +213,13 @@ static void adapt_operands(Scope *scope, const IntrinsicCall *call, Block *after
     Type integer = call->form->code == INTRINSIC_SYSTEM_CLOCK ? LONG_TYPE : INTEGER_TYPE;
 
     /* The clock ticks as finely as its narrowest argument allows. */
-    for (int i = 0; i < call->count; i++)
-        if (operand(call, i) && operand(call, i)->type.kind < 8)
-            integer = INTEGER_TYPE;
+    for (int i = 0; i < call->count && call->form->code == INTRINSIC_SYSTEM_CLOCK; i++) {
+        int kind = operand(call, i) ? operand(call, i)->type.kind : integer.kind;
+
+        if (kind < 4)
+            refuse(scope, operand(call, i)->span, "clocks of fewer than 4 bytes");
+        integer.kind = MIN(integer.kind, kind);
+    }
     for (Argument *argument = call->arguments; argument < call->arguments + call->count;
          argument++) {
         const Expr *given = argument->value;

@@ -103,7 +103,7 @@ void sweep_join(Scope *scope, const Sweep *shape, Span span)
     Sweep *sweep = scope->sweep;
 
     if (!sweep)
-        fail(scope, span, "expected a scalar here, not an array");
+        fail(scope, span, "an array is not supported here, only a scalar");
     if (sweep->rank == 0)
         *sweep = *shape;
     if (sweep->rank != shape->rank)
@@ -188,6 +188,8 @@ const Expr *sweep_constructor(Scope *scope, const Syntax *syntax)
     for (const Syntax *item = syntax->first; item; item = item->next) {
         if (implied_do_of(scope, item).variable)
             refuse(scope, item->span, "implied DOs in array constructors");
+        if (item->kind == SYNTAX_RANGE)
+            refuse(scope, item->span, "types in array constructors");
         const Expr *value = resolve_swept(scope, item, NULL);
         const Expr *subscript = expr_integer(arena, scope->index, ++position);
 
