@@ -92,13 +92,15 @@ static Construct *innermost(Body *body, StatementKind kind, const char *keyword)
 }
 
 /* A branch to END IF or END SELECT goes to what follows the construct. */
-static void close_construct(Body *body, StatementKind kind, const char *keyword)
+static const Stmt *close_construct(Body *body, StatementKind kind, const char *keyword)
 {
-    innermost(body, kind, keyword);
+    const Stmt *closed = innermost(body, kind, keyword)->stmt;
+
     pop(body);
     label_move_out(body);
     if (body->labelled)
         body_emit(body, STMT_CONTINUE);
+    return closed;
 }
 
 /* The one expression in a statement's parentheses. */
@@ -169,25 +171,46 @@ static const Expr *case_value(Scope *scope, const Syntax *syntax, Type type)
     return constant_as(scope, syntax, type, "a CASE value");
 }
 
-/* Whether `high` is below `low`. Either is NULL for an open end. */
-static bool is_below(Scope *scope, const Expr *high, const Expr *low)
+/* Both are literals, or NULL for an open end. */
+static int compare_ends(Scope *scope, const Expr *a, const Expr *b)
 {
-    Constant a, b;
+    Constant left, right;
 
-    return high && low && evaluate_constant(scope, high, &a) && evaluate_constant(scope, low, &b) &&
-           compare_constants(&a, &b) < 0;
+    if (!a || !b || !evaluate_constant(scope, a, &left) || !evaluate_constant(scope, b, &right))
+        return !b - !a;
+    return compare_constants(&left, &right);
 }
 
-static void check_overlap(Scope *scope, const Stmt *select, const Expr *low, const Expr *high,
-                          Span span)
-{
-    for (int i = 0; i < select->select.count; i++) {
-        const GPtrArray *ranges = select->select.cases[i].ranges;
+typedef struct {
+    const Expr *low, *high;
+} Range;
 
-        for (guint k = 0; ranges && k < ranges->len; k += 2)
-            if (!is_below(scope, high, ranges->pdata[k]) &&
-                !is_below(scope, ranges->pdata[k + 1], low))
-                fail(scope, span, "an earlier CASE already covers this value");
+static int by_low_end(const void *a, const void *b, void *scope)
+{
+    return compare_ends(scope, ((const Range *)a)->low, ((const Range *)b)->low);
+}
+
+static void check_overlaps(Scope *scope, const Stmt *select)
+{
+    GArray *all = arena_array(scope->scratch, sizeof(Range));
+
+    for (int i = 0; i < select->select.count; i++) {
+        const GPtrArray *ends = select->select.cases[i].ranges;
+
+        for (guint k = 0; ends && k < ends->len; k += 2) {
+            Range range = {ends->pdata[k], ends->pdata[k + 1]};
+
+            if (!range.high || compare_ends(scope, range.low, range.high) <= 0)
+                g_array_append_val(all, range);
+        }
+    }
+    g_array_sort_with_data(all, by_low_end, scope);
+    for (guint i = 1; i < all->len; i++) {
+        Range before = g_array_index(all, Range, i - 1), range = g_array_index(all, Range, i);
+
+        if (!before.high || compare_ends(scope, range.low, before.high) <= 0)
+            fail(scope, (range.low ? range.low : range.high)->span,
+                 "another CASE also covers this value");
     }
 }
 
@@ -226,8 +249,6 @@ static void read_case(Body *body)
 
         if (is_range && (item->third || (!low && !high) || type.base == TYPE_LOGICAL))
             fail(scope, item->span, "this is not a range of values");
-        if (!is_below(scope, high, low))
-            check_overlap(scope, select, low, high, item->span);
         g_ptr_array_add(added->ranges, (void *)low);
         g_ptr_array_add(added->ranges, (void *)high);
     }
@@ -356,7 +377,7 @@ void read_construct_statement(Body *body)
         read_case(body);
         break;
     case STATEMENT_END_SELECT:
-        close_construct(body, STATEMENT_SELECT, "SELECT CASE");
+        check_overlaps(body->scope, close_construct(body, STATEMENT_SELECT, "SELECT CASE"));
         break;
     case STATEMENT_DO:
         read_do(body);

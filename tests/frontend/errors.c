@@ -52,7 +52,7 @@ TEST(in_a_program)
         {"a: do\nend do b", "2:8: error: B is not the name of the DO"},
         {"do i = 1, 2\ni = 3\nenddo", "2:1: error: I cannot be changed inside"},
         {"do i = 1, 2, 0\nenddo", "1:14: error: the step of a loop cannot be zero"},
-        {"select case (i)\ncase (1:3)\ncase (2)\nend select", "3:7: error: an earlier CASE"},
+        {"select case (i)\ncase (1:3)\ncase (2)\nend select", "3:7: error: another CASE"},
         {"real a(2, 2)\nx = a(1)", "2:5: error: A has 2 dimensions, but 1 subscript here"},
         {"real a(2)\nx = a", "2:5: error: the array A needs subscripts"},
         {"real a(2), b(3)\na = b", "2:5: error: this array has 3 elements"},
