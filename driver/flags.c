@@ -262,6 +262,10 @@ static const struct {
     {"-fno-recursive", offsetof(Options, dialect.recursive), false},
     {"-fimplicit-none", offsetof(Options, dialect.implicit_none), true},
     {"-fno-implicit-none", offsetof(Options, dialect.implicit_none), false},
+    {"-fno-range-check", offsetof(Options, dialect.no_range_check), true},
+    {"-frange-check", offsetof(Options, dialect.no_range_check), false},
+    {"-fd-lines-as-code", offsetof(Options, dialect.d_lines_as_code), true},
+    {"-fd-lines-as-comments", offsetof(Options, dialect.d_lines_as_comments), true},
     {"-fbackslash", offsetof(Options, dialect.backslash), true},
     {"-fno-backslash", offsetof(Options, dialect.backslash), false},
 };
@@ -327,7 +331,7 @@ static const struct {
                 "-ffpe-summary=* -pipe"},
     /* What doall does anyway. */
     {no_effect,
-     "-fallow-argument-mismatch -fallow-invalid-boz -fno-range-check -frange-check "
+     "-fallow-argument-mismatch -fallow-invalid-boz "
      "-fdollar-ok -ffree-line-length-* -ffree-line-length=* -funderscoring "
      "-fno-second-underscore -fno-f2c -fsign-zero -fprotect-parens -fpad-source "
      "-falign-commons -fno-bounds-check -fmax-identifier-length=* -fno-fast-math -fno-common "

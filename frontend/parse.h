@@ -11,11 +11,13 @@ typedef struct {
     SourceForm form;
     int fixed_line_length; /* 0 for 72; -1 for no limit */
     bool default_real_8, default_double_8, default_integer_8;
-    bool no_automatic;  /* every local is saved */
-    bool recursive;     /* every procedure is RECURSIVE */
-    bool implicit_none; /* in every unit */
-    bool backslash;     /* C escapes in strings */
-    bool preprocessed;  /* the text is cpp's output, whose line markers give the places */
+    bool no_automatic;                         /* every local is saved */
+    bool recursive;                            /* every procedure is RECURSIVE */
+    bool implicit_none;                        /* in every unit */
+    bool backslash;                            /* C escapes in strings */
+    bool no_range_check;                       /* constants may wrap around or be infinite */
+    bool d_lines_as_code, d_lines_as_comments; /* lines with a D in column 1 */
+    bool preprocessed; /* the text is cpp's output, whose line markers give the places */
     const char *const *include_paths; /* ends with NULL; or NULL */
 } Dialect;
 

@@ -95,11 +95,7 @@ static Syntax *boz(StatementParser *parser, Span *span, char letter)
 
 static int stray(StatementParser *parser, Span span, char c)
 {
-    if (g_ascii_isgraph(c))
-        syntax_error(parser, span, "'%c' has no meaning here", c);
-    else
-        syntax_error(parser, span, "byte 0x%02X may stand only in a comment or a string; retype "
-                     "this character in plain ASCII", (unsigned char)c);
+    syntax_error(parser, span, "'%c' has no meaning here", c);
     return FORTRAN_error;
 }
 %}

@@ -1,4 +1,4 @@
-/* Parses one statement: checks its parentheses, classifies it and runs the grammar on it. */
+/* Parses one statement: checks its characters, classifies it and runs the grammar on it. */
 #include "frontend/syntax.h"
 
 #include "frontend/classify.h"
@@ -56,13 +56,18 @@ void syntax_error(StatementParser *parser, Span span, const char *format, ...)
     parser->statement->broken = true;
 }
 
-static void check_parentheses(StatementParser *parser)
+static void check_characters(StatementParser *parser)
 {
     const SourceStatement *source = parser->source;
     int depth = 0, outermost = 0;
 
     for (int at = 0; at < source->length && depth >= 0; at++) {
-        if (source->text[at] == '(' && depth++ == 0)
+        if (!g_ascii_isgraph(source->text[at]))
+            syntax_error(parser, source_span(source, at, at + 1),
+                         "byte 0x%02X may stand only in a comment or a string; retype this "
+                         "character in plain ASCII",
+                         (unsigned char)source->text[at]);
+        else if (source->text[at] == '(' && depth++ == 0)
             outermost = at;
         else if (source->text[at] == ')' && --depth < 0)
             syntax_error(parser, source_span(source, at, at + 1), "this ')' has no '('");
@@ -131,7 +136,7 @@ static void parse_from(StatementParser *parser, Statement *statement, int start,
     statement->keyword = found.keyword;
     statement->refusal = found.refusal;
     if (start == 0 || statement->construct)
-        check_parentheses(parser);
+        check_characters(parser);
     if (statement->broken)
         return;
     if (found.kind == STATEMENT_UNKNOWN) {

@@ -20,8 +20,7 @@ int64_t largest_integer(Type type)
     return INT64_MAX >> (64 - 8 * type.kind);
 }
 
-/* The INTEGER that has the low bits of `bits`. */
-static int64_t wrapped(Type type, uint64_t bits)
+int64_t wrapped(Type type, uint64_t bits)
 {
     int unused = 64 - 8 * type.kind;
 
@@ -40,9 +39,9 @@ static double _Complex complex_of(double real, double imaginary)
 
 static bool set_integer(Scope *scope, const Expr *expr, int64_t integer, Constant *value)
 {
-    if (wrapped(expr->type, integer) != integer)
+    if (wrapped(expr->type, integer) != integer && !scope->dialect->no_range_check)
         fail(scope, expr->span, "this value is too large for %s", type_name(scope, expr->type));
-    *value = (Constant){expr->type, .integer = integer};
+    *value = (Constant){expr->type, .integer = wrapped(expr->type, integer)};
     return true;
 }
 
@@ -54,7 +53,8 @@ static bool set_number(Scope *scope, const Expr *expr, Wide number, Constant *va
     *value = (Constant){expr->type, .number = expr->type.kind == 4
                                                   ? complex_of((float)real, (float)imaginary)
                                                   : complex_of((double)real, (double)imaginary)};
-    if (!isfinite(creal(value->number)) || !isfinite(cimag(value->number)))
+    if ((!isfinite(creal(value->number)) || !isfinite(cimag(value->number))) &&
+        !scope->dialect->no_range_check)
         fail(scope, expr->span, "this constant expression has no finite value in %s",
              type_name(scope, expr->type));
     return true;

@@ -13,6 +13,9 @@ typedef struct {
 
 int64_t largest_integer(Type type);
 
+/* The INTEGER that has the low bits of `bits`. */
+int64_t wrapped(Type type, uint64_t bits);
+
 /* False if the expression is not constant. Fails on overflow and on division by zero. */
 bool evaluate_constant(Scope *scope, const Expr *expr, Constant *value);
 

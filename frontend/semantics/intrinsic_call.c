@@ -135,9 +135,12 @@ static const Expr *plain(Scope *scope, const IntrinsicCall *call)
         fail(scope, call->span, "%s takes one character", call->form->name);
     if (intrinsic != INTRINSIC_TRANSFER)
         return node(scope, call, result_type(scope, call));
-    if (type_size(operand(call, 0)->type) != type_size(operand(call, 1)->type))
-        refuse(scope, call->span, "TRANSFERs between types of different sizes");
-    return node(scope, call, operand(call, 1)->type);
+    Type from = operand(call, 0)->type, to = operand(call, 1)->type;
+
+    if (type_size(from) != type_size(to) || from.base == TYPE_CHARACTER ||
+        to.base == TYPE_CHARACTER)
+        refuse(scope, call->span, "TRANSFERs of strings, or between types of different sizes,");
+    return node(scope, call, to);
 }
 
 static const Expr *conversion(Scope *scope, const IntrinsicCall *call)
@@ -307,6 +310,8 @@ const Expr *call_intrinsic_function(Scope *scope, const IntrinsicForm *form, con
     if (scope->unit->fragment && strcmp(form->name, shift_up.name) == 0 &&
         names_array(scope, syntax->second))
         form = &shift_up;
+    if (strcmp(form->name, "TRANSFER") == 0 && syntax_count(syntax->second) > 2)
+        refuse(scope, syntax->span, "TRANSFERs that give an array");
     scope->sweep = form->rule == RULE_ARRAY ? &own : is_elemental(form) ? outer : NULL;
     IntrinsicCall call = match_arguments(scope, form, syntax->second, syntax->span);
 

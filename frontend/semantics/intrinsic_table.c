@@ -226,7 +226,7 @@ static const IntrinsicForm functions[] = {
     {"TIME8", "", '8', RULE_LIBRARY, INTRINSIC_TIME},
     {"TINY", "X:r*", '=', RULE_INQUIRY, INQUIRY_TINY},
     {"TRAILZ", "I:i", 'i', RULE_PLAIN, INTRINSIC_TRAILZ},
-    {"TRANSFER", "SOURCE:irzl MOLD:irzl", '=', RULE_PLAIN, INTRINSIC_TRANSFER},
+    {"TRANSFER", "SOURCE:irzlc MOLD:irzlc", '=', RULE_PLAIN, INTRINSIC_TRANSFER},
     {"TRIM", "STRING:c", 'c', RULE_PLAIN, INTRINSIC_TRIM},
     {"UBOUND", "ARRAY:irzlc* DIM:i KIND:k?", 'i', RULE_INQUIRY, INQUIRY_UBOUND},
     {"UNLINK", "PATH:c", 'i', RULE_LIBRARY, INTRINSIC_UNLINK},

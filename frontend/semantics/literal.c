@@ -29,10 +29,12 @@ static const Expr *integer_literal(Scope *scope, const Syntax *syntax)
     for (const char *digit = syntax->text; g_ascii_isdigit(*digit); digit++)
         overflow |= __builtin_mul_overflow(value.integer, 10, &value.integer) ||
                     __builtin_add_overflow(value.integer, *digit - '0', &value.integer);
-    if (overflow || value.integer > largest_integer(value.type))
+    if (overflow ||
+        (value.integer > largest_integer(value.type) && !scope->dialect->no_range_check))
         fail(scope, syntax->span,
              "this number is too large for %s; a kind can follow it, as in 1_8",
              type_name(scope, value.type));
+    value.integer = wrapped(value.type, value.integer);
     return constant_expr(scope, &value, syntax->span);
 }
 
@@ -59,7 +61,7 @@ static const Expr *real_literal(Scope *scope, const Syntax *syntax)
     g_snprintf(next, EXPONENT_ROOM, "e%ld", exponent);
     double real = value.type.kind == 4 ? strtof(digits, NULL) : strtod(digits, NULL);
 
-    if (isinf(real))
+    if (isinf(real) && !scope->dialect->no_range_check)
         fail(scope, syntax->span, "this number is too large for %s", type_name(scope, value.type));
     value.number = real;
     return constant_expr(scope, &value, syntax->span);

@@ -190,9 +190,12 @@ static bool check_label_field(Reader *reader, uint32_t start, uint32_t end)
 
     for (uint32_t at = start; at < end; at++) {
         if (!g_ascii_isdigit(text[at]) && !is_blank(text[at])) {
-            give_up(reader, span_of(reader, at, at + 1),
-                    "in fixed form, columns 1 to 5 hold only a label; if this file is in free "
-                    "form, use --free-form (-ffree-form) or name it .f90");
+            give_up(
+                reader, span_of(reader, at, at + 1),
+                g_ascii_toupper(text[at]) == 'D' && !g_ascii_isalpha(text[at + 1])
+                    ? "a D line needs -fd-lines-as-code or -fd-lines-as-comments"
+                    : "in fixed form, columns 1 to 5 hold only a label; if this file is in free "
+                      "form, use --free-form (-ffree-form) or name it .f90");
             return false;
         }
     }
@@ -218,7 +221,10 @@ static void read_fixed_line(Reader *reader, uint32_t start, uint32_t line_end)
     Gatherer *gatherer = &reader->gatherer;
     const char *text = gatherer->text;
 
-    if (start < line_end && strchr("Cc*!", text[start])) {
+    bool debugging = text[start] == 'D' || text[start] == 'd';
+
+    if (start < line_end &&
+        (strchr("Cc*!", text[start]) || (debugging && reader->dialect->d_lines_as_comments))) {
         read_comment(reader, start + 1, line_end);
         return;
     }
@@ -226,7 +232,9 @@ static void read_fixed_line(Reader *reader, uint32_t start, uint32_t line_end)
     Card card = split_card(text, start, line_end);
     uint32_t width = columns < 0 ? line_end - card.code
                                  : MAX(columns ? columns : CARD_COLUMNS, 7) - LABEL_COLUMNS - 1U;
-    uint32_t end = MIN(line_end, card.code + width), first = skip_blanks(text, start, end);
+    uint32_t end = MIN(line_end, card.code + width);
+    uint32_t first =
+        skip_blanks(text, start + (debugging && reader->dialect->d_lines_as_code), end);
 
     if (first == end)
         return;

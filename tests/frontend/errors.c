@@ -36,6 +36,7 @@ TEST(in_a_program)
         {"x = a b", "1:7: error: an operator or a comma is missing"},
         {"x = 'abc", "1:5: error: this character constant has no closing quote"},
         {"x = a \xE2\x88\x92 b", "1:7: error: byte 0xE2"},
+        {"\xC2\xA0x = 1", "1:1: error: byte 0xC2"},
         {"prnt *, x", "1:1: error: this is not a Fortran statement"},
         {"if (i = 1) stop", "1:5: error: 'I =' cannot stand here"},
         {"if (i) stop", "1:5: error: a condition must be LOGICAL, not INTEGER"},

@@ -99,6 +99,10 @@ TEST(dialects)
         {{.default_real_8 = true, .default_double_8 = true}, {CARD("X = DSQRT(Y)") END, "SQRT(Y)"}},
         {{.default_integer_8 = true}, {CARD("I = 5000000000") END, "INTEGER*8 I"}},
         {{.no_automatic = true}, {CARD("SUBROUTINE S(N)") CARD("I = N") END, "  SAVE I\n  I = N"}},
+        {{.no_range_check = true}, {CARD("I = 4294967295") END, "I = -1"}},
+        {{.d_lines_as_code = true}, {"D     I = 1\n" END, "\n  I = 1"}},
+        {{.d_lines_as_comments = true}, {"d     I = 1\n" END, "! I = 1"}},
+        {{0}, {"D     I = 1\n" END, "a D line needs"}},
         {{.implicit_none = true}, {CARD("I = 1") END, "I has no type"}},
         {{.backslash = true}, {CARD("PRINT *, 'A\\\\B'") END, "'A\\B'"}},
     };

@@ -54,6 +54,23 @@ static const Expr *shapes_differ(Scope *scope, const Name *array, const Sweep *v
     return differ;
 }
 
+/* Whether the value would change if the array got a new shape first. */
+static bool depends_on_allocation(const Name *array, const Expr *value, const Sweep *shape)
+{
+    const Allocation *allocation = array->allocation;
+    bool depends = expr_mentions(value, &array->symbol);
+
+    for (int i = 0; i <= shape->rank; i++) {
+        const Expr *part = i < shape->rank ? shape->extents[i] : value;
+
+        for (int k = 0; k < allocation->rank; k++)
+            depends |=
+                expr_mentions(part, allocation->extent[k]->symbol) ||
+                (allocation->has_lower_bounds && expr_mentions(part, allocation->lower[k]->symbol));
+    }
+    return depends;
+}
+
 /* A whole allocatable array takes the shape of its value, and the bounds of a whole array. */
 static void reshape(Scope *scope, const Name *array, const Expr *differ, const Sweep *shape,
                     const Syntax *value, Block *block)
@@ -85,7 +102,8 @@ static Block assign_array(Scope *scope, const Statement *statement, const Expr *
 
     target = hoist_scalars(scope, target, &array->symbol);
     value = hoist_scalars(scope, value, &array->symbol);
-    if (differ ? expr_mentions(value, &array->symbol) : overlaps(scope, target, value)) {
+    if (differ ? depends_on_allocation(array, value, &value_shape)
+               : overlaps(scope, target, value)) {
         copy = hoisted_copy(scope, &value_shape, value, &value);
         value_shape.extents = copy->allocation->extent;
     }

@@ -119,6 +119,8 @@ subroutine allocating(n)
   print *, lbound(copy, 1), copy
   line = line(1:n) + 1
   print *, lbound(line, 1), line
+  copy = grid(1:size(copy) - 2, 1)*size(copy)
+  print *, copy
   call twice(grid, size(grid))
   print *, grid(:, 1)
   allocate (line(2), stat=k)
