@@ -37,10 +37,11 @@ static const Expr *contract(const Expr *expr, void *arena)
     const Expr *left = expr->operands[0], *right = expr->operands[1];
     bool subtracts = expr->op == OP_SUBTRACT;
 
-    if (is_product(right))
-        return fuse(arena, right, subtracts, left);
+    /* Of two products, the first more often has the value that a recurrence waits for. */
     if (is_product(left))
         return fuse(arena, left, false, subtracts ? expr_unary(arena, OP_NEGATE, right) : right);
+    if (is_product(right))
+        return fuse(arena, right, subtracts, left);
     return expr;
 }
 

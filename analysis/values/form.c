@@ -295,9 +295,12 @@ static Quotient work_out(Match *match, const Value *value)
     if (value->kind == VALUE_CARRIED) {
         for (int i = 0; i < match->recurrence->order; i++)
             if (match->recurrence->carried[i] == value)
-                result.above.entry[i] = &scan_unit;
+                result.above.entry[match->recurrence->lag > 1 ? 0 : i] = &scan_unit;
         return result;
     }
+    /* A scan runs only on whole vectors. */
+    if (value->kind == VALUE_SELECT && value->operands[0]->kind == VALUE_ACTIVE)
+        return quotient_of(match, value->operands[1]);
     if (value->kind == VALUE_SELECT)
         return selection(match, value);
     if (value->kind == VALUE_NEGATE)
@@ -342,10 +345,12 @@ bool scan_form_match(ValueGraph *graph, const ScanOperator *op, const bool *on_c
                    .type = recurrence->carried[0]->type,
                    .known = NEW_ARRAY(graph->arena, Quotient *, graph->values->len)};
 
-    for (int row = 0; row < recurrence->order; row++) {
+    int rows = recurrence->order / recurrence->lag;
+
+    for (int row = 0; row < rows; row++) {
         Quotient next = quotient_of(&match, recurrence->carried[row]->next);
 
-        for (int column = 0; column < recurrence->order; column++)
+        for (int column = 0; column < rows; column++)
             recurrence->scale[row][column] = next.above.entry[column];
         recurrence->offset[row] = op->projective ? NULL : next.above.entry[OFFSET];
         if (op->projective) {

@@ -5,6 +5,8 @@
 #include "frontend/walk.h"
 #include "support/graph.h"
 
+#include <string.h>
+
 /* The cheapest come first. */
 static const ScanOperator operators[] = {
     /* Also a value that is held until a later trip replaces it. */
@@ -28,7 +30,7 @@ static const ScanOperator operators[] = {
 
 int recurrence_size(const Recurrence *recurrence)
 {
-    return recurrence->op->projective ? 2 : recurrence->order;
+    return recurrence->op->projective ? 2 : recurrence->order / recurrence->lag;
 }
 
 ValueKind recurrence_sole_operation(const Recurrence *recurrence)
@@ -57,7 +59,7 @@ static bool suits(const ScanOperator *op, const Recurrence *recurrence)
     /* An INTEGER has no infinity to stand for an absent term, and its division truncates. */
     if (!lane_is_real(recurrence->carried[0]->type) && ((extremum && op->rounds) || op->projective))
         return false;
-    return recurrence->order == 1 || !extremum;
+    return recurrence->order == recurrence->lag || !extremum;
 }
 
 /* Whether every REAL extremum on the cycle passes over a NaN, and keeps the earlier of two equal
@@ -205,14 +207,50 @@ static void classify(Trip *trip, Recurrence *recurrence, int count)
     ValueKind sole = recurrence_sole_operation(recurrence);
     bool orderly = !real || keeps_first(recurrence, on_cycle);
 
+    recurrence->observed |= recurrence->lag > 1; /* in that each chain must be kept apart */
     recurrence->reduction = !recurrence->observed && sole != VALUE_CARRIED && orderly &&
                             !(real && recurrence->op->scale == VALUE_AND && sole != VALUE_ADD);
     recurrence->chained =
         !recurrence->observed && !recurrence->reduction && is_polynomial(recurrence);
     recurrence->exact = !real || (!recurrence->op->rounds && orderly &&
                                   (sole != VALUE_CARRIED || !recurrence->op->guard));
-    if (!real && sole == VALUE_ADD && recurrence->observed)
+    if (!real && sole == VALUE_ADD && recurrence->observed && recurrence->lag == 1)
         find_packing(trip, recurrence, on_cycle, count);
+}
+
+static bool is_used_on_cycle(const Recurrence *recurrence, const Value *carried)
+{
+    for (guint i = 0; i < recurrence->members->len; i++) {
+        const Value *member = recurrence->members->pdata[i];
+
+        for (int j = 0; j < member->count; j++)
+            if (member->operands[j] == carried)
+                return true;
+    }
+    return false;
+}
+
+/* X(I) = f(X(I-K)) is K recurrences of one scalar, interleaved. Puts the newest scalar first. */
+static void find_lag(Recurrence *recurrence)
+{
+    const Value *line[LONGEST_LAG] = {0};
+    int last = recurrence->order - 1, used = 0;
+
+    for (int i = 0; i <= last; i++) {
+        if (is_used_on_cycle(recurrence, recurrence->carried[i])) {
+            line[last] = recurrence->carried[i];
+            used++;
+        }
+    }
+    for (int i = last; used == 1 && i > 0; i--) {
+        line[i - 1] = line[i]->next;
+        if (line[i - 1]->kind != VALUE_CARRIED)
+            return;
+    }
+    if (used == 1) {
+        memcpy(recurrence->carried, line, sizeof line);
+        recurrence->lag = recurrence->order;
+    }
 }
 
 static Components cycles_of(const ValueGraph *graph)
@@ -255,10 +293,13 @@ GPtrArray *recurrences_of(Trip *trip)
             if (cycles.of_node[id] != cycle)
                 continue;
             g_ptr_array_add(recurrence->members, value);
-            if (value->kind == VALUE_CARRIED && carried++ < MOST_CARRIED)
+            if (value->kind == VALUE_CARRIED && carried++ < LONGEST_LAG)
                 recurrence->carried[recurrence->order++] = value;
         }
-        if (carried <= MOST_CARRIED)
+        recurrence->lag = 1;
+        if (carried <= LONGEST_LAG)
+            find_lag(recurrence);
+        if (carried <= MOST_CARRIED || recurrence->lag > 1)
             classify(trip, recurrence, count);
         g_ptr_array_add(recurrences, recurrence);
     }

@@ -8,7 +8,7 @@
 
 #include "analysis/values/trip.h"
 
-enum { MOST_CARRIED = 4 };
+enum { MOST_CARRIED = 4, LONGEST_LAG = 8 };
 
 /* What must hold for a scan over REALs to stand in for the sequential loop. */
 typedef enum {
@@ -33,7 +33,8 @@ extern const Value scan_unit;
 
 typedef struct {
     int order; /* the carried scalars */
-    const Value *carried[MOST_CARRIED];
+    int lag; /* 1, or `order` if they only hand one value on for that many trips, from the first */
+    const Value *carried[LONGEST_LAG];
     GPtrArray *members;     /* of Value: those on the cycle */
     const ScanOperator *op; /* NULL if the trips do not compose */
     const Value *scale[MOST_CARRIED][MOST_CARRIED], *offset[MOST_CARRIED];

@@ -178,7 +178,7 @@ void guard_results(GuardState *guard, const Point *point)
 {
     VecProgram *program = program_of(guard);
 
-    for (int i = 0; i < guard->algebra->recurrence->order; i++) {
+    for (int i = 0; i < map_scalars(guard->algebra); i++) {
         Vec *result = point->scalar[i];
         LaneType type = vec_type(result);
 

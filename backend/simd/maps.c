@@ -14,6 +14,11 @@ static Term term_of(const Algebra *algebra, const Value *entry, int copy)
     return (Term){lowered(algebra->lowering, entry, copy), false};
 }
 
+int map_scalars(const Algebra *algebra)
+{
+    return algebra->recurrence->order / algebra->recurrence->lag;
+}
+
 Map map_of_trips(const Algebra *algebra, int copy)
 {
     Map map = {0};
@@ -105,13 +110,13 @@ Point map_apply(const Algebra *algebra, const Map *map, const Point *point)
         /* The newest scalar is usually the first, and is ready last. */
         for (int k = algebra->size - 1; k >= 0; k--)
             sum = accumulate(algebra, sum, map->entry[row][k],
-                             k < recurrence->order ? (Term){point->scalar[k], false} : UNIT);
+                             k < map_scalars(algebra) ? (Term){point->scalar[k], false} : UNIT);
         result.scalar[row] = written_out(algebra, sum, !sum.unit);
     }
     if (recurrence->op->projective)
         result.scalar[0] =
             lower_operation(algebra->lowering, VALUE_DIVIDE, result.scalar[0], result.scalar[1]);
-    for (int row = 0; row < recurrence->order; row++)
+    for (int row = 0; row < map_scalars(algebra); row++)
         vec_called(result.scalar[row],
                    lower_hint(algebra->lowering, recurrence->carried[row]->symbol, "v"));
     return result;

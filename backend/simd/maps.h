@@ -28,6 +28,9 @@ typedef struct {
     int size;
 } Algebra;
 
+/* Of a Point. */
+int map_scalars(const Algebra *algebra);
+
 /* That of each trip in one copy. */
 Map map_of_trips(const Algebra *algebra, int copy);
 

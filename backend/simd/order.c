@@ -50,10 +50,15 @@ Vec *order_shift(VecProgram *program, const LaneOrder *order, Vec *value, int di
 
 Vec *order_spread_last(VecProgram *program, const LaneOrder *order, Vec *value)
 {
+    return order_repeat_last(program, order, value, 1);
+}
+
+Vec *order_repeat_last(VecProgram *program, const LaneOrder *order, Vec *value, int count)
+{
     int lanes[MOST_LANES] = {0};
 
     for (int k = 0; k < vec_lanes(program); k++)
-        lanes[k] = order_lane_of(order, vec_lanes(program) - 1);
+        lanes[k] = order_lane_of(order, vec_lanes(program) - count + order->of_lane[k] % count);
     return vec_shuffle(program, lanes, value, NULL);
 }
 

@@ -22,6 +22,9 @@ Vec *order_shift(VecProgram *program, const LaneOrder *order, Vec *value, int di
 /* The value of the last number, in every lane. */
 Vec *order_spread_last(VecProgram *program, const LaneOrder *order, Vec *value);
 
+/* The values of the last `count` numbers, over and over. */
+Vec *order_repeat_last(VecProgram *program, const LaneOrder *order, Vec *value, int count);
+
 /* Two vectors, each in `order`, hold consecutive pairs of numbers. The order in which the pairs
  * are most cheaply had. */
 LaneOrder order_of_pairs(const VectorShape *shape, LaneType type, const LaneOrder *order);

@@ -12,16 +12,23 @@
 
 #include "backend/simd/guard.h"
 
+/* Whether the copy's lanes take their values from the same lanes of the vector before. */
+static bool looks_back(const Algebra *algebra, int copy)
+{
+    return copy > 0 && algebra->lowering->lanes % algebra->recurrence->lag == 0;
+}
+
 /* Each lane gets the map of the trips that end with its own: a vector of them, or all since the
- * start of the step. */
+ * start of the vector. */
 static void compose_windows(const Algebra *algebra, Map *maps, int count, const LaneOrder *order)
 {
+    int lanes = algebra->lowering->lanes, lag = algebra->recurrence->lag;
     Map before[MOST_LANES];
 
     for (int copy = 0; copy < count; copy++) {
-        for (int distance = 1; distance < algebra->lowering->lanes; distance *= 2) {
+        for (int distance = lag; distance < lanes; distance *= 2) {
             Map earlier = map_shift(algebra, &maps[copy], order, distance,
-                                    copy > 0 ? &before[distance] : NULL);
+                                    looks_back(algebra, copy) ? &before[distance] : NULL);
 
             before[distance] = maps[copy];
             maps[copy] = map_compose(algebra, &maps[copy], &earlier);
@@ -60,7 +67,7 @@ static Point read_state(const Lowering *lowering, const Recurrence *recurrence, 
 {
     Point point = {0};
 
-    for (int i = 0; i < recurrence->order; i++)
+    for (int i = 0; i < recurrence->order / recurrence->lag; i++)
         point.scalar[i] =
             vec_read(lowering->program, lowering->state[recurrence->carried[i]->id][copy]);
     return point;
@@ -76,11 +83,13 @@ static void record(Lowering *lowering, GuardState *guard, int copy, const Point 
 
     for (int i = 0; i < recurrence->order; i++) {
         const Value *carried = recurrence->carried[i];
+        int scalar = i / recurrence->lag;
 
-        lowering->values[carried->id][copy] = order_shift(lowering->program, &lowering->order,
-                                                          after->scalar[i], 1, previous->scalar[i]);
+        lowering->values[carried->id][copy] =
+            order_shift(lowering->program, &lowering->order, after->scalar[scalar],
+                        1 + i % recurrence->lag, previous->scalar[scalar]);
         if (carried->next->kind != VALUE_CARRIED)
-            lowering->values[carried->next->id][copy] = after->scalar[i];
+            lowering->values[carried->next->id][copy] = after->scalar[scalar];
     }
     if (!(guard->tests & GUARD_RESIDUAL))
         return;
@@ -98,21 +107,27 @@ static Point running_values(Lowering *lowering, GuardState *guard, Map *maps, Po
 {
     const Algebra *algebra = guard->algebra;
     ValueKind sole = recurrence_sole_operation(algebra->recurrence);
-    Point previous = carry;
+    Point previous = carry, start = carry;
 
     compose_windows(algebra, maps, lowering->copies, &lowering->order);
     for (int copy = 0; copy < lowering->copies; copy++) {
         /* Where one more composition is cheap, it takes the vectors off the carried chain. */
-        bool from_start = sole != VALUE_CARRIED && sole != VALUE_MULTIPLY && copy > 0;
+        bool from_start =
+            sole != VALUE_CARRIED && sole != VALUE_MULTIPLY && looks_back(algebra, copy);
 
         guard_window(guard, &maps[copy]);
         if (from_start)
             maps[copy] = map_compose(algebra, &maps[copy], &maps[copy - 1]);
+        else if (looks_back(algebra, copy))
+            start = previous;
+        else if (algebra->recurrence->lag > 1)
+            start.scalar[0] = order_repeat_last(lowering->program, &lowering->order,
+                                                previous.scalar[0], algebra->recurrence->lag);
 
-        Point after = map_apply(algebra, &maps[copy], from_start ? &carry : &previous);
+        Point after = map_apply(algebra, &maps[copy], &start);
 
         /* An overflow in a sum shows in the same lane of every later vector. */
-        if (sole != VALUE_ADD || copy == lowering->copies - 1)
+        if (sole != VALUE_ADD || algebra->recurrence->lag > 1 || copy == lowering->copies - 1)
             guard_results(guard, &after);
         record(lowering, guard, copy, &previous, &after);
         previous = after;
@@ -142,9 +157,10 @@ void lower_scan(Lowering *lowering, const Recurrence *recurrence)
         for (int copy = 0; copy < lowering->copies; copy++)
             record(lowering, &guard, copy, &last, &last); /* which nothing reads */
     }
-    for (int i = 0; i < recurrence->order; i++)
+    for (int i = 0; i < map_scalars(&algebra); i++)
         lowering->handed_on[recurrence->carried[i]->id] =
-            order_spread_last(lowering->program, &order, last.scalar[i]);
+            recurrence->lag > 1 ? last.scalar[0]
+                                : order_spread_last(lowering->program, &order, last.scalar[i]);
     vec_require(lowering->program, guard_finish(&guard, &order));
 }
 

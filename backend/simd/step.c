@@ -222,7 +222,17 @@ static Vec *first_value(const Lowering *lowering, const Value *carried, int copy
                        0);
     if (recurrence && recurrence->chained)
         return chain_start(lowering, carried, copy, spread_scalar(lowering, carried));
-    return spread_scalar(lowering, carried);
+    if (!recurrence || recurrence->lag == 1)
+        return spread_scalar(lowering, carried);
+
+    /* Interleaved recurrences keep their scalars in the last lanes of the first one's variable. */
+    Vec *history = spread_scalar(lowering, recurrence->carried[recurrence->lag - 1]);
+
+    for (int i = recurrence->lag - 2; i >= 0; i--)
+        history = order_shift(lowering->program, &lowering->order,
+                              spread_scalar(lowering, recurrence->carried[i]), lowering->lanes - 1,
+                              history);
+    return history;
 }
 
 void lower_entry(Lowering *lowering)
@@ -237,6 +247,8 @@ void lower_entry(Lowering *lowering)
             pack_start(lowering, recurrence);
             continue;
         }
+        if (recurrence && recurrence->lag > 1 && carried != recurrence->carried[0])
+            continue;
         for (int copy = 0; copy < (in_parts ? lowering->loop->unroll : 1); copy++)
             lowering->state[carried->id][copy] =
                 vec_variable(lowering->program, hint, first_value(lowering, carried, copy));
@@ -309,6 +321,16 @@ static Vec *finish(const Lowering *lowering, const Value *carried, Vec **finals)
         pack_finish(lowering, recurrence);
     if (finals[carried->id] || !lowering->state[carried->id][0])
         return NULL;
+    if (recurrence && recurrence->lag > 1) {
+        Vec *history = vec_read(program, lowering->state[carried->id][0]);
+
+        for (int i = 0; i < recurrence->lag; i++)
+            finals[recurrence->carried[i]->id] = vec_unary(
+                program, VEC_FIRST,
+                order_spread_last(program, &lowering->order,
+                                  order_shift(program, &lowering->order, history, i, history)));
+        return NULL;
+    }
     if (!recurrence || !recurrence->chained) {
         finals[carried->id] = final_value(lowering, carried);
         return is_tested_last(recurrence)

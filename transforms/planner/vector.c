@@ -3,6 +3,7 @@
 #include "analysis/affine.h"
 #include "analysis/contract.h"
 #include "frontend/build.h"
+#include "frontend/print.h"
 #include "frontend/walk.h"
 #include "transforms/vector/passage.h"
 #include "transforms/vector/pieces.h"
@@ -50,16 +51,26 @@ static bool packs(const VectorLoop *vector)
 
 /* ---- Recurrences ---- */
 
+/* A temporary is called by what it stands for. */
+static const char *source_name(Arena *arena, const Recurrence *recurrence)
+{
+    const Symbol *scalar = recurrence->carried[recurrence->lag - 1]->symbol;
+
+    return scalar->temporary && scalar->value ? fortran_expr(arena, scalar->value) : scalar->name;
+}
+
 static Verdict check_recurrence(const Planner *planner, const VectorLoop *vector,
                                 const Recurrence *recurrence)
 {
     Arena *arena = planner->region->arena;
     const Value *carried = recurrence->carried[0];
-    const char *name = carried->symbol->name;
+    const char *name = source_name(arena, recurrence);
     Span span = carried->next->stmt->span;
 
     if (!recurrence->op)
         return decline(arena, span, "the recurrence on %s is not one whose trips compose", name);
+    if (recurrence->lag > vector->lanes)
+        return decline(arena, span, "the recurrence on %s reaches back beyond a vector", name);
     if (!recurrence->exact && (planner->options->strict_fp || planner->options->trapping))
         return decline(arena, span, "regrouping the recurrence on %s would change its %s", name,
                        planner->options->strict_fp ? "rounding" : "exceptions");
@@ -107,6 +118,9 @@ static VectorLoop *describe(const Planner *planner, const Stmt *loop, TripOption
                     value_keep(recurrence->scale[row][column]);
         }
     }
+    for (guint id = 0; id < trip->graph->values->len; id++)
+        vector->wide |= value_at(vector, id)->live && lane_bytes(value_at(vector, id)->type) == 8;
+    vector->lanes = MAX(1, planner->options->target->vector_bytes / (vector->wide ? 8 : 4));
     return vector;
 }
 
@@ -148,7 +162,7 @@ static VectorLoop *describe_settled(const Planner *planner, const VectorLoop *wh
     for (guint i = 0; i < whole->recurrences->len; i++) {
         search.recurrence = recurrence_at(whole, i);
         if (!search.recurrence->reduction && may_settle(search.recurrence) &&
-            (!has_live(whole, VALUE_STORE) ||
+            (!has_live(whole, VALUE_STORE) || whole->recurrences->len > 1 ||
              !check_recurrence(planner, whole, search.recurrence).allowed))
             block_walk(whole->trip->loop->loop.body, find_rare, &search);
     }
@@ -213,9 +227,6 @@ static void choose_shape(VectorLoop *vector, const Target *target, VectorWish wi
     const Trip *trip = vector->trip;
     bool chains = false, scans = false;
 
-    for (guint id = 0; id < trip->graph->values->len; id++)
-        vector->wide |= value_at(vector, id)->live && lane_bytes(value_at(vector, id)->type) == 8;
-    vector->lanes = MAX(1, target->vector_bytes / (vector->wide ? 8 : 4));
     vector->guarded = trip->bail != NULL;
     vector->lockstep = trip->structured || trip->bail;
     for (guint i = 0; i < vector->recurrences->len; i++) {
@@ -407,7 +418,7 @@ static const char *explain(Arena *arena, const VectorLoop *vector)
     for (guint i = 0; i < vector->recurrences->len; i++) {
         const Recurrence *recurrence = recurrence_at(vector, i);
 
-        g_string_append_printf(text, "%s is %s; ", recurrence->carried[0]->symbol->name,
+        g_string_append_printf(text, "%s is %s; ", source_name(arena, recurrence),
                                recurrence->counted            ? "a count of packed elements"
                                : recurrence->reduction        ? "a reduction"
                                : recurrence_guard(recurrence) ? "a guarded scan"

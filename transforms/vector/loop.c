@@ -111,7 +111,7 @@ static double scan_cost(const Recurrence *recurrence)
 
             varying += scale && scale != &scan_unit && !scale->invariant;
         }
-    return 1 + 1.5 * size + (varying > 0 ? size * size * size : 0) +
+    return 1 + 1.5 * size / recurrence->lag + (varying > 0 ? size * size * size : 0) +
            (recurrence->op->guard ? 1 : 0) + (recurrence->op->projective ? 5 : 0);
 }
 
@@ -161,7 +161,7 @@ static double latency(const Recurrence *recurrence)
             ready[i] += fmax(3 * scalar_cost(member), lane_is_real(member->type) ? 3.5 : 1);
         longest = fmax(longest, ready[i]);
     }
-    return longest;
+    return longest / recurrence->lag;
 }
 
 /* With `options`, in vectors. */

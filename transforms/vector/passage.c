@@ -16,7 +16,8 @@ Passage passage_of(const VectorLoop *vector, const Value *carried)
     ValueKind sole = recurrence_sole_operation(recurrence);
     bool totals = sole == VALUE_ADD || sole == VALUE_MAX || sole == VALUE_MIN;
 
-    return totals && (recurrence->exact || sole == VALUE_ADD) ? TOTALLED : GUESSED;
+    return totals && recurrence->lag == 1 && (recurrence->exact || sole == VALUE_ADD) ? TOTALLED
+                                                                                      : GUESSED;
 }
 
 /* Whether a wrong value of `carried` could make a trip store elsewhere, or fault. */
@@ -154,8 +155,8 @@ bool pieces_possible(const VectorLoop *vector, const PlanOptions *options)
     bool guesses = false, totals = false;
     int64_t trips = 0;
 
-    if (!(vector->schedule.independent || (vector->schedule.overhang && trip->carried->len == 0)) || trip->bail ||
-        !expr_is_invariant(trip->loop->loop.first, trip->written) ||
+    if (!(vector->schedule.independent || (vector->schedule.overhang && trip->carried->len == 0)) ||
+        trip->bail || !expr_is_invariant(trip->loop->loop.first, trip->written) ||
         !expr_is_invariant(trip->loop->loop.last, trip->written) ||
         (expr_integer_value(affine_simplify(arena, loop_trips(arena, &trip->loop->loop)), &trips) &&
          (double)trips * vector->cycles < WORTH_THREADS))
@@ -176,4 +177,3 @@ bool pieces_possible(const VectorLoop *vector, const PlanOptions *options)
         return !guesses && pieces_totals_body(arena, vector).count > 0;
     return !guesses || (vector->schedule.repeatable && !options->trapping);
 }
-
