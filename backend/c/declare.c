@@ -5,6 +5,7 @@
 
 #include "analysis/liveness.h"
 #include "backend/c/initial.h"
+#include "backend/c/library.h"
 #include "backend/c/literal.h"
 #include "backend/c/names.h"
 #include "backend/c/scope.h"
@@ -193,7 +194,7 @@ static bool is_plain_scalar(const Declarer *declarer, const Binding *binding)
     const Symbol *symbol = binding->symbol;
 
     return binding->home == HOME_LOCAL && symbol->kind == SYMBOL_VARIABLE && symbol->rank == 0 &&
-           !symbol->value && symbol->type.base != TYPE_CHARACTER &&
+           !c_bound_owner(declarer->writer, symbol) && symbol->type.base != TYPE_CHARACTER &&
            symbol->type.base != TYPE_NONE &&
            lifetime_of(declarer->writer, symbol, declarer->own_copies) == ON_STACK;
 }
@@ -297,6 +298,26 @@ static void declare_foundations(CWriter *writer, const Scope *scope)
 
 /* ---- The scope ---- */
 
+/* A scalar that only one side of an `#if` names is unread on the other. */
+static void find_conditional_uses(const CWriter *writer, const Scope *scope, const char *body)
+{
+    g_autoptr(GString) always = g_string_new(NULL);
+
+    for (const char *part = body; part;) {
+        const char *end = strstr(part, "#if ");
+
+        g_string_append_len(always, part, end ? end - part : -1);
+        part = end ? strstr(end, "#endif") : NULL;
+    }
+    for (guint i = 0; i < scope->bindings->len; i++) {
+        Binding *binding = scope->bindings->pdata[i];
+
+        if (binding->symbol->rank == 0 && !c_bound_owner(writer, binding->symbol) &&
+            binding->symbol->kind == SYMBOL_VARIABLE && !c_mentions(always->str, binding->name))
+            binding->read = false;
+    }
+}
+
 static void excuse_unread(CWriter *writer, const Scope *scope)
 {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
@@ -337,6 +358,8 @@ void c_close_scope(CWriter *writer)
     function->span = (Span){0};
     function->declaring = true;
     function->text = variables;
+    if (function->helper)
+        find_conditional_uses(writer, scope, body->str);
     g_ptr_array_sort(scope->bindings, compare_bindings);
     for (guint i = 0; i < scope->bindings->len; i++)
         if (!is_plain_scalar(&declarer, scope->bindings->pdata[i]))

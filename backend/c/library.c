@@ -273,3 +273,11 @@ void library_select(const Library *library, Selection *selection, const char *co
         c = MAX(end, c + 1);
     }
 }
+
+bool c_mentions(const char *code, const char *name)
+{
+    for (const char *at = strstr(code, name); at; at = strstr(at + 1, name))
+        if ((at == code || !is_name_character(at[-1])) && !is_name_character(at[strlen(name)]))
+            return true;
+    return false;
+}

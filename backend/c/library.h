@@ -22,3 +22,5 @@ Selection *selection_new(Arena *arena, GString *pieces);
 
 /* Adds what the names in `code` call for. */
 void library_select(const Library *library, Selection *selection, const char *code);
+
+bool c_mentions(const char *code, const char *name);
