@@ -11,7 +11,7 @@
 #include <inttypes.h>
 
 /* In the solver's units, each a few microseconds. */
-enum { PAIR_BUDGET = 4000, GRAPH_BUDGET = 80000, PATIENCE = 10 };
+enum { PAIR_BUDGET = 4000, GRAPH_BUDGET = 60000, PATIENCE = 25 };
 
 /* A deeper nest has too many direction vectors to try them all. */
 enum { DEEPEST_IN_FULL = 4 };

@@ -113,18 +113,27 @@ static bool is_store(const Reference *reference)
 /* `later` is the index of the first reference after the read. */
 static bool is_covered(const Coverage *coverage, const Reference *read, guint later)
 {
-    const Formula *covers[MOST_WRITES];
+    Solver *solver = coverage->model->region->facts->solver;
+    const Formula *points = domain_of(coverage->model, read), *covers[MOST_WRITES];
+    guint earlier = coverage->writes->len;
     int count = 0;
 
     if (!read->subscripts)
         return false;
-    for (guint i = coverage->writes->len; i-- > 0 && count < MOST_WRITES;)
-        covers[count++] = stores_first(coverage, coverage->writes->pdata[i], read, true);
-    for (guint i = later; i < coverage->references->len && count < MOST_WRITES; i++)
-        if (is_store(coverage->references->pdata[i]))
-            covers[count++] = stores_first(coverage, coverage->references->pdata[i], read, false);
-    return solver_covers(coverage->model->region->facts->solver, domain_of(coverage->model, read),
-                         covers, count);
+    for (guint i = 0; i < earlier + coverage->references->len - later && count < MOST_WRITES; i++) {
+        const Reference *write = i < earlier ? coverage->writes->pdata[earlier - 1 - i]
+                                             : coverage->references->pdata[later + i - earlier];
+
+        if (!is_store(write))
+            continue;
+        if (i < earlier && write->scope == scope_common(write->scope, read->scope) &&
+            same_subscripts(coverage->arena, write, read))
+            return true;
+        covers[count] = stores_first(coverage, write, read, i < earlier);
+        count += !solver_refutes(solver, formula_and(coverage->arena, points, covers[count]));
+    }
+    return count > 0 ? solver_covers(solver, points, covers, count)
+                     : solver_refutes(solver, points);
 }
 
 /* Whether the write touches the same elements in every trip of the modelled loop. */

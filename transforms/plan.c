@@ -6,10 +6,14 @@
 #include "frontend/walk.h"
 #include "transforms/guard/premises.h"
 #include "transforms/loop/transforms.h"
+#include "transforms/nest/shape.h"
 #include "transforms/planner/eligible.h"
 #include "transforms/planner/fast_form.h"
 #include "transforms/planner/inner.h"
 #include "transforms/planner/nest.h"
+
+/* A helper for fewer would keep the values of the loop around it out of registers. */
+enum { FEWEST_INNER_TRIPS = 8 };
 
 typedef struct {
     Arena *arena;
@@ -163,7 +167,13 @@ static Outcome plan_region(Attempt *attempt, Block *result)
 static Outcome plan_loop(const UnitPlanner *unit, const Stmt *loop, Block *result)
 {
     const PlanOptions *options = &unit->plan->options;
+    const Remark *remark = g_hash_table_lookup(unit->remarks, loop);
     Verdict verdict = region_can_hold(unit->arena, loop);
+
+    if (verdict.allowed && remark->depth > 1 && loop_is_innermost(loop) &&
+        loop_has_fewer_trips(unit->arena, loop, FEWEST_INNER_TRIPS))
+        verdict = decline(unit->arena, loop->span,
+                          "it is so short that the C compiler does best to unroll it");
 
     if (!verdict.allowed) {
         leave_serial(unit, loop, verdict);

@@ -2,6 +2,7 @@
 #include "analysis/integer/sets.h"
 
 #include <isl/aff.h>
+#include <isl/constraint.h>
 #include <isl/ilp.h>
 #include <isl/options.h>
 #include <isl/set.h>
@@ -9,7 +10,7 @@
 #include <isl/val.h>
 
 enum {
-    MOST_OPERATIONS = 100000,
+    MOST_OPERATIONS = 40000,
     MOST_UNKNOWNS = 48, /* on more, isl's count of operations does not bound its time */
 };
 
@@ -65,18 +66,43 @@ static __isl_give isl_aff *aff_of(isl_ctx *isl, GPtrArray *unknowns, Linear valu
     return isl_aff_set_constant_val(result, isl_val_int_from_si(isl, value.constant));
 }
 
+static __isl_give isl_set *set_of(isl_ctx *isl, GPtrArray *unknowns, const Formula *formula);
+
+/* A conjunction is gathered as one basic set, since isl tests each intersection of sets. */
+static void gather(isl_ctx *isl, GPtrArray *unknowns, const Formula *formula, isl_basic_set **plain,
+                   isl_set **choices)
+{
+    if (formula && formula_is_constraint(formula)) {
+        isl_aff *value = aff_of(isl, unknowns, formula->value);
+
+        *plain = isl_basic_set_add_constraint(*plain, formula->kind == FORMULA_ZERO
+                                                          ? isl_equality_from_aff(value)
+                                                          : isl_inequality_from_aff(value));
+    } else if (formula && formula->kind == FORMULA_AND) {
+        gather(isl, unknowns, formula->left, plain, choices);
+        gather(isl, unknowns, formula->right, plain, choices);
+    } else if (formula) {
+        isl_set *left = set_of(isl, unknowns, formula->left);
+
+        *choices =
+            isl_set_intersect(*choices, isl_set_union(left, set_of(isl, unknowns, formula->right)));
+    }
+}
+
+static __isl_give isl_set *set_of_all(isl_ctx *isl, GPtrArray *unknowns,
+                                      const Formula *const *formulas, int count)
+{
+    isl_basic_set *plain = isl_basic_set_universe(isl_space_set_alloc(isl, 0, unknowns->len));
+    isl_set *choices = isl_set_from_basic_set(isl_basic_set_copy(plain));
+
+    for (int i = 0; i < count; i++)
+        gather(isl, unknowns, formulas[i], &plain, &choices);
+    return isl_set_intersect(isl_set_from_basic_set(plain), choices);
+}
+
 static __isl_give isl_set *set_of(isl_ctx *isl, GPtrArray *unknowns, const Formula *formula)
 {
-    if (!formula)
-        return isl_set_universe(isl_space_set_alloc(isl, 0, unknowns->len));
-    if (formula_is_constraint(formula))
-        return (formula->kind == FORMULA_ZERO ? isl_aff_eq_set : isl_aff_ge_set)(
-            aff_of(isl, unknowns, formula->value), aff_of(isl, unknowns, linear_constant(0)));
-
-    isl_set *left = set_of(isl, unknowns, formula->left);
-
-    return (formula->kind == FORMULA_AND ? isl_set_intersect : isl_set_union)(
-        left, set_of(isl, unknowns, formula->right));
+    return set_of_all(isl, unknowns, &formula, 1);
 }
 
 /* ---- Questions ---- */
@@ -104,12 +130,8 @@ Range sets_range(isl_ctx *isl, const Formula *const *constraints, int count, Lin
         return ANY_VALUE;
     renew_budget(isl);
 
-    g_autoptr(isl_set) set = set_of(isl, unknowns, NULL);
+    g_autoptr(isl_set) set = set_of_all(isl, unknowns, constraints, count);
     g_autoptr(isl_aff) measure = aff_of(isl, unknowns, objective);
-
-    for (int i = 0; i < count; i++)
-        set = isl_set_intersect(set, set_of(isl, unknowns, constraints[i]));
-
     isl_bool empty = isl_set_is_empty(set);
     Range range = {false, objective.constant, objective.constant, false};
 

@@ -7,8 +7,8 @@
 #include "analysis/memo.h"
 
 enum {
-    MOST_NODES = 400,  /* for one question */
-    SMALL_SYSTEM = 16, /* constraints, on which the short cut counts as an effort of 1 */
+    MOST_EFFORT = 1000, /* for one question */
+    SMALL_SYSTEM = 16,  /* constraints, on which the short cut counts as an effort of 1 */
     ISL_EFFORT = 100,
 };
 
@@ -22,7 +22,7 @@ struct Solver {
     GPtrArray *constraints; /* of Formula: what holds at this node */
     Linear objective;
     Range found;
-    int nodes;
+    int64_t limit; /* on the effort */
 };
 
 Solver *solver_new(Arena *arena)
@@ -40,9 +40,13 @@ int64_t solver_effort(const Solver *solver)
     return solver->effort;
 }
 
+static int effort_on(int constraints)
+{
+    return 1 + constraints * constraints / (SMALL_SYSTEM * SMALL_SYSTEM);
+}
+
 static isl_ctx *isl_context(Solver *solver)
 {
-    solver->effort += ISL_EFFORT;
     if (!solver->isl)
         solver->isl = sets_context(solver->arena);
     return solver->isl;
@@ -102,15 +106,17 @@ static void solve_node(Solver *solver, const Choices *choices)
     int count = (int)solver->constraints->len;
     Range range = shadow_range(constraints, count, solver->objective), *found = &solver->found;
 
-    solver->effort += 1 + count * count / (SMALL_SYSTEM * SMALL_SYSTEM);
+    solver->effort += effort_on(count);
     if (is_covered(range, *found))
         return;
-    if (choices && ++solver->nodes < MOST_NODES) {
+    if (choices && solver->effort < solver->limit) {
         try_alternatives(solver, choices->first, choices->rest, range);
         return;
     }
-    if (range.guessed && !choices)
+    if (range.guessed && !choices && solver->effort < solver->limit) {
+        solver->effort += ISL_EFFORT * effort_on(count);
         range = sets_range(isl_context(solver), constraints, count, solver->objective);
+    }
     if (range.empty)
         return;
     *found = (Range){false, MIN(found->lowest, range.lowest), MAX(found->highest, range.highest),
@@ -135,14 +141,19 @@ static void search(Solver *solver, const Conjuncts *conjuncts, const Choices *ch
     }
 }
 
-Range solver_range(Solver *solver, const Formula *formula, Linear objective)
+Range solver_range_until(Solver *solver, const Formula *formula, Linear objective, int64_t limit)
 {
     solver->objective = objective;
     solver->found = EMPTY_RANGE;
-    solver->nodes = 0;
+    solver->limit = limit;
     if (formula != formula_false())
         search(solver, &(Conjuncts){formula, NULL}, NULL);
     return solver->found;
+}
+
+Range solver_range(Solver *solver, const Formula *formula, Linear objective)
+{
+    return solver_range_until(solver, formula, objective, solver->effort + MOST_EFFORT);
 }
 
 bool solver_refutes(Solver *solver, const Formula *formula)

@@ -19,6 +19,9 @@ Solver *solver_new(Arena *arena);
 /* The right side of an AND is taken to bear more on the answer than the left. */
 Range solver_range(Solver *solver, const Formula *formula, Linear objective);
 
+/* The same, guessing once solver_effort reaches `limit`. */
+Range solver_range_until(Solver *solver, const Formula *formula, Linear objective, int64_t limit);
+
 /* True only if it is proven that the formula has no solution. */
 bool solver_refutes(Solver *solver, const Formula *formula);
 

@@ -11,6 +11,11 @@ typedef struct {
     bool guessed;
 } Refiner;
 
+static Range range_of(const Refiner *refiner, const Formula *formula, Linear objective)
+{
+    return solver_range_until(refiner->solver, formula, objective, refiner->limit);
+}
+
 static void measure(DepLevel *level, Range range, int64_t step)
 {
     level->constant = range.lowest == range.highest && range.lowest % step == 0;
@@ -35,7 +40,7 @@ static void finish_vector(Refiner *refiner, const Formula *formula, bool feasibl
             (levels[i].constant && (feasible || i < question->depth - 1)))
             continue;
 
-        Range range = solver_range(refiner->solver, formula, question->levels[i].distance);
+        Range range = range_of(refiner, formula, question->levels[i].distance);
 
         if (range.empty)
             return;
@@ -44,9 +49,8 @@ static void finish_vector(Refiner *refiner, const Formula *formula, bool feasibl
         feasible = true;
     }
     if (exact && question->sure) {
-        Range range =
-            solver_range(refiner->solver, formula_and(refiner->scratch, formula, question->sure),
-                         linear_constant(0));
+        Range range = range_of(refiner, formula_and(refiner->scratch, formula, question->sure),
+                               linear_constant(0));
 
         exact = !range.empty && !range.guessed;
     }
@@ -76,7 +80,7 @@ static void refine(Refiner *refiner, const Formula *formula, int index, bool equ
     }
 
     const LevelQuestion *level = &question->levels[index];
-    Range range = solver_range(refiner->solver, formula, level->distance);
+    Range range = range_of(refiner, formula, level->distance);
 
     if (range.empty)
         return;

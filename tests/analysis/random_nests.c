@@ -499,7 +499,8 @@ TEST(affine_nests_have_just_the_dependences_that_happen)
     Tally tally = check_nests(test, AFFINE, 800);
 
     CU_ASSERT(tally.dependences > 5000);
-    CU_ASSERT(tally.assumed * 100 < tally.dependences);
+    expect(tally.assumed * 100 < tally.dependences, "%d of %d are only assumed", tally.assumed,
+           tally.dependences);
     CU_ASSERT(tally.private_arrays > 5);
 }
 

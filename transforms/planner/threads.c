@@ -1,6 +1,7 @@
 /* Choosing where threads go: on the outermost loop that can be cut, or along a wavefront. */
 #include "transforms/planner/strategy.h"
 
+#include "analysis/private.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/nest/share.h"
@@ -141,6 +142,24 @@ static bool sweeps_are_parallel(const Region *region, const Wavefront *wavefront
     return true;
 }
 
+/* A loop whose trips only reuse work arrays sweeps no grid again, so tiles would save nothing. */
+static bool passes_values_on(const Region *region, const Stmt *loop)
+{
+    const DepGraph *graph = dependences_of(region, loop, DEPS_ARRAYS);
+    GPtrArray *seen = arena_list(region->arena);
+
+    for (guint i = 0; i < graph->edges->len; i++) {
+        const Dependence *dep = graph->edges->pdata[i];
+
+        if (!dep_carried_by(dep, loop) || list_has(seen, dep->sink->variable))
+            continue;
+        if (array_privacy(region, loop, dep->sink->variable) == PRIVACY_NONE)
+            return true;
+        g_ptr_array_add(seen, (void *)dep->sink->variable);
+    }
+    return false;
+}
+
 bool try_time_tiles(Setting setting, Stmt *loop)
 {
     const Planner *planner = setting.planner;
@@ -149,7 +168,8 @@ bool try_time_tiles(Setting setting, Stmt *loop)
     Wavefront wavefront;
 
     if (setting.in_tile || setting.blocked || setting.reordered ||
-        loop_has_fewer_trips(arena, loop, 2) || !wavefront_check(region, loop, &wavefront).allowed)
+        loop_has_fewer_trips(arena, loop, 2) ||
+        !wavefront_check(region, loop, &wavefront).allowed || !passes_values_on(region, loop))
         return false;
 
     Work work = work_of(arena, loop->loop.body);
