@@ -65,22 +65,6 @@ static bool is_nonzero(const Region *region, const Expr *divisor)
            expr_equal(expr_bare(region->source->loop.step), divisor);
 }
 
-/* Whether the element exists whatever the values are: the loop may never have read it. */
-static bool is_within_bounds(const Expr *element)
-{
-    int64_t subscript = 0, lower = 0, upper = 0;
-
-    for (int i = 0; i < element->count; i++) {
-        const Dimension *dimension = &element->symbol->dimensions[i];
-
-        if (!expr_integer_value(element->operands[i], &subscript) ||
-            !expr_integer_value(dimension->lower, &lower) ||
-            !expr_integer_value(dimension->upper, &upper) || subscript < lower || subscript > upper)
-            return false;
-    }
-    return !element->symbol->dummy;
-}
-
 static bool is_safe(const Region *region, const Expr *expr, bool address_only)
 {
     bool intrinsic = expr->kind == EXPR_INTRINSIC;
@@ -89,7 +73,8 @@ static bool is_safe(const Region *region, const Expr *expr, bool address_only)
         (intrinsic && (expr->intrinsic == INTRINSIC_MOD || expr->intrinsic == INTRINSIC_MODULO));
 
     if (expr->kind == EXPR_CALL || expr->kind == EXPR_SUBSTRING ||
-        (expr->kind == EXPR_ELEMENT && !address_only && !is_within_bounds(expr)) ||
+        (expr->kind == EXPR_ELEMENT && !address_only &&
+         (expr->symbol->dummy || !element_is_within_bounds(expr))) ||
         (divides && expr->type.base == TYPE_INTEGER && !is_nonzero(region, expr->operands[1])))
         return false;
     for (int i = 0; i < expr->count; i++)

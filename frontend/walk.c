@@ -190,6 +190,20 @@ bool expr_is_integer(const Expr *expr, int64_t value)
     return expr_integer_value(expr, &actual) && actual == value;
 }
 
+bool element_is_within_bounds(const Expr *element)
+{
+    for (int i = 0; i < element->count; i++) {
+        Dimension bounds = element->symbol->dimensions[i];
+        int64_t subscript = 0, lower = 0, upper = 0;
+
+        if (!expr_integer_value(element->operands[i], &subscript) ||
+            !expr_integer_value(bounds.lower, &lower) ||
+            !expr_integer_value(bounds.upper, &upper) || subscript < lower || subscript > upper)
+            return false;
+    }
+    return true;
+}
+
 void expr_walk(const Expr *expr, ExprVisitor *visit, void *data)
 {
     if (expr && visit(expr, data))

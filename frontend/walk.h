@@ -17,6 +17,9 @@ bool integer_operation(Operator op, int64_t a, int64_t b, int64_t *value);
 bool expr_integer_value(const Expr *expr, int64_t *value);
 bool expr_is_integer(const Expr *expr, int64_t value);
 
+/* Whether its subscripts are constants within constant bounds. */
+bool element_is_within_bounds(const Expr *element);
+
 /* Visits a node, and then its operands if the visitor returns true. */
 typedef bool ExprVisitor(const Expr *expr, void *data);
 void expr_walk(const Expr *expr, ExprVisitor *visit, void *data);

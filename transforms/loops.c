@@ -209,6 +209,14 @@ bool block_contains(Block block, const Stmt *stmt)
     return !stmt;
 }
 
+int block_place(Block block, const Stmt *stmt)
+{
+    for (int i = 0; i < block.count; i++)
+        if (block_contains(block_slice(block, i, i + 1), stmt))
+            return i;
+    return -1;
+}
+
 GPtrArray *loop_changes(Arena *arena, const Stmt *loop)
 {
     GPtrArray *changes = variables_written(arena, loop->loop.body);

@@ -38,6 +38,10 @@ static const Row rows[] = {
     {"distribute", LOOP("6*N, 1, -1", "K = INT(SQRT(ABS(B(I)))/C(I))\nA(K) = A(K) + 1/C(I)")},
     {"overlay", "REAL U(99), V(90)\nEQUIVALENCE (U(5), V)\nDATA U /99*1/\n" LOOP(
                     "1, N", "V(I) = U(I+8) + C(I)") "\nS = V(3) + V(38)"},
+    {"", "I = 1\nDO WHILE (A(I) + B(I) < 12 .AND. I <= N)\nI = I + 1\nEND DO"},
+    {"", "9 J = J + 1\nIF (J > N) GO TO 8\nIF (A(J) + B(J) < 12) GO TO 9\n8 K = J"},
+    {"", "9 IF (A(J) + B(J) > 11) GO TO 8\nJ = J + 1\nIF (J <= N) GO TO 9\n8 K = J"},
+    {"carry", "IP(K) = 0\n" LOOP("1, N", "IF (A(I) > 0) IP(K) = IP(K) + I")},
     {NULL, LOOP("1, N", "A(I) = A(I-1)*A(I-1)/9 + C(I)")},
 };
 

@@ -14,6 +14,7 @@
 #include "frontend/build.h"
 #include "frontend/print.h"
 #include "frontend/walk.h"
+#include "transforms/loop/exists.h"
 #include "transforms/loop/transforms.h"
 #include "transforms/loops.h"
 
@@ -224,21 +225,6 @@ static bool always_accessed(const Stream *stream, int nearest, int farthest)
     return false;
 }
 
-/* An element within constant bounds exists whether or not it is used. */
-static bool is_declared(const Expr *element)
-{
-    for (int i = 0; i < element->count; i++) {
-        Dimension bounds = element->symbol->dimensions[i];
-        int64_t subscript = 0, lower = 0, upper = 0;
-
-        if (!expr_integer_value(element->operands[i], &subscript) ||
-            !expr_integer_value(bounds.lower, &lower) ||
-            !expr_integer_value(bounds.upper, &upper) || subscript < lower || subscript > upper)
-            return false;
-    }
-    return true;
-}
-
 /* Settles how the stream's scalars get their values. */
 static Verdict check_stream(const Region *region, Stream *stream, const GArray *accesses)
 {
@@ -258,7 +244,8 @@ static Verdict check_stream(const Region *region, Stream *stream, const GArray *
 
     Trip trip = follow_trip(stream);
 
-    if (!always_accessed(stream, 0, 0) && !is_declared(store))
+    if (!always_accessed(stream, 0, 0) &&
+        !(stream->moving < 0 && element_exists(region, stream->loop, store)))
         return decline(arena, store->span, "not every trip uses %s, so it cannot be loaded ahead",
                        fortran_expr(arena, store));
     if (stream->moving >= 0 && moves(stream)->kind != EXPR_LOGICAL &&

@@ -5,6 +5,7 @@
  *       A(I) = 0
  *       I = I + 1 */
 #include "analysis/access.h"
+#include "frontend/branch.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/loop/transforms.h"
@@ -63,42 +64,84 @@ static int match_step(Arena *arena, Block body, const GPtrArray *written, Count 
         return -1;
     count->step =
         integer_binary(arena, OP_SUBTRACT, body.items[place]->assign.value, count->counter);
-    if (expr_integer_value(count->step, &step))
+    if (expr_integer_value(count->step, &step)) {
+        count->step = expr_integer(arena, count->counter->type, step);
         return step != 0 && (step > 0) == count->up ? place : -1;
+    }
     return count->up && expr_is_invariant(count->step, written) && expr_is_harmless(count->step)
                ? place
                : -1;
 }
 
-static bool match_loop(Arena *arena, const Stmt *loop, Count *count)
+static Stmt *exit_unless(Arena *arena, const Stmt *from, const Expr *goes_on)
 {
-    const Expr *goes_on = loop->repeat.condition;
-    Block all = loop->repeat.body, body = NO_STATEMENTS;
-    int test = goes_on ? 0 : -1; /* how many statements come before it */
+    return stmt_if(arena, from, expr_unary(arena, OP_NOT, goes_on),
+                   block_of(arena, stmt_new(arena, STMT_EXIT, from)), NO_STATEMENTS);
+}
 
-    for (int i = 0; i < all.count; i++) {
-        if (!goes_on && is_exit_test(all.items[i]) && !all.items[i]->label) {
-            goes_on = expr_unary(arena, OP_NOT, all.items[i]->branch.condition);
-            test = body.count;
-        } else if (all.items[i]->kind != STMT_CONTINUE || all.items[i]->label) {
-            block_add(arena, &body, all.items[i]);
-        }
+/* Adds a test of its own for each operand of a conjunction, the comparisons of scalars first. */
+static void add_tests(Arena *arena, const Stmt *from, const Expr *condition, bool negated,
+                      Block *body)
+{
+    const Expr *bare = expr_bare(condition);
+
+    if (bare->kind != EXPR_BINARY || bare->op != (negated ? OP_OR : OP_AND) ||
+        !expr_is_pure(bare)) {
+        block_add(arena, body,
+                  exit_unless(arena, from, negated ? expr_unary(arena, OP_NOT, bare) : bare));
+        return;
     }
-    if (!goes_on || !block_check_plain(arena, body).allowed)
-        return false;
 
+    bool swapped = !expr_is_harmless(bare->operands[0]) && expr_is_harmless(bare->operands[1]);
+
+    add_tests(arena, from, bare->operands[swapped], negated, body);
+    add_tests(arena, from, bare->operands[!swapped], negated, body);
+}
+
+/* The body of an endless loop that does the same, with simple tests. */
+static Block with_simple_tests(Arena *arena, const Stmt *loop)
+{
+    Block body = NO_STATEMENTS;
+
+    if (loop->repeat.condition)
+        add_tests(arena, loop, loop->repeat.condition, false, &body);
+    for (int i = 0; i < loop->repeat.body.count; i++) {
+        Stmt *stmt = loop->repeat.body.items[i];
+
+        if (is_exit_test(stmt))
+            add_tests(arena, stmt, stmt->branch.condition, true, &body);
+        else if (stmt->kind != STMT_CONTINUE)
+            block_add(arena, &body, stmt);
+    }
+    return body;
+}
+
+/* Whether the statement at `test` is the one that counts. */
+static bool match_count(Arena *arena, Block all, int test, Count *count)
+{
+    Block body = block_slice(all, 0, test);
+
+    block_append(arena, &body, block_slice(all, test + 1, all.count));
+
+    const Expr *goes_on = expr_unary(arena, OP_NOT, all.items[test]->branch.condition);
     const GPtrArray *written = variables_written(arena, body);
     int step =
         match_test(arena, goes_on, written, count) ? match_step(arena, body, written, count) : -1;
 
+    if (step < 0)
+        return false;
     count->stepped_first = test == 1 && step == 0;
     count->tested_last = test > 0 && !count->stepped_first;
-    if (step < 0 || (count->tested_last && (test < body.count || !expr_is_harmless(count->limit) ||
-                                            count->step->kind != EXPR_INTEGER)))
-        return false;
 
     Block rest = block_slice(body, step + 1, body.count);
+    bool constant = count->step->kind == EXPR_INTEGER;
 
+    /* A way out after the step would leave the counter one step further on than a DO loop does. */
+    if ((count->tested_last &&
+         (test < body.count || !expr_is_harmless(count->limit) || !constant)) ||
+        (!count->stepped_first && !block_check_plain(arena, rest).allowed) ||
+        (!constant && !block_check_plain(arena, body).allowed))
+        return false;
     count->body = block_slice(body, 0, step);
     block_append(arena, &count->body,
                  count->stepped_first
@@ -106,6 +149,20 @@ static bool match_loop(Arena *arena, const Stmt *loop, Count *count)
                      : block_substitute(arena, rest, count->counter->symbol,
                                         expr_binary(arena, OP_ADD, count->counter, count->step)));
     return true;
+}
+
+static bool match_loop(Arena *arena, const Stmt *loop, Count *count)
+{
+    Block body = block_of(arena, (Stmt *)loop);
+
+    if (block_has_label(body) || block_calls(body) || block_has(body, STMT_IO) ||
+        block_has(body, STMT_CYCLE))
+        return false;
+    body = with_simple_tests(arena, loop);
+    for (int test = 0; test < body.count; test++)
+        if (is_exit_test(body.items[test]) && match_count(arena, body, test, count))
+            return true;
+    return false;
 }
 
 static const Expr *held(Arena *arena, Unit *unit, const Stmt *loop, const char *name,
@@ -170,7 +227,7 @@ static Block with_do_loops(Arena *arena, Unit *unit, Block block)
 
         for (int j = 0; stmt_block(stmt, j); j++)
             *stmt_block(stmt, j) = with_do_loops(arena, unit, *stmt_block(stmt, j));
-        if (stmt->kind == STMT_WHILE && !stmt->label && match_loop(arena, stmt, &count))
+        if (stmt->kind == STMT_WHILE && match_loop(arena, stmt, &count))
             add_do_loop(arena, unit, stmt, &count, &result);
         else
             block_add(arena, &result, stmt);

@@ -215,11 +215,9 @@ Block known_follow(Arena *arena, Block block, GArray *known, GPtrArray *used)
 /* Follows what comes shortly before `stmt`, on the way in to it. */
 static void follow_up_to(Follower *follower, Block block, const Stmt *stmt)
 {
-    int place = 0;
+    int place = block_place(block, stmt);
 
-    while (place < block.count && !block_contains(block_slice(block, place, place + 1), stmt))
-        place++;
-    if (place == block.count)
+    if (place < 0)
         return;
 
     Stmt *holder = block.items[place];
