@@ -80,11 +80,16 @@ static void check_characters(StatementParser *parser)
 /* The text of a FORMAT statement, with each literal put back in quotes. */
 static Syntax *format_text(StatementParser *parser, int start)
 {
+    static const char format_characters[] = "ABCDEFGILNOPRSTUXZ0123456789+-.,:/()$*'";
     const SourceStatement *source = parser->source;
     Syntax *node = syntax_new(parser, SYNTAX_STRING, source->span, NULL, NULL);
     g_autoptr(GString) text = g_string_new(NULL);
 
     for (const char *c = source->text + start; *c; c++) {
+        int at = (int)(c - source->text);
+
+        if (!strchr(format_characters, *c) || (!c[1] && *c != ')'))
+            syntax_error(parser, source_span(source, at, at + 1), "this is not an edit descriptor");
         g_string_append_c(text, *c);
         if (*c != LITERAL_MARK)
             continue;

@@ -57,6 +57,7 @@ struct Syntax {
     Syntax *next; /* in a list, written `first...` above */
 };
 
+/* Each group is a range, which the passes over a unit test for. */
 typedef enum {
     STATEMENT_UNKNOWN,
     STATEMENT_UNSUPPORTED,

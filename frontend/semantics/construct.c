@@ -320,11 +320,11 @@ void close_labelled_loops(Body *body)
     const Construct *outermost = NULL;
     int label = body->statement->label;
 
-    for (const Construct *open = body->construct; label && open && open->depth <= DEEPEST_BLOCK;
-         open = open->parent)
+    for (const Construct *open = body->construct;
+         label && open->opener && open->depth <= DEEPEST_BLOCK; open = open->parent)
         if (open->terminal == label && open->opener != body->statement)
             outermost = open;
-    while (outermost && body->construct != outermost->parent) {
+    while (outermost && body->construct->opener && body->construct != outermost->parent) {
         if (body->construct->terminal == label)
             pop(body);
         else

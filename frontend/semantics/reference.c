@@ -127,7 +127,7 @@ static const Expr *array_argument(Scope *scope, const Expr *value, const Sweep *
                                   bool is_section, Block *after)
 {
     Arena *arena = scope->arena;
-    const Expr *element;
+    const Expr *copied;
 
     if (is_section && !sweep->scattered && value->kind == EXPR_ELEMENT) {
         for (int i = 0; i < sweep->rank; i++)
@@ -137,14 +137,15 @@ static const Expr *array_argument(Scope *scope, const Expr *value, const Sweep *
     }
     if (is_section)
         value = hoist_variables(scope, value);
-    const Name *copy = hoisted_copy(scope, sweep, value, &element);
+    const Name *copy = hoisted_copy(scope, sweep, value, &copied);
     Sweep shape = {sweep->rank, copy->allocation->extent, false};
 
-    if (is_section)
-        block_add(arena, after,
-                  sweep_loops(scope, &shape,
-                              block_of(arena, stmt_assign(arena, NULL, value, element)),
-                              value->span));
+    if (is_section) {
+        const Expr *target = value;
+        Block back = block_of(arena, stmt_assign(arena, NULL, target, copied));
+
+        block_add(arena, after, sweep_loops(scope, &shape, back, target->span));
+    }
     block_add(arena, after, deallocation_of(scope, copy));
     return expr_name(arena, &copy->symbol);
 }

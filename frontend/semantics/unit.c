@@ -9,7 +9,9 @@
 #include "frontend/semantics/declare.h"
 #include "frontend/semantics/fragment.h"
 #include "frontend/semantics/label.h"
+#include "frontend/semantics/statement_function.h"
 #include "frontend/semantics/storage.h"
+#include "frontend/semantics/symbols.h"
 #include "frontend/semantics/types.h"
 
 #include <string.h>
@@ -228,7 +230,7 @@ Unit *resolve_unit(Scope *scope, const GPtrArray *statements, const char *path)
     if (unit->fragment)
         fragment_finish(scope, path);
     for_each_name(scope, order_step);
-    declare_finish(scope);
+    list_symbols(scope);
     share_saving(unit);
     return scope_has_errors(scope) ? NULL : unit;
 }

@@ -203,9 +203,10 @@ static bool check_label_field(Reader *reader, uint32_t start, uint32_t end)
 }
 
 /* What follows the last column is meant to be a card's number, but may be code that did not fit. */
-static void note_overflow(Reader *reader, uint32_t start, uint32_t end, int columns)
+static void note_overflow(Reader *reader, Span rest, int columns)
 {
     Gatherer *gatherer = &reader->gatherer;
+    uint32_t start = skip_blanks(gatherer->text, rest.start, rest.end), end = rest.end;
 
     if (start == end || gatherer->text[start] == '!')
         return;
@@ -256,7 +257,7 @@ static void read_fixed_line(Reader *reader, uint32_t start, uint32_t line_end)
 
     gather_code(gatherer, card.code, end);
     if (gatherer->comments->len == comments)
-        note_overflow(reader, skip_blanks(text, end, line_end), line_end,
+        note_overflow(reader, (Span){gatherer->file, end, line_end},
                       (int)width + LABEL_COLUMNS + 1);
     gather_padding(gatherer, (int)(card.code + width - end));
     follow_include(reader);

@@ -20,11 +20,11 @@ static void expect_faults(Test *test, const char *path, const char *ending, cons
                           size_t count)
 {
     for (size_t i = 0; i < count; i++) {
-        const char *text = arena_printf(test->arena, "%s%s", faults[i].text, ending);
-        const char *messages = parse_case(test, NULL, path, text).messages;
+        const char *source = arena_printf(test->arena, "%s%s", faults[i].text, ending);
+        const char *messages = parse_case(test, NULL, path, source).messages;
 
-        expect_contains(text, messages, faults[i].message);
-        expect(count_errors(messages) == 1, "%s: one error is enough:\n%s", text, messages);
+        expect_contains(source, messages, faults[i].message);
+        expect(count_errors(messages) == 1, "%s: one error is enough:\n%s", source, messages);
     }
 }
 
@@ -46,6 +46,7 @@ TEST(in_a_program)
         {"10 i = 1\n10 i = 2", "2:1: error: label 10 is already on line 1"},
         {"goto 10\n10 format (i1)", "1:6: error: label 10 is on the FORMAT statement"},
         {"print 10\n10 continue", "1:7: error: label 10 is not on a FORMAT"},
+        {"10 format (3hab, my)", "1:18: error: this is not an edit descriptor"},
         {"do 10 i = 1, 2", "1:1: error: this DO has no statement labelled 10"},
         {"do i = 1, 2\nif (i > 1) then\nenddo", "2:1: error: this IF has no END IF"},
         {"else", "1:1: error: this ELSE belongs to no IF"},

@@ -121,7 +121,7 @@ static const Name *allocatable_named(Scope *scope, const Syntax *syntax)
 static Block allocate(Scope *scope, const Name *array, const Syntax *item)
 {
     Arena *arena = scope->arena;
-    const Expr *lower[HIGHEST_RANK], *extents[HIGHEST_RANK];
+    const Expr *lower[HIGHEST_RANK] = {0}, *extents[HIGHEST_RANK] = {0};
     int i = 0;
 
     if (item->kind != SYNTAX_APPLY || syntax_count(item->second) != array_rank(array))

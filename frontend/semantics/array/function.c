@@ -145,8 +145,10 @@ static const Expr *reduce(Scope *scope, const IntrinsicCall *call, const Sweep *
 static const Expr *shift(Scope *scope, const IntrinsicCall *call, const Sweep *sweep)
 {
     Arena *arena = scope->arena;
-    const Expr *element = call->arguments[0].value, *boundary = argument(call, "BOUNDARY");
+    const Expr *element = call->arguments[0].value;
+    const Expr *boundary = call->form->code == ARRAY_EOSHIFT ? call->arguments[2].value : NULL;
     const Expr *places = call->arguments[1].value, *given = argument(call, "DIM");
+    Type type = element->type;
     int64_t dimension = 1;
 
     if (varies_in_sweep(scope, places) || (boundary && varies_in_sweep(scope, boundary)) ||
@@ -171,11 +173,11 @@ static const Expr *shift(Scope *scope, const IntrinsicCall *call, const Sweep *s
     const Expr *inside = expr_min(arena, expr_max(arena, from, one), extent);
     const Expr *choices[] = {
         expr_substitute(arena, element, index->symbol, inside),
-        boundary ? converted(scope, boundary, element->type) : constant(scope, element->type, 0, 0),
+        boundary ? converted(scope, boundary, type) : constant(scope, type, 0, 0),
         expr_binary(arena, OP_EQ, from, inside),
     };
 
-    return placed(expr_intrinsic(arena, INTRINSIC_MERGE, element->type, 3, choices), call->span);
+    return placed(expr_intrinsic(arena, INTRINSIC_MERGE, type, 3, choices), call->span);
 }
 
 const Expr *array_function(Scope *scope, const IntrinsicCall *call, const Sweep *sweep)

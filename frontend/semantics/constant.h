@@ -1,0 +1,42 @@
+/* Values known at translation time. */
+#pragma once
+
+#include "frontend/semantics/scope.h"
+
+typedef struct {
+    Type type;
+    int64_t integer;        /* INTEGER, and LOGICAL as 0 or 1 */
+    double _Complex number; /* REAL and COMPLEX, rounded to the kind */
+    const char *bytes;      /* CHARACTER */
+    int length;
+} Constant;
+
+int64_t largest_integer(Type type);
+
+/* The INTEGER that has the low bits of `bits`. */
+int64_t wrapped(Type type, uint64_t bits);
+
+double _Complex complex_of(double real, double imaginary);
+char *blank_string(Scope *scope, Span span, int64_t length);
+
+/* A result before it is rounded. */
+typedef long double _Complex Wide;
+
+/* These give `value` the type of `expr`, fail if it does not fit, and otherwise return true.
+ * For an INTEGER node, constant_set_real takes the whole part. */
+bool constant_set_integer(Scope *scope, const Expr *expr, int64_t integer, Constant *value);
+bool constant_set_number(Scope *scope, const Expr *expr, Wide number, Constant *value);
+bool constant_set_real(Scope *scope, const Expr *expr, long double real, Constant *value);
+bool constant_set_string(const char *bytes, int64_t length, Constant *value);
+
+/* A literal that has a value. A string's bytes must last as long as the AST. */
+Expr *constant_expr(Scope *scope, const Constant *value, Span span);
+
+/* Negative, zero or positive. COMPLEX numbers are only equal or not. */
+int compare_constants(const Constant *a, const Constant *b);
+
+/* The number that is stored as these bytes. */
+Constant constant_from_bytes(Type type, const unsigned char *bytes);
+
+/* A string literal, cut or filled with blanks. */
+const Expr *padded_string(Scope *scope, const Expr *string, int64_t length);

@@ -1,0 +1,124 @@
+/* Checks each name once all is known of it, and lists those that are symbols of the unit. */
+#include "frontend/semantics/symbols.h"
+
+#include "frontend/semantics/types.h"
+#include "frontend/walk.h"
+
+/* Bounds and lengths are evaluated on entry, when only dummies and COMMON have values. */
+static bool check_bound(const Expr *expr, void *data)
+{
+    const Symbol *symbol =
+        expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT ? expr->symbol : NULL;
+
+    if (symbol && symbol->kind == SYMBOL_VARIABLE && !symbol->dummy &&
+        !name_of(symbol)->parameter && !(symbol->storage && symbol->storage->common))
+        fail(data, expr->span,
+             "%s cannot be in a bound or a length: it is not a PARAMETER, a dummy argument or in "
+             "COMMON",
+             symbol->name);
+    return true;
+}
+
+static void check_size(Scope *scope, const Symbol *symbol)
+{
+    bool assumed_length = symbol->type.base == TYPE_CHARACTER && !symbol->type.length;
+    int64_t bytes;
+
+    if (symbol->type.length)
+        expr_walk(symbol->type.length, check_bound, scope);
+    for (int i = 0; i < symbol->rank; i++) {
+        expr_walk(symbol->dimensions[i].lower, check_bound, scope);
+        if (symbol->dimensions[i].upper)
+            expr_walk(symbol->dimensions[i].upper, check_bound, scope);
+        else if (!symbol->dummy && !symbol->allocatable)
+            fail(scope, symbol->span, "%s is not a dummy argument, so its size cannot be '*'",
+                 symbol->name);
+    }
+    if (assumed_length && !symbol->dummy && !symbol->result)
+        fail(scope, symbol->span, "%s is not a dummy argument, so its length cannot be '*'",
+             symbol->name);
+    if (__builtin_mul_overflow(symbol_elements(symbol), type_size(symbol->type), &bytes))
+        fail(scope, symbol->span, "%s is too large", symbol->name);
+}
+
+static void finish_variable(Scope *scope, Name *name)
+{
+    Symbol *symbol = &name->symbol;
+    bool automatic =
+        (symbol_elements(symbol) < 0 && !symbol->allocatable) || type_size(symbol->type) < 0;
+    bool is_local = !symbol->dummy && !symbol->result;
+
+    check_size(scope, symbol);
+    if (symbol->allocatable && type_size(symbol->type) < 0)
+        refuse(scope, symbol->span, "allocatable arrays of strings whose length is not constant");
+    if (symbol->result && symbol->rank > 0)
+        refuse(scope, symbol->span, "array-valued functions");
+    if (symbol->saved && (!is_local || automatic))
+        fail(scope, symbol->span, "%s cannot be saved: it is %s", symbol->name,
+             is_local ? "sized at run time" : "a dummy argument or a result");
+    if (is_local && !automatic && !name->made && !(symbol->storage && symbol->storage->common))
+        symbol->saved |= scope->save_all;
+}
+
+static void check_roles(Scope *scope, const Name *name)
+{
+    const Symbol *symbol = &name->symbol;
+    bool is_procedure = name->external || name->intrinsic || symbol->kind == SYMBOL_PROCEDURE;
+    bool is_data = name->shape || symbol->storage || symbol->saved || name->initializer ||
+                   name->holds_data || symbol->result;
+
+    if (is_procedure && is_data)
+        fail(scope, symbol->span, "%s is declared both as a procedure and as data", symbol->name);
+    if (name->intrinsic && (name->external || symbol->dummy))
+        fail(scope, symbol->span, "%s cannot be INTRINSIC and also external or a dummy argument",
+             symbol->name);
+    if (name->parameter && (symbol->dummy || symbol->result))
+        fail(scope, symbol->span, "%s cannot be a PARAMETER: it is a dummy argument or a result",
+             symbol->name);
+    if (symbol->kind == SYMBOL_NAMELIST && (is_data || is_procedure || symbol->dummy || name->type))
+        fail(scope, symbol->span, "%s is a NAMELIST group, and can be nothing else", symbol->name);
+    for (guint i = 0; symbol->kind == SYMBOL_NAMELIST && i < symbol->members->len; i++) {
+        const Symbol *member = symbol->members->pdata[i];
+
+        if (member->kind != SYMBOL_VARIABLE ||
+            (member->rank > 0 && !member->dimensions[member->rank - 1].upper))
+            fail(scope, symbol->span,
+                 "%s cannot be in the NAMELIST %s: it is not a variable of declared size",
+                 member->name, symbol->name);
+    }
+}
+
+static void spell_temporary(Scope *scope, Name *name)
+{
+    const char *stem = name->symbol.name;
+
+    /* The position among the names is nearly always a free number. */
+    for (guint number = scope->unit->symbols->len; scope_find(scope, name->symbol.name); number++)
+        name->symbol.name = arena_printf(scope->arena, "%s%u", stem, number);
+    scope_shadow(scope, name->symbol.name, name);
+}
+
+static void finish_name(Scope *scope, void *data)
+{
+    Name *name = data;
+    Symbol *symbol = &name->symbol;
+
+    check_roles(scope, name);
+    if ((name->intrinsic && symbol->kind != SYMBOL_INTRINSIC) || (name->own && !name->referenced))
+        return;
+    if (name->external)
+        symbol->kind = SYMBOL_PROCEDURE;
+    if (symbol->kind == SYMBOL_VARIABLE) {
+        name_type(scope, name, symbol->span);
+        finish_variable(scope, name);
+    }
+    if (name->made)
+        spell_temporary(scope, name);
+    g_ptr_array_add(scope->unit->symbols, symbol);
+}
+
+void list_symbols(Scope *scope)
+{
+    for (guint i = 0; i < scope->names->len; i++)
+        attempt(scope, finish_name, scope->names->pdata[i]);
+}
