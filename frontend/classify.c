@@ -233,7 +233,7 @@ static Classification classify_by_keyword(const SourceStatement *source, int sta
     for (const Keyword *row = keywords; row < keywords + G_N_ELEMENTS(keywords); row++) {
         int length = row->keyword[0] == text[0] ? match(text, row) : 0;
 
-        if (length == 0)
+        if (length == 0 || (row->kind == STATEMENT_END && row->shape == AS_BARE && text[length]))
             continue;
         if (row->shape == AS_DECLARATION && may_be_heading && is_function_heading(text))
             return (Classification){STATEMENT_FUNCTION, "FUNCTION", AS_HEADING,
@@ -244,6 +244,10 @@ static Classification classify_by_keyword(const SourceStatement *source, int sta
         return (Classification){row->kind,    row->keyword, row->shape,
                                 row->refusal, start,        source->length};
     }
+    /* What has an `=` was meant as an assignment, and the grammar can say what is wrong with it. */
+    if (strchr(text, '='))
+        return (Classification){STATEMENT_ASSIGNMENT, "assignment", AS_ASSIGNMENT, NULL, start,
+                                source->length};
     return (Classification){STATEMENT_UNKNOWN, "", 0, NULL, start, source->length};
 }
 

@@ -88,7 +88,7 @@ static void fortran_error(const Span *span, void *scanner, StatementParser *pars
 %token <op> RELATION "a comparison" EQUIVALENT ".EQV. or .NEQV."
 %token <keyword> TYPE_KEYWORD "a type"
 %token AND ".AND." OR ".OR." NOT ".NOT." POWER "'**'" SLASHES "'//'" ARROW "'=>'" COLONS "'::'"
-%token OPEN_ARRAY "'(/'" CLOSE_ARRAY "'/)'"
+%token OPEN_ARRAY "an array constructor" CLOSE_ARRAY "the end of an array constructor"
 %token RECURSIVE PURE ELEMENTAL SUBROUTINE FUNCTION THEN WHILE CONCURRENT TO ONLY
 
 %type <node> name.opt expression.opt expression sum signed_term term signed_factor factor primary
@@ -128,7 +128,8 @@ statement
     | AS_TRANSFER head comma.opt expressions    { THIS->items = $4.first; }
     | AS_PRINT print_format
     | AS_PRINT print_format ',' expressions     { THIS->items = $4.first; }
-    | AS_POSITION expression                    { THIS->head = $2->kind == SYNTAX_LIST ? $2->first : $2; }
+    | AS_POSITION expression
+        { THIS->head = $2->kind == SYNTAX_LIST ? $2->first : $2; }
     | AS_HEADING prefixes procedure signature
     | AS_ENTRY signature
     | AS_DECLARATION declaration
@@ -164,7 +165,8 @@ terminal
 
 loop_control
     : %empty
-    | NAME '=' expression ',' expression step   { THIS->name = $1; $3->next = $5; $5->next = THIS->items;
+    | NAME '=' expression ',' expression step   { THIS->name = $1;
+                                                  $3->next = $5; $5->next = THIS->items;
                                                   THIS->items = $3; }
     | WHILE head
     | CONCURRENT head                           { THIS->refusal = "DO CONCURRENT loops"; }
@@ -224,7 +226,8 @@ declaration
                                                   THIS->items = $5.first; }
     ;
 
-bare_type: TYPE_KEYWORD                         { $$ = NODE(TYPE, @$, NULL, NULL); $$->keyword = $1; } ;
+bare_type: TYPE_KEYWORD                         { $$ = NODE(TYPE, @$, NULL, NULL);
+                                                  $$->keyword = $1; } ;
 
 type
     : bare_type
@@ -245,7 +248,8 @@ implicits
 /* In `REAL (A-H)`, what looked like a kind was the letters. */
 implicit
     : bare_type '(' arguments ')'                   { $$ = $1; $$->third = $3.first; }
-    | bare_type length '(' arguments ')'            { $$ = $1; $$->first = $2; $$->third = $4.first; }
+    | bare_type length '(' arguments ')'            { $$ = $1;
+                                                      $$->first = $2; $$->third = $4.first; }
     | bare_type '(' arguments ')' '(' arguments ')' { $$ = $1; $$->second = $3.first;
                                                       $$->third = $6.first; }
     ;
@@ -267,7 +271,8 @@ entities
 entity
     : declarator
     | declarator length                         { $$ = $1; $$->second = $2; }
-    | declarator '/' data_values '/'            { $$ = $1; $$->third = NODE(DATA, @3, NULL, $3.first); }
+    | declarator '/' data_values '/'            { $$ = $1;
+                                                  $$->third = NODE(DATA, @3, NULL, $3.first); }
     | declarator length '/' data_values '/'     { $$ = $1; $$->second = $2;
                                                   $$->third = NODE(DATA, @4, NULL, $4.first); }
     ;
@@ -349,7 +354,8 @@ expressions
 
 expression
     : sum
-    | expression SLASHES expression             { $$ = operation(parser, @$, OP_CONCATENATE, $1, $3); }
+    | expression SLASHES expression
+        { $$ = operation(parser, @$, OP_CONCATENATE, $1, $3); }
     | expression RELATION expression            { $$ = operation(parser, @$, $2, $1, $3); }
     | NOT expression                            { $$ = operation(parser, @$, OP_NOT, $2, NULL); }
     | expression AND expression                 { $$ = operation(parser, @$, OP_AND, $1, $3); }
@@ -421,7 +427,8 @@ value: expression | range | star ;
 range
     : expression.opt ':' expression.opt                 { $$ = NODE(RANGE, @$, $1, $3); }
     | expression.opt ':' star                           { $$ = NODE(RANGE, @$, $1, $3); }
-    | expression.opt ':' expression.opt ':' expression  { $$ = NODE(RANGE, @$, $1, $3); $$->third = $5; }
+    | expression.opt ':' expression.opt ':' expression  { $$ = NODE(RANGE, @$, $1, $3);
+                                                          $$->third = $5; }
     ;
 
 star: '*'                                       { $$ = NODE(STAR, @$, NULL, NULL); } ;
@@ -444,7 +451,10 @@ static int yyreport_syntax_error(const yypcontext_t *context, void *scanner,
     for (int i = 0; i < count; i++)
         if (expected[i] == YYSYMBOL_CONSTANT)
             wanted = "an expression";
-    if (wanted)
+    if (THIS->kind == STATEMENT_ASSIGNMENT && expected[0] == YYSYMBOL_YYEOF &&
+        (found == YYSYMBOL_NAME || found == YYSYMBOL_INTEGER || found == YYSYMBOL_CONSTANT))
+        syntax_error(parser, span, "an operator is missing before this");
+    else if (wanted)
         syntax_error(parser, span, "expected %s in this %s statement, but found %s", wanted,
                      THIS->keyword, yysymbol_name(found));
     else

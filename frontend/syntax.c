@@ -24,8 +24,8 @@ Syntax *syntax_new(StatementParser *parser, SyntaxKind kind, Span span, Syntax *
     return node;
 }
 
-/* The likely cause, where an error comes from reading the file in the wrong form. */
-static const char *form_hint(const StatementParser *parser)
+/* The likely cause, where that is the wrong source form or another language's habit. */
+static const char *hint(const StatementParser *parser)
 {
     const SourceStatement *source = parser->source;
 
@@ -37,9 +37,13 @@ static const char *form_hint(const StatementParser *parser)
                             source->cut_column);
     if (!source->fixed_form && span_column(source->span) == 1 &&
         (source->text[0] == '*' ||
-         (source->text[0] == 'C' && (source->length == 1 || source->places[1].after_blank) &&
-          parser->statement->kind == STATEMENT_UNKNOWN)))
+         (source->text[0] == 'C' && (source->length == 1 || (source->places[1].after_blank &&
+                                                             !strchr("=(", source->text[1]))))))
         return "; if this is a fixed-form comment, use --fixed-form (-ffixed-form)";
+    if (source->text[name_length(source->text)] == '[')
+        return "; subscripts go in parentheses";
+    if (strchr(source->text, '^'))
+        return "; a power is written **";
     return "";
 }
 
@@ -52,7 +56,7 @@ void syntax_error(StatementParser *parser, Span span, const char *format, ...)
     va_start(arguments, format);
     const char *message = arena_vprintf(parser->arena, format, arguments);
     va_end(arguments);
-    diagnose_error(parser->diagnostics, span, "%s%s", message, form_hint(parser));
+    diagnose_error(parser->diagnostics, span, "%s%s", message, hint(parser));
     parser->statement->broken = true;
 }
 

@@ -153,7 +153,7 @@ static void statement_step(Scope *scope, void *data)
     StatementKind kind = statement->kind;
 
     if (statement->construct && kind != STATEMENT_IF_THEN && kind != STATEMENT_DO &&
-        kind != STATEMENT_SELECT && !statement->broken)
+        kind != STATEMENT_SELECT && !statement->broken && !scope->unit->fragment)
         fail(scope, statement->span, "only DO, IF ... THEN and SELECT CASE can have a name");
     if (is_executable(statement) && scope->unit->kind == UNIT_BLOCK_DATA)
         fail(scope, statement->span, "BLOCK DATA cannot have executable statements");

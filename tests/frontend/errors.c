@@ -132,6 +132,11 @@ TEST(in_a_fragment)
     static const Fault faults[] = {
         {"DO I = 1, N\nA(I) = A(I, 1)\nEND DO", "2:8: error: A has 1 dimension, but 2"},
         {"DO I = 1, N\nA(I) = B(I + D)\nEND DO", "2:10: error: this subscript of B is REAL"},
+        {"A(I) = 2B(I)", "1:9: error: an operator is missing"},
+        {"A[I] = 0", "subscripts go in parentheses"},
+        {"X = Y^2", "a power is written **"},
+        {"X += 1", "1:3: error: did not expect '+'"},
+        {"ENDO", "this is not a Fortran statement"},
         {"DO I = 1, N\nA(I) = 0", "1:1: error: this DO has no END DO"},
     };
 

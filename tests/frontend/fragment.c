@@ -38,6 +38,7 @@ TEST(arguments_and_bounds)
          "T A(0:M) M N B(1:N)"},
         {"t.loop", "X = V; DO L = 1, LOG2(N); X = X + SHIFTR(X, 2**(L-1)); ENDDO",
          "T X(1:N) V(1:N) N"},
+        {"t.loop", "DO I = 1, N\nS1: A(I) = 0\nEND DO", "T N A(1:N)"},
         {"-", "SUBROUTINE WHOLE(A); REAL A(2); END", "WHOLE A(1:2)"},
     };
 
