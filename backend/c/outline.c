@@ -161,6 +161,36 @@ static const char *helper_name(CWriter *writer, const Helper *helper)
                                      : c_concat(writer, unit, "_", helper->name));
 }
 
+static bool find_plain_loop(Stmt *stmt, void *found)
+{
+    if (stmt->kind != STMT_DO)
+        return stmt->kind != STMT_HELPER;
+    if (stmt->loop.marks && stmt->loop.marks->vector)
+        return false;
+    *(bool *)found |=
+        !block_has(stmt->loop.body, STMT_DO) && !block_has(stmt->loop.body, STMT_HELPER);
+    return true;
+}
+
+/* Sets the compiler's options for the helper that comes next. Where nothing may be fused, those of
+ * the file serve. */
+static void fence(CWriter *writer, const Helper *helper)
+{
+    Routine *routine = writer->routine;
+    SimdKind simd = writer->plan_options->target->simd;
+    bool left_to_compiler = simd == SIMD_NONE || simd == SIMD_OMP;
+
+    block_walk(helper->body, find_plain_loop, &left_to_compiler);
+
+    const char *macro = left_to_compiler ? "BEGIN_AS_WRITTEN" : "BEGIN_VECTORIZED";
+
+    if (!writer->plan_options->contract || g_strcmp0(routine->fence, macro) == 0)
+        return;
+    g_string_append_printf(routine->fast_forms, "%s%s\n",
+                           routine->fence ? "\nEND_AS_WRITTEN\n" : "", macro);
+    routine->fence = macro;
+}
+
 static const Outlined *write_helper(CWriter *writer, const Helper *helper)
 {
     Outlined *outlined = begin_static(writer, helper, helper_name(writer, helper), helper);
@@ -177,6 +207,7 @@ static const Outlined *write_helper(CWriter *writer, const Helper *helper)
     if (outlined->returned)
         c_line(writer, "return %s;", ((const Binding *)results->pdata[0])->name);
     capture(writer, outlined, scope, NULL);
+    fence(writer, helper);
     end_static(writer, outlined, outlined->returned ? c_type(outlined->returned->type) : "void",
                arena_list(writer->arena), writer->routine->fast_forms);
     return outlined;

@@ -44,6 +44,7 @@ typedef struct {
     GPtrArray *macros;    /* of Shape: those that have a macro, in the order of their names */
     GString *statics;     /* statement functions, and intrinsics passed as arguments */
     GString *fast_forms;  /* helpers */
+    const char *fence;    /* the macro that gave the last of them its compiler options; or NULL */
     bool has_epilogue, reaches_epilogue; /* to which RETURN goes, to release memory */
     const Symbol *alternate;             /* keeps the number of an alternate return meanwhile */
 } Routine;

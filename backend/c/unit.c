@@ -375,13 +375,11 @@ static void write_macros(CWriter *writer, bool define)
 static void write_prelude(CWriter *writer)
 {
     const Routine *routine = writer->routine;
-    bool fenced = routine->fast_forms->len > 0 && writer->plan_options->contract;
 
     write_macros(writer, true);
     append_section(writer, routine->statics->str);
-    append_section(writer, fenced ? "BEGIN_AS_WRITTEN\n" : "");
     append_section(writer, routine->fast_forms->str);
-    append_section(writer, fenced ? "END_AS_WRITTEN\n" : "");
+    append_section(writer, routine->fence ? "END_AS_WRITTEN\n" : "");
     write_unit_comment(writer, routine->unit);
 }
 

@@ -259,3 +259,12 @@ static inline bool rows_apart(long a, long a_end, long b, long b_end, long perio
 #define BEGIN_AS_WRITTEN _Pragma("GCC push_options") _Pragma("GCC optimize(\"fp-contract=off\")")
 #define END_AS_WRITTEN _Pragma("GCC pop_options")
 #endif
+
+/* The same, for loops that are in vectors already: gcc need not work on their remainders. */
+#ifdef __clang__
+#define BEGIN_VECTORIZED BEGIN_AS_WRITTEN
+#else
+#define BEGIN_VECTORIZED      \
+    BEGIN_AS_WRITTEN _Pragma( \
+        "GCC optimize(\"no-tree-loop-vectorize,no-unswitch-loops,no-split-loops\")")
+#endif

@@ -112,3 +112,26 @@ TEST(variables_reach_helpers_and_threads)
         expect_text(compilers[i], threaded_output(test, "./columns", 3), expected);
     }
 }
+
+TEST(compilers_fuse_only_outside_fast_forms)
+{
+    static const char *const compilers[] = {"gcc", "clang"};
+
+#ifndef __x86_64__
+    skip(test, "it reads x86 assembly");
+    return;
+#endif
+    write_file("axpy.f90", "SUBROUTINE AXPY(N, A, X, Y)\nREAL X(N), Y(N)\nY = A*X + Y\nEND\n");
+    run_ok(test, "doall translate --simd avx2 axpy.f90 -o axpy.c");
+
+    run_ok(test,
+           "sed 's/^END_AS_WRITTEN/float inside(float a, float b) { return a * b + b; }\\n&\\n"
+           "float outside(float a, float b) { return b - a * b; }/' axpy.c > probed.c");
+    for (size_t i = 0; i < G_N_ELEMENTS(compilers); i++) {
+        run_ok(test, "%s -O2 -mavx2 -mfma -S probed.c", compilers[i]);
+        expect_contains(compilers[i], run_ok(test, "sed -n '/^inside:/,/ret/p' probed.s"),
+                        "vmulss");
+        expect_contains(compilers[i], run_ok(test, "sed -n '/^outside:/,/ret/p' probed.s"),
+                        "vfnmadd");
+    }
+}
