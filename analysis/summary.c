@@ -14,7 +14,7 @@
 typedef struct {
     const char *common;
     int64_t start, end;
-    bool write;
+    bool write, array;
 } Stretch;
 
 typedef struct {
@@ -64,8 +64,9 @@ static void note_variables(Facts *facts, const Unit *unit, Summary *summary, boo
         const Symbol *variable = variables->pdata[i];
 
         if (variable->storage && variable->storage->common)
-            add_stretch(summary->stretches, (Stretch){variable->storage->common, variable->offset,
-                                                      storage_end(variable), write});
+            add_stretch(summary->stretches,
+                        (Stretch){variable->storage->common, variable->offset,
+                                  storage_end(variable), write, variable->rank > 0});
         else if (write && !variable->dummy && !variable->result)
             summary->side_effects = summary->side_effects || keeps_state(facts, unit, variable);
         for (int j = 0; j < summary->count; j++)
@@ -183,6 +184,19 @@ static bool name_stretch(const Unit *caller, Stretch stretch, GPtrArray *variabl
     return false;
 }
 
+static bool has_dummy_array(const Unit *unit)
+{
+    for (guint i = 0; i < unit->symbols->len; i++) {
+        const Symbol *symbol = unit->symbols->pdata[i];
+
+        if (symbol->dummy && symbol->rank > 0)
+            return true;
+    }
+    return false;
+}
+
+/* Even reading an array that the caller cannot name is opaque if that may be one of the caller's
+ * dummies, since no run-time test could then tell. */
 static const Effects *effects_in(Arena *arena, const Unit *caller, const Summary *summary)
 {
     Effects *effects = NEW(arena, Effects);
@@ -193,7 +207,7 @@ static const Effects *effects_in(Arena *arena, const Unit *caller, const Summary
         Stretch stretch = g_array_index(summary->stretches, Stretch, i);
 
         if (!name_stretch(caller, stretch, stretch.write ? effects->writes : effects->reads))
-            effects->opaque |= stretch.write;
+            effects->opaque |= stretch.write || (stretch.array && has_dummy_array(caller));
     }
     return effects;
 }

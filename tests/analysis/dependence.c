@@ -181,6 +181,10 @@ TEST(calls_and_jumps)
         {"saved constant", UNIT("", LOOP("X = F()")) "FUNCTION F()\nDATA C /2./\nF = C\nEND\n", ""},
         {"hidden COMMON", UNIT("", LOOP("CALL F()")) "SUBROUTINE F\nCOMMON /C/ K\nK = 1\nEND\n",
          "opaque"},
+        {"hidden table",
+         "SUBROUTINE S(A, N)\nREAL A(N)\n" LOOP(
+             "A(I) = F()") "END\nFUNCTION F()\nCOMMON /C/ T(9)\nF = T(1)\nEND\n",
+         "opaque"},
         {"shared COMMON",
          UNIT("COMMON /C/ A(9), B(9)",
               LOOP("B(I) = F()\nA(I) = 0")) "FUNCTION F()\nCOMMON /C/ X(9), Y(9)\nF = X(1)\nEND\n",
