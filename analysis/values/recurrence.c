@@ -59,7 +59,8 @@ static bool suits(const ScanOperator *op, const Recurrence *recurrence)
     /* An INTEGER has no infinity to stand for an absent term, and its division truncates. */
     if (!lane_is_real(recurrence->carried[0]->type) && ((extremum && op->rounds) || op->projective))
         return false;
-    return recurrence->order == recurrence->lag || !extremum;
+    /* Along two paths, the gates of one scalar would have to add up. */
+    return recurrence->order == recurrence->lag || !(extremum || op->gated);
 }
 
 /* Whether every REAL extremum on the cycle passes over a NaN, and keeps the earlier of two equal

@@ -189,6 +189,14 @@ static const Expr *lead_of(const Scheduler *scheduler, Subscript from, Subscript
     if (!from.slope || !to.slope || !expr_equal(from.slope, to.slope) || !expr_integer_value(from.slope, pace))
         return NULL;
 
+    /* The two may meet in different trips of an inner loop, so its variable does not cancel. */
+    const Symbol *variable = scheduler->trip->loop->loop.variable;
+    const Expr *zero = expr_integer(arena, variable->type, 0);
+
+    if (!expr_is_invariant(expr_substitute(arena, from.formula, variable, zero),
+                           scheduler->trip->written))
+        return NULL;
+
     const Expr *lead = affine_simplify(
         arena, *pace < 0 ? expr_binary(arena, OP_SUBTRACT, to.formula, from.formula)
                          : expr_binary(arena, OP_SUBTRACT, from.formula, to.formula));
