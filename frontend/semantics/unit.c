@@ -63,11 +63,20 @@ static void declare_step(Scope *scope, void *data)
         declare_entry(scope, statement);
 }
 
+/* Allocatable arrays wait, since their shapes have the type that this chooses. */
+static void choose_index_step(Scope *scope, void *data)
+{
+    Name *name = data;
+
+    if (!name->symbol.allocatable)
+        name_complete(scope, name);
+    if (type_equal(name->symbol.type, LONG_TYPE) && !name->made)
+        scope->index = LONG_TYPE;
+}
+
 static void complete_step(Scope *scope, void *name)
 {
     name_complete(scope, name);
-    if (type_equal(((Name *)name)->symbol.type, LONG_TYPE) && !((Name *)name)->made)
-        scope->index = LONG_TYPE;
 }
 
 static void initialize_step(Scope *scope, void *name)
@@ -111,6 +120,7 @@ static bool read_specifications(Scope *scope, const GPtrArray *statements)
     for (guint i = 0; i < statements->len; i++)
         note_lower_bounds(scope, statements->pdata[i]);
     scope->declaring = true;
+    for_each_name(scope, choose_index_step);
     for_each_name(scope, complete_step);
     lay_out_storage(scope, layout);
     for_each_name(scope, initialize_step);

@@ -100,6 +100,7 @@ subroutine allocating(n)
   real, allocatable :: grid(:, :), line(:), copy(:)
   integer, allocatable, save :: kept(:)
   character(2), allocatable :: tags(:)
+  integer(8) :: j
   if (.not. allocated(kept)) then
     allocate (kept(n))
     kept = 0
