@@ -134,10 +134,24 @@ void guard_trips(GuardState *guard, const Map *map)
     }
 }
 
+static void guard_underflow(GuardState *guard, const Map *map)
+{
+    Vec *norm = norm_of(guard, map);
+
+    require_at_most(
+        guard, constant_like(guard, norm, vec_type(norm) == LANE_F64 ? DBL_MIN : FLT_MIN), norm);
+}
+
 void guard_window(GuardState *guard, const Map *map)
 {
     const Algebra *algebra = guard->algebra;
 
+    /* Scales that are known in advance not to underflow leave no reason to fear a tiny result. */
+    if ((guard->tests & GUARD_CONTRACTING) && algebra->recurrence->op->combine == VALUE_ADD &&
+        is_steady(algebra, map)) {
+        guard_underflow(guard, map);
+        guard->tests = (guard->tests & ~GUARD_MODERATE) | GUARD_BOUNDED;
+    }
     if (!(guard->tests & GUARD_CONTRACTING) || algebra->size == 1)
         return;
 
@@ -155,17 +169,6 @@ void guard_window(GuardState *guard, const Map *map)
 
     guard->growth =
         guard->growth ? vec_binary(program_of(guard), VEC_MULTIPLY, guard->growth, norm) : norm;
-}
-
-void guard_underflow(GuardState *guard, const Map *map)
-{
-    if (!guard->tests)
-        return;
-
-    Vec *norm = norm_of(guard, map);
-
-    require_at_most(
-        guard, constant_like(guard, norm, vec_type(norm) == LANE_F64 ? DBL_MIN : FLT_MIN), norm);
 }
 
 /* Adding 1 to the second bit of the exponent sets the first just if the two differed. */

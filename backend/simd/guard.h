@@ -21,9 +21,6 @@ void guard_trips(GuardState *guard, const Map *map);
 /* The maps that take each lane from one vector's values to the next. */
 void guard_window(GuardState *guard, const Map *map);
 
-/* A scale that is applied to values which are not themselves tested. */
-void guard_underflow(GuardState *guard, const Map *map);
-
 void guard_results(GuardState *guard, const Point *point);
 
 /* `stepped` is what the source's statements make of the result before `result`. */

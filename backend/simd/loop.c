@@ -24,6 +24,8 @@
  * doubles, so that trying again costs little. */
 enum { SHORTEST_PAUSE = 128, LONGEST_PAUSE = 4096, SHORT_BODY = 12 };
 
+enum { LONG_LOOP = 32 }; /* vectors, for aligning them to pay */
+
 static const char PAGE_ROOM[] =
     "/* How many more elements follow this one, upwards or downwards, within its page. */\n"
     "static inline int doall_page_room(const void *element, int size, bool upwards)\n"
@@ -82,15 +84,21 @@ static char direction(const Frame *frame)
     return frame->step > 0 ? '+' : '-';
 }
 
-static const char *heading(const Frame *frame, Bound bound, int trips)
+static const char *advance(const Frame *frame, int trips)
 {
     int64_t stride = ABS(frame->step) * trips;
 
     if (stride == 1)
-        return arena_printf(frame->arena, "for (; %s; %s%c%c)", has_trips(frame, bound, 1),
-                            frame->index, direction(frame), direction(frame));
-    return arena_printf(frame->arena, "for (; %s; %s %c= %" G_GINT64_FORMAT ")",
-                        has_trips(frame, bound, trips), frame->index, direction(frame), stride);
+        return arena_printf(frame->arena, "%s%c%c", frame->index, direction(frame),
+                            direction(frame));
+    return arena_printf(frame->arena, "%s %c= %" G_GINT64_FORMAT, frame->index, direction(frame),
+                        stride);
+}
+
+static const char *heading(const Frame *frame, Bound bound, int trips)
+{
+    return arena_printf(frame->arena, "for (; %s; %s)", has_trips(frame, bound, trips),
+                        advance(frame, trips));
 }
 
 /* The trips after the present one, up to the bound. */
@@ -213,6 +221,32 @@ static void write_scalars(const Frame *frame, Bound bound)
     c_open(frame->writer, "%s", heading(frame, bound, 1));
     c_block(frame->writer, frame->loop->body);
     c_close(frame->writer);
+}
+
+/* Where results could depend on it, the edge of a vector is found from the subscript, which gives
+ * the same for an array that is itself aligned. */
+static void write_head(const Frame *frame, const VectorShape *shape)
+{
+    CWriter *writer = frame->writer;
+    const VectorLoop *vector = frame->vector;
+    const Expr *element = element_at(frame->arena, vector->aligned, 0);
+    const Expr *lower = element->symbol->dimensions[0].lower;
+    int lanes = shape_lanes(shape), size = (int)type_size(element->type);
+    const char *place = NULL;
+
+    if (vector_is_exact(vector))
+        place = arena_printf(frame->arena, "(uintptr_t)%s / %d", c_address(writer, element), size);
+    else if (element->count == 1 && expr_integer_value(lower, &(int64_t){0}))
+        place =
+            c_operand(writer, expr_binary(frame->arena, OP_SUBTRACT, element->operands[0], lower));
+    else
+        return;
+    c_line(writer, "#if %s", shape_condition(shape));
+    c_open(writer, "for (; %s && %s %% %d != 0; %s)",
+           has_trips(frame, frame->last, LONG_LOOP * lanes), place, lanes, advance(frame, 1));
+    c_block(writer, frame->loop->body);
+    c_close(writer);
+    c_line(writer, "#endif");
 }
 
 static void write_straight(const Frame *frame, const VectorShape *shape)
@@ -359,6 +393,8 @@ void simd_write_loop(CWriter *writer, const Stmt *stmt)
                c_expr(writer, loop->last));
     }
     c_line(writer, "%s = %s;", frame.index, c_expr(writer, loop->first));
+    if (shape && vector->aligned)
+        write_head(&frame, shape);
     if (!shape)
         write_portable(&frame);
     else if (vector->guarded)

@@ -102,6 +102,15 @@ static void record(Lowering *lowering, GuardState *guard, int copy, const Point 
     guard_residual(guard, after->scalar[0], lowered(lowering, recurrence->carried[0]->next, copy));
 }
 
+static bool shows_later(const GuardState *guard)
+{
+    const Recurrence *recurrence = guard->algebra->recurrence;
+
+    return !(guard->tests & GUARD_MODERATE) && looks_back(guard->algebra, 1) &&
+           recurrence->op->combine == VALUE_ADD &&
+           (!recurrence->op->gated || recurrence_sole_operation(recurrence) == VALUE_ADD);
+}
+
 /* Returns the values after the last copy's trips. */
 static Point running_values(Lowering *lowering, GuardState *guard, Map *maps, Point carry)
 {
@@ -126,8 +135,8 @@ static Point running_values(Lowering *lowering, GuardState *guard, Map *maps, Po
 
         Point after = map_apply(algebra, &maps[copy], &start);
 
-        /* An overflow in a sum shows in the same lane of every later vector. */
-        if (sole != VALUE_ADD || algebra->recurrence->lag > 1 || copy == lowering->copies - 1)
+        /* An overflow in a sum of products shows in the same lane of every later vector. */
+        if (copy == lowering->copies - 1 || !shows_later(guard))
             guard_results(guard, &after);
         record(lowering, guard, copy, &previous, &after);
         previous = after;
@@ -226,14 +235,13 @@ Vec *chain_finish(const Lowering *lowering, const Recurrence *recurrence, Vec **
         maps[copy] = with_offsets(&algebra, map_of_trips(&algebra, 0), &chains);
     }
     guard_trips(&guard, &maps[0]);
-    guard_underflow(&guard, &whole);
+    guard_window(&guard, &whole);
 
     LaneOrder order = compose_tree(&algebra, maps, lowering->copies);
 
     for (int row = 0; row < algebra.size; row++)
         results[row] = last.scalar[row] =
             order_spread_last(lowering->program, &order, maps[0].entry[row][OFFSET].value);
-    guard_window(&guard, &maps[0]);
     guard_results(&guard, &last);
     return guard_finish(&guard, &order);
 }

@@ -222,6 +222,26 @@ static bool only_reduces(const VectorLoop *vector)
     return true;
 }
 
+/* The reference whose accesses gain most from not straddling cache lines: a store if there is one.
+ * Vector math functions would round the trips ahead of the edge differently. */
+static const Reference *choose_aligned(const VectorLoop *vector)
+{
+    const Value *best = NULL;
+
+    if (vector->trip->structured || vector->trip->exits || has_live(vector, VALUE_MATH))
+        return NULL;
+    for (guint id = 0; id < vector->trip->graph->values->len; id++) {
+        const Value *value = value_at(vector, id);
+
+        if (value->live && value->reference && value->reference->layout == LAYOUT_ASCENDING &&
+            lane_bytes(value->type) == (vector->wide ? 8 : 4) &&
+            value->reference->array->type.base != TYPE_COMPLEX &&
+            (!best || (value->kind == VALUE_STORE && best->kind == VALUE_LOAD)))
+            best = value;
+    }
+    return best && (best->kind == VALUE_STORE || vector_is_exact(vector)) ? best->reference : NULL;
+}
+
 static void choose_shape(VectorLoop *vector, const Target *target, VectorWish wish)
 {
     const Trip *trip = vector->trip;
@@ -243,6 +263,7 @@ static void choose_shape(VectorLoop *vector, const Target *target, VectorWish wi
     /* A scan of one short vector is no faster than a light scalar loop. */
     vector->single_vectors =
         !chains && (!scans || vector->lanes >= 8 || scalar_cycles(vector) >= 8);
+    vector->aligned = wish.threads ? choose_aligned(vector) : NULL;
     vector->masked_tail = !vector->guarded && only_reduces(vector) &&
                           (target->cheap_masks || trip->structured || has_live(vector, VALUE_MATH));
 }

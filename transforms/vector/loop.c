@@ -35,6 +35,18 @@ bool vector_reads_carried(const VectorLoop *loop, const Value *carried)
     return false;
 }
 
+bool vector_is_exact(const VectorLoop *loop)
+{
+    for (guint i = 0; i < loop->recurrences->len; i++) {
+        const Recurrence *recurrence = loop->recurrences->pdata[i];
+
+        if (recurrence->op && (!recurrence->exact || (recurrence->reduction &&
+                                                      lane_is_real(recurrence->carried[0]->type))))
+            return false;
+    }
+    return true;
+}
+
 bool is_scan(const Recurrence *recurrence)
 {
     return recurrence && recurrence->op && !recurrence->reduction && !recurrence->counted;

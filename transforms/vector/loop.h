@@ -10,12 +10,14 @@ struct VectorLoop {
     const Trip *trip;
     GPtrArray *recurrences; /* of Recurrence */
     Schedule schedule;
-    bool wide;            /* some value has 8 bytes */
-    int lanes;            /* of a vector */
-    int unroll;           /* vectors to a step of the loop */
-    bool lockstep;        /* a step's vectors run operation by operation, not one after the other */
-    bool guarded;         /* a step may be abandoned to the scalar loop */
-    bool single_vectors;  /* after the last whole step, single vectors take what they can */
+    bool wide;           /* some value has 8 bytes */
+    int lanes;           /* of a vector */
+    int unroll;          /* vectors to a step of the loop */
+    bool lockstep;       /* a step's vectors run operation by operation, not one after the other */
+    bool guarded;        /* a step may be abandoned to the scalar loop */
+    bool single_vectors; /* after the last whole step, single vectors take what they can */
+    const Reference
+        *aligned;         /* a few scalar trips first bring this one to a vector's edge; or NULL */
     bool masked_tail;     /* the last trips run as a vector with lanes switched off */
     bool vectors;         /* false if only threads pay */
     bool threads;         /* it runs in pieces */
@@ -28,6 +30,9 @@ const Recurrence *vector_recurrence(const VectorLoop *loop, const Value *value);
 
 /* Whether anything in the loop reads the carried value; if not, it is only there to be a result. */
 bool vector_reads_carried(const VectorLoop *loop, const Value *carried);
+
+/* Whether its results are the same wherever the vectors start. */
+bool vector_is_exact(const VectorLoop *loop);
 
 /* Whether the recurrence needs its running values computed by composing trips. */
 bool is_scan(const Recurrence *recurrence);
