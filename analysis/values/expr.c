@@ -153,8 +153,27 @@ static const Value *harmless(Builder *builder, const Value *value)
     return value_select(graph, used, value, value_constant(graph, value->type, 1));
 }
 
+static bool is_power_of_two(const Value *value)
+{
+    return value->kind == VALUE_CONSTANT && !lane_is_real(value->type) && value->integer > 0 &&
+           (value->integer & (value->integer - 1)) == 0;
+}
+
+/* `operation` on the size of `a`, with the sign of `a` put back. */
+static const Value *on_size(ValueGraph *graph, ValueKind operation, const Value *a, int64_t operand)
+{
+    const Value *size = value_binary(graph, operation, value_unary(graph, VALUE_ABS, a),
+                                     value_integer(graph, a->type, operand));
+    const Value *negative = value_binary(graph, VALUE_LT, a, value_integer(graph, a->type, 0));
+
+    return value_select(graph, negative, value_unary(graph, VALUE_NEGATE, size), size);
+}
+
 static const Value *divide(Builder *builder, const Value *a, const Value *b)
 {
+    if (is_power_of_two(b))
+        return on_size(builder->graph, VALUE_SHIFT_RIGHT, a, g_bit_nth_lsf((gulong)b->integer, -1));
+
     const Value *operands[] = {a, harmless(builder, b)};
     Value wanted = {.kind = VALUE_DIVIDE, .type = a->type, .count = 2, .operands = operands};
 
@@ -282,6 +301,12 @@ static const Value *integer_remainder(Builder *builder, const Value *a, const Va
                                       bool floored)
 {
     ValueGraph *graph = builder->graph;
+
+    if (is_power_of_two(b))
+        return floored ? value_binary(graph, VALUE_AND, a,
+                                      value_integer(graph, a->type, b->integer - 1))
+                       : on_size(graph, VALUE_AND, a, b->integer - 1);
+
     const Value *whole = value_binary(graph, VALUE_MULTIPLY, divide(builder, a, b), b);
     const Value *rest = value_binary(graph, VALUE_SUBTRACT, a, whole);
 

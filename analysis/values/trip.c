@@ -4,8 +4,10 @@
  * are joined by selects. A trip that takes an EXIT or a rare assignment is not described at all:
  * a VALUE_BAIL says when that happens. */
 #include "analysis/contract.h"
+#include "analysis/elements.h"
 #include "analysis/liveness.h"
 #include "analysis/values/builder.h"
+#include "frontend/branch.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 
@@ -161,6 +163,35 @@ static Path follow_arm(Builder *builder, const Path *before, const Value *condit
     return builder->path;
 }
 
+static bool find_detour(Stmt *stmt, void *data)
+{
+    *(bool *)data |= stmt_is_loop(stmt) || !stmt_falls_through(stmt);
+    return true;
+}
+
+/* What both arms touch is loaded before either, once and with no mask. */
+static void load_ahead(Builder *builder, const Stmt *stmt)
+{
+    Arena *arena = builder->arena;
+    Block whole = block_of(arena, (Stmt *)stmt);
+    const GArray *accesses = accesses_of(arena, whole);
+    const GPtrArray *written = variables_written(arena, whole);
+    bool detour = false;
+
+    block_walk(whole, find_detour, &detour);
+    for (guint i = 0; i < accesses->len && !detour; i++) {
+        const Access *access = &g_array_index(accesses, Access, i);
+        const Expr *element = access->expr;
+        bool settled = access->stmt != stmt && !access->write && element &&
+                       element->kind == EXPR_ELEMENT && lane_type(element->type) != LANE_TYPES;
+
+        for (int k = 0; settled && k < element->count; k++)
+            settled = expr_is_invariant(element->operands[k], written);
+        if (settled && block_always_accesses(arena, whole, element))
+            value_of(builder, element);
+    }
+}
+
 static void convert_if(Builder *builder, const Stmt *stmt)
 {
     ValueGraph *graph = builder->graph;
@@ -175,6 +206,8 @@ static void convert_if(Builder *builder, const Stmt *stmt)
         convert_block(builder, skip_then ? stmt->branch.otherwise : stmt->branch.then);
         return;
     }
+    load_ahead(builder, stmt);
+
     Path before = builder->path;
     Path then = follow_arm(builder, &before, condition, stmt->branch.then);
     Path otherwise = follow_arm(builder, &before, negation, stmt->branch.otherwise);
