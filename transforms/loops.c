@@ -242,47 +242,6 @@ bool expr_is_harmless(const Expr *expr)
     return true;
 }
 
-bool same_element(Arena *arena, const Expr *a, const Expr *b)
-{
-    int64_t difference = 0;
-
-    if (a->kind != EXPR_ELEMENT || b->kind != EXPR_ELEMENT || a->symbol != b->symbol)
-        return false;
-    for (int i = 0; i < a->count; i++)
-        if (!affine_difference(arena, a->operands[i], b->operands[i], &difference) || difference)
-            return false;
-    return true;
-}
-
-static bool always_evaluates(Arena *arena, const Expr *expr, const Expr *element)
-{
-    bool lazy = expr->kind == EXPR_BINARY && (expr->op == OP_AND || expr->op == OP_OR);
-
-    if (expr->kind == EXPR_INTRINSIC && expr->intrinsic == INTRINSIC_MERGE)
-        return always_evaluates(arena, expr->operands[2], element);
-    for (int i = 0; i < (lazy ? 1 : expr->count); i++)
-        if (always_evaluates(arena, expr->operands[i], element))
-            return true;
-    return same_element(arena, expr, element);
-}
-
-bool block_always_accesses(Arena *arena, Block block, const Expr *element)
-{
-    for (int i = 0; i < block.count; i++) {
-        const Stmt *stmt = block.items[i];
-
-        if (stmt->kind == STMT_ASSIGN && (always_evaluates(arena, stmt->assign.target, element) ||
-                                          always_evaluates(arena, stmt->assign.value, element)))
-            return true;
-        if (stmt->kind == STMT_IF &&
-            (always_evaluates(arena, stmt->branch.condition, element) ||
-             (block_always_accesses(arena, stmt->branch.then, element) &&
-              block_always_accesses(arena, stmt->branch.otherwise, element))))
-            return true;
-    }
-    return false;
-}
-
 bool is_lone_scalar(const Symbol *symbol)
 {
     return symbol->kind == SYMBOL_VARIABLE && symbol->rank == 0 && !symbol->is_volatile &&

@@ -1,6 +1,7 @@
 /* What transforms ask of a DO loop, and the pieces from which they build its replacement. */
 #pragma once
 
+#include "analysis/elements.h"
 #include "analysis/region.h"
 #include "transforms/verdict.h"
 
@@ -35,12 +36,6 @@ GPtrArray *loop_changes(Arena *arena, const Stmt *loop);
 
 /* Whether it may be evaluated where the source would not: it loads no element and cannot trap. */
 bool expr_is_harmless(const Expr *expr);
-
-/* Whether two elements have one array and equal subscripts, however these are spelled. */
-bool same_element(Arena *arena, const Expr *a, const Expr *b);
-
-/* Whether every path through `block` reads or writes `element`. */
-bool block_always_accesses(Arena *arena, Block block, const Expr *element);
 
 /* Whether it is a scalar variable that shares no bytes with another. */
 bool is_lone_scalar(const Symbol *symbol);

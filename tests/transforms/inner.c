@@ -42,6 +42,9 @@ static const Row rows[] = {
     {"", "9 J = J + 1\nIF (J > N) GO TO 8\nIF (A(J) + B(J) < 12) GO TO 9\n8 K = J"},
     {"", "9 IF (A(J) + B(J) > 11) GO TO 8\nJ = J + 1\nIF (J <= N) GO TO 9\n8 K = J"},
     {"carry", "IP(K) = 0\n" LOOP("1, N", "IF (A(I) > 0) IP(K) = IP(K) + I")},
+    {"carry", LOOP("1, N", "IF (B(I) < 0) IP(I) = IP(I-1)")},
+    {"", LOOP("-N, N", "IF (MOD(I, 4) == -1) THEN\nIP(I) = IP(I)/8 + I/2\nELSE\nIP(I) = MODULO(I, "
+                       "8) - IP(I)\nEND IF")},
     {NULL, LOOP("1, N", "A(I) = A(I-1)*A(I-1)/9 + C(I)")},
 };
 

@@ -16,6 +16,7 @@
 #include "frontend/walk.h"
 #include "transforms/loop/exists.h"
 #include "transforms/loop/transforms.h"
+#include "transforms/loop/trim.h"
 #include "transforms/loops.h"
 
 enum { FARTHEST = 8 };
@@ -30,6 +31,7 @@ typedef struct {
     int depth;            /* how far behind the last read is */
     bool load_first;      /* a trip begins by loading the element that it may store */
     bool peel;            /* only after `depth` trips are the elements behind known to exist */
+    bool trim;            /* and only between the first store and the last */
     const Expr *scalars[FARTHEST + 1];
 } Stream;
 
@@ -225,6 +227,19 @@ static bool always_accessed(const Stream *stream, int nearest, int farthest)
     return false;
 }
 
+static bool can_load_ahead(const Region *region, Stream *stream)
+{
+    if (always_accessed(stream, 0, 0) ||
+        (stream->moving < 0 && element_exists(region, stream->loop, stream->store)))
+        return true;
+
+    const Stmt *branch = trim_branch(region, stream->loop);
+
+    stream->trim =
+        branch && block_always_accesses(region->arena, branch->branch.then, stream->store);
+    return stream->trim;
+}
+
 /* Settles how the stream's scalars get their values. */
 static Verdict check_stream(const Region *region, Stream *stream, const GArray *accesses)
 {
@@ -244,8 +259,7 @@ static Verdict check_stream(const Region *region, Stream *stream, const GArray *
 
     Trip trip = follow_trip(stream);
 
-    if (!always_accessed(stream, 0, 0) &&
-        !(stream->moving < 0 && element_exists(region, stream->loop, store)))
+    if (!can_load_ahead(region, stream))
         return decline(arena, store->span, "not every trip uses %s, so it cannot be loaded ahead",
                        fortran_expr(arena, store));
     if (stream->moving >= 0 && moves(stream)->kind != EXPR_LOGICAL &&
@@ -392,12 +406,16 @@ void carry_apply(Region *region, Stmt *loop)
 {
     GPtrArray *streams = arena_list(region->arena);
     int peeled = 0;
+    bool trim = false;
 
     find_streams(region, loop, streams);
     for (guint i = 0; i < streams->len; i++) {
         const Stream *stream = streams->pdata[i];
 
         peeled = MAX(peeled, stream->peel ? stream->depth : 0);
+        trim |= stream->trim;
     }
+    if (trim)
+        loop = loop_trimmed(region, loop);
     region_replace(region, loop, carried(region, loop, streams, peeled), "carry");
 }
