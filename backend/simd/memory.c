@@ -3,6 +3,7 @@
 #include "analysis/affine.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/vector/interleave.h"
 
 /* One copy of a load or a store. */
 typedef struct {
@@ -186,17 +187,6 @@ static Vec *lowest_address(const Transfer *transfer, int beyond)
 
 /* ---- Loads ---- */
 
-static bool has_stride_two(const Transfer *transfer)
-{
-    const Reference *reference = transfer->reference;
-
-    for (int i = 0; i < reference->array->rank; i++)
-        if (!reference->subscripts[i].slope ||
-            !expr_is_integer(reference->subscripts[i].slope, i == 0 ? 2 : 0))
-            return false;
-    return !transfer->paired;
-}
-
 /* Every other number, from two whole vectors. The second ends with the last one that is wanted. */
 static Vec *load_alternate(const Transfer *transfer)
 {
@@ -297,7 +287,7 @@ static Vec *load(const Transfer *transfer)
         return vec_op(program, transfer->masked ? VEC_GATHER_MASKED : VEC_GATHER, transfer->type,
                       address(transfer, 0, reference->part), offsets(transfer),
                       transfer->masked ? transfer->mask : NULL, NULL);
-    if (has_stride_two(transfer) || (transfer->paired && is_contiguous(transfer)))
+    if (reference_alternates(reference) || (transfer->paired && is_contiguous(transfer)))
         return load_alternate(transfer);
     return order_change(program, load_in_memory_order(transfer), &order, &lowering->order);
 }
@@ -332,15 +322,56 @@ static Vec *store(const Transfer *transfer, Vec *value, int part)
                   transfer->type, start, data, mask, NULL);
 }
 
+/* Two whole vectors, whose lanes come from `firsts` and `seconds` in turn. */
+static void store_zipped(const Transfer *transfer, Vec *firsts, Vec *seconds)
+{
+    VecProgram *program = transfer->program;
+    LaneOrder pairs = places(transfer);
+
+    for (int i = 0; i < 2; i++)
+        vec_perform(program,
+                    vec_op(program, VEC_STORE, transfer->type,
+                           lowest_address(transfer, i * transfer->lowering->lanes),
+                           order_zip(program, &transfer->rising, &pairs, firsts, seconds, i),
+                           NULL));
+}
+
+/* The lanes of a last, partial vector still go one by one. */
+static void store_interleaved(const Lowering *lowering, const Value *first, const Value *second,
+                              int copy)
+{
+    int64_t offset = 0;
+
+    reference_offset(lowering->arena, first->reference, second->reference, &offset);
+
+    const Value *stores[] = {offset > 0 ? first : second, offset > 0 ? second : first};
+    Transfer transfers[2];
+    Vec *data[2];
+
+    for (int i = 0; i < 2; i++) {
+        transfers[i] = transfer_of(lowering, stores[i], copy);
+        data[i] = vec_called(lowered(lowering, stores[i]->operands[1], copy),
+                             lower_hint(lowering, first->reference->array, "new"));
+        if (transfers[i].masked)
+            vec_perform(lowering->program, store(&transfers[i], data[i], 0));
+    }
+    if (!transfers[0].masked)
+        store_zipped(&transfers[0], data[0], data[1]);
+}
+
 void lower_store(const Lowering *lowering, const Value *value, int copy)
 {
     Transfer transfer = transfer_of(lowering, value, copy);
     VecProgram *program = lowering->program;
-    LaneOrder pairs = places(&transfer);
+    const Value *companion = g_hash_table_lookup(lowering->loop->schedule.companions, value);
     Staging staging = lowering->staged[value->id];
     Vec *parts[2] = {lowered(lowering, value->operands[1], copy),
                      transfer.paired ? lowered(lowering, value->operands[2], copy) : NULL};
 
+    if (companion) {
+        store_interleaved(lowering, companion, value, copy);
+        return;
+    }
     vec_called(parts[0], lower_hint(lowering, value->reference->array, "new"));
     if (staging.buffer) {
         const char *place = arena_printf(lowering->arena, "&%s[%s]", staging.buffer, staging.count);
@@ -351,14 +382,9 @@ void lower_store(const Lowering *lowering, const Value *value, int copy)
                                     vec_text(program, place, false), packed, NULL));
         return;
     }
-    for (int i = 0; i < (transfer.paired ? 2 : 1); i++) {
-        if (transfer.paired && is_contiguous(&transfer) && !transfer.masked)
-            vec_perform(program,
-                        vec_op(program, VEC_STORE, value->type,
-                               lowest_address(&transfer, i * lowering->lanes),
-                               order_zip(program, &transfer.rising, &pairs, parts[0], parts[1], i),
-                               NULL));
-        else
+    if (transfer.paired && is_contiguous(&transfer) && !transfer.masked)
+        store_zipped(&transfer, parts[0], parts[1]);
+    else
+        for (int i = 0; i < (transfer.paired ? 2 : 1); i++)
             vec_perform(program, store(&transfer, parts[i], i));
-    }
 }

@@ -10,6 +10,8 @@ typedef struct {
 
 static const Row rows[] = {
     {"reorder", LOOP("2, N", "A(I) = B(I-1) + C(I)\nB(I) = B(I+1) - C(I)")},
+    {"", LOOP("1, N/2", "A(2*I-1) = A(2*I-1) + B(I)\nA(2*I) = A(2*I) - C(I)")},
+    {"", LOOP("1, N/2", "A(2*I) = B(I)\nC(I) = A(2*I) + A(2*I-1)\nA(2*I-1) = C(I)*B(I)")},
     {"temporaries", LOOP("1, N", "A(I) = B(I)\nC(I) = A(I) + A(I+1)")},
     {"carry", LOOP("1, N", "IP(I) = IP(I-1) + I")},
     {"carry", LOOP("1, N", "IP(J) = MAX(IP(J), INT(A(I)))")},

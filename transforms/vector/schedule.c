@@ -7,7 +7,7 @@
 #include "frontend/build.h"
 #include "frontend/print.h"
 #include "frontend/walk.h"
-#include "support/graph.h"
+#include "transforms/vector/interleave.h"
 
 enum { LONGEST_OVERHANG = 16 };
 
@@ -186,7 +186,8 @@ static const Expr *lead_of(const Scheduler *scheduler, Subscript from, Subscript
 {
     Arena *arena = scheduler->arena;
 
-    if (!from.slope || !to.slope || !expr_equal(from.slope, to.slope) || !expr_integer_value(from.slope, pace))
+    if (!from.slope || !to.slope || !expr_equal(from.slope, to.slope) ||
+        !expr_integer_value(from.slope, pace))
         return NULL;
 
     /* The two may meet in different trips of an inner loop, so its variable does not cancel. */
@@ -202,13 +203,16 @@ static const Expr *lead_of(const Scheduler *scheduler, Subscript from, Subscript
                          : expr_binary(arena, OP_SUBTRACT, from.formula, to.formula));
 
     *pace = ABS(*pace);
-    return expr_is_invariant(lead, scheduler->trip->written) && !expr_has(lead, EXPR_ELEMENT) ? lead : NULL;
+    return expr_is_invariant(lead, scheduler->trip->written) && !expr_has(lead, EXPR_ELEMENT)
+               ? lead
+               : NULL;
 }
 
 /* Whether `lead` is at most `low`, or at least `high`. */
 static const Expr *outside(Arena *arena, const Expr *lead, int64_t low, const Expr *high)
 {
-    return expr_binary(arena, OP_OR, expr_binary(arena, OP_LE, lead, expr_integer(arena, lead->type, low)),
+    return expr_binary(arena, OP_OR,
+                       expr_binary(arena, OP_LE, lead, expr_integer(arena, lead->type, low)),
                        expr_binary(arena, OP_GE, lead, high));
 }
 
@@ -232,7 +236,8 @@ static const Expr *distance_test(const Scheduler *scheduler, const Reference *so
 
         if (lead)
             safe = expr_binary(arena, OP_OR, safe,
-                               pace == 0 ? expr_binary(arena, OP_NE, lead, far) : outside(arena, lead, 0, far));
+                               pace == 0 ? expr_binary(arena, OP_NE, lead, far)
+                                         : outside(arena, lead, 0, far));
     }
     return safe->kind == EXPR_LOGICAL && !safe->logical ? NULL : safe;
 }
@@ -257,7 +262,7 @@ static bool test_away(Scheduler *scheduler, const Value *source, const Value *si
         test = from->layout == LAYOUT_PACKED ? packing_test(scheduler, from, to)
                                              : distance_test(scheduler, from, to);
     if (test && test->kind != EXPR_LOGICAL)
- scheduler->schedule.condition = also(scheduler->arena, scheduler->schedule.condition, test);
+        scheduler->schedule.condition = also(scheduler->arena, scheduler->schedule.condition, test);
     return test != NULL;
 }
 
@@ -276,20 +281,23 @@ static Direction inner_direction(const Dependence *dependence)
     return possible | DIR_EQUAL;
 }
 
-/* The test that a carried dependence of unknown distance is absent, or is one of reading ahead by at
- * most `allowed` trips. NULL if there is none. */
+/* The test that a carried dependence of unknown distance is absent, or is one of reading ahead by
+ * at most `allowed` trips. NULL if there is none. */
 static const Expr *overhang_test(const Scheduler *scheduler, Constraint constraint, int64_t allowed)
 {
     Arena *arena = scheduler->arena;
     const Reference *from = constraint.source->reference, *to = constraint.sink->reference;
     int64_t pace = 0;
-    const Expr *lead = from->array == to->array ? lead_of(scheduler, from->subscripts[0], to->subscripts[0], &pace) : NULL;
+    const Expr *lead = from->array == to->array
+                           ? lead_of(scheduler, from->subscripts[0], to->subscripts[0], &pace)
+                           : NULL;
 
     if (!lead || pace == 0)
         return NULL;
-    return outside(arena, lead, allowed * pace,
-                   expr_binary(arena, OP_MULTIPLY, expr_integer(arena, lead->type, pace),
-                               affine_simplify(arena, loop_trips(arena, &scheduler->trip->loop->loop))));
+    return outside(
+        arena, lead, allowed * pace,
+        expr_binary(arena, OP_MULTIPLY, expr_integer(arena, lead->type, pace),
+                    affine_simplify(arena, loop_trips(arena, &scheduler->trip->loop->loop))));
 }
 
 /* Returns false if the carried dependence is not of that kind. */
@@ -302,7 +310,8 @@ static bool widen_overhang(Scheduler *scheduler, Constraint constraint)
     int64_t trips = !anti ? 0 : level->constant ? level->distance : LONGEST_OVERHANG;
     const Expr *test = level->constant ? NULL : overhang_test(scheduler, constraint, trips);
 
-    if (scheduler->trip->structured || trips > LONGEST_OVERHANG || (level->constant ? !anti : !test))
+    if (scheduler->trip->structured || trips > LONGEST_OVERHANG ||
+        (level->constant ? !anti : !test))
         return false;
     if (anti && (sink->reference->layout > LAYOUT_STRIDED || !value_is(sink->operands[0], 1)))
         return false;
@@ -412,9 +421,10 @@ Schedule schedule_of(const Trip *trip, const GPtrArray *recurrences, const DepGr
                            .accesses = arena_list(arena),
                            .constraints = arena_array(arena, sizeof(Constraint)),
                            .overhang = {.stores = arena_list(arena)},
-.only_overhangs = true,
-.schedule = {.verdict = allow(),
+                           .only_overhangs = true,
+                           .schedule = {.verdict = allow(),
                                         .order = arena_list(arena),
+                                        .companions = arena_map(arena),
                                         .read_ahead = arena_list(arena),
                                         .forward = true,
                                         .independent = true,
@@ -431,6 +441,9 @@ Schedule schedule_of(const Trip *trip, const GPtrArray *recurrences, const DepGr
         connect_bails(&scheduler);
     connect_memory(&scheduler, dependences);
     sort(&scheduler);
+    if (scheduler.schedule.independent && !scheduler.schedule.condition && !trip->bail &&
+        !trip->structured)
+        interleave_stores(arena, &scheduler.schedule, scheduler.edges);
     if (!scheduler.schedule.independent && scheduler.only_overhangs && scheduler.overhang.trips > 0)
         scheduler.schedule.overhang = arena_copy(arena, &scheduler.overhang, sizeof(Overhang));
     return scheduler.schedule;

@@ -14,12 +14,13 @@ typedef struct {
 
 typedef struct {
     Verdict verdict;
-    GPtrArray *order;      /* of Value: the live ones */
-    const Expr *condition; /* on distances, to be tested where the vectors start; or NULL */
-    GPtrArray *read_ahead; /* of Value: loads that a search makes before it knows that it may */
-    bool forward;          /* statement by statement is a legal order too */
-    bool independent;      /* no trip touches an element that another trip writes */
-    bool repeatable;       /* no trip reads an element that any trip writes, before it is written */
+    GPtrArray *order;       /* of Value: the live ones */
+    GHashTable *companions; /* a store to the one that is made with it, and is not in the order */
+    const Expr *condition;  /* on distances, to be tested where the vectors start; or NULL */
+    GPtrArray *read_ahead;  /* of Value: loads that a search makes before it knows that it may */
+    bool forward;           /* statement by statement is a legal order too */
+    bool independent;       /* no trip touches an element that another trip writes */
+    bool repeatable;    /* no trip reads an element that any trip writes, before it is written */
     Overhang *overhang; /* NULL if the trips are independent, or depend in other ways */
 } Schedule;
 
