@@ -177,20 +177,18 @@ static Status bench_programs(Arena *arena, char **arguments)
          "Builds the original (gfortran -O3 -march=native)", "COMMAND"},
         {"input", 0, 0, G_OPTION_ARG_FILENAME, &input, "The standard input of each run", "FILE"},
         caller_size_option(&bench.caller),
-        {"format", 0, 0, G_OPTION_ARG_STRING, &format, "text, the default, or json", "FORMAT"},
+        format_option(&format),
         G_OPTION_ENTRY_NULL,
     };
     const Options *options = bench.options = options_parse(arena, &bench_command, own, arguments);
+    bool json = false;
 
-    if (!options)
+    if (!options || !format_parse(&bench_command, format, &json))
         return STATUS_USAGE;
 
     const GArray *thread_counts = thread_sweep(options, threads);
-    bool json = g_strcmp0(format, "json") == 0;
     if (options->operands->len == 0)
         return usage_error(&bench_command, "no input file");
-    if (format && !json && strcmp(format, "text") != 0)
-        return usage_error(&bench_command, "there is no format '%s'", format);
     if (!thread_counts)
         return usage_error(&bench_command, "--threads takes a list of counts, such as 1,2,8");
     if (fault_in(&bench.timings))

@@ -1,6 +1,4 @@
 /* doall deps: the dependences, and the verdict on each loop. */
-#include <string.h>
-
 #include "backend/report/report.h"
 #include "driver/load.h"
 #include "driver/output.h"
@@ -9,16 +7,14 @@ static Status deps(Arena *arena, char **arguments)
 {
     g_autofree char *format = NULL;
     const GOptionEntry own[] = {
-        {"format", 0, 0, G_OPTION_ARG_STRING, &format, "text, the default, or json", "FORMAT"},
+        format_option(&format),
         G_OPTION_ENTRY_NULL,
     };
     const Options *options = options_parse_files(arena, &deps_command, own, arguments);
+    bool json = false;
 
-    if (!options)
+    if (!options || !format_parse(&deps_command, format, &json))
         return STATUS_USAGE;
-    bool json = g_strcmp0(format, "json") == 0;
-    if (format && !json && strcmp(format, "text") != 0)
-        return usage_error(&deps_command, "there is no format '%s'", format);
 
     const Program *program = load_program(options, options->operands);
     if (!program)

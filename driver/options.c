@@ -23,6 +23,21 @@ Status usage_error(const Command *command, const char *format, ...)
     return STATUS_USAGE;
 }
 
+GOptionEntry format_option(char **format)
+{
+    return (GOptionEntry){"format", 0, 0, G_OPTION_ARG_STRING, format, "text, the default, or json",
+                          "FORMAT"};
+}
+
+bool format_parse(const Command *command, const char *format, bool *json)
+{
+    *json = g_strcmp0(format, "json") == 0;
+    if (!format || *json || strcmp(format, "text") == 0)
+        return true;
+    usage_error(command, "there is no format '%s'", format);
+    return false;
+}
+
 static Options *options_new(Arena *arena)
 {
     Options *options = NEW(arena, Options);

@@ -54,5 +54,12 @@ Options *options_parse(Arena *arena, const Command *command, const GOptionEntry 
 Options *options_parse_files(Arena *arena, const Command *command, const GOptionEntry *own,
                              char **arguments);
 
+/* The entry for --format. The caller frees `*format`. */
+GOptionEntry format_option(char **format);
+
+/* Sets `json` from what --format gave, which may be NULL. False, having said why, if that is
+ * neither text nor json. */
+bool format_parse(const Command *command, const char *format, bool *json);
+
 /* Says what is wrong and how the command is used. Returns STATUS_USAGE. */
 Status usage_error(const Command *command, const char *format, ...) G_GNUC_PRINTF(2, 3);
