@@ -83,6 +83,15 @@ static bool goes_without_saying(const Symbol *symbol)
            symbol->type.kind == 4 && !(symbol->rank > 0 && !symbol->dummy);
 }
 
+/* As a recursive procedure's name is, where it calls itself. */
+static bool is_own_entry(const Unit *unit, const Symbol *symbol)
+{
+    for (guint i = 0; symbol->kind == SYMBOL_PROCEDURE && i < unit->entries->len; i++)
+        if (g_strcmp0(((const Entry *)unit->entries->pdata[i])->name, symbol->name) == 0)
+            return true;
+    return false;
+}
+
 static void declare(Declarations *declarations, const Symbol *symbol);
 
 static bool declare_name(const Expr *expr, void *data)
@@ -99,6 +108,7 @@ static void declare(Declarations *declarations, const Symbol *symbol)
 
     if (!g_hash_table_add(declarations->declared, (void *)symbol) ||
         symbol->type.base == TYPE_NONE || symbol->kind == SYMBOL_INTRINSIC ||
+        is_own_entry(declarations->unit, symbol) ||
         (declarations->unit->fragment && goes_without_saying(symbol)))
         return;
     expr_walk(symbol->type.length, declare_name, declarations);
@@ -243,7 +253,8 @@ static void print_specifications(Printer *printer, const Unit *unit)
     for (guint i = 0; i < unit->symbols->len; i++) {
         const Symbol *symbol = unit->symbols->pdata[i];
 
-        declare_attributes(printer, symbol);
+        if (!is_own_entry(unit, symbol))
+            declare_attributes(printer, symbol);
         if (symbol->kind == SYMBOL_STATEMENT_FUNCTION)
             g_ptr_array_add(functions, (void *)symbol);
     }
