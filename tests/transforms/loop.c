@@ -30,6 +30,8 @@ static const Row accepted[] = {
     {"carry", LOOP("1, N", "IF (A(I) > B(1)) B(1) = A(I)"), "IF (A(I) > B0) B0 = A(I)"},
     {"carry", LOOP("N, 1, -1", "IF (B(I) > 3) A(I) = A(I+2) + 1"), "I_FIRST = I"},
     {"carry", LOOP("1, N", "IF (B(I) > 3) A(K) = A(K) + I"), "A0 = A0 + I"},
+    {"carry", LOOP("1, N", "IF (C(M) > 0) THEN\nA(3) = B(I)\nELSE\nA(I) = 9\nEND IF"),
+     "A_OLD = A0"},
     {"cascade", LOOP("1, N", "A(I) = A(I-1) + B(I)"), "TERMS = TERMS + EOSHIFT(TERMS, -KSHIFT)"},
     {"cascade", LOOP("N, 1, -2", "A(I) = S\nS = S*D(I)"), "TERMS*EOSHIFT(TERMS, -KSHIFT, 1.0)"},
     {"cyclic-reduction", LOOP("1, N", "A(I) = D(I)*A(I-1) + A(I)"), "SCALES*EOSHIFT(SCALES"},

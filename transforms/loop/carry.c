@@ -329,24 +329,29 @@ typedef struct {
     Block before, body, after;
 } Parts;
 
-/* An element that the loop may never store in might be a constant: it is stored only if changed. */
-static Stmt *store_back(Stream *stream, bool certain)
+/* Where the loop may never store in the element, that may be a constant, or another statement's to
+ * store in: the scalar goes back only if it has changed. */
+static void store_back(Region *region, const Stream *stream, bool certain, Parts *parts)
 {
     Arena *arena = stream->arena;
-    const Expr *pair[] = {stream->scalars[0], stream->store};
-    Stmt *store = stmt_assign(arena, stream->loop, stream->store, pair[0]);
-    BaseType base = pair[0]->type.base;
+    const Expr *scalar = stream->scalars[0];
+    Stmt *store = stmt_assign(arena, stream->loop, stream->store, scalar);
 
-    if (certain)
-        return store;
+    if (!certain) {
+        const char *name = arena_printf(arena, "%s_OLD", stream->store->symbol->name);
+        const Expr *old = expr_name(arena, unit_temporary(arena, region->unit, name, scalar->type));
+        const Expr *same = scalar->type.base == TYPE_INTEGER
+                               ? expr_binary(arena, OP_EQ, scalar, old)
+                           : scalar->type.base == TYPE_LOGICAL
+                               ? expr_binary(arena, OP_EQV, scalar, old)
+                               : expr_intrinsic(arena, INTRINSIC_SAME_BITS, LOGICAL_TYPE, 2,
+                                                (const Expr *[]){scalar, old});
 
-    const Expr *same = base == TYPE_INTEGER ? expr_binary(arena, OP_EQ, pair[0], pair[1])
-                       : base == TYPE_LOGICAL
-                           ? expr_binary(arena, OP_EQV, pair[0], pair[1])
-                           : expr_intrinsic(arena, INTRINSIC_SAME_BITS, LOGICAL_TYPE, 2, pair);
-
-    return stmt_if(arena, stream->loop, expr_unary(arena, OP_NOT, same), block_of(arena, store),
-                   NO_STATEMENTS);
+        block_add(arena, &parts->before, stmt_assign(arena, stream->loop, old, scalar));
+        store = stmt_if(arena, stream->loop, expr_unary(arena, OP_NOT, same),
+                        block_of(arena, store), NO_STATEMENTS);
+    }
+    block_add(arena, &parts->after, store);
 }
 
 static void carry_stream(Region *region, Stream *stream, const Expr *first, Parts *parts)
@@ -375,7 +380,7 @@ static void carry_stream(Region *region, Stream *stream, const Expr *first, Part
         block_add(arena, &body, stmt_assign(arena, loop, scalars[behind], scalars[behind - 1]));
     parts->body = body;
     if (stream->moving < 0)
-        block_add(arena, &parts->after, store_back(stream, trip.must));
+        store_back(region, stream, trip.must, parts);
     else if (moves(stream)->kind != EXPR_LOGICAL)
         region_assume(region, moves(stream));
 }
