@@ -4,6 +4,7 @@
 #include "analysis/access.h"
 #include "analysis/affine.h"
 #include "analysis/liveness.h"
+#include "frontend/branch.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 
@@ -47,12 +48,21 @@ bool control_can_replay(const Control *control, const Scope *scope, const Expr *
     return expr_is_invariant(expr, changing);
 }
 
+static bool note_way_out(Stmt *stmt, void *found)
+{
+    *(bool *)found |= stmt->kind != STMT_CYCLE && !stmt_falls_through(stmt);
+    return true;
+}
+
 static bool bounds_can_replay(const Control *control, const Scope *scope, const Loop *loop)
 {
+    bool cut_short = false;
+
+    block_walk(loop->body, note_way_out, &cut_short);
     return loop->variable->type.base == TYPE_INTEGER &&
            control_can_replay(control, scope, loop->first) &&
            control_can_replay(control, scope, loop->last) &&
-           control_can_replay(control, scope, loop->step) && !block_has(loop->body, STMT_EXIT);
+           control_can_replay(control, scope, loop->step) && !cut_short;
 }
 
 static bool replay_loop(const Control *control, const Scope *scope, Block *body)
