@@ -17,9 +17,9 @@ enum {
 typedef enum { SAME, SCALAR, NOTHING, TRUTHS, BITS, F64, F32, I64, I32 } Result;
 
 /* An operand is a letter: vectors a, b and c, the INTEGER view i of a, masks m and n, the address
- * p, the offsets o (O in memory), the stride s, and the scalars x, l (a lane), # (a count) and t (a truth value).
- * The scalar form is for lane k, where A, B, C, M and N are those operands, P is the element in
- * memory, and U and WIDTH are the unsigned type and the size in bits. */
+ * p, the offsets o (O in memory), the stride s, and the scalars x, l (a lane), # (a count) and t (a
+ * truth value). The scalar form is for lane k, where A, B, C, M and N are those operands, P is the
+ * element in memory, and U and WIDTH are the unsigned type and the size in bits. */
 typedef struct {
     VectorOp op;
     int types;
