@@ -125,11 +125,8 @@ static bool is_packed(const Trip *trip, const Value *access, const Value *counte
     const Expr *slope = first ? affine_slope(arena, first, counter->symbol) : NULL;
 
     if (access->operands[0] != condition || !slope || !expr_is_integer(slope, 1) ||
-        reference->array->type.base == TYPE_COMPLEX)
+        reference->array->type.base == TYPE_COMPLEX || !reference_keeps_column(reference))
         return false;
-    for (int i = 1; i < reference->array->rank; i++)
-        if (!reference->subscripts[i].slope || !expr_is_integer(reference->subscripts[i].slope, 0))
-            return false;
     return expr_is_invariant(expr_substitute(arena, first, counter->symbol, slope), trip->written);
 }
 

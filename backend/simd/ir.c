@@ -99,7 +99,6 @@ static LaneType result_type(VectorOp op, LaneType on)
     case VEC_SCATTER_MASKED:
     case VEC_COMPRESS_STORE:
     case VEC_FIRST:
-    case VEC_LANE:
     case VEC_BITS:
     case VEC_ANY:
     case VEC_ALL:
@@ -208,6 +207,9 @@ Vec *vec_binary(VecProgram *program, VectorOp op, Vec *a, Vec *b)
         return vec_binary(program, op, a->operands[0], b->operands[0]);
     if (op == VEC_AND && (a->all_true || b->all_true))
         return a->all_true ? b : a;
+    if (op == VEC_AND && is_op(a, VEC_NOT) && is_op(b, VEC_NOT))
+        return vec_unary(program, VEC_NOT,
+                         vec_binary(program, VEC_OR, a->operands[0], b->operands[0]));
     if (op == VEC_AND && is_op(b, VEC_NOT))
         return vec_binary(program, VEC_AND_NOT, a, b->operands[0]);
     if (op == VEC_AND && is_op(a, VEC_NOT))
@@ -233,7 +235,7 @@ Vec *vec_select(VecProgram *program, Vec *mask, Vec *a, Vec *b)
     if (is_op(mask, VEC_NOT))
         return vec_select(program, mask->operands[0], b, a);
     if (a->zero && !b->zero)
-        return vec_op(program, VEC_KEEP, a->type, vec_unary(program, VEC_NOT, mask), b, NULL);
+        return vec_op(program, VEC_DROP, a->type, mask, b, NULL);
     if (b->zero)
         return vec_op(program, VEC_KEEP, a->type, mask, a, NULL);
     return vec_op(program, VEC_SELECT, a->type, mask, a, b, NULL);

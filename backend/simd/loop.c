@@ -190,6 +190,7 @@ static void write_vectors(const Frame *frame, const VectorShape *shape, Bound bo
     const VectorLoop *vector = frame->vector;
     Lowering *lowering = lowering_new(frame->writer, shape, vector);
     const char *retry = NULL;
+    guint size = vector->schedule.order->len;
 
     c_open(frame->writer, "if (%s)",
            entry_test(frame, lowering, bound, vector->masked_tail ? 1 : fewest_trips(vector)));
@@ -201,8 +202,10 @@ static void write_vectors(const Frame *frame, const VectorShape *shape, Bound bo
     }
     vec_hoist_here(lowering->program);
     lower_entry(lowering);
-    if (vector->unroll == 1 && !vector->lockstep && vector->schedule.order->len <= SHORT_BODY)
-        vec_statement(lowering->program, "#pragma GCC unroll 4", NULL, NULL);
+    if (vector->long_running && vector->unroll == 1 && !vector->lockstep && size <= 2 * SHORT_BODY)
+        vec_statement(lowering->program,
+                      size <= SHORT_BODY ? "#pragma GCC unroll 4" : "#pragma GCC unroll 2", NULL,
+                      NULL);
     add_steps(frame, lowering, bound, vector->unroll);
     lower_narrowing(lowering);
     if (vector->unroll > 1 && vector->single_vectors)

@@ -4,4 +4,4 @@
 #include "backend/c/writer.h"
 
 /* Writes the whole DO statement. Its variable is left with no particular value. */
-void simd_write_loop(CWriter *writer, const Stmt *loop);
+void simd_write_loop(CWriter *writer, const Stmt *stmt);

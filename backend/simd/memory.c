@@ -236,11 +236,8 @@ static const Reference *listed_indices(const Transfer *transfer)
     const Reference *reference = transfer->reference;
     const Value *index = reference->subscripts[0].index;
 
-    for (int i = 1; i < reference->array->rank; i++)
-        if (!reference->subscripts[i].slope || !expr_is_integer(reference->subscripts[i].slope, 0))
-            return NULL;
-    if (transfer->masked || transfer->paired || !index || index->kind != VALUE_LOAD ||
-        index->reference->layout != LAYOUT_ASCENDING)
+    if (!reference_keeps_column(reference) || transfer->masked || transfer->paired || !index ||
+        index->kind != VALUE_LOAD || index->reference->layout != LAYOUT_ASCENDING)
         return NULL;
     return expr_is_invariant(expr_name(transfer->lowering->arena, index->reference->array),
                              transfer->lowering->loop->trip->written)

@@ -3,8 +3,8 @@
 
 #include "backend/simd/lowering.h"
 
-Vec *lower_load(const Lowering *lowering, const Value *load, int copy);
-void lower_store(const Lowering *lowering, const Value *store, int copy);
+Vec *lower_load(const Lowering *lowering, const Value *value, int copy);
+void lower_store(const Lowering *lowering, const Value *value, int copy);
 
 /* The element that the step's trip of that number touches; with subscripts that vary irregularly,
  * the one that their offsets count from. */

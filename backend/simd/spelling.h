@@ -29,9 +29,9 @@ typedef enum {
     VEC_COMPRESS,       /* value, mask: the chosen lanes first; the others hold anything */
     VEC_EXPAND_LOAD,    /* address, mask: consecutive elements into the chosen lanes; others 0 */
     VEC_FIRST,          /* value: lane 0, as a scalar */
-    VEC_LANE,           /* value, lane number known at run time: a scalar */
     VEC_SELECT,         /* mask, value where set, value where clear */
     VEC_KEEP,           /* mask, value where set; all zero bits elsewhere */
+    VEC_DROP,           /* mask, value where clear; likewise */
     VEC_ADD,
     VEC_SUBTRACT,
     VEC_MULTIPLY,

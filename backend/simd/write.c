@@ -19,6 +19,8 @@ static void count_uses(const GPtrArray *nodes)
         for (int j = 0; j < node->count && (node->uses > 0 || is_statement(node)); j++) {
             Vec *operand = node->operands[j];
 
+            if (node->kind == NODE_SHUFFLE && j == 1 && operand->zero)
+                continue; /* a shuffle has zeros of its own */
             operand->used_in = operand->uses++ == 0 ? node->epoch : operand->used_in;
             /* A shuffle may repeat its operands, and a loop should not seem to redo a splat. */
             operand->must_name |=
@@ -44,6 +46,7 @@ static const char *filled(Arena *arena, const Vec *node)
 static const char *spelled(const VecProgram *program, const Vec *node)
 {
     const char *operands[MOST_OPERANDS] = {0};
+    bool with_zeros = node->count > 1 && node->operands[1]->zero;
 
     for (int i = 0; i < node->count; i++)
         operands[i] = node->operands[i]->code;
@@ -51,7 +54,7 @@ static const char *spelled(const VecProgram *program, const Vec *node)
         return spell(program->writer, program->shape, node->op, node->on, operands);
     if (node->kind == NODE_SHUFFLE)
         return spell_shuffle(program->writer, program->shape, node->type, node->lanes, operands[0],
-                             operands[1], node->count > 1 && node->operands[1]->zero);
+                             with_zeros ? NULL : operands[1], with_zeros);
     if (node->kind == NODE_MATH)
         return spell_math(program->writer, program->shape, node->type, node->text, node->count,
                           operands);

@@ -17,7 +17,7 @@ enum {
 typedef enum { SAME, SCALAR, NOTHING, TRUTHS, BITS, F64, F32, I64, I32 } Result;
 
 /* An operand is a letter: vectors a, b and c, the INTEGER view i of a, masks m and n, the address
- * p, the offsets o (O in memory), the stride s, and the scalars x, l (a lane), # (a count) and t (a
+ * p, the offsets o (O in memory), the stride s, and the scalars x, # (a count) and t (a
  * truth value). The scalar form is for lane k, where A, B, C, M and N are those operands, P is the
  * element in memory, and U and WIDTH are the unsigned type and the size in bits. */
 typedef struct {
@@ -47,9 +47,9 @@ static const Operation operations[] = {
     {VEC_COMPRESS_STORE, NUMBERS, "pam", NOTHING, "if (M) P = A", "PACKED", NULL},
     {VEC_EXPAND_LOAD, NUMBERS, "pm", SAME, "M ? P : 0", "PACKED", NULL},
     {VEC_FIRST, NUMBERS, "a", SCALAR, "a[0]", NULL, NULL},
-    {VEC_LANE, NUMBERS, "al", SCALAR, "a[s->lane]", NULL, NULL},
     {VEC_SELECT, NUMBERS, "mab", SAME, "M ? A : B", NULL, NULL},
     {VEC_KEEP, NUMBERS, "ma", SAME, "M ? A : 0", NULL, NULL},
+    {VEC_DROP, NUMBERS, "ma", SAME, "M ? 0 : A", NULL, NULL},
     {VEC_ADD, NUMBERS, "ab", SAME, "(U)A + (U)B", NULL, NULL},
     {VEC_SUBTRACT, NUMBERS, "ab", SAME, "(U)A - (U)B", NULL, NULL},
     {VEC_MULTIPLY, NUMBERS, "ab", SAME, "(U)A * (U)B", NULL, NULL},
@@ -206,8 +206,6 @@ static const char *operand(const Suite *suite, char letter, LaneType type)
         return "s->stride";
     case 'x':
         return "a[0]";
-    case 'l':
-        return "s->lane";
     case '#':
         return "s->count";
     case 't':

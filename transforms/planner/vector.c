@@ -263,7 +263,8 @@ static void choose_shape(VectorLoop *vector, const Target *target, VectorWish wi
     /* A scan of one short vector is no faster than a light scalar loop. */
     vector->single_vectors =
         !chains && (!scans || vector->lanes >= 8 || scalar_cycles(vector) >= 8);
-    vector->aligned = wish.threads ? choose_aligned(vector) : NULL;
+    vector->long_running = wish.threads;
+    vector->aligned = vector->long_running ? choose_aligned(vector) : NULL;
     vector->masked_tail = !vector->guarded && only_reduces(vector) &&
                           (target->cheap_masks || trip->structured || has_live(vector, VALUE_MATH));
 }

@@ -55,15 +55,16 @@ void cut_set_bounds(const Cutter *cutter, Block *block)
     const Expr *left = expr_binary(arena, OP_SUBTRACT, cut_name(cutter, cutter->trips), done);
     const Expr *length = expr_plus(arena, expr_min(arena, size, left), -1);
 
-    cut_set(cutter, block, cutter->first,
+    cut_set(
+        cutter, block, cutter->first,
         expr_binary(arena, OP_ADD, loop->first, expr_binary(arena, OP_MULTIPLY, done, loop->step)));
     cut_set(cutter, block, cutter->last,
-        expr_binary(arena, OP_ADD, cut_name(cutter, cutter->first),
-                    expr_binary(arena, OP_MULTIPLY, length, loop->step)));
+            expr_binary(arena, OP_ADD, cut_name(cutter, cutter->first),
+                        expr_binary(arena, OP_MULTIPLY, length, loop->step)));
 }
 
 Stmt *cut_count_up(const Cutter *cutter, const Symbol *variable, const Expr *from,
-                      const Expr *below, Block body)
+                   const Expr *below, Block body)
 {
     return stmt_do(cutter->arena, cutter->loop,
                    (Loop){.variable = variable,
@@ -75,13 +76,15 @@ Stmt *cut_count_up(const Cutter *cutter, const Symbol *variable, const Expr *fro
 
 Stmt *cut_each_piece(const Cutter *cutter, Block body)
 {
-    return cut_count_up(cutter, cutter->piece, cut_number(cutter, 0), cut_name(cutter, cutter->pieces), body);
+    return cut_count_up(cutter, cutter->piece, cut_number(cutter, 0),
+                        cut_name(cutter, cutter->pieces), body);
 }
 
 const Symbol *cut_array(const Cutter *cutter, const Symbol *model, const char *suffix, int64_t size)
 {
     Arena *arena = cutter->arena;
-    Symbol *array = (Symbol *)cut_temporary(cutter, arena_printf(arena, "%s_%s", model->name, suffix), model->type);
+    Symbol *array = (Symbol *)cut_temporary(
+        cutter, arena_printf(arena, "%s_%s", model->name, suffix), model->type);
     Dimension bounds = {cut_number(cutter, 0), cut_number(cutter, size - 1)};
 
     array->rank = 1;

@@ -13,7 +13,7 @@ typedef struct {
     GArray *states; /* of State */
     const Symbol *trips, *size, *pieces, *piece, *first, *last;
     Helper *helper;
-    Stmt *totals; /* the loop of the first pass, or NULL */
+    Stmt *totals;             /* the loop of the first pass, or NULL */
     const Overhang *overhang; /* or NULL */
 } Cutter;
 
@@ -28,8 +28,9 @@ const Expr *cut_threads(const Cutter *cutter);
 const Expr *cut_shares(const Cutter *cutter, const Expr *whole, const Expr *part);
 void cut_set_bounds(const Cutter *cutter, Block *block);
 Stmt *cut_count_up(const Cutter *cutter, const Symbol *variable, const Expr *from,
-                      const Expr *below, Block body);
+                   const Expr *below, Block body);
 Stmt *cut_each_piece(const Cutter *cutter, Block body);
 
 /* An array of the model's type, from 0, named after it. */
-const Symbol *cut_array(const Cutter *cutter, const Symbol *model, const char *suffix, int64_t size);
+const Symbol *cut_array(const Cutter *cutter, const Symbol *model, const char *suffix,
+                        int64_t size);

@@ -7,10 +7,8 @@
 
 bool reference_alternates(const Reference *reference)
 {
-    for (int i = 0; i < reference->array->rank; i++)
-        if (!expr_is_integer(reference->subscripts[i].slope, i == 0 ? 2 : 0))
-            return false;
-    return reference->array->type.base != TYPE_COMPLEX;
+    return expr_is_integer(reference->subscripts[0].slope, 2) &&
+           reference_keeps_column(reference) && reference->array->type.base != TYPE_COMPLEX;
 }
 
 bool reference_offset(Arena *arena, const Reference *a, const Reference *b, int64_t *offset)

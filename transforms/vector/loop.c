@@ -2,6 +2,8 @@
  * round figures for the processors of recent years. */
 #include "transforms/vector/loop.h"
 
+#include "transforms/vector/interleave.h"
+
 #include <math.h>
 
 enum { INNER_TRIPS = 16 };
@@ -91,6 +93,7 @@ static double access_cost(const Value *access, int lanes, const Target *target)
 {
     bool stores = access->kind == VALUE_STORE, masked = !value_is(access->operands[0], 1);
     double whole = stores ? 1 : 0.5;
+    double scattered = !masked ? 1 : stores && !target->cheap_masks ? 3 : 1.5; /* a branch a lane */
 
     if (access->reference->array->type.base == TYPE_COMPLEX)
         whole = stores ? 4 : 1.5;
@@ -106,9 +109,9 @@ static double access_cost(const Value *access, int lanes, const Target *target)
     case LAYOUT_FIXED:
         return stores ? lanes : whole;
     case LAYOUT_STRIDED:
-        return lanes * (stores ? 1 : 0.55) * (masked ? 2 : 1);
+        return lanes * (stores ? 1 : 0.55) * scattered;
     case LAYOUT_INDEXED:
-        return lanes * (stores ? 1.3 : 0.8) * (masked ? 1.5 : 1);
+        return lanes * (stores ? 1.3 : 0.8) * scattered;
     }
     return whole;
 }
@@ -127,11 +130,20 @@ static double scan_cost(const Recurrence *recurrence)
            (recurrence->op->guard ? 1 : 0) + (recurrence->op->projective ? 5 : 0);
 }
 
+static bool is_interleaved(const VectorLoop *loop, const Value *store)
+{
+    return g_hash_table_contains(loop->schedule.companions, store) ||
+           !list_has(loop->schedule.order, store);
+}
+
 static double vector_cost(const VectorLoop *loop, const Value *value, const PlanOptions *options)
 {
     const Recurrence *recurrence = vector_recurrence(loop, value);
     int lanes = loop->lanes;
 
+    if (value->reference && reference_alternates(value->reference) &&
+        (value->kind == VALUE_LOAD || is_interleaved(loop, value)))
+        return 2;
     if (value->reference)
         return access_cost(value, lanes, options->target);
     if (recurrence && recurrence->chained)

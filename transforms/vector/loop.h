@@ -18,6 +18,7 @@ struct VectorLoop {
     bool single_vectors; /* after the last whole step, single vectors take what they can */
     const Reference
         *aligned;         /* a few scalar trips first bring this one to a vector's edge; or NULL */
+    bool long_running;    /* it is not within a threaded nest, and so is worth more code */
     bool masked_tail;     /* the last trips run as a vector with lanes switched off */
     bool vectors;         /* false if only threads pay */
     bool threads;         /* it runs in pieces */

@@ -64,30 +64,35 @@ Block overhang_save(const Cutter *cutter, Block *block)
     Arena *arena = cutter->arena;
     const Overhang *overhang = cutter->overhang;
     const Symbol *trip = cut_temporary(cutter, "TRIP", cutter->trips->type);
-    const Expr *place = expr_binary(
-        arena, OP_ADD,
-        expr_binary(arena, OP_MULTIPLY, cut_number(cutter, overhang->trips), cut_name(cutter, cutter->piece)),
-        cut_name(cutter, trip));
-    Block save = NO_STATEMENTS, swap_in = NO_STATEMENTS, swap_out = NO_STATEMENTS, finish = NO_STATEMENTS;
+    const Expr *place =
+        expr_binary(arena, OP_ADD,
+                    expr_binary(arena, OP_MULTIPLY, cut_number(cutter, overhang->trips),
+                                cut_name(cutter, cutter->piece)),
+                    cut_name(cutter, trip));
+    Block save = NO_STATEMENTS, swap_in = NO_STATEMENTS, swap_out = NO_STATEMENTS,
+          finish = NO_STATEMENTS;
 
     for (guint i = 0; i < overhang->stores->len; i++) {
         const Reference *store = overhang->stores->pdata[i];
         const Expr *element = stored_element(arena, store);
         const Expr *old = expr_element(
             arena, cut_array(cutter, store->array, "OLD", overhang->trips * MOST_PIECES), &place);
-        const Expr *new = expr_element(arena, cut_array(cutter, store->array, "NEW", overhang->trips),
-                                       (const Expr *[]){cut_name(cutter, trip)});
+        const Expr *new =
+            expr_element(arena, cut_array(cutter, store->array, "NEW", overhang->trips),
+                         (const Expr *[]){cut_name(cutter, trip)});
 
         cut_assign(cutter, &save, old, element);
         cut_assign(cutter, &swap_in, new, element);
         cut_assign(cutter, &swap_in, element, old);
         cut_assign(cutter, &swap_out, element, new);
     }
-    block_add(arena, block, each_later_piece(cutter, block_of(arena, each_first_trip(cutter, trip, save))));
+    block_add(arena, block,
+              each_later_piece(cutter, block_of(arena, each_first_trip(cutter, trip, save))));
 
     block_add(arena, &finish, each_first_trip(cutter, trip, swap_in));
     cut_set(cutter, &finish, cutter->last, moved(cutter, cutter->first, cut_number(cutter, -1)));
-    cut_set(cutter, &finish, cutter->first, moved(cutter, cutter->first, cut_number(cutter, -overhang->trips)));
+    cut_set(cutter, &finish, cutter->first,
+            moved(cutter, cutter->first, cut_number(cutter, -overhang->trips)));
     block_add(arena, &finish, outline_call(arena, cutter->loop, cutter->helper));
     cut_set_bounds(cutter, &finish);
     block_add(arena, &finish, each_first_trip(cutter, trip, swap_out));

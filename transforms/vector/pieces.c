@@ -1,5 +1,5 @@
-/* The loop becomes a helper that runs one piece of its trips. Where the pieces matter to the result,
- * their size depends on the trip count alone. */
+/* The loop becomes a helper that runs one piece of its trips. Where the pieces matter to the
+ * result, their size depends on the trip count alone. */
 #include "transforms/vector/pieces.h"
 
 #include "analysis/affine.h"
@@ -82,18 +82,20 @@ static Block run_piece(const Cutter *cutter)
         const State *state = state_at(cutter, i);
 
         if (state->passage == GUESSED)
-            cut_assign(cutter, &block, cut_of_piece(cutter, state->in), cut_name(cutter, state->scalar));
+            cut_assign(cutter, &block, cut_of_piece(cutter, state->in),
+                       cut_name(cutter, state->scalar));
         else
             cut_set(cutter, &block, state->scalar,
-                state->passage == FOLDED     ? neutral(cutter, state)
-                : state->passage == TOTALLED ? cut_of_piece(cutter, state->in)
-                                             : cut_name(cutter, state->kept));
+                    state->passage == FOLDED     ? neutral(cutter, state)
+                    : state->passage == TOTALLED ? cut_of_piece(cutter, state->in)
+                                                 : cut_name(cutter, state->kept));
     }
     block_add(cutter->arena, &block, outline_call(cutter->arena, cutter->loop, cutter->helper));
     for (guint i = 0; i < cutter->states->len; i++) {
         const State *state = state_at(cutter, i);
 
-        cut_assign(cutter, &block, cut_of_piece(cutter, state->out), cut_name(cutter, state->scalar));
+        cut_assign(cutter, &block, cut_of_piece(cutter, state->out),
+                   cut_name(cutter, state->scalar));
     }
     return block;
 }
@@ -129,14 +131,15 @@ static Stmt *run_from_guesses(const Cutter *cutter, Block *before)
     for (int end = 0; end < 2; end++) {
         const Expr *rank = expr_plus(arena, cut_name(cutter, thread), end);
 
-        bounds[end] = expr_binary(
-            arena, OP_DIVIDE, expr_binary(arena, OP_MULTIPLY, rank, cut_name(cutter, cutter->pieces)),
-            cut_name(cutter, team));
+        bounds[end] =
+            expr_binary(arena, OP_DIVIDE,
+                        expr_binary(arena, OP_MULTIPLY, rank, cut_name(cutter, cutter->pieces)),
+                        cut_name(cutter, team));
     }
     for (guint i = 0; i < cutter->states->len; i++)
         if (state_at(cutter, i)->passage == GUESSED)
             cut_set(cutter, &body, state_at(cutter, i)->scalar,
-                cut_name(cutter, state_at(cutter, i)->kept));
+                    cut_name(cutter, state_at(cutter, i)->kept));
     block_add(arena, &body,
               cut_count_up(cutter, cutter->piece, bounds[0], bounds[1], run_piece(cutter)));
     return cut_count_up(cutter, thread, cut_number(cutter, 0), cut_name(cutter, team), body);
@@ -171,7 +174,7 @@ static Block join_piece(const Cutter *cutter)
         const Expr *result = cut_of_piece(cutter, state->out);
 
         cut_set(cutter, &block, state->kept,
-            state->passage == FOLDED ? combine(cutter, state, result) : result);
+                state->passage == FOLDED ? combine(cutter, state, result) : result);
     }
     return block;
 }
@@ -189,7 +192,8 @@ static Block run_pieces(const Cutter *cutter)
     if (cutter->states->len > 0)
         block_add(cutter->arena, &block, cut_each_piece(cutter, join_piece(cutter)));
     for (guint i = 0; i < cutter->states->len; i++)
-        cut_set(cutter, &block, state_at(cutter, i)->scalar, cut_name(cutter, state_at(cutter, i)->kept));
+        cut_set(cutter, &block, state_at(cutter, i)->scalar,
+                cut_name(cutter, state_at(cutter, i)->kept));
     return block;
 }
 
@@ -235,11 +239,13 @@ static const Expr *find_starts(const Cutter *cutter, Block *block)
             continue;
         g_ptr_array_add(totalled, (Symbol *)state->scalar);
         cut_set(cutter, &total, state->scalar, neutral(cutter, state));
-        cut_assign(cutter, &record, cut_of_piece(cutter, state->out), cut_name(cutter, state->scalar));
+        cut_assign(cutter, &record, cut_of_piece(cutter, state->out),
+                   cut_name(cutter, state->scalar));
         cut_assign(cutter, &start, cut_of_piece(cutter, state->in), kept);
-        cut_set(cutter, &start, state->kept, combine(cutter, state, cut_of_piece(cutter, state->out)));
+        cut_set(cutter, &start, state->kept,
+                combine(cutter, state, cut_of_piece(cutter, state->out)));
         cut_set(cutter, &reset, state->scalar,
-            expr_element(arena, state->in, (const Expr *[]){cut_number(cutter, 0)}));
+                expr_element(arena, state->in, (const Expr *[]){cut_number(cutter, 0)}));
         if (kept->type.base == TYPE_REAL)
             sound = expr_binary(
                 arena, OP_AND, sound,
@@ -265,18 +271,21 @@ static Block run_cut(const Cutter *cutter, bool fixed)
     Arena *arena = cutter->arena;
     const Expr *trips = cut_name(cutter, cutter->trips), *grain = cut_number(cutter, GRAIN);
     const Expr *most = cut_number(cutter, MOST_PIECES);
-    const Expr *wanted = fixed                     ? most
-                         : cutter->states->len > 0 || cutter->overhang ? expr_min(arena, cut_threads(cutter), most)
-                                                   : cut_threads(cutter);
+    const Expr *wanted = fixed ? most
+                         : cutter->states->len > 0 || cutter->overhang
+                             ? expr_min(arena, cut_threads(cutter), most)
+                             : cut_threads(cutter);
     const Expr *grains = cut_shares(cutter, trips, expr_binary(arena, OP_MULTIPLY, grain, wanted));
     const Expr *size = expr_binary(arena, OP_MULTIPLY, grain, grains);
     Block block = NO_STATEMENTS;
 
     cut_set(cutter, &block, cutter->size,
-        fixed ? expr_max(arena, size, cut_number(cutter, SMALLEST_PIECE)) : size);
-    cut_set(cutter, &block, cutter->pieces, cut_shares(cutter, trips, cut_name(cutter, cutter->size)));
+            fixed ? expr_max(arena, size, cut_number(cutter, SMALLEST_PIECE)) : size);
+    cut_set(cutter, &block, cutter->pieces,
+            cut_shares(cutter, trips, cut_name(cutter, cutter->size)));
     for (guint i = 0; i < cutter->states->len; i++)
-        cut_set(cutter, &block, state_at(cutter, i)->kept, cut_name(cutter, state_at(cutter, i)->scalar));
+        cut_set(cutter, &block, state_at(cutter, i)->kept,
+                cut_name(cutter, state_at(cutter, i)->scalar));
 
     const Expr *sound = has(cutter, TOTALLED) ? find_starts(cutter, &block) : NULL;
 
@@ -302,7 +311,7 @@ static bool add_states(Cutter *cutter, const VectorLoop *vector)
             .passage = passage_of(vector, carried),
             .operation = recurrence ? recurrence_sole_operation(recurrence) : VALUE_CARRIED,
             .kept = cut_temporary(cutter, arena_printf(cutter->arena, "%s_SO_FAR", scalar->name),
-                              scalar->type),
+                                  scalar->type),
             .out = cut_array(cutter, scalar, "OUT", MOST_PIECES)};
 
         if (state.passage == TOTALLED || state.passage == GUESSED)
@@ -322,7 +331,7 @@ Block pieces_apply(const Planner *planner, const Stmt *loop, Stmt *marked, Stmt 
                      .planner = planner,
                      .loop = loop,
                      .totals = totals,
-.overhang = vector->schedule.overhang,
+                     .overhang = vector->schedule.overhang,
                      .states = arena_array(arena, sizeof(State))};
     GPtrArray *results = arena_list(arena);
     Block block = NO_STATEMENTS;
@@ -344,21 +353,24 @@ Block pieces_apply(const Planner *planner, const Stmt *loop, Stmt *marked, Stmt 
     const Expr *trips = cut_name(&cutter, cutter.trips);
     int64_t enough = GRAIN * (int64_t)ceil(WORTH_THREADS / vector->cycles / GRAIN);
     bool fixed = rounds || has(&cutter, GUESSED);
-    const Expr *worthwhile = expr_binary(
-        arena, OP_GE, trips, cut_number(&cutter, MAX(enough, fixed ? 4 * SMALLEST_PIECE : 2 * GRAIN)));
+    const Expr *worthwhile =
+        expr_binary(arena, OP_GE, trips,
+                    cut_number(&cutter, MAX(enough, fixed ? 4 * SMALLEST_PIECE : 2 * GRAIN)));
 
     if (cutter.overhang && cutter.overhang->condition)
         worthwhile = expr_binary(arena, OP_AND, worthwhile, cutter.overhang->condition);
     if (!rounds)
-        worthwhile = expr_binary(arena, OP_AND, worthwhile,
-                                 expr_binary(arena, OP_GT, cut_threads(&cutter), cut_number(&cutter, 1)));
+        worthwhile =
+            expr_binary(arena, OP_AND, worthwhile,
+                        expr_binary(arena, OP_GT, cut_threads(&cutter), cut_number(&cutter, 1)));
     cut_set(&cutter, &block, cutter.trips, affine_simplify(arena, loop_trips(arena, &loop->loop)));
     block_add(arena, &block,
               stmt_if(arena, loop, worthwhile, run_cut(&cutter, fixed), run_whole(&cutter)));
     if (live_after(planner->region, loop, loop->loop.variable))
         cut_set(&cutter, &block, loop->loop.variable,
-            expr_binary(arena, OP_ADD, loop->loop.first,
-                        expr_binary(arena, OP_MULTIPLY, expr_max(arena, trips, cut_number(&cutter, 0)),
-                                    loop->loop.step)));
+                expr_binary(arena, OP_ADD, loop->loop.first,
+                            expr_binary(arena, OP_MULTIPLY,
+                                        expr_max(arena, trips, cut_number(&cutter, 0)),
+                                        loop->loop.step)));
     return block;
 }

@@ -98,6 +98,7 @@ static const Row rows[] = {
     {"select", REALS, "<mm>_blendv_<s>($3, $2, <from_mask>($1))"},
     {"select", INTEGERS, "<mm>_blendv_epi8($3, $2, <from_mask>($1))"},
     {"keep", NUMBERS, "<and>(<from_mask>($1), $2)"},
+    {"drop", NUMBERS, "<and_not>($2, <from_mask>($1))"},
 
     {"multiply", I64,
      "__m256i high_a = _mm256_mul_epu32(_mm256_srli_epi64(a, 32), b);\n"

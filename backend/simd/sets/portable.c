@@ -44,7 +44,6 @@ const Row portable_rows[] = {
     {"compress_store()", NUMBERS, STORE("<mask.vector> mask")},
     {"compress()", NUMBERS, "<vector> $1(<vector> value, <mask.vector> mask)"},
     {"expand_load()", NUMBERS, LOAD("<mask.vector> mask")},
-    {"lane()", NUMBERS, "<element> $1(<vector> value, int k)"},
     {"multiply()", NUMBERS, BINARY},
     {"divide()", NUMBERS, BINARY},
     {"negate()", NUMBERS, UNARY},
@@ -87,8 +86,8 @@ const Row portable_rows[] = {
      "int count = __builtin_popcount(<mask.bits>(mask));\n"
      "<store_masked>(base, <compress>(value, mask), <mask.first_lanes>(count));\n"},
     {"expand_load", NUMBERS, FILL_CHOSEN("*base++")},
-    {"lane", NUMBERS, SPILL "return lanes[k];\n"},
     {"keep", NUMBERS, "<select>($1, $2, <zero>)"},
+    {"drop", NUMBERS, "<select>($1, <zero>, $2)"},
 
     {"divide", INTEGERS, SPILL_A SPILL_B "return <set>(<each>(x[#] / y[#]));\n"},
     {"negate", INTEGERS, "<subtract>(<zero>, $1)"},

@@ -109,7 +109,6 @@ static int passes(const Case *test, int trial, char *page, long page_size)
     char *reach = trial % 2 ? page + page_size - REACH : page;
     char before[REACH], expected[REACH];
 
-    s.lane = (int)(random() % test->lanes);
     s.count = (int)(random() % (test->lanes + 1));
     fill(&s.a, test->operand);
     fill(&s.b, test->operand);

@@ -20,7 +20,7 @@ typedef struct {
     Lanes m, n; /* two masks, as i32 lanes of 0 and 1 */
     int at[MOST_LANES];
     long stride;
-    int lane, count, truth;
+    int count, truth;
     unsigned bits; /* of m */
     void *base;
 } State;
