@@ -10,9 +10,8 @@
 
 const char *case_routine(const Test *test, size_t number, const char *statements)
 {
-    return arena_printf(test->arena,
-                        "SUBROUTINE CASE%zu" ARGUMENTS "\n" DECLARATIONS "%s\nEND\n", number,
-                        statements);
+    return arena_printf(test->arena, "SUBROUTINE CASE%zu" ARGUMENTS "\n" DECLARATIONS "%s\nEND\n",
+                        number, statements);
 }
 
 /* The data are small whole numbers, but for C, so that sums do not depend on their order. */

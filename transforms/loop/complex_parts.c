@@ -35,6 +35,18 @@ static Type part_type(Type type)
 
 /* ---- The check ---- */
 
+/* EXP(CMPLX(0.0, X)), which is exactly CMPLX(COS(X), SIN(X)). */
+static bool is_rotation(const Expr *expr)
+{
+    if (expr->kind != EXPR_INTRINSIC || expr->intrinsic != INTRINSIC_EXP)
+        return false;
+
+    const Expr *power = expr_bare(expr->operands[0]);
+
+    return power->kind == EXPR_COMPLEX && power->operands[0]->kind == EXPR_REAL &&
+           power->operands[0]->real == 0;
+}
+
 static bool can_split(const Expr *expr)
 {
     switch (expr->kind) {
@@ -44,7 +56,7 @@ static bool can_split(const Expr *expr)
         return expr->op != OP_POWER || expr_is_integer(expr->operands[1], 2);
     case EXPR_INTRINSIC:
         return expr->intrinsic == INTRINSIC_CONJG || expr->intrinsic == INTRINSIC_AIMAG ||
-               expr->intrinsic == INTRINSIC_ABS;
+               expr->intrinsic == INTRINSIC_ABS || is_rotation(expr);
     default:
         return true;
     }
@@ -236,6 +248,10 @@ static Parts parts_of(Splitter *splitter, const Expr *expr)
 
     Parts z = parts_of(splitter, expr->operands[0]);
 
+    if (is_rotation(expr))
+        return (Parts){
+            computed_ahead(splitter, expr_intrinsic(arena, INTRINSIC_COS, type, 1, &z.im)),
+            computed_ahead(splitter, expr_intrinsic(arena, INTRINSIC_SIN, type, 1, &z.im))};
     if (expr->kind == EXPR_CONVERT)
         return (Parts){expr_convert(arena, type, z.re), expr_convert(arena, type, z.im)};
     if (expr->kind == EXPR_PARENS)

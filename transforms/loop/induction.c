@@ -4,6 +4,7 @@
  *     DO I = 1, N            DO I = 1, N
  *       K = K + 2      =>      A(2*I+K) = B(I)
  *       A(K) = B(I)          K = K + 2*MAX(N, 0) */
+#include "analysis/access.h"
 #include "analysis/affine.h"
 #include "analysis/liveness.h"
 #include "frontend/build.h"
@@ -12,11 +13,36 @@
 #include "transforms/loop/transforms.h"
 #include "transforms/loops.h"
 
-/* Of TripEffect. After an EXIT, no closed form would tell how far the scalar had come. */
+/* Whether a trip that ends the loop early has stepped the scalar. */
+typedef enum { EXITS_NEVER, EXITS_BEFORE, EXITS_AFTER, EXITS_AMID } Exits;
+
+static Exits exits_of(Arena *arena, Block body, const Symbol *scalar)
+{
+    int first_exit = body.count, last_exit = -1, first_step = body.count, last_step = -1;
+
+    for (int i = 0; i < body.count; i++) {
+        Block one = block_slice(body, i, i + 1);
+
+        if (!block_check_plain(arena, one).allowed) {
+            first_exit = MIN(first_exit, i);
+            last_exit = i;
+        }
+        if (list_has(variables_written(arena, one), scalar)) {
+            first_step = MIN(first_step, i);
+            last_step = i;
+        }
+    }
+    if (last_exit < 0)
+        return EXITS_NEVER;
+    return last_exit < first_step   ? EXITS_BEFORE
+           : last_step < first_exit ? EXITS_AFTER
+                                    : EXITS_AMID;
+}
+
+/* Of TripEffect. */
 static GArray *induction_variables(const Region *region, const Stmt *loop)
 {
     GArray *effects = trip_effects(region->arena, loop);
-    bool exits = !loop_check_plain(region, loop).allowed;
 
     for (guint i = effects->len; i-- > 0;) {
         TripEffect effect = g_array_index(effects, TripEffect, i);
@@ -24,7 +50,8 @@ static GArray *induction_variables(const Region *region, const Stmt *loop)
         if (!effect.increment || !expr_is_harmless(effect.increment) ||
             !affine_slope(region->arena, effect.increment, loop->loop.variable) ||
             loop_counted_by(region->arena, loop->loop.body, effect.scalar) ||
-            (exits && live_after(region, loop, effect.scalar)))
+            (exits_of(region->arena, loop->loop.body, effect.scalar) == EXITS_AMID &&
+             live_after(region, loop, effect.scalar)))
             g_array_remove_index(effects, i);
     }
     return effects;
@@ -78,6 +105,21 @@ static const Expr *trips_made(Region *region, const Stmt *loop)
     return trips;
 }
 
+/* How many trips have stepped the scalar when the loop is over. `done` counts the whole ones. */
+static const Expr *steps_made(Region *region, const Stmt *loop, const Symbol *scalar,
+                              const Expr *done)
+{
+    Exits exits = exits_of(region->arena, loop->loop.body, scalar);
+
+    if (exits == EXITS_BEFORE)
+        return done;
+
+    const Expr *trips = trips_made(region, loop);
+
+    return exits == EXITS_NEVER ? trips
+                                : expr_min(region->arena, expr_plus(region->arena, done, 1), trips);
+}
+
 static void remove_induction_variables(Region *region, Stmt *loop)
 {
     Arena *arena = region->arena;
@@ -101,7 +143,8 @@ static void remove_induction_variables(Region *region, Stmt *loop)
         if (live_after(region, loop, scalar))
             block_add(arena, &after,
                       stmt_set(arena, loop, scalar,
-                               value_after(arena, control, effect, trips_made(region, loop))));
+                               value_after(arena, control, effect,
+                                           steps_made(region, loop, scalar, done))));
     }
     block_append(arena, &top, body);
 

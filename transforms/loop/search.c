@@ -7,15 +7,22 @@
  *                                         EXIT
  *                                     IF (FOUND == 1) THEN
  *                                       K = I
- *                                       GO TO 20 */
+ *                                       GO TO 20
+ *
+ * An arm that prints, or calls what is not known, is taken to be rare. It ends the loop likewise,
+ * and the trips that are left then run as they are written. */
+#include "analysis/access.h"
 #include "frontend/branch.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/loop/transforms.h"
 #include "transforms/loops.h"
 
+enum { MOST_ENDINGS = 4 };
+
 typedef struct {
     Arena *arena;
+    const Stmt *loop;
     const Symbol *flag;
     GArray *endings; /* of Block: what each way out does; the flag counts them from 1 */
 } Search;
@@ -35,29 +42,74 @@ static bool is_ending(Block arm)
            !block_has(before, STMT_CYCLE);
 }
 
-static Block with_exits(const Search *search, Block block, bool is_arm)
+/* Whether a second loop could take over from any trip, with the bounds as they are written. */
+static bool can_resume(Arena *arena, const Stmt *loop)
+{
+    Block whole = block_of(arena, (Stmt *)loop);
+    const GPtrArray *changes = loop_changes(arena, loop);
+
+    return !block_has(whole, STMT_EXIT) && !block_has(whole, STMT_CYCLE) &&
+           expr_is_invariant(loop->loop.last, changes) &&
+           expr_is_invariant(loop->loop.step, changes);
+}
+
+/* The arm that takes the place of `ending`. */
+static Block end_with(const Search *search, Block ending)
+{
+    Arena *arena = search->arena;
+    const Stmt *first = ending.items[0];
+
+    g_array_append_val(search->endings, ending);
+
+    Block arm = block_of(arena, stmt_set(arena, first, search->flag,
+                                         expr_integer(arena, INTEGER_TYPE, search->endings->len)));
+
+    block_add(arena, &arm, stmt_new(arena, STMT_EXIT, first));
+    return arm;
+}
+
+static Block with_exits(const Search *search, Block block, Block rest);
+
+/* `rest` is what the trip does after the arm. */
+static Block arm_with_exits(const Search *search, Block arm, Block rest)
+{
+    Arena *arena = search->arena;
+    const Loop *loop = &search->loop->loop;
+    Block ending = block_copy(arena, arm, NULL, NULL);
+    bool rare = false;
+
+    if (is_ending(arm)) {
+        if (ending.items[ending.count - 1]->kind == STMT_EXIT)
+            ending.items[ending.count - 1]->depth--;
+        return end_with(search, ending);
+    }
+    for (int i = 0; i < arm.count; i++)
+        rare |= stmt_has_side_effects(arm.items[i]);
+    if (!rare || !can_resume(arena, search->loop))
+        return with_exits(search, arm, rest);
+    block_append(arena, &ending, block_copy(arena, rest, NULL, NULL));
+    block_add(
+        arena, &ending,
+        loop_with_range(arena, search->loop,
+                        expr_binary(arena, OP_ADD, expr_name(arena, loop->variable), loop->step),
+                        loop->last, block_copy(arena, loop->body, NULL, NULL)));
+    return end_with(search, ending);
+}
+
+static Block with_exits(const Search *search, Block block, Block rest)
 {
     Arena *arena = search->arena;
     Block result = NO_STATEMENTS;
 
-    if (is_arm && is_ending(block)) {
-        Block ending = block_copy(arena, block, NULL, NULL);
-        Stmt *last = ending.items[ending.count - 1];
-
-        if (last->kind == STMT_EXIT)
-            last->depth--;
-        g_array_append_val(search->endings, ending);
-        block_add(arena, &result,
-                  stmt_set(arena, last, search->flag,
-                           expr_integer(arena, INTEGER_TYPE, search->endings->len)));
-        block_add(arena, &result, stmt_new(arena, STMT_EXIT, last));
-        return result;
-    }
     for (int i = 0; i < block.count; i++) {
         Stmt *stmt = stmt_rewrite(arena, block.items[i], NULL, NULL);
+        Block after = block_slice(block, i + 1, block.count);
 
-        for (int j = 0; stmt->kind == STMT_IF && stmt_block(stmt, j); j++)
-            *stmt_block(stmt, j) = with_exits(search, *stmt_block(stmt, j), true);
+        if (stmt->kind == STMT_IF) {
+            block_append(arena, &after, rest);
+            stmt->branch.then = arm_with_exits(search, stmt->branch.then, after);
+            stmt->branch.otherwise = arm_with_exits(search, stmt->branch.otherwise, after);
+        }
         block_add(arena, &result, stmt);
     }
     return result;
@@ -66,27 +118,31 @@ static Block with_exits(const Search *search, Block block, bool is_arm)
 Verdict search_check(const Region *region, const Stmt *loop)
 {
     Arena *arena = region->arena;
+    Block body = loop->loop.body;
     Symbol flag = {.type = INTEGER_TYPE};
-    Search search = {arena, &flag, arena_array(arena, sizeof(Block))};
+    Search search = {arena, loop, &flag, arena_array(arena, sizeof(Block))};
 
-    if (block_has_label(loop->loop.body))
+    if (block_has_label(body))
         return decline(arena, loop->span, "the loop holds a label that a branch reaches");
-    with_exits(&search, loop->loop.body, false);
-    return search.endings->len > 0
+    if (!block_check_plain(arena, body).allowed)
+        with_exits(&search, body, NO_STATEMENTS);
+    if (search.endings->len == 0)
+        return decline(arena, loop->span, "no GO TO, RETURN or STOP leaves the loop");
+    return search.endings->len <= MOST_ENDINGS
                ? allow()
-               : decline(arena, loop->span, "no GO TO, RETURN or STOP leaves the loop");
+               : decline(arena, loop->span, "the loop has over %d ways out", MOST_ENDINGS);
 }
 
 void search_apply(Region *region, Stmt *loop)
 {
     Arena *arena = region->arena;
-    Search search = {arena, unit_temporary(arena, region->unit, "FOUND", INTEGER_TYPE),
+    Search search = {arena, loop, unit_temporary(arena, region->unit, "FOUND", INTEGER_TYPE),
                      arena_array(arena, sizeof(Block))};
     Block result =
         block_of(arena, stmt_set(arena, loop, search.flag, expr_integer(arena, INTEGER_TYPE, 0)));
 
     block_add(arena, &result,
-              loop_with_body(arena, loop, with_exits(&search, loop->loop.body, false)));
+              loop_with_body(arena, loop, with_exits(&search, loop->loop.body, NO_STATEMENTS)));
     for (guint i = 0; i < search.endings->len; i++) {
         const Expr *taken = expr_binary(arena, OP_EQ, expr_name(arena, search.flag),
                                         expr_integer(arena, INTEGER_TYPE, i + 1));

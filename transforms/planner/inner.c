@@ -165,6 +165,8 @@ static Rewrite *simplification(Attempt *attempt, const Stmt *loop)
 
     if (attempt->rewrites >= MOST_REWRITES)
         return NULL;
+    if (induction_check(region, loop).allowed)
+        return induction_apply;
     if (wraparound_check(region, loop).allowed)
         return wraparound_apply;
     if (!attempt->general && unit_stride_check(region, loop).allowed) {
