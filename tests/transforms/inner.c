@@ -48,7 +48,7 @@ static const Row rows[] = {
     {"", LOOP("-N, N", "IF (MOD(I, 4) == -1) THEN\nIP(I) = IP(I)/8 + I/2\nELSE\nIP(I) = MODULO(I, "
                        "8) - IP(I)\nEND IF")},
     {"search induction",
-     "L = J\n" LOOP("1, N", "IF (A(L) + B(L) > 11) GO TO 9\nL = L + 1") "\n9 K = L"},
+     "L = J\n" LOOP("1, N", "IF (A(L) + B(L) > 11) GO TO 9\nL = L + 1") "\nM = 0\n9 K = L"},
     {"induction", "L = J\n" LOOP("1, N", "L = L + 1\nIF (A(L) + B(L) > 11) EXIT") "\nK = L"},
     {"search", LOOP("1, N", "A(I) = A(I)*C(I)\nIF (B(I) + A(I) > 13) CALL SRAND(I)\nB(I) = A(I)")},
     {NULL, LOOP("1, N", "A(I) = A(I-1)*A(I-1)/9 + C(I)")},
