@@ -16,9 +16,8 @@ typedef struct {
     Unknown unknowns[MOST_COLUMNS];
     int columns, count;
     Row rows[MOST_ROWS]; /* the objective, then the constraints */
-    bool equation[MOST_ROWS];
-    bool dark;    /* which shadow to take */
-    bool inexact; /* the two have differed */
+    bool dark;           /* which shadow to take */
+    bool inexact;        /* the two have differed */
     bool empty, failed;
 } System;
 
@@ -30,11 +29,10 @@ static int64_t checked(System *system, int64_t entry)
     return 0;
 }
 
-static void add_row(System *system, Linear value, bool equation)
+static void add_row(System *system, Linear value)
 {
-    int64_t *row = memset(system->rows[system->count], 0, sizeof(Row));
+    int64_t *row = memset(system->rows[system->count++], 0, sizeof(Row));
 
-    system->equation[system->count++] = equation;
     row[0] = checked(system, value.constant);
     for (int i = 0; i < value.count; i++) {
         int column = 1;
@@ -55,7 +53,6 @@ static void remove_row(System *system, int index)
 {
     system->count--;
     memmove(system->rows[index], system->rows[system->count], sizeof(int64_t) * system->columns);
-    system->equation[index] = system->equation[system->count];
 }
 
 /* Subtracts `times` column `from` from column `to`. */
@@ -232,11 +229,11 @@ static Range cast_shadow(System *system, const Formula *const *constraints, int 
     system->count = 0;
     system->empty = system->inexact = false;
     system->failed = count >= MOST_ROWS;
-    add_row(system, objective, false);
+    add_row(system, objective);
     for (int i = 0; i < count && !system->failed; i++)
-        add_row(system, constraints[i]->value, constraints[i]->kind == FORMULA_ZERO);
+        add_row(system, constraints[i]->value);
     for (int i = system->count - 1; i > 0 && !system->empty && !system->failed; i--)
-        if (system->equation[i])
+        if (constraints[i - 1]->kind == FORMULA_ZERO)
             solve_equation(system, i);
 
     int kept = isolate(system, system->rows[0]);

@@ -1,6 +1,7 @@
 /* Models a nest by one walk through the region, down to the loop and then through all of it. */
 #include "analysis/model/model.h"
 
+#include "analysis/model/induction.h"
 #include "analysis/reach.h"
 #include "frontend/branch.h"
 #include "frontend/build.h"
@@ -166,83 +167,9 @@ static void note_accesses(Builder *builder, const Stmt *stmt, const Scope *scope
     stmt_walk_accesses(stmt, forget_written, builder);
 }
 
-static bool sets_integer(const Stmt *stmt)
-{
-    return stmt->kind == STMT_ASSIGN && stmt->assign.target->kind == EXPR_NAME &&
-           stmt->assign.target->type.base == TYPE_INTEGER &&
-           stmt->assign.target->symbol->rank == 0 && expr_is_pure(stmt->assign.value);
-}
-
 /* ---- Loops ---- */
 
 static void walk_block(Builder *builder, Block block, const Scope *scope);
-
-/* A scalar whose only writes are K = K + invariant, outside any inner block. */
-typedef struct {
-    const Symbol *variable;
-    Linear start, increment;
-} Induction;
-
-static bool is_increment(const Builder *builder, const Stmt *stmt, const GPtrArray *written)
-{
-    if (!sets_integer(stmt))
-        return false;
-
-    Affine form = affine_of(builder->arena, stmt->assign.value);
-    bool found = false;
-
-    for (int i = 0; i < form.count; i++) {
-        if (form.terms[i].factor == 1 && expr_equal(form.terms[i].term, stmt->assign.target))
-            found = true;
-        else if (!expr_is_invariant(form.terms[i].term, written))
-            return false;
-    }
-    return found;
-}
-
-static GArray *inductions_of(const Builder *builder, const Stmt *loop, const GPtrArray *written)
-{
-    Block body = loop->loop.body, others = NO_STATEMENTS;
-    GArray *inductions = arena_array(builder->arena, sizeof(Induction));
-
-    if (builder->unstructured || block_has(body, STMT_CYCLE))
-        return inductions;
-    for (int i = 0; i < body.count; i++) {
-        const Stmt *stmt = body.items[i];
-        guint place = 0;
-
-        if (!is_increment(builder, stmt, written)) {
-            block_add(builder->arena, &others, body.items[i]);
-            continue;
-        }
-
-        Induction fresh = {stmt->assign.target->symbol,
-                           symbolic_value(builder->symbolic, stmt->assign.target),
-                           {0}};
-
-        while (place < inductions->len &&
-               g_array_index(inductions, Induction, place).variable != fresh.variable)
-            place++;
-        if (place == inductions->len)
-            g_array_append_val(inductions, fresh);
-
-        Linear *increment = &g_array_index(inductions, Induction, place).increment;
-
-        *increment = linear_add(builder->arena, *increment, -1, fresh.start);
-        *increment = linear_add(builder->arena, *increment, 1,
-                                symbolic_value(builder->symbolic, stmt->assign.value));
-    }
-
-    const GPtrArray *disturbed = inductions->len ? variables_written(builder->arena, others) : NULL;
-
-    for (guint i = inductions->len; i-- > 0;) {
-        const Symbol *variable = g_array_index(inductions, Induction, i).variable;
-
-        if (list_has(disturbed, variable) || (variable->storage && variable->storage->overlaid))
-            g_array_remove_index(inductions, i);
-    }
-    return inductions;
-}
 
 typedef struct {
     Linear first, last, step;
@@ -337,7 +264,9 @@ static void walk_do(Builder *builder, const Stmt *stmt, const Scope *outer)
     note_accesses(builder, stmt, outer);
     g_ptr_array_add(written, (void *)loop->variable);
 
-    GArray *inductions = inductions_of(builder, stmt, written);
+    GArray *inductions = builder->unstructured
+                             ? arena_array(builder->arena, sizeof(Induction))
+                             : inductions_of(builder->arena, symbolic, loop->body, written);
     Linear trips, index = bound_index(builder, scope, bounds, &trips);
 
     scope->first = bounds.first;
