@@ -1,0 +1,163 @@
+/* Repeats the trials on standard input with doall's build, on 1 to 3 threads.
+ *
+ *     replay strict|default
+ *
+ * Each variable has only the elements that gfortran's build touched, with a page that faults just
+ * before or just after them. Prints a line for a routine's first fault, and then the number of
+ * trials that were compared bit for bit. */
+#include "trial.h"
+
+#include <omp.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { MOST_THREADS = 3, GUARD = 1 << 16, ROOM = 8 * CAPACITY, MARGIN = 256, UNTOUCHED = 0x5a };
+
+/* Outlives the process that runs a routine, should that crash. */
+typedef struct {
+    int number, threads;
+    long compared;
+    char fault[100];
+} Progress;
+
+typedef struct {
+    bool strict;
+    char *rooms[VARIABLES];
+    Progress *progress;
+} Bench;
+
+static void *map(size_t size, int protection, int sharing)
+{
+    void *memory = mmap(NULL, size, protection, sharing | MAP_ANONYMOUS, -1, 0);
+
+    if (memory == MAP_FAILED)
+        exit(EXIT_FAILURE);
+    return memory;
+}
+
+/* Runs the trial, and returns the first variable beside which it wrote, or -1. */
+static int run(const Bench *bench, const Routine *routine, Trial *trial, bool at_end)
+{
+    char *bases[VARIABLES], *margins[VARIABLES];
+
+    for (int i = 0; i < VARIABLES; i++) {
+        const Extent *extent = &trial->extents[i];
+        long bytes = (extent->end - extent->first) * element_size(i);
+        char *start = at_end || bytes == 0 ? bench->rooms[i] + ROOM - bytes : bench->rooms[i];
+
+        bases[i] = start - extent->first * element_size(i);
+        margins[i] = start == bench->rooms[i] ? start + bytes : start - MARGIN;
+        memset(margins[i], UNTOUCHED, MARGIN);
+        fill(trial, bases, i, extent->first, extent->end);
+    }
+    call(routine, trial, bases);
+    summarize(trial, bases);
+    if (bench->progress->threads == 1)
+        show(trial, bench->progress->number, bases);
+    for (int i = 0; i < VARIABLES; i++)
+        for (int byte = 0; byte < MARGIN; byte++)
+            if (margins[i][byte] != UNTOUCHED)
+                return i;
+    return -1;
+}
+
+static bool is_right(const Bench *bench, const Routine *routine, const Trial *expected,
+                     int variable, const Extent *got)
+{
+    const Extent *wanted = &expected->extents[variable];
+
+    if (bench->strict && !routine->fragile)
+        return got->bits == wanted->bits;
+    if (bench->strict || expected->exact)
+        return got->value == wanted->value;
+    return expected->tolerance == 0 || nearly_equal(got, wanted, expected->tolerance);
+}
+
+static void fail(const Bench *bench, int variable, const char *fault)
+{
+    snprintf(bench->progress->fault, sizeof bench->progress->fault, "%s %s",
+             variables[variable].name, fault);
+    _exit(EXIT_FAILURE);
+}
+
+static void check(const Bench *bench, const Routine *routine, const Trial *expected)
+{
+    Progress *progress = bench->progress;
+    Trial first = *expected;
+
+    for (progress->threads = 1; progress->threads <= MOST_THREADS; progress->threads++) {
+        Trial trial = *expected;
+
+        omp_set_num_threads(progress->threads);
+
+        int overrun = run(bench, routine, &trial, progress->threads != 2);
+
+        if (overrun >= 0)
+            fail(bench, overrun, "is written out of bounds");
+        if (progress->threads == 1)
+            first = trial;
+        for (int i = 0; i < VARIABLES; i++) {
+            if (!is_right(bench, routine, expected, i, &trial.extents[i]))
+                fail(bench, i, "differs from gfortran's");
+            if (trial.extents[i].bits != first.extents[i].bits)
+                fail(bench, i, "differs from that on one thread");
+        }
+    }
+    progress->compared += bench->strict || expected->exact;
+}
+
+static void report(const Routine *routine, const Trial *trial, const Progress *progress, int status)
+{
+    printf("RANDOM%u: %s in trial %d on %d threads: N=%d M=%d K=%d INC=%d LD=%d%s%s%s%s",
+           routine->seed, WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : progress->fault,
+           progress->number, progress->threads, trial->n, trial->m, trial->k, trial->inc, trial->ld,
+           trial->whole ? " whole" : "", trial->special ? " special" : "",
+           trial->wide ? " wide" : "", trial->runs ? " runs" : "");
+    if (trial->overlapping >= 0)
+        printf(", %s is %s + %ld", variables[trial->overlapping].name,
+               variables[trial->overlapping - variables[trial->overlapping].relative].name,
+               trial->shift);
+    printf("\n");
+}
+
+/* Where rounding may steer a branch, it also decides which elements are touched. */
+static bool is_comparable(const Bench *bench, const Trial *trial)
+{
+    return bench->strict ? trial->defined : trial->exact || trial->steady;
+}
+
+int main(int argc, char **argv)
+{
+    Bench bench = {.strict = argc > 1 && strcmp(argv[1], "strict") == 0,
+                   .progress = map(sizeof(Progress), PROT_READ | PROT_WRITE, MAP_SHARED)};
+    Progress *progress = bench.progress;
+    Trial trials[TRIALS];
+
+    for (int i = 0; i < VARIABLES; i++) {
+        bench.rooms[i] = (char *)map(ROOM + 2 * GUARD, PROT_NONE, MAP_PRIVATE) + GUARD;
+        mprotect(bench.rooms[i], ROOM, PROT_READ | PROT_WRITE);
+    }
+    for (const Routine *routine = routines; routine->call; routine++) {
+        int status = 0;
+
+        if (fread(trials, sizeof trials, 1, stdin) != 1)
+            return EXIT_FAILURE;
+        if (fork() == 0) {
+            alarm(60);
+            for (progress->number = 0; progress->number < TRIALS; progress->number++)
+                if (is_comparable(&bench, &trials[progress->number]))
+                    check(&bench, routine, &trials[progress->number]);
+            _exit(EXIT_SUCCESS);
+        }
+        if (wait(&status) < 0)
+            return EXIT_FAILURE;
+        if (status != 0)
+            report(routine, &trials[progress->number], progress, status);
+    }
+    printf("%ld\n", progress->compared);
+    return EXIT_SUCCESS;
+}
