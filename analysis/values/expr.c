@@ -254,6 +254,19 @@ static const Value *short_circuit(Builder *builder, const Expr *expr)
     return value_binary(graph, expr->op == OP_AND ? VALUE_AND : VALUE_OR, left, right);
 }
 
+/* MOD(I, 2) is zero just when MODULO(I, 2) is, which needs no care for the sign. */
+static const Expr *left_operand(Arena *arena, const Expr *expr)
+{
+    const Expr *left = expr->operands[0];
+    int64_t divisor = 0;
+
+    if ((expr->op == OP_EQ || expr->op == OP_NE) && expr_is_integer(expr->operands[1], 0) &&
+        left->kind == EXPR_INTRINSIC && left->intrinsic == INTRINSIC_MOD &&
+        expr_integer_value(left->operands[1], &divisor) && __builtin_popcountll(divisor) == 1)
+        return expr_intrinsic(arena, INTRINSIC_MODULO, left->type, 2, left->operands);
+    return left;
+}
+
 static const Value *binary(Builder *builder, const Expr *expr)
 {
     static const ValueKind kinds[] = {[OP_ADD] = VALUE_ADD,
@@ -273,7 +286,7 @@ static const Value *binary(Builder *builder, const Expr *expr)
     if (expr->op == OP_AND || expr->op == OP_OR)
         return short_circuit(builder, expr);
 
-    const Value *a = value_of(builder, expr->operands[0]);
+    const Value *a = value_of(builder, left_operand(builder->arena, expr));
     const Value *b = value_of(builder, expr->operands[1]);
 
     if (expr->op == OP_DIVIDE)

@@ -45,7 +45,8 @@ static const Row rows[] = {
     {"", "9 IF (A(J) + B(J) > 11) GO TO 8\nJ = J + 1\nIF (J <= N) GO TO 9\n8 K = J"},
     {"carry", "IP(K) = 0\n" LOOP("1, N", "IF (A(I) > 0) IP(K) = IP(K) + I")},
     {"carry", LOOP("1, N", "IF (B(I) < 0) IP(I) = IP(I-1)")},
-    {"", LOOP("-N, N", "IF (MOD(I, 4) == -1) THEN\nIP(I) = IP(I)/8 + I/2\nELSE\nIP(I) = MODULO(I, "
+    {"", LOOP("-N, N", "IF (MOD(I, 4) == -1 .OR. MOD(I, 8) == 0) THEN\nIP(I) = IP(I)/8 + "
+                       "I/2\nELSE\nIP(I) = MODULO(I, "
                        "8) - IP(I)\nEND IF")},
     {"search induction",
      "L = J\n" LOOP("1, N", "IF (A(L) + B(L) > 11) GO TO 9\nL = L + 1") "\nM = 0\n9 K = L"},
