@@ -52,6 +52,7 @@ static const Row rows[] = {
      "L = J\n" LOOP("1, N", "IF (A(L) + B(L) > 11) GO TO 9\nL = L + 1") "\nM = 0\n9 K = L"},
     {"induction", "L = J\n" LOOP("1, N", "L = L + 1\nIF (A(L) + B(L) > 11) EXIT") "\nK = L"},
     {"search", LOOP("1, N", "A(I) = A(I)*C(I)\nIF (B(I) + A(I) > 13) CALL SRAND(I)\nB(I) = A(I)")},
+    {"split", LOOP("1, N", "A(I) = B(MOD(I+K-2,N)+1)")},
     {NULL, LOOP("1, N", "A(I) = A(I-1)*A(I-1)/9 + C(I)")},
 };
 

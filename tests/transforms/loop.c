@@ -53,6 +53,7 @@ static const Row accepted[] = {
     {"split", LOOP("1, N", "A(I) = B(MOD(I,N)+1)"), "A(I) = B(I+1)"},
     {"split", LOOP("1, N", "A(I) = B(MODULO(I-2+N,N)+1)"), "A(I) = B(I-1)"},
     {"split split", LOOP("1, N", "A(I) = B(MIN(I+1,N)) - B(MAX(I-1,1))"), "B(I+1) - B(I-1)"},
+    {"split", LOOP("1, N", "A(I) = B(MOD(I+K-2,N)+1)"), "A(I) = B(I+K-1)"},
     {"split=3", LOOP("1, N", "A(I) = A(I-1)"), "DO I = 3, N"},
     {"unroll", LOOP("3, 1, -1", "S = S*2 + A(I)"), "S = S*2.0 + A(2)"},
     {"unroll=3", LOOP("1, N, INC", "S = S*2 + A(I)"), "DO I = I, N, INC"},

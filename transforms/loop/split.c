@@ -15,6 +15,7 @@
 enum { NEAR_END = 4 }; /* trips */
 
 typedef struct {
+    const Region *region;
     Arena *arena;
     const Stmt *loop;
     const GPtrArray *changes;
@@ -22,14 +23,17 @@ typedef struct {
     const Expr *point;      /* the values below it go apart from the rest; NULL until found */
     bool alone;             /* and the point itself from those above */
     bool unbounded;         /* it may be as large as an INTEGER gets, and then one more */
+    const Expr *ring;       /* a MOD that the region is to test for wrapping once; or NULL */
 } Cut;
 
-static Cut cut_new(Arena *arena, const Stmt *loop)
+static Cut cut_new(const Region *region, const Stmt *loop)
 {
+    Arena *arena = region->arena;
     const Loop *control = &loop->loop;
     bool up = expr_is_integer(control->step, 1);
 
-    return (Cut){.arena = arena,
+    return (Cut){.region = region,
+                 .arena = arena,
                  .loop = loop,
                  .changes = loop_changes(arena, loop),
                  .low = up ? control->first : control->last,
@@ -73,9 +77,9 @@ static bool is_intrinsic_of_two(const Expr *expr, Intrinsic one, Intrinsic other
            (expr->intrinsic == one || expr->intrinsic == other);
 }
 
-/* Whether X in MOD(X, N), which rises with the DO variable, stays at 0 or above (`wrapped` is
- * false), or below 2*N (it is true). */
-static bool wraps_once(const Cut *cut, const Expr *mod, bool wrapped)
+/* That X in MOD(X, N), which rises with the DO variable, stays at 0 or above (`wrapped` is false),
+ * or below 2*N (it is true). */
+static const Expr *wrap_test(const Cut *cut, const Expr *mod, bool wrapped)
 {
     Arena *arena = cut->arena;
     const Expr *n = mod->operands[1];
@@ -83,9 +87,21 @@ static bool wraps_once(const Cut *cut, const Expr *mod, bool wrapped)
                                       wrapped ? cut->high : cut->low);
 
     if (expr_mentions(n, cut->loop->loop.variable))
-        return false;
-    return wrapped ? holds(arena, OP_LT, end, expr_binary(arena, OP_ADD, n, n))
-                   : holds(arena, OP_GE, end, expr_integer(arena, n->type, 0));
+        return expr_logical(arena, false);
+    return wrapped ? integer_binary(arena, OP_LT, integer_binary(arena, OP_SUBTRACT, end, n), n)
+                   : integer_binary(arena, OP_GE, end, expr_integer(arena, n->type, 0));
+}
+
+static bool wraps_once(const Cut *cut, const Expr *mod, bool wrapped)
+{
+    const Expr *test = wrap_test(cut, mod, wrapped);
+
+    return expr_equal(mod, cut->ring) || (test->kind == EXPR_LOGICAL && test->logical);
+}
+
+static const Expr *ring_test(const Cut *cut, const Expr *mod)
+{
+    return expr_binary(cut->arena, OP_AND, wrap_test(cut, mod, false), wrap_test(cut, mod, true));
 }
 
 /* ---- Finding the cut ---- */
@@ -95,6 +111,18 @@ static bool is_near(Arena *arena, const Expr *a, const Expr *b)
     int64_t difference = 0;
 
     return affine_difference(arena, a, b, &difference) && ABS(difference) <= NEAR_END;
+}
+
+/* Whether the loop goes once round a ring from a start that is not known, as a cyclic shift does.
+ */
+static bool goes_round(const Cut *cut, const Expr *mod)
+{
+    const Expr *test = ring_test(cut, mod);
+
+    return mod->intrinsic == INTRINSIC_MOD && test->kind != EXPR_LOGICAL &&
+           is_near(cut->arena, expr_binary(cut->arena, OP_SUBTRACT, cut->high, cut->low),
+                   mod->operands[1]) &&
+           region_can_test(cut->region, test);
 }
 
 static bool cut_at_turn(const Expr *expr, void *data)
@@ -122,8 +150,12 @@ static bool cut_at_turn(const Expr *expr, void *data)
     } else if (slope > 0 && ((is_near(arena, point, cut->high) && wraps_once(cut, expr, false)) ||
                              (is_near(arena, point, cut->low) && wraps_once(cut, expr, true)))) {
         cut->point = point;
+    } else if (slope > 0 && goes_round(cut, expr)) {
+        cut->point = point;
+        cut->ring = expr;
     }
-    cut->unbounded = !is_near(arena, point, cut->low) && !is_near(arena, point, cut->high);
+    cut->unbounded =
+        !wraps && !is_near(arena, point, cut->low) && !is_near(arena, point, cut->high);
     return !cut->point;
 }
 
@@ -176,7 +208,7 @@ static void cut_dependence(const Region *region, Cut *cut)
 
 static Cut find_cut(const Region *region, const Stmt *loop, bool dependences)
 {
-    Cut cut = cut_new(region->arena, loop);
+    Cut cut = cut_new(region, loop);
 
     block_walk(loop->loop.body, cut_in_statement, &cut);
     if (!cut.point && dependences)
@@ -307,6 +339,8 @@ static void split(Region *region, Stmt *loop, const Cut *cut)
     bool up = expr_is_integer(loop->loop.step, 1);
     Block result = piece(cut, !up);
 
+    if (cut->ring)
+        region_assume(region, ring_test(cut, cut->ring));
     if (cut->alone)
         block_append(arena, &result, one_trip(cut, cut->point));
     block_append(arena, &result, piece(cut, up));
@@ -323,7 +357,7 @@ void split_apply(Region *region, Stmt *loop)
 
 void split_at_apply(Region *region, Stmt *loop, int point)
 {
-    Cut cut = cut_new(region->arena, loop);
+    Cut cut = cut_new(region, loop);
 
     cut.point = expr_integer(region->arena, loop->loop.variable->type, point);
     split(region, loop, &cut);
