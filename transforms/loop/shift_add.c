@@ -141,13 +141,15 @@ static Verdict find_scan(Region *region, Stmt *loop, Scan *scan)
         return verdict;
     if (carry_check(region, loop).allowed)
         loop = rewritten_loop(region, loop, carry_apply);
+    if (!loop)
+        return decline(arena, region->source->span, "the loop has too few trips");
 
-    Trip *trip = loop ? trip_of(region, loop, (TripOptions){0}) : NULL;
+    Trip *trip = trip_of(region, loop, (TripOptions){0});
 
-    if (trip && trip->obstacle)
+    if (trip->obstacle)
         return decline(arena, trip->obstacle_span, "%s", trip->obstacle);
 
-    const GPtrArray *recurrences = trip ? recurrences_of(trip) : arena_list(arena);
+    const GPtrArray *recurrences = recurrences_of(trip);
     const Recurrence *recurrence = recurrences->len == 1 ? recurrences->pdata[0] : NULL;
     Span span = region->source->span;
 
@@ -291,6 +293,7 @@ static void shift_and_add(Region *region, Stmt *loop, bool cascade)
     Scan scan = {0};
 
     find_scan(region, loop, &scan);
+    g_assert(scan.loop);
     if (!cascade)
         scan.operation = VALUE_CARRIED;
 
