@@ -420,12 +420,12 @@ static const char *math_function(Intrinsic which)
 static const Value *apply_intrinsic(Builder *builder, const Expr *expr, const Value **arguments)
 {
     ValueGraph *graph = builder->graph;
-    const Value *a = arguments[0], *b = expr->count > 1 ? arguments[1] : NULL;
+    const Value *a = arguments[0], *b = arguments[expr->count > 1];
     LaneType type = lane_type(expr->type);
     Intrinsic which = expr->intrinsic;
 
     if (lane_is_real(a->type) && math_function(which))
-        return math(builder, math_function(which), a, b);
+        return math(builder, math_function(which), a, expr->count > 1 ? b : NULL);
     switch (which) {
     case INTRINSIC_ABS:
         return value_unary(graph, VALUE_ABS, a);
@@ -465,7 +465,8 @@ static const Value *apply_intrinsic(Builder *builder, const Expr *expr, const Va
     case INTRINSIC_NOT:
         return value_unary(graph, VALUE_NOT, a);
     default:
-        return b && !lane_is_real(a->type) ? bit_intrinsic(graph, which, arguments) : NULL;
+        return expr->count > 1 && !lane_is_real(a->type) ? bit_intrinsic(graph, which, arguments)
+                                                         : NULL;
     }
 }
 
@@ -516,7 +517,7 @@ const Value *value_of(Builder *builder, const Expr *expr)
                      !expr_is_invariant(formula, builder->trip->written)))
         return uniform(builder, formula, type);
 
-    const Expr *operand = expr->count > 0 ? expr->operands[0] : NULL;
+    const Expr *operand = expr->count > 0 ? expr->operands[0] : expr;
 
     switch (expr->kind) {
     case EXPR_NAME:

@@ -56,8 +56,8 @@ static const Expr *combine(const Cutter *cutter, const State *state, const Expr 
     static const struct {
         Operator op;
         Intrinsic intrinsic;
-    } forms[] = {[VALUE_ADD] = {OP_ADD},
-                 [VALUE_MULTIPLY] = {OP_MULTIPLY},
+    } forms[] = {[VALUE_ADD] = {.op = OP_ADD},
+                 [VALUE_MULTIPLY] = {.op = OP_MULTIPLY},
                  [VALUE_MAX] = {.intrinsic = INTRINSIC_MAX},
                  [VALUE_MIN] = {.intrinsic = INTRINSIC_MIN},
                  [VALUE_AND] = {OP_AND, INTRINSIC_IAND},
