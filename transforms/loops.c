@@ -300,8 +300,8 @@ Block block_if(Arena *arena, const Stmt *from, const Expr *condition, Block then
         return block_of(arena, stmt_if(arena, from, condition, then, otherwise));
     if (otherwise.count == 0 && !expr_has(condition, EXPR_CALL))
         return NO_STATEMENTS;
-    return block_of(arena,
-                    stmt_if(arena, from, expr_unary(arena, OP_NOT, condition), otherwise, then));
+    return block_of(arena, stmt_if(arena, from, expr_unary(arena, OP_NOT, condition), otherwise,
+                                   NO_STATEMENTS));
 }
 
 static const Expr *fold(const Expr *expr, void *data)
