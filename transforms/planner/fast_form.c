@@ -117,13 +117,28 @@ static double least_cycles(const Region *region, Work work, Overlap overlap)
     return overlap.passes.count > 0 ? cycles + PASS_CYCLES : cycles;
 }
 
+/* An empty range is often written as HUGE to -HUGE, whose count of trips overflows. */
+static const Expr *with_bounds_in_order(Arena *arena, const Stmt *loop, const Expr *test)
+{
+    int64_t bound = 0;
+
+    if (loop->kind != STMT_DO || loop_step(loop) == 0 ||
+        expr_integer_value(loop->loop.first, &bound) || expr_integer_value(loop->loop.last, &bound))
+        return test;
+
+    const Expr *ordered =
+        expr_binary(arena, loop_step(loop) > 0 ? OP_LE : OP_GE, loop->loop.first, loop->loop.last);
+
+    return expr_is_pure(ordered) ? expr_binary(arena, OP_AND, ordered, test) : test;
+}
+
 Verdict fast_form(const Planner *planner, Work work, Overlap overlap, Block *result)
 {
     const Region *region = planner->region;
     const Stmt *source = region->source;
     Arena *arena = region->arena;
     const Expr *large = work_reaches(arena, work, least_cycles(region, work, overlap));
-    const Expr *admitted = all_of(arena, large, region->tests);
+    const Expr *admitted = all_of(arena, with_bounds_in_order(arena, source, large), region->tests);
     const Expr *tests = all_of(arena, admitted, overlap.tests);
     Block form = NO_STATEMENTS;
 
