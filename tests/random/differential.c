@@ -9,9 +9,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { TRIALS_WANTED = 2 /* compared bit for bit, on average, for each routine */ };
+enum {
+    TRIALS_WANTED = 2, /* compared bit for bit, on average, for each routine */
+    TRAPS = 7,         /* in the grammar */
+};
 
 typedef struct {
+    const char *rule; /* of the grammar */
     const char *simd;
     bool strict;
     unsigned seed, count;
@@ -49,11 +53,11 @@ static void write_routines(const Test *test, Batch *batch)
 
     for (unsigned seed = batch->seed; seed < batch->seed + batch->count; seed++) {
         bool exact = seed % 2 == 0;
-        Sentence routine = grammar_generate(grammar, "routine", seed, exact);
+        Sentence routine = grammar_generate(grammar, batch->rule, seed, exact);
 
         /* Another processor's math library need not round as this one's does. */
         if (strcmp(batch->simd, "neon") == 0 && sentence_has(routine, "library"))
-            routine = grammar_generate(grammar, "routine", seed, exact = true);
+            routine = grammar_generate(grammar, batch->rule, seed, exact = true);
 
         const char *source = lay_out(test->arena, routine.text);
         int depth = sentence_has(routine, "deep") ? 3 : sentence_has(routine, "nest") ? 2 : 1;
@@ -138,8 +142,12 @@ static void check_shares(const Test *test, const Batch *batch, unsigned vectoriz
 static Batch batch_new(const Test *test, const char *simd, bool strict, unsigned seed,
                        unsigned count)
 {
-    Batch batch = {simd, strict, from_environment("RANDOM_SEED", seed),
-                   from_environment("RANDOM_COUNT", count), arena_list(test->arena)};
+    Batch batch = {"routine",
+                   simd,
+                   strict,
+                   from_environment("RANDOM_SEED", seed),
+                   from_environment("RANDOM_COUNT", count),
+                   arena_list(test->arena)};
 
     write_routines(test, &batch);
     return batch;
@@ -155,6 +163,23 @@ static void check_target(Test *test, const char *simd, unsigned seed, unsigned c
 
         compare(test, &batch, machine);
     }
+}
+
+static void check_traps(Test *test, const char *simd, bool strict)
+{
+    Batch batch = {"trap", simd, strict, 1, TRAPS, arena_list(test->arena)};
+    const Machine *machine = machine_for(test, simd);
+
+    write_routines(test, &batch);
+    if (machine)
+        compare(test, &batch, machine);
+}
+
+TEST(traps_are_avoided)
+{
+    check_traps(test, "native", true);
+    check_traps(test, "native", false);
+    check_traps(test, "omp", false);
 }
 
 TEST(many_routines_are_vectorized_and_threaded)

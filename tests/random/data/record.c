@@ -47,6 +47,11 @@ static void touch(const char *address, long bytes)
     Extent *extent = &watched.trial->extents[variable];
     long first = (address - watched.bases[variable]) >> scale, end = first + (bytes >> scale);
 
+    /* To use one part of a COMPLEX element is to have both. */
+    if (variables[variable].element == PARTS) {
+        first -= first & 1;
+        end += end & 1;
+    }
     if (first < 0 || end + CHUNK > CAPACITY)
         siglongjmp(watched.abandon, 1);
     if (end > watched.filled[variable])

@@ -6,12 +6,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* In the order of the grammar's arguments. CA and CB are COMPLEX, seen here as their parts. */
+/* In the order of the grammar's arguments. */
 const Variable variables[VARIABLES] = {
     {"A", F64, false, 0},    {"B", F64, false, 1},  {"C", F64, false, 2},  {"D", F64, false, 1},
     {"X", F32, false, 0},    {"Y", F32, false, 1},  {"Z", F32, false, 1},  {"IA", I32, false, 0},
-    {"IB", I32, false, 1},   {"LA", I64, false, 0}, {"LB", I64, false, 1}, {"CA", F64, false, 0},
-    {"CB", F64, false, 0},   {"F", F64, true, 0},   {"G", F32, true, 0},   {"IX", INDEX, false, 0},
+    {"IB", I32, false, 1},   {"LA", I64, false, 0}, {"LB", I64, false, 1}, {"CA", PARTS, false, 0},
+    {"CB", PARTS, false, 0}, {"F", F64, true, 0},   {"G", F32, true, 0},   {"IX", INDEX, false, 0},
     {"OK", TRUTH, false, 0}, {"P", F64, false, 0},  {"Q", F64, false, 1},  {"R", F64, false, 2},
     {"V", F32, false, 0},    {"W", F32, false, 1},  {"S", F64, false, 22}, {"U", F32, false, 19},
     {"KS", I32, false, 17},
@@ -25,16 +25,21 @@ uint64_t scramble(uint64_t x)
     return x ^ x >> 31;
 }
 
+static Element stored_as(int variable)
+{
+    return variables[variable].element == PARTS ? F64 : variables[variable].element;
+}
+
 long element_size(int variable)
 {
-    return variables[variable].element == F64 || variables[variable].element == I64 ? 8 : 4;
+    return stored_as(variable) == F64 || stored_as(variable) == I64 ? 8 : 4;
 }
 
 /* About one element in N is the 7 that searches look for, and as many are special. */
 static double datum(const Trial *trial, int variable, long index)
 {
     static const double specials[] = {NAN, INFINITY, -INFINITY, -0.0};
-    Element element = variables[variable].element;
+    Element element = stored_as(variable);
     uint64_t stream = trial->seed + ((uint64_t)variable << 32);
     uint64_t own = scramble(stream + (uint64_t)index);
     uint64_t shared = trial->runs ? scramble(~stream + (uint64_t)index / 37) : own;
@@ -63,7 +68,7 @@ static double datum(const Trial *trial, int variable, long index)
 
 void fill(const Trial *trial, char *const *bases, int variable, long first, long end)
 {
-    Element element = variables[variable].element;
+    Element element = stored_as(variable);
 
     for (long i = first; i < end; i++) {
         void *at = bases[variable] + i * element_size(variable);
@@ -107,7 +112,7 @@ void call(const Routine *routine, const Trial *trial, char *const *bases)
 
 static double value_at(char *const *bases, int variable, long index)
 {
-    Element element = variables[variable].element;
+    Element element = stored_as(variable);
     const void *at = bases[variable] + index * element_size(variable);
 
     return element == F64   ? *(const double *)at

@@ -15,7 +15,7 @@ enum {
     CAPACITY = 1 << 20, /* elements of one */
 };
 
-typedef enum { F64, F32, I64, I32, TRUTH, INDEX } Element;
+typedef enum { F64, F32, I64, I32, TRUTH, INDEX, PARTS /* of a COMPLEX*16 */ } Element;
 
 typedef struct {
     const char *name;
