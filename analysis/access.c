@@ -34,8 +34,8 @@ static void report(const Walker *walker, const Symbol *variable, const Expr *exp
     if (use & MAY_READ)
         walker->visit(&access, walker->data);
     access.write = true;
-    access.certain |= expr && access_fills(&access) && expr->kind == EXPR_NAME && variable->rank == 0 &&
-                      access.effect->dummy->rank == 0 &&
+    access.certain |= expr && access_fills(&access) && expr->kind == EXPR_NAME &&
+                      variable->rank == 0 && access.effect->dummy->rank == 0 &&
                       type_equal(access.effect->dummy->type, variable->type);
     if (use & MAY_WRITE)
         walker->visit(&access, walker->data);

@@ -361,6 +361,7 @@ static void note_jump(const Builder *builder, const Stmt *stmt, const Scope *sco
     bool opaque = stmt->kind == STMT_RETURN || stmt_has_side_effects(stmt);
     bool next_trip = stmt->kind == STMT_CYCLE && stmt->depth == 0;
 
+    model->vague |= !stmt_falls_through(stmt) && !next_trip && !scope->data_dependent;
     stmt_walk_branches(stmt, note_branch, &opaque);
     if (stmt->kind == STMT_EXIT || stmt->kind == STMT_CYCLE) {
         int loops = 0;
@@ -372,7 +373,6 @@ static void note_jump(const Builder *builder, const Stmt *stmt, const Scope *sco
     }
     if (opaque && !model->opaque)
         model->opaque = stmt;
-    model->vague |= !stmt_falls_through(stmt) && !next_trip && !scope->data_dependent;
 }
 
 /* ---- Statements ---- */

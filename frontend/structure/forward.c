@@ -89,7 +89,7 @@ static void place(const Structurer *structurer, Block *block, Stmt *next)
         Stmt *choice = block->count > 0 ? block->items[block->count - 1] : NULL;
         Block *arm = is_choice(choice) ? arm_for(structurer, choice, next) : NULL;
 
-        if (!arm)
+        if (!choice || !arm)
             break;
 
         /* Keep the statements in the source's order. */

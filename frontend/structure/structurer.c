@@ -95,7 +95,7 @@ bool block_falls_through(Block block)
 const Expr *negation(Arena *arena, const Expr *condition)
 {
     static const Operator opposites[] = {[OP_LT] = OP_GE, [OP_LE] = OP_GT, [OP_EQ] = OP_NE,
-                                        [OP_NE] = OP_EQ, [OP_GE] = OP_LT, [OP_GT] = OP_LE};
+                                         [OP_NE] = OP_EQ, [OP_GE] = OP_LT, [OP_GT] = OP_LE};
     const Expr *expr = expr_bare(condition);
 
     if (expr->kind == EXPR_UNARY && expr->op == OP_NOT)
