@@ -28,11 +28,6 @@ const char *c_type(Type type)
     return "void";
 }
 
-const char *c_declarator(CWriter *writer, const char *type, const char *name)
-{
-    return c_concat(writer, type, g_str_has_suffix(type, "*") ? "" : " ", name);
-}
-
 const char *c_integer(CWriter *writer, int64_t value, int kind)
 {
     if (value == (kind == 8 ? INT64_MIN : INT32_MIN))

@@ -3,9 +3,6 @@
 
 #include "backend/c/state.h"
 
-/* `double` and `x` give `double x`; `double *` and `x` give `double *x`. */
-const char *c_declarator(CWriter *writer, const char *type, const char *name);
-
 /* Literals, which start with `-` if they are negative. */
 const char *c_integer(CWriter *writer, int64_t value, int kind);
 const char *c_real(CWriter *writer, double value, int kind);

@@ -246,7 +246,10 @@ static void write_unit_comment(CWriter *writer, const Unit *unit)
 {
     g_autoptr(GString) text = g_string_new(unit->comments);
 
-    g_string_append_c(text, '\n');
+    g_string_append(
+        text, unit->fragment
+                  ? "\nA fragment's variables are its arguments. Arrays are stored by column.\n"
+                  : "");
     for (guint i = 0; i < unit->symbols->len && unit->fragment; i++) {
         const Symbol *array = unit->symbols->pdata[i];
 

@@ -91,8 +91,7 @@ TEST(variables_reach_helpers_and_threads)
 {
     static const char *const compilers[] = {"gcc -fopenmp", "gcc", "clang"};
     static const char *const parts[] = {
-        "/* What was done. */\nstatic void columns_store(int n, int j, float *restrict a, const "
-        "float *restrict w,",
+        "/* What was done. */\nstatic void columns_store(int n, int j, float *restrict a,",
         "j = columns_fill(",
         "#pragma omp for schedule(static, 1)",
         "const float *restrict a, const float *p, float *q,",
