@@ -105,7 +105,8 @@ static void index_pieces(Library *library)
 {
     Source *piece = NULL;
 
-    for (const char *line = runtime_text; *line; line = strchr(line, '\n') + 1) {
+    for (const char *line = runtime_text, *next = NULL; *line; line = next) {
+        next = strchr(line, '\n') + 1;
         if (*line == '\n') {
             piece = line[1] == ' ' ? piece : NULL;
             continue;
@@ -114,9 +115,9 @@ static void index_pieces(Library *library)
             piece = NEW(library->arena, Source);
             piece->text = line;
         }
-        piece->end = strchr(line, '\n') + 1;
+        piece->end = next;
 
-        const char *name = defined_by(line);
+        const char *name = *line == ' ' ? NULL : defined_by(line);
 
         if (name && name_end(name) > name + 1)
             define(library, name, piece);
@@ -134,7 +135,7 @@ Library *library_new(Arena *arena)
         Source *source = NEW(arena, Source);
 
         source->header = standard_names[i][0];
-        for (const char *name = standard_names[i][1]; *name; name += strspn(name, " ")) {
+        for (const char *name = standard_names[i][1]; *name; name += *name == ' ') {
             define(library, name, source);
             name = name_end(name);
         }
@@ -261,6 +262,11 @@ static const char *skip_text(const char *c)
 void library_select(const Library *library, Selection *selection, const char *code)
 {
     for (const char *c = code; *c;) {
+        if (*c == ' ') {
+            c++;
+            continue;
+        }
+
         const char *end = is_name_character(*c) ? name_end(c) : skip_text(c);
 
         if (end - c > 2 && end - c < LONGEST_NAME && (g_ascii_isalpha(*c) || *c == '_')) {

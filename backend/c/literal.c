@@ -32,6 +32,10 @@ const char *c_integer(CWriter *writer, int64_t value, int kind)
 {
     if (value == (kind == 8 ? INT64_MIN : INT32_MIN))
         return kind == 8 ? "INT64_MIN" : "INT32_MIN";
+
+    /* Most are single digits, and printf is slow enough to show. */
+    if (value >= 0 && value <= 9)
+        return c_concat(writer, (char[]){(char)('0' + value), '\0'}, kind == 8 ? "L" : "");
     return c_format(writer, "%" PRId64 "%s", value, kind == 8 ? "L" : "");
 }
 

@@ -84,7 +84,7 @@ const char *c_concat_list(CWriter *writer, const char *const *parts)
     char *text = arena_alloc(writer->arena, length + 1), *end = text;
 
     for (const char *const *part = parts; *part; part++)
-        end = g_stpcpy(end, *part);
+        end = stpcpy(end, *part);
     return text;
 }
 
