@@ -339,12 +339,30 @@ static const char *reduction_operator(const Recurrence *reduction)
     return operators[recurrence_sole_operation(reduction)];
 }
 
+/* No value exceeds a NaN, but OpenMP's reduction may drop one that it starts from. Returns the
+ * statement that puts it back, or NULL if there is no need. */
+static const char *keep_nan(const Frame *frame, const Recurrence *reduction)
+{
+    const Symbol *scalar = reduction->carried[0]->symbol;
+    ValueKind operation = recurrence_sole_operation(reduction);
+
+    if (scalar->type.base != TYPE_REAL || (operation != VALUE_MAX && operation != VALUE_MIN))
+        return NULL;
+
+    const char *name = c_variable(frame->writer, scalar);
+    const char *before = c_fresh_name(frame->writer, "before");
+
+    c_line(frame->writer, "const %s %s = %s;", c_type(scalar->type), before, name);
+    return arena_printf(frame->arena, "%s = isnan(%s) ? %s : %s;", name, before, before, name);
+}
+
 static void write_portable(const Frame *frame)
 {
     CWriter *writer = frame->writer;
     const VectorLoop *vector = frame->vector;
     const char *first = c_fresh_name(writer, "start");
     GString *clauses = arena_string(frame->arena);
+    GPtrArray *repairs = arena_list(frame->arena);
 
     for (guint i = 0; i < vector->trip->privates->len; i++) {
         const Symbol *scalar = vector->trip->privates->pdata[i];
@@ -353,7 +371,10 @@ static void write_portable(const Frame *frame)
     }
     for (guint i = 0; i < vector->recurrences->len; i++) {
         const Recurrence *reduction = vector->recurrences->pdata[i];
+        const char *repair = keep_nan(frame, reduction);
 
+        if (repair)
+            g_ptr_array_add(repairs, (char *)repair);
         g_string_append_printf(clauses, " reduction(%s : %s)", reduction_operator(reduction),
                                c_variable(writer, reduction->carried[0]->symbol));
     }
@@ -366,6 +387,8 @@ static void write_portable(const Frame *frame)
            heading(frame, frame->last, 1) + strlen("for ("));
     c_block(writer, frame->loop->body);
     c_close(writer);
+    for (guint i = 0; i < repairs->len; i++)
+        c_line(writer, "%s", (const char *)repairs->pdata[i]);
 }
 
 static bool is_simple(const Expr *bound, const Trip *trip)
