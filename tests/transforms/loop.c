@@ -1,4 +1,4 @@
-/* The transforms of a single loop, through doall apply: what each makes of a loop, that gfortran
+/* The named transforms, through doall apply: what each makes of a loop, that gfortran
  * gets the same results from that, and the near misses that each declines. */
 #include "tests/transforms/cases.h"
 
@@ -8,6 +8,10 @@ typedef struct {
     const char *transforms, *statements;
     const char *expected; /* a part of the result, or of the refusal */
 } Row;
+
+#define NEST(range, body) "DO I1 = 1, MIN(N, 30)\nDO I2 = " range "\n" body "\nEND DO\nEND DO"
+#define PAIR(first, second) \
+    "DO I1 = 1, N\n" first "\nEND DO\nDO I2 = 1, N\n" second "\nEND DO"
 
 static const Row accepted[] = {
     {"reorder", LOOP("2, N", "A(I) = B(I-1)\nB(I) = 2*C(I)"), "2.0*C(I)\n    A(I) = B(I-1)"},
@@ -102,6 +106,13 @@ static const Row accepted[] = {
     {"complex-parts", LOOP("1, N", "W = W*(0.5, 0.25) + CONJG(Z(I))\nZ(I) = W/Z(I+1) - S*W**2"),
      "W_IM = "},
     {"complex-parts", LOOP("1, N", "IF (Z(I) /= W) A(I) = ABS(-Z(I)) + AIMAG(W*Z(I))"), "HYPOT"},
+    {"interchange", NEST("1, 9", "G(I1,I2) = G(I1-1,I2-1) + A(I1)"), "DO I2 = 1, 9\n    DO I1"},
+    {"interchange", NEST("I1 + 2, 20", "G(I1,I2) = G(I1,I2-1) + 1"), "I2 - 2)"},
+    {"interchange", NEST("31 - I1, 2, -1", "G(I1,I2) = G(I1-1,I2+1) + 1"), "DO I2 = 30, 2, -1"},
+    {"skew interchange", NEST("1, 9", "G(I1,I2) = G(I1-1,I2+1) + G(I1,I2-1)"), "DO I2 = 2,"},
+    {"tile=4", NEST("I1, 33", "G(I1,I2) = G(I1-1,I2) - G(I1,I2-1)"), "MAX(I2I2, I1)"},
+    {"jam=3", NEST("1, 9", "V = G(I1,I2)\nA(I2) = A(I2)/2 + V"), "V3 = G(I1+2,I2)"},
+    {"fuse", PAIR("A(I1) = B(I1)", "C(I2) = A(I2-1)"), "C(I1) = A(I1-1)"},
 };
 
 static const Row declined[] = {
@@ -148,6 +159,15 @@ static const Row declined[] = {
                                        "SUBROUTINE FAR(V)\nREAL V(2)\nV(2) = 0",
      "another shape"},
     {"complex-parts", LOOP("1, N", "Z(I) = SQRT(Z(I))"), "SQRT(Z(I)) cannot be done"},
+    {"interchange", NEST("1, 9", "G(I1,I2) = G(I1-1,I2+1)"), "would reverse the true"},
+    {"interchange", NEST("1, 2*I1", "A(I2) = 0"), "cannot be written outside"},
+    {"interchange", NEST("1, 9", "G(I1,I2) = T\nT = A(I2)"), "T carries a value"},
+    {"skew", LOOP("1, N", "A(I) = 0"), "not a single DO loop"},
+    {"tile", NEST("1, 9", "G(I1,I2) = G(I1-1,I2+1)"), "would reverse the true"},
+    {"jam", NEST("1, 9", "G(I1,I2) = G(I1-1,I2+1)"), "jamming would reverse"},
+    {"jam", NEST("1, I1", "G(I1,I2) = 0"), "differ from trip to trip"},
+    {"fuse", PAIR("A(I1) = B(I1)", "C(I2) = A(I2+1)"), "the other way round"},
+    {"fuse", PAIR("T = T + B(I1)", "C(I2) = T"), "T carries a value"},
 };
 
 static Outcome apply_row(const Test *test, const Row *row, const char *source)

@@ -3,6 +3,7 @@
 
 #include "analysis/reach.h"
 #include "frontend/build.h"
+#include "transforms/loops.h"
 
 static bool widen(Ranges *ranges, Arena *arena, const Access *access, Dimension *box)
 {
@@ -29,6 +30,18 @@ static bool widen(Ranges *ranges, Arena *arena, const Access *access, Dimension 
     return true;
 }
 
+/* An arm of MERGE, or the right side of .AND.: a pass over its subscripts might read too far. */
+static bool may_be_skipped(Arena *arena, const Access *access)
+{
+    Stmt own = *access->stmt;
+
+    if (!access->certain || !access->expr || own.kind == STMT_DO)
+        return false;
+    if (own.kind == STMT_IF)
+        own.branch.then = NO_STATEMENTS;
+    return !block_always_accesses(arena, block_of(arena, &own), access->expr);
+}
+
 const Dimension *array_box(Ranges *ranges, const Control *control, const Symbol *array)
 {
     Dimension *box = NEW_ARRAY(control->arena, Dimension, array->rank);
@@ -37,7 +50,8 @@ const Dimension *array_box(Ranges *ranges, const Control *control, const Symbol 
         const Access *access = &g_array_index(control->accesses, Access, i);
 
         if (access->variable == array && access->stmt->kind != STMT_IO &&
-            !widen(ranges, control->arena, access, box))
+            !widen(may_be_skipped(control->arena, access) ? ranges_new(control, NULL) : ranges,
+                   control->arena, access, box))
             return NULL;
     }
     return box;

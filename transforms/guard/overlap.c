@@ -237,6 +237,14 @@ static const Expr *pair_test(const Survey *survey, const Reach *a, const Reach *
     return rows ? expr_binary(arena, OP_OR, apart, rows) : apart;
 }
 
+/* An INTEGER scalar is taken to be no part of a REAL array, nor a REAL one of an INTEGER array. */
+static bool may_be_aliases(const Symbol *a, const Symbol *b)
+{
+    return (a->dummy || b->dummy) &&
+           ((a->rank > 0 && b->rank > 0) ||
+            (a->type.base == TYPE_INTEGER) == (b->type.base == TYPE_INTEGER));
+}
+
 Overlap overlap_tests(const Region *region)
 {
     Arena *arena = region->arena;
@@ -249,8 +257,7 @@ Overlap overlap_tests(const Region *region)
         for (guint k = 0; k < reaches->len; k++) {
             Reach *a = &g_array_index(reaches, Reach, i), *b = &g_array_index(reaches, Reach, k);
 
-            if (!a->written || (b->written && k <= i) ||
-                !(a->variable->dummy || b->variable->dummy))
+            if (!a->written || (b->written && k <= i) || !may_be_aliases(a->variable, b->variable))
                 continue;
             if (!(overlap.verdict = measure(&survey, a)).allowed ||
                 !(overlap.verdict = measure(&survey, b)).allowed)

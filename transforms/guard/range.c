@@ -326,6 +326,19 @@ static const Expr *of_remainder(Ranges *ranges, const Scope *scope, const Expr *
     return !least ? negative : expr_is_integer(least, 0) ? least : expr_max(arena, least, negative);
 }
 
+/* Only one arm of a MERGE is evaluated, so no pass may read either on its own. */
+static const Expr *of_choice(const Ranges *ranges, const Scope *scope, const Expr *call, End end)
+{
+    Ranges formulas = *ranges;
+
+    formulas.unit = NULL;
+
+    const Expr *chosen = bound(&formulas, scope, call->operands[0], end);
+
+    return range_outermost(ranges->arena, chosen, bound(&formulas, scope, call->operands[1], end),
+                           end);
+}
+
 static const Expr *of_intrinsic(Ranges *ranges, const Scope *scope, const Expr *call, End end)
 {
     int64_t mask = 0;
@@ -338,8 +351,7 @@ static const Expr *of_intrinsic(Ranges *ranges, const Scope *scope, const Expr *
     case INTRINSIC_MODULO:
         return of_remainder(ranges, scope, call, end);
     case INTRINSIC_MERGE:
-        return range_outermost(ranges->arena, bound(ranges, scope, call->operands[0], end),
-                               bound(ranges, scope, call->operands[1], end), end);
+        return of_choice(ranges, scope, call, end);
     case INTRINSIC_IAND:
         if (!expr_integer_value(call->operands[1], &mask) || mask < 0)
             return NULL;
@@ -446,7 +458,7 @@ static const Expr *bound(Ranges *ranges, const Scope *scope, const Expr *expr, E
     if (++ranges->steps > MOST_STEPS)
         return NULL;
     if (is_fixed(ranges, expr))
-        return expr;
+        return affine_simplify(arena, expr);
     if (control_can_replay(ranges->control, scope, expr) && is_safe(ranges, expr)) {
         const Scope *at = scope;
 

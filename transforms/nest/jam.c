@@ -186,9 +186,13 @@ static Block later_trip(Region *region, const Stmt *loop, int64_t offset)
     for (guint i = 0; i < written->len; i++) {
         const Symbol *scalar = written->pdata[i];
 
-        if (scalar->rank == 0 && !block_sets(arena, body, scalar, STMT_DO))
-            body = block_renamed(arena, body, scalar,
-                                 unit_temporary(arena, region->unit, scalar->name, scalar->type));
+        if (scalar->rank > 0 || block_sets(arena, body, scalar, STMT_DO))
+            continue;
+
+        Symbol *own = unit_temporary(arena, region->unit, scalar->name, scalar->type);
+
+        own->value = expr_name(arena, scalar);
+        body = block_renamed(arena, body, scalar, own);
     }
     block_walk(body, drop_comments, NULL);
     return body;

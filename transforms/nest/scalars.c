@@ -218,3 +218,17 @@ void scalar_expand_in_tile(Region *region, Stmt *tile, const Symbol *scalar, int
         block_substitute(arena, last->loop.body, scalar, expr_element(arena, array, places)),
         "expand");
 }
+
+void array_expand_in_strip(Region *region, Stmt *strips, const Symbol *array, int size)
+{
+    Arena *arena = region->arena;
+    const Stmt *loop = loop_child(strips);
+    const Symbol *expanded = region_stack(
+        region, array, "_STRIP",
+        (Dimension){expr_integer(arena, INTEGER_TYPE, 1), expr_integer(arena, INTEGER_TYPE, size)});
+
+    replace_run(region, loop->loop.body,
+                block_in_layer(arena, loop->loop.body, array, expanded,
+                               place_in_strip(arena, loop, strips)),
+                "expand");
+}

@@ -148,9 +148,25 @@ Symbol *region_array(Region *region, const char *stem, Type type, int rank, cons
     return array;
 }
 
+Symbol *region_stack(Region *region, const Symbol *model, const char *suffix, Dimension layers)
+{
+    Arena *arena = region->arena;
+    Symbol *stack = unit_temporary(arena, region->unit,
+                                   arena_printf(arena, "%s%s", model->name, suffix), model->type);
+    Dimension *dimensions = NEW_ARRAY(arena, Dimension, model->rank + 1);
+
+    for (int d = 0; d < model->rank; d++)
+        dimensions[d] = model->dimensions[d];
+    dimensions[model->rank] = layers;
+    stack->rank = model->rank + 1;
+    stack->dimensions = dimensions;
+    return stack;
+}
+
 typedef struct {
     Arena *arena;
     const Symbol *variable, *stand_in;
+    const Expr *layer; /* a last subscript for the stand-in; or NULL */
 } Renaming;
 
 static const Expr *rename_reference(const Expr *expr, void *data)
@@ -165,6 +181,9 @@ static const Expr *rename_reference(const Expr *expr, void *data)
                                expr_rewrite_operands(renaming->arena, expr, rename_reference, data),
                                sizeof *expr);
 
+    if (renaming->layer)
+        return expr_element(renaming->arena, renaming->stand_in,
+                            (const Expr *[]){renamed->operands[0], renaming->layer});
     renamed->symbol = renaming->stand_in;
     return renamed;
 }
@@ -178,9 +197,15 @@ static bool rename_counter(Stmt *stmt, void *data)
     return true;
 }
 
+Block block_in_layer(Arena *arena, Block block, const Symbol *array, const Symbol *stack,
+                     const Expr *layer)
+{
+    return block_copy(arena, block, rename_reference, &(Renaming){arena, array, stack, layer});
+}
+
 Block block_renamed(Arena *arena, Block block, const Symbol *variable, const Symbol *stand_in)
 {
-    Renaming renaming = {arena, variable, stand_in};
+    Renaming renaming = {arena, variable, stand_in, NULL};
     Block copy = block_copy(arena, block, rename_reference, &renaming);
 
     block_walk(copy, rename_counter, &renaming);

@@ -97,19 +97,10 @@ static Stmt *over_parts(const Sharing *sharing, Stmt *stmt)
 
 /* ---- What passes from the parts to the whole ---- */
 
-/* An array like `model` with one more dimension, for the part. */
 static const Symbol *partial_results(const Sharing *sharing, const Symbol *model)
 {
-    Arena *arena = sharing->arena;
-    Symbol *array = (Symbol *)new_scalar(sharing, model, "_PARTS")->symbol;
-    Dimension *dimensions = NEW_ARRAY(arena, Dimension, model->rank + 1);
-
-    for (int d = 0; d < model->rank; d++)
-        dimensions[d] = model->dimensions[d];
-    dimensions[model->rank] = (Dimension){number(sharing, 0), number(sharing, FIXED_PARTS - 1)};
-    array->rank = model->rank + 1;
-    array->dimensions = dimensions;
-    return array;
+    return region_stack(sharing->region, model, "_PARTS",
+                        (Dimension){number(sharing, 0), number(sharing, FIXED_PARTS - 1)});
 }
 
 static void reduce_scalar(Sharing *sharing, Reduction reduction)
@@ -128,30 +119,16 @@ static void reduce_scalar(Sharing *sharing, Reduction reduction)
               over_parts(sharing, reduction_combine(arena, reduction, total, own)));
 }
 
-typedef struct {
-    const Sharing *sharing;
-    const Symbol *array, *partials;
-} Redirection;
-
-static const Expr *redirect(const Expr *expr, void *data)
-{
-    const Redirection *redirection = data;
-
-    if (expr->kind != EXPR_ELEMENT || expr->symbol != redirection->array)
-        return NULL;
-    return expr_element(redirection->sharing->arena, redirection->partials,
-                        (const Expr *[]){expr->operands[0], redirection->sharing->part});
-}
-
 /* One thread has a single part, the first, for its partial results. */
-static Stmt *reduce_array(Sharing *sharing, Reduction reduction, const Stmt *nest)
+static Stmt *reduce_array(Sharing *sharing, Reduction reduction, Stmt *nest)
 {
     Arena *arena = sharing->arena;
     const Symbol *array = reduction.variable;
-    Redirection redirection = {sharing, array, partial_results(sharing, array)};
+    const Symbol *partials = partial_results(sharing, array);
     const Expr *index =
         expr_name(arena, unit_temporary(arena, sharing->region->unit, "ELEMENT", INTEGER_TYPE));
-    const Expr *total = expr_element(arena, array, &index), *own = redirect(total, &redirection);
+    const Expr *total = expr_element(arena, array, &index);
+    const Expr *own = expr_element(arena, partials, (const Expr *[]){index, sharing->part});
     Stmt *steps[] = {stmt_assign(arena, NULL, own, reduction_start(arena, reduction, total)),
                      reduction_combine(arena, reduction, total, own)};
 
@@ -164,7 +141,7 @@ static Stmt *reduce_array(Sharing *sharing, Reduction reduction, const Stmt *nes
         assign(sharing, &sharing->serial_before, sharing->part, number(sharing, 0));
     block_add(arena, &sharing->serial_before, stmt_copy(arena, steps[0], NULL, NULL));
     block_add(arena, &sharing->serial_after, stmt_copy(arena, steps[1], NULL, NULL));
-    return stmt_copy(arena, nest, redirect, &redirection);
+    return block_in_layer(arena, block_of(arena, nest), array, partials, sharing->part).items[0];
 }
 
 static const Expr *holds_last_trip(const Sharing *sharing)
@@ -293,8 +270,7 @@ Sharing *share_begin(Region *region, Stmt *nest, Stmt *cut)
     const Expr *unknowns[] = {sharing->from, sharing->to, sharing->part};
 
     for (size_t i = 0; i < G_N_ELEMENTS(unknowns); i++)
-        block_add(arena, &block,
-                  sharing->setting[i] = stmt_unknown(arena, unknowns[i]));
+        block_add(arena, &block, sharing->setting[i] = stmt_unknown(arena, unknowns[i]));
     block_add(arena, &block, nest);
     block_append(arena, &block, sharing->serial_after);
     region_replace(region, placed, block, NULL);

@@ -68,6 +68,9 @@ void scalars_store_early(Region *region, Stmt *loop);
 /* Gives each trip of `tile`, from tile_apply, its own element for the scalar. */
 void scalar_expand_in_tile(Region *region, Stmt *tile, const Symbol *scalar, int size);
 
+/* The same for a work array of one dimension, in a strip from strip_apply: it gets a second. */
+void array_expand_in_strip(Region *region, Stmt *strips, const Symbol *array, int size);
+
 /* ---- block.c ---- */
 
 /* Blocks the triangular nest from `outer` down to `inner`, so that most of its work falls in a

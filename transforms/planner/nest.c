@@ -37,8 +37,7 @@ bool plan_innermost(Setting setting, Stmt *loop)
     return true;
 }
 
-/* An outer loop that nothing was made of says what keeps it off threads. */
-static void explain_outer(Setting setting, const Stmt *loop)
+Verdict why_serial(Setting setting, const Stmt *loop)
 {
     const Planner *planner = setting.planner;
     Arena *arena = planner->region->arena;
@@ -53,7 +52,7 @@ static void explain_outer(Setting setting, const Stmt *loop)
     else if (verdict.allowed)
         verdict = decline(arena, loop->span,
                           "its trips are independent, but too few or too short for threads");
-    planner_explain(planner, loop, verdict);
+    return verdict;
 }
 
 /* Whether an innermost loop is about as long as a loop around it, or shorter: it is one side of a
@@ -69,11 +68,23 @@ static bool is_side_of_square(const Region *region, const Stmt *loop)
     return false;
 }
 
+/* A fragment is studied as it was written, so one that is a vector loop already is left that way.
+ */
+static bool keeps_its_order(const Planner *planner, const Stmt *loop)
+{
+    if (!planner->region->unit->fragment)
+        return false;
+
+    GPtrArray *path = heaviest_path(planner->region, loop);
+    VectorChoice choice = vector_check(planner, path->pdata[path->len - 1], (VectorWish){0});
+
+    return path->len == 2 && choice.verdict.allowed && !choice.scan;
+}
+
 static void plan_loop(Setting setting, Stmt *loop)
 {
-    static Strategy *const strategies[] = {try_threads, try_time_tiles, try_register_tiles,
-                                           try_fusion,  try_reordering, try_outer_vectors,
-                                           try_jam};
+    static Strategy *const strategies[] = {try_time_tiles, try_register_tiles, try_fusion,
+                                           try_reordering, try_outer_vectors,  try_jam};
 
     if (!block_has(loop->loop.body, STMT_DO)) {
         setting.threads &= !is_side_of_square(setting.planner->region, loop);
@@ -81,10 +92,15 @@ static void plan_loop(Setting setting, Stmt *loop)
             setting.gain->missed = true;
         return;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(strategies); i++)
+    if (try_threads(setting, loop))
+        return;
+
+    size_t count = keeps_its_order(setting.planner, loop) ? 0 : G_N_ELEMENTS(strategies);
+
+    for (size_t i = 0; i < count; i++)
         if (strategies[i](setting, loop))
             return;
-    explain_outer(setting, loop);
+    planner_explain(setting.planner, loop, why_serial(setting, loop));
     plan_loops(setting, loop->loop.body);
 }
 

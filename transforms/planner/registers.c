@@ -1,6 +1,8 @@
 /* Choosing how a nest uses registers: tiles, jammed trips, or vectors across an outer loop. */
 #include "transforms/planner/strategy.h"
 
+#include "analysis/liveness.h"
+#include "analysis/private.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/loop/transforms.h"
@@ -11,7 +13,9 @@
 enum {
     TRIANGLE_STRIP = 24,
     LEAST_TRIPS = 4, /* of a loop with constant bounds */
-    SUM_TILE = 192,
+    SUM_TILE = 180,  /* trips of two loops, whose sums fit on the stack */
+    WORK_STRIP = 96,
+    MOST_WORK_VECTOR = 1024,
     MOST_JAMMED = 48,      /* references, after jamming */
     COMPLEX_WEIGHT = 7,    /* its arithmetic, not its load, is what takes the time */
     MOST_JAMMED_SIZE = 16, /* statements, before it */
@@ -101,6 +105,30 @@ static Stmt *expand_sum(Region *region, Stmt *outer, const GPtrArray *path)
     return outer;
 }
 
+/* A work vector that each trip of `outer` fills for `inner` becomes a matrix for a strip of trips.
+ */
+static Stmt *expand_work_vector(Region *region, Stmt *outer, const Stmt *inner)
+{
+    GPtrArray *elements = block_elements(region->arena, inner->loop.body);
+    GPtrArray *written = variables_written(region->arena, outer->loop.body);
+
+    for (guint i = 0; i < elements->len; i++) {
+        const Symbol *array = ((const Access *)elements->pdata[i])->variable;
+        int64_t length = array->rank == 1 && !array->dummy ? symbol_elements(array) : 0;
+
+        if (length < 2 || length > MOST_WORK_VECTOR || !list_has(written, array) ||
+            loop_child(outer) || !tile_check(region, outer, WORK_STRIP).allowed ||
+            array_privacy(region, outer, array) == PRIVACY_NONE || live_after(region, outer, array))
+            continue;
+
+        Stmt *strips = strip_apply(region, outer, WORK_STRIP);
+
+        array_expand_in_strip(region, strips, array, WORK_STRIP);
+        return loop_child(strips);
+    }
+    return outer;
+}
+
 /* Brings the heaviest three loops of the nest into a perfect nest that is a product. */
 static bool expose_product(Setting *setting, Stmt *outer)
 {
@@ -108,6 +136,7 @@ static bool expose_product(Setting *setting, Stmt *outer)
 
     scalars_forward(region, outer);
     scalars_store_early(region, outer);
+    outer = expand_work_vector(region, outer, last_of(heaviest_path(region, outer)));
 
     GPtrArray *path = heaviest_path(region, outer);
 
@@ -274,6 +303,7 @@ bool try_jam(Setting setting, Stmt *loop)
         return false;
 
     Checkpoint *checkpoint = region_checkpoint(region);
+    Verdict serial = why_serial(setting, loop);
     Stmt *enclosure = region_enclose(region, loop);
     Stmt *jammed = jam_apply(region, loop, factor);
 
@@ -281,6 +311,7 @@ bool try_jam(Setting setting, Stmt *loop)
         region_roll_back(region, checkpoint);
         return false;
     }
+    planner_explain(setting.planner, loop, serial);
     setting.jammed = setting.reordered = true;
     setting.threads = false;
     plan_enclosed(setting, enclosure);

@@ -31,6 +31,9 @@ void plan_enclosed(Setting setting, Stmt *enclosure);
 /* Vectorizes an innermost loop, with its cures, if that pays. */
 bool plan_innermost(Setting setting, Stmt *loop);
 
+/* What keeps an outer loop off threads. */
+Verdict why_serial(Setting setting, const Stmt *loop);
+
 /* The lanes of a vector of what the loop computes; 1 without vectors. */
 int vector_lanes(const Planner *planner, const Stmt *loop);
 

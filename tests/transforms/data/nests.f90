@@ -238,10 +238,26 @@ subroutine pencils(ld, n, m, a, b, c, x, y)
   end do
 end
 
+subroutine applied(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), w(400), s
+  do j = 1, m ! plan: threads expand pack
+    do i = 1, n
+      w(i) = x(i)*a(i,j)
+    end do
+    do i = 1, n
+      s = 0
+      do l = 1, n
+        s = s + b(l,i)*w(l)
+      end do
+      c(i,j) = s
+    end do
+  end do
+end
+
 ! The work array is an argument, so its last values are the caller's to read.
 subroutine workspace(ld, n, m, a, b, c, x, y)
   double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
-  do j = 1, m
+  do j = 1, m ! plan: threads peel privatize
     do i = 1, n
       y(i) = x(i)*a(i,j)
     end do
@@ -310,7 +326,7 @@ end
 program nests
   external columns, textbook, dots, guarded, factor, backward, shortest, rowsums, slanted, triangle
   external transposed, pairs, mask, jacobi, seidel, totals, pencils, workspace, fused, linear
-  external overlaps
+  external overlaps, applied
   call try('columns', columns)
   call try('textbook', textbook)
   call try('dots', dots)
@@ -328,6 +344,7 @@ program nests
   call try('seidel', seidel)
   call try('totals', totals)
   call try('pencils', pencils)
+  call try('applied', applied)
   call try('workspace', workspace)
   call try('fused', fused)
   call try('linear', linear)
