@@ -10,8 +10,7 @@ typedef struct {
 } Row;
 
 #define NEST(range, body) "DO I1 = 1, MIN(N, 30)\nDO I2 = " range "\n" body "\nEND DO\nEND DO"
-#define PAIR(first, second) \
-    "DO I1 = 1, N\n" first "\nEND DO\nDO I2 = 1, N\n" second "\nEND DO"
+#define PAIR(first, second) "DO I1 = 1, N\n" first "\nEND DO\nDO I2 = 1, N\n" second "\nEND DO"
 
 static const Row accepted[] = {
     {"reorder", LOOP("2, N", "A(I) = B(I-1)\nB(I) = 2*C(I)"), "2.0*C(I)\n    A(I) = B(I-1)"},
@@ -107,7 +106,7 @@ static const Row accepted[] = {
      "W_IM = "},
     {"complex-parts", LOOP("1, N", "IF (Z(I) /= W) A(I) = ABS(-Z(I)) + AIMAG(W*Z(I))"), "HYPOT"},
     {"interchange", NEST("1, 9", "G(I1,I2) = G(I1-1,I2-1) + A(I1)"), "DO I2 = 1, 9\n    DO I1"},
-    {"interchange", NEST("I1 + 2, 20", "G(I1,I2) = G(I1,I2-1) + 1"), "I2 - 2)"},
+    {"interchange", NEST("I1 + 2, 20", "G(I1,I2) = G(I1,I2-1) + 1"), "MIN(I2 - 2, N)"},
     {"interchange", NEST("31 - I1, 2, -1", "G(I1,I2) = G(I1-1,I2+1) + 1"), "DO I2 = 30, 2, -1"},
     {"skew interchange", NEST("1, 9", "G(I1,I2) = G(I1-1,I2+1) + G(I1,I2-1)"), "DO I2 = 2,"},
     {"tile=4", NEST("I1, 33", "G(I1,I2) = G(I1-1,I2) - G(I1,I2-1)"), "MAX(I2I2, I1)"},

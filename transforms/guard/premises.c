@@ -187,6 +187,16 @@ static bool turn_switches_off(Region *region, const Stmt *nest)
     return true;
 }
 
+/* A size that the program chooses is not likely to stay under a constant: that would take a border,
+ * as in A(I,1) = 0, for the filling of a work array. */
+static void assume_within(const Guesser *guesser, const Expr *less, const Expr *more)
+{
+    int64_t value = 0;
+
+    if (less && more && !expr_integer_value(more, &value))
+        assume_at_most(guesser, less, more);
+}
+
 /* Tests that every read lies within the range of the first write. */
 static void confine_reads(const Guesser *guesser, const Symbol *array)
 {
@@ -203,10 +213,10 @@ static void confine_reads(const Guesser *guesser, const Symbol *array)
         for (int d = 0; !access->write && is_element_of(access, array) && d < array->rank; d++) {
             const Expr *read = access->expr->operands[d], *written = fill->expr->operands[d];
 
-            assume_at_most(guesser, range_end(guesser->ranges, fill->stmt, written, END_LOW),
-                           range_end(guesser->ranges, access->stmt, read, END_LOW));
-            assume_at_most(guesser, range_end(guesser->ranges, access->stmt, read, END_HIGH),
-                           range_end(guesser->ranges, fill->stmt, written, END_HIGH));
+            assume_within(guesser, range_end(guesser->ranges, fill->stmt, written, END_LOW),
+                          range_end(guesser->ranges, access->stmt, read, END_LOW));
+            assume_within(guesser, range_end(guesser->ranges, access->stmt, read, END_HIGH),
+                          range_end(guesser->ranges, fill->stmt, written, END_HIGH));
         }
     }
 }

@@ -18,7 +18,7 @@
 #include "transforms/guard/range.h"
 #include "transforms/nest/transforms.h"
 
-enum { MOST_COLUMNS = 6, LEAST_COLUMNS = 3 };
+enum { MOST_COLUMNS = 6, LEAST_COLUMNS = 3, LEAST_RAGGED_COLUMNS = 36 };
 
 /* A part of an update that is the same in every column, or in every row. */
 typedef struct {
@@ -502,6 +502,17 @@ static Stmt *over_slabs(Packing *packing)
                          depth->loop.last, step * packing->slab, body);
 }
 
+/* Fewer do not repay the packing; nor, in a triangle, the edges, if plain loops can stream. */
+static int least_columns(Arena *arena, const Product *product)
+{
+    const Stmt *updates = loop_with_body(arena, product->rows, product->updates);
+
+    return bounds_mention(product->rows, product->columns->loop.variable) &&
+                   far_references(arena, updates, product->rows->loop.variable) == 0
+               ? LEAST_RAGGED_COLUMNS
+               : LEAST_COLUMNS;
+}
+
 ProductLoops product_apply(Region *region, const Product *product, const Target *target)
 {
     Arena *arena = region->arena;
@@ -522,7 +533,7 @@ ProductLoops product_apply(Region *region, const Product *product, const Target 
     packing.tile_start = new_integer(&packing, rows, "_TILE");
 
     const Expr *wide = integer_binary(arena, OP_GE, loop_trips(arena, &columns->loop),
-                                      number(&packing, LEAST_COLUMNS));
+                                      number(&packing, least_columns(arena, product)));
     Block tiled = block_of(arena, over_slabs(&packing)), narrow = NO_STATEMENTS;
 
     if (wide->kind != EXPR_LOGICAL)

@@ -16,9 +16,9 @@ enum {
     SUM_TILE = 180,  /* trips of two loops, whose sums fit on the stack */
     WORK_STRIP = 96,
     MOST_WORK_VECTOR = 1024,
-    MOST_JAMMED = 48,      /* references, after jamming */
-    COMPLEX_WEIGHT = 7,    /* its arithmetic, not its load, is what takes the time */
-    MOST_JAMMED_SIZE = 16, /* statements, before it */
+    MOST_JAMMED = 56,      /* references, after jamming */
+    COMPLEX_WEIGHT = 8,    /* its arithmetic, not its load, is what takes the time */
+    MOST_JAMMED_SIZE = 30, /* statements, before it */
 };
 
 static Stmt *last_of(const GPtrArray *path)
@@ -241,8 +241,9 @@ bool try_outer_vectors(Setting setting, Stmt *loop)
 
 /* ---- Unroll and jam ---- */
 
-/* Whether neighbouring trips of `loop` stream the same elements through the innermost loop. */
-static bool has_reuse(Arena *arena, const Stmt *loop, const Stmt *inner)
+/* Whether a trip of `loop` streams through the innermost loop an element that the next one does:
+ * under the same name if `unmoved`, as X(I) in A(I,J)*X(I), else under any, as in a stencil. */
+static bool has_reuse(Arena *arena, const Stmt *loop, const Stmt *inner, bool unmoved)
 {
     const Symbol *variable = loop->loop.variable;
     GPtrArray *elements = block_elements(arena, inner->loop.body);
@@ -253,28 +254,39 @@ static bool has_reuse(Arena *arena, const Stmt *loop, const Stmt *inner)
         const Expr *moved = expr_substitute(arena, element, variable, next);
 
         for (guint k = 0; expr_mentions(element, inner->loop.variable) && k < elements->len; k++)
-            if (same_element(arena, moved, ((const Access *)elements->pdata[k])->expr))
+            if ((k == i || !unmoved) &&
+                same_element(arena, moved, ((const Access *)elements->pdata[k])->expr))
                 return true;
     }
     return false;
 }
 
+static int streams_of(Arena *arena, const Stmt *inner)
+{
+    GPtrArray *elements = block_elements(arena, inner->loop.body);
+    int streams = 0;
+
+    for (guint i = 0; i < elements->len; i++) {
+        const Expr *element = ((const Access *)elements->pdata[i])->expr;
+
+        if (expr_mentions(element, inner->loop.variable))
+            streams += element->type.base == TYPE_COMPLEX ? COMPLEX_WEIGHT : 1;
+    }
+    return streams;
+}
+
 static int jam_factor(const Region *region, const Stmt *loop, const Stmt *inner)
 {
     Arena *arena = region->arena;
-    GPtrArray *elements = block_elements(arena, inner->loop.body);
-    int references = 0;
+    int streams = streams_of(arena, inner);
 
-    for (guint i = 0; i < elements->len; i++)
-        references += ((const Access *)elements->pdata[i])->variable->type.base == TYPE_COMPLEX
-                          ? COMPLEX_WEIGHT
-                          : 1;
-    int factor = 4 * references <= MOST_JAMMED ? 4 : 2;
-
-    if (factor * references > MOST_JAMMED || block_size(loop->loop.body) > MOST_JAMMED_SIZE ||
+    if (2 * streams > MOST_JAMMED || block_size(loop->loop.body) > MOST_JAMMED_SIZE ||
         loop_has_fewer_trips(arena, loop, LEAST_TRIPS) || loop_step(loop) == 0 ||
-        !has_reuse(arena, loop, inner))
+        !has_reuse(arena, loop, inner, false))
         return 0;
+
+    int factor = 4 * streams <= MOST_JAMMED / 2 && has_reuse(arena, loop, inner, true) ? 4 : 2;
+
     return jam_check(region, loop, factor).allowed ? factor : 0;
 }
 

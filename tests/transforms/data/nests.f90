@@ -116,7 +116,7 @@ end
 ! Interchange would reverse the dependence.
 subroutine slanted(ld, n, m, a, b, c, x, y)
   double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
-  do i = 2, n ! plan: -interchange -threads
+  do i = 2, n ! plan: -interchange
     do j = 1, m - 1
       a(i,j) = 0.5d0*a(i-1,j+1) + b(i,j)
     end do
@@ -153,7 +153,6 @@ subroutine pairs(ld, n, m, a, b, c, x, y)
     end do
     y(i) = f
   end do
-  if (n > 0) x(1) = f
 end
 
 subroutine mask(ld, n, m, a, b, c, x, y)
@@ -227,15 +226,18 @@ subroutine totals(ld, n, m, a, b, c, x, y)
 end
 
 subroutine pencils(ld, n, m, a, b, c, x, y)
-  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), w(400)
-  do j = 1, m ! plan: threads
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), w(400), t
+  t = 0
+  do j = 1, m ! plan: threads privatize
+    t = y(j)
     do i = 1, n
       w(i) = x(i)*a(i,j)
     end do
     do i = 1, n
-      c(i,j) = w(n+1-i) - w(i)*b(i,j)
+      c(i,j) = w(n+1-i) - t*b(i,j)
     end do
   end do
+  x(1) = t
 end
 
 subroutine applied(ld, n, m, a, b, c, x, y)
