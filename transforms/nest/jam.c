@@ -137,8 +137,9 @@ Verdict jam_check(const Region *region, const Stmt *loop, int factor)
     return verdict;
 }
 
-/* `copies` have one shape; their shared statements are those of the first. */
-static Block interleave(Arena *arena, const Block *copies, int factor)
+/* `copies` have one shape; their shared statements are those of the first. Independent copies take
+ * turns statement by statement, so that the processor overlaps their chains of operations. */
+static Block interleave(Arena *arena, const Block *copies, int factor, bool independent)
 {
     Block jammed = NO_STATEMENTS;
     int start = 0;
@@ -146,8 +147,9 @@ static Block interleave(Arena *arena, const Block *copies, int factor)
     for (int i = 0; i <= copies[0].count; i++) {
         if (i < copies[0].count && !is_shared(copies[0].items[i]))
             continue;
-        for (int copy = 0; copy < factor; copy++)
-            block_append(arena, &jammed, block_slice(copies[copy], start, i));
+        for (int turn = independent ? 1 : i - start; start < i; start += turn)
+            for (int copy = 0; copy < factor; copy++)
+                block_append(arena, &jammed, block_slice(copies[copy], start, start + turn));
         start = i + 1;
         if (i == copies[0].count)
             break;
@@ -159,7 +161,7 @@ static Block interleave(Arena *arena, const Block *copies, int factor)
 
             for (int copy = 0; copy < factor; copy++)
                 inner[copy] = *stmt_block(copies[copy].items[i], k);
-            *stmt_block(shared, k) = interleave(arena, inner, factor);
+            *stmt_block(shared, k) = interleave(arena, inner, factor, independent);
         }
         if (shared->kind == STMT_DO)
             shared->loop.independent = false;
@@ -198,6 +200,16 @@ static Block later_trip(Region *region, const Stmt *loop, int64_t offset)
     return body;
 }
 
+static bool carries_dependence(const Region *region, const Stmt *loop)
+{
+    const DepGraph *graph = dependences_of(region, loop, DEPS_ARRAYS);
+
+    for (guint i = 0; i < graph->edges->len; i++)
+        if (dep_carried_by(graph->edges->pdata[i], loop))
+            return true;
+    return false;
+}
+
 Stmt *jam_apply(Region *region, Stmt *loop, int factor)
 {
     Arena *arena = region->arena;
@@ -212,9 +224,9 @@ Stmt *jam_apply(Region *region, Stmt *loop, int factor)
     const Expr *trips = expr_max(arena, loop_trips(arena, old), expr_integer(arena, size->type, 0));
     const Expr *done =
         expr_binary(arena, OP_MULTIPLY, expr_binary(arena, OP_DIVIDE, trips, size), size);
-    Stmt *jammed = loop_counting(arena, loop, old->variable, old->first,
-                                 expr_plus(arena, old->last, -(factor - 1) * step), factor * step,
-                                 interleave(arena, copies, factor));
+    Stmt *jammed = loop_counting(
+        arena, loop, old->variable, old->first, expr_plus(arena, old->last, -(factor - 1) * step),
+        factor * step, interleave(arena, copies, factor, !carries_dependence(region, loop)));
     Stmt *rest =
         loop_with_range(arena, loop, loop_value_after(arena, old, done), old->last, old->body);
     Block both = block_of(arena, jammed);

@@ -17,6 +17,7 @@ enum {
     WORK_STRIP = 96,
     MOST_WORK_VECTOR = 1024,
     MOST_JAMMED = 56,      /* references, after jamming */
+    LONG_SUM = 8,          /* terms, whose latency takes four jammed trips to hide */
     COMPLEX_WEIGHT = 8,    /* its arithmetic, not its load, is what takes the time */
     MOST_JAMMED_SIZE = 30, /* statements, before it */
 };
@@ -275,6 +276,25 @@ static int streams_of(Arena *arena, const Stmt *inner)
     return streams;
 }
 
+/* The most statements that update one scalar: each waits for the one before. */
+static int longest_sum(Arena *arena, const Stmt *inner)
+{
+    GPtrArray *written = variables_written(arena, inner->loop.body);
+    Block body = inner->loop.body;
+    int longest = 0;
+
+    for (guint i = 0; i < written->len; i++) {
+        int length = 0;
+
+        for (int k = 0; k < body.count; k++)
+            length += body.items[k]->kind == STMT_ASSIGN &&
+                      body.items[k]->assign.target->kind == EXPR_NAME &&
+                      body.items[k]->assign.target->symbol == written->pdata[i];
+        longest = MAX(longest, length);
+    }
+    return longest;
+}
+
 static int jam_factor(const Region *region, const Stmt *loop, const Stmt *inner)
 {
     Arena *arena = region->arena;
@@ -285,7 +305,8 @@ static int jam_factor(const Region *region, const Stmt *loop, const Stmt *inner)
         !has_reuse(arena, loop, inner, false))
         return 0;
 
-    int factor = 4 * streams <= MOST_JAMMED / 2 && has_reuse(arena, loop, inner, true) ? 4 : 2;
+    bool few = 4 * streams <= MOST_JAMMED / 2 && has_reuse(arena, loop, inner, true);
+    int factor = few || longest_sum(arena, inner) >= LONG_SUM ? 4 : 2;
 
     return jam_check(region, loop, factor).allowed ? factor : 0;
 }

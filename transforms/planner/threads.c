@@ -9,7 +9,8 @@
 #include "transforms/planner/work.h"
 
 enum {
-    FORK_CYCLES = 12000,  /* the work that repays a fork and a join, which take about 4000 */
+    FORK_CYCLES = 12000, /* the work that repays a fork and a join, which take about 4000 */
+    HANDOVER = 3, /* times as much in a strip of a triangle, whose data one thread has just had */
     PIPELINE_FORKS = 12,  /* as many of those as it takes to repay a pipeline */
     LEAST_TRIPS = 4,      /* of a loop with constant bounds */
     LEAST_STREAMED = 256, /* trips to a part of an inner loop: its ends share cache lines */
@@ -86,7 +87,8 @@ static void share(Setting setting, Stmt *nest, Stmt *cut, Balance balance, Work 
     find_grain(&survey, share_part(sharing), false);
     if (within.speedup > 2 * vector_lanes(planner, nest))
         survey.dealing.least = 1; /* register tiles store each element once */
-    survey.dealing.worthwhile = work_reaches(region->arena, work, FORK_CYCLES * within.speedup);
+    survey.dealing.worthwhile = work_reaches(
+        region->arena, work, FORK_CYCLES * within.speedup * (setting.blocked ? HANDOVER : 1));
     if (survey.dealing.worthwhile->kind != EXPR_LOGICAL || survey.dealing.worthwhile->logical) {
         report_threads(
             planner, cut,
