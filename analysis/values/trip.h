@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/region.h"
-#include "analysis/values/value.h"
+#include "analysis/values/reference.h"
 
 typedef struct {
     bool contract;            /* fuse multiply-adds, as expr_contract does */

@@ -212,14 +212,6 @@ const Value *value_convert(ValueGraph *graph, LaneType type, const Value *a)
     return a->type == type ? a : operation(graph, VALUE_CONVERT, type, 1, (const Value *[]){a});
 }
 
-bool reference_keeps_column(const Reference *reference)
-{
-    for (int i = 1; i < reference->array->rank; i++)
-        if (!reference->subscripts[i].slope || !expr_is_integer(reference->subscripts[i].slope, 0))
-            return false;
-    return true;
-}
-
 void value_keep(const Value *value)
 {
     if (!value || value->live)

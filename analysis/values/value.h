@@ -135,9 +135,6 @@ const Value *value_convert(ValueGraph *graph, LaneType type, const Value *a);
 
 bool value_is(const Value *value, double constant); /* for masks, 1 is true */
 
-/* Whether every subscript but the first stays the same from trip to trip. */
-bool reference_keeps_column(const Reference *reference);
-
 /* Marks `value` and all that it is computed from, in this trip and earlier ones. */
 void value_keep(const Value *value);
 

@@ -13,7 +13,6 @@
 #include "backend/simd/loop.h"
 
 #include "backend/simd/guard.h"
-#include "backend/simd/memory.h"
 #include "backend/simd/step.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
@@ -232,7 +231,7 @@ static void write_head(const Frame *frame, const VectorShape *shape)
 {
     CWriter *writer = frame->writer;
     const VectorLoop *vector = frame->vector;
-    const Expr *element = element_at(frame->arena, vector->aligned, 0);
+    const Expr *element = reference_element(frame->arena, vector->aligned, 0);
     const Expr *lower = element->symbol->dimensions[0].lower;
     int lanes = shape_lanes(shape), size = (int)type_size(element->type);
     const char *place = NULL;
@@ -276,7 +275,7 @@ static void write_search(const Frame *frame, const VectorShape *shape, Bound sto
 
         c_need_definition(frame->writer, shape_condition(shape), PAGE_ROOM);
         c_line(frame->writer, "const int %s = doall_page_room(%s, %d, %s);", room,
-               c_address(frame->writer, element_at(frame->arena, reference, 0)),
+               c_address(frame->writer, reference_element(frame->arena, reference, 0)),
                (int)type_size(reference->array->type),
                reference->layout == LAYOUT_ASCENDING ? "true" : "false");
         limit(frame, stop, room);

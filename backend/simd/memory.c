@@ -1,6 +1,5 @@
 #include "backend/simd/memory.h"
 
-#include "analysis/affine.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/vector/interleave.h"
@@ -35,42 +34,13 @@ static Transfer transfer_of(const Lowering *lowering, const Value *access, int c
 
 /* ---- Addresses ---- */
 
-static int64_t index_origin(const Symbol *array, int dimension)
-{
-    int64_t lower = 1;
-
-    expr_integer_value(array->dimensions[dimension].lower, &lower);
-    return lower;
-}
-
-const Expr *element_at(Arena *arena, const Reference *reference, int trip)
-{
-    const Symbol *array = reference->array;
-    const Expr **subscripts = NEW_ARRAY(arena, const Expr *, array->rank);
-
-    for (int i = 0; i < array->rank; i++) {
-        Subscript subscript = reference->subscripts[i];
-        const Expr *trips = expr_integer(arena, INTEGER_TYPE, trip);
-
-        if (subscript.slope)
-            subscripts[i] = affine_simplify(
-                arena, expr_binary(arena, OP_ADD, subscript.formula,
-                                   expr_binary(arena, OP_MULTIPLY, trips, subscript.slope)));
-        else if (reference->layout == LAYOUT_PACKED)
-            subscripts[i] = subscript.formula;
-        else
-            subscripts[i] = expr_integer(arena, INTEGER_TYPE, index_origin(array, i));
-    }
-    return expr_element(arena, array, subscripts);
-}
-
 /* `beyond` lanes past the element of the copy's trip of that number. */
 static Vec *address(const Transfer *transfer, int trip, int beyond)
 {
     const Lowering *lowering = transfer->lowering;
     Arena *arena = lowering->arena;
-    const char *text = c_address(
-        lowering->writer, element_at(arena, transfer->reference, transfer->first_trip + trip));
+    const char *text = c_address(lowering->writer, reference_element(arena, transfer->reference,
+                                                                     transfer->first_trip + trip));
 
     if (transfer->paired)
         text = arena_printf(arena, "(%s *)%s",
@@ -249,8 +219,8 @@ static Vec *look_up(const Transfer *transfer, const Reference *indices)
 {
     VecProgram *program = transfer->program;
     Arena *arena = transfer->lowering->arena;
-    const char *list =
-        c_address(transfer->lowering->writer, element_at(arena, indices, transfer->first_trip));
+    const char *list = c_address(transfer->lowering->writer,
+                                 reference_element(arena, indices, transfer->first_trip));
     const char *first =
         arena_printf(arena, "%" G_GINT64_FORMAT, index_origin(transfer->reference->array, 0));
 
@@ -266,7 +236,7 @@ static Vec *load(const Transfer *transfer)
     LaneOrder order = memory_order(transfer);
 
     if (reference->layout == LAYOUT_FIXED) {
-        const Expr *element = element_at(lowering->arena, reference, 0);
+        const Expr *element = reference_element(lowering->arena, reference, 0);
 
         if (reference->part == 1)
             element = expr_intrinsic(lowering->arena, INTRINSIC_AIMAG,

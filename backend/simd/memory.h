@@ -5,7 +5,3 @@
 
 Vec *lower_load(const Lowering *lowering, const Value *value, int copy);
 void lower_store(const Lowering *lowering, const Value *value, int copy);
-
-/* The element that the step's trip of that number touches; with subscripts that vary irregularly,
- * the one that their offsets count from. */
-const Expr *element_at(Arena *arena, const Reference *reference, int trip);

@@ -3,8 +3,6 @@
  * the buffer is copied out when it fills. */
 #include "backend/simd/pack.h"
 
-#include "backend/simd/memory.h"
-
 enum { BUFFER_ELEMENTS = 512 };
 
 /* A store may wait if nothing else stores to its array. No load depends on it, or it would not be
@@ -80,7 +78,7 @@ void pack_finish(const Lowering *lowering, const Recurrence *counter)
         const Value *store = stores->pdata[i];
         const char *buffer = lowering->staged[store->id].buffer;
         const char *next =
-            c_address(lowering->writer, element_at(lowering->arena, store->reference, 0));
+            c_address(lowering->writer, reference_element(lowering->arena, store->reference, 0));
 
         add_line(lowering, arena_printf(lowering->arena, "memcpy(%s - %s, %s, %s * sizeof *%s);",
                                         next, count, buffer, count, buffer));

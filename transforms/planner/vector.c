@@ -171,7 +171,11 @@ static VectorLoop *describe_settled(const Planner *planner, const VectorLoop *wh
 
     VectorLoop *settled = describe(planner, whole->trip->loop, (TripOptions){.rare = search.rare});
 
-    return !settled->trip->obstacle && check_recurrences(planner, settled).allowed ? settled : NULL;
+    if (settled->trip->obstacle || !check_recurrences(planner, settled).allowed)
+        return NULL;
+    if (search.rare->len == 1 && settled->trip->bail)
+        settled->contest = contest_of(whole->recurrences, settled->trip, search.rare->pdata[0]);
+    return settled;
 }
 
 /* ---- The shape of the vector loop ---- */
@@ -281,6 +285,9 @@ static Verdict check_portable(Arena *arena, const VectorLoop *vector)
 {
     const Trip *trip = vector->trip;
 
+    for (guint i = 0; i < vector->recurrences->len; i++)
+        if (is_tested_last(recurrence_at(vector, i)))
+            return decline(arena, trip->loop->span, "`omp simd` cannot guard a regrouped product");
     if (trip->bail || !only_reduces(vector) || !vector->schedule.forward ||
         vector->schedule.condition)
         return decline(arena, trip->loop->span,

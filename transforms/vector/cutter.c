@@ -82,10 +82,17 @@ Stmt *cut_each_piece(const Cutter *cutter, Block body)
 
 const Symbol *cut_array(const Cutter *cutter, const Symbol *model, const char *suffix, int64_t size)
 {
+    return cut_array_between(cutter, model, suffix, cut_number(cutter, 0),
+                             cut_number(cutter, size - 1));
+}
+
+const Symbol *cut_array_between(const Cutter *cutter, const Symbol *model, const char *suffix,
+                                const Expr *lower, const Expr *upper)
+{
     Arena *arena = cutter->arena;
     Symbol *array = (Symbol *)cut_temporary(
         cutter, arena_printf(arena, "%s_%s", model->name, suffix), model->type);
-    Dimension bounds = {cut_number(cutter, 0), cut_number(cutter, size - 1)};
+    Dimension bounds = {lower, upper};
 
     array->rank = 1;
     array->dimensions = arena_copy(arena, &bounds, sizeof bounds);

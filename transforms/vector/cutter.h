@@ -2,7 +2,7 @@
 #pragma once
 
 #include "transforms/planner/planner.h"
-#include "transforms/vector/schedule.h"
+#include "transforms/vector/loop.h"
 
 enum { MOST_PIECES = 256 };
 
@@ -15,6 +15,8 @@ typedef struct {
     Helper *helper;
     Stmt *totals;             /* the loop of the first pass, or NULL */
     const Overhang *overhang; /* or NULL */
+    const VectorLoop *vector;
+    const Symbol *spoilt; /* in a contest: whether a NaN has been the extremum */
 } Cutter;
 
 const Expr *cut_name(const Cutter *cutter, const Symbol *symbol);
@@ -31,6 +33,8 @@ Stmt *cut_count_up(const Cutter *cutter, const Symbol *variable, const Expr *fro
                    const Expr *below, Block body);
 Stmt *cut_each_piece(const Cutter *cutter, Block body);
 
-/* An array of the model's type, from 0, named after it. */
+/* An array of the model's type, named after it; from 0, unless bounds are given. */
 const Symbol *cut_array(const Cutter *cutter, const Symbol *model, const char *suffix,
                         int64_t size);
+const Symbol *cut_array_between(const Cutter *cutter, const Symbol *model, const char *suffix,
+                                const Expr *lower, const Expr *upper);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "transforms/plan.h"
+#include "transforms/vector/contest.h"
 #include "transforms/vector/schedule.h"
 
 enum { MOST_COPIES = 8 };
@@ -10,9 +11,10 @@ struct VectorLoop {
     const Trip *trip;
     GPtrArray *recurrences; /* of Recurrence */
     Schedule schedule;
-    bool wide;           /* some value has 8 bytes */
-    int lanes;           /* of a vector */
-    int unroll;          /* vectors to a step of the loop */
+    const Contest *contest; /* if all it does is find an extremum and its index; else NULL */
+    bool wide;              /* some value has 8 bytes */
+    int lanes;              /* of a vector */
+    int unroll;             /* vectors to a step of the loop */
     bool lockstep;       /* a step's vectors run operation by operation, not one after the other */
     bool guarded;        /* a step may be abandoned to the scalar loop */
     bool single_vectors; /* after the last whole step, single vectors take what they can */

@@ -50,15 +50,6 @@ static Stmt *each_later_piece(const Cutter *cutter, Block body)
                         cut_name(cutter, cutter->pieces), block);
 }
 
-static const Expr *stored_element(Arena *arena, const Reference *store)
-{
-    const Expr **subscripts = NEW_ARRAY(arena, const Expr *, store->array->rank);
-
-    for (int i = 0; i < store->array->rank; i++)
-        subscripts[i] = store->subscripts[i].formula;
-    return expr_element(arena, store->array, subscripts);
-}
-
 Block overhang_save(const Cutter *cutter, Block *block)
 {
     Arena *arena = cutter->arena;
@@ -74,7 +65,7 @@ Block overhang_save(const Cutter *cutter, Block *block)
 
     for (guint i = 0; i < overhang->stores->len; i++) {
         const Reference *store = overhang->stores->pdata[i];
-        const Expr *element = stored_element(arena, store);
+        const Expr *element = reference_element(arena, store, 0);
         const Expr *old = expr_element(
             arena, cut_array(cutter, store->array, "OLD", overhang->trips * MOST_PIECES), &place);
         const Expr *new =

@@ -4,6 +4,8 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 
+static const double WORTH_COPYING = 2.5; /* cycles a trip */
+
 Passage passage_of(const VectorLoop *vector, const Value *carried)
 {
     const Recurrence *recurrence = vector_recurrence(vector, carried);
@@ -148,6 +150,22 @@ Block pieces_totals_body(Arena *arena, const VectorLoop *vector)
     return kept;
 }
 
+/* Whether a piece can be run again, if need be from a copy of what it overwrites. A light loop
+ * would spend more on the copy than threads save. */
+static bool can_repeat(const VectorLoop *vector)
+{
+    const GPtrArray *stores = vector->schedule.overwriting;
+
+    for (guint i = 0; i < stores->len; i++) {
+        const Value *store = stores->pdata[i];
+
+        if (store->reference->layout > LAYOUT_STRIDED || !value_is(store->operands[0], 1) ||
+            vector->trip->structured || vector->cycles < WORTH_COPYING * stores->len)
+            return false;
+    }
+    return true;
+}
+
 bool pieces_possible(const VectorLoop *vector, const PlanOptions *options)
 {
     const Trip *trip = vector->trip;
@@ -156,7 +174,8 @@ bool pieces_possible(const VectorLoop *vector, const PlanOptions *options)
     int64_t trips = 0;
 
     if (!(vector->schedule.independent || (vector->schedule.overhang && trip->carried->len == 0)) ||
-        trip->bail || !expr_is_invariant(trip->loop->loop.first, trip->written) ||
+        (trip->bail && !vector->contest) ||
+        !expr_is_invariant(trip->loop->loop.first, trip->written) ||
         !expr_is_invariant(trip->loop->loop.last, trip->written) ||
         (expr_integer_value(affine_simplify(arena, loop_trips(arena, &trip->loop->loop)), &trips) &&
          (double)trips * vector->cycles < WORTH_THREADS))
@@ -175,5 +194,5 @@ bool pieces_possible(const VectorLoop *vector, const PlanOptions *options)
     }
     if (totals)
         return !guesses && pieces_totals_body(arena, vector).count > 0;
-    return !guesses || (vector->schedule.repeatable && !options->trapping);
+    return !guesses || (can_repeat(vector) && !options->trapping);
 }

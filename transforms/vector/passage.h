@@ -6,12 +6,13 @@
 enum { WORTH_THREADS = 24000 }; /* cycles of work: several times the cost of a fork and a join */
 
 typedef enum {
-    FOLDED,   /* a reduction: every piece starts afresh, and the totals are combined in order */
-    TOTALLED, /* a running sum or extremum: a first pass finds each piece's total, and so its start
-               */
-    GUESSED,  /* a recurrence that may forget: a thread starts from a guess, and afterwards its
-               * pieces are run again from the true value until one starts with the same bits */
-    LAST,     /* a result that no trip reads: that of the last piece */
+    FOLDED,    /* a reduction: every piece starts afresh, and the totals are combined in order */
+    TOTALLED,  /* a running sum or extremum: a first pass finds each piece's total, and so its start
+                */
+    GUESSED,   /* a recurrence that may forget: a thread starts from a guess, and afterwards its
+                * pieces are run again from the true value until one starts with the same bits */
+    LAST,      /* a result that no trip reads: that of the last piece */
+    CONTESTED, /* an extremum, or what is recorded with it: see contest.h */
 } Passage;
 
 Passage passage_of(const VectorLoop *vector, const Value *carried);

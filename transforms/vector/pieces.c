@@ -8,6 +8,7 @@
 #include "transforms/outline.h"
 #include "transforms/vector/overhang.h"
 #include "transforms/vector/passage.h"
+#include "transforms/vector/undo.h"
 
 #include <math.h>
 
@@ -71,13 +72,15 @@ static const Expr *combine(const Cutter *cutter, const State *state, const Expr 
                           (const Expr *[]){total, so_far});
 }
 
-static Block run_piece(const Cutter *cutter)
+/* `first` goes ahead of the trips. */
+static Block run_piece(const Cutter *cutter, Block first)
 {
     Block block = NO_STATEMENTS;
 
     cut_set_bounds(cutter, &block);
     if (cutter->overhang)
         overhang_hold_back(cutter, &block);
+    block_append(cutter->arena, &block, first);
     for (guint i = 0; i < cutter->states->len; i++) {
         const State *state = state_at(cutter, i);
 
@@ -119,7 +122,7 @@ static Stmt *on_threads(const Cutter *cutter, Stmt *loop)
 }
 
 /* Each thread takes consecutive pieces, so that only its first starts from a guess. */
-static Stmt *run_from_guesses(const Cutter *cutter, Block *before)
+static Stmt *run_from_guesses(const Cutter *cutter, Block save, Block *before)
 {
     Arena *arena = cutter->arena;
     const Symbol *thread = cut_temporary(cutter, "THREAD", cutter->trips->type);
@@ -140,13 +143,31 @@ static Stmt *run_from_guesses(const Cutter *cutter, Block *before)
         if (state_at(cutter, i)->passage == GUESSED)
             cut_set(cutter, &body, state_at(cutter, i)->scalar,
                     cut_name(cutter, state_at(cutter, i)->kept));
+    if (save.count > 0) /* the first thread makes no guess */
+        save = block_of(arena, stmt_if(arena, cutter->loop,
+                                       expr_binary(arena, OP_GT, bounds[0], cut_number(cutter, 0)),
+                                       save, NO_STATEMENTS));
     block_add(arena, &body,
-              cut_count_up(cutter, cutter->piece, bounds[0], bounds[1], run_piece(cutter)));
+              cut_count_up(cutter, cutter->piece, bounds[0], bounds[1], run_piece(cutter, save)));
     return cut_count_up(cutter, thread, cut_number(cutter, 0), cut_name(cutter, team), body);
 }
 
+static Block take_results(const Cutter *cutter)
+{
+    Block block = NO_STATEMENTS;
+
+    for (guint i = 0; i < cutter->states->len; i++) {
+        const State *state = state_at(cutter, i);
+        const Expr *result = cut_of_piece(cutter, state->out);
+
+        cut_set(cutter, &block, state->kept,
+                state->passage == FOLDED ? combine(cutter, state, result) : result);
+    }
+    return block;
+}
+
 /* Takes the pieces' results in order, after running again any that started from a wrong guess. */
-static Block join_piece(const Cutter *cutter)
+static Block join_piece(const Cutter *cutter, Block restore)
 {
     Arena *arena = cutter->arena;
     const Expr *right = expr_logical(arena, true);
@@ -164,33 +185,50 @@ static Block join_piece(const Cutter *cutter)
         cut_set(cutter, &again, state->scalar, cut_name(cutter, state->kept));
     }
     if (again.count > 0) {
-        block_append(arena, &again, run_piece(cutter));
+        block_append(arena, &again, run_piece(cutter, restore));
         block_add(
             arena, &block,
             stmt_if(arena, cutter->loop, expr_unary(arena, OP_NOT, right), again, NO_STATEMENTS));
     }
-    for (guint i = 0; i < cutter->states->len; i++) {
-        const State *state = state_at(cutter, i);
-        const Expr *result = cut_of_piece(cutter, state->out);
-
-        cut_set(cutter, &block, state->kept,
-                state->passage == FOLDED ? combine(cutter, state, result) : result);
-    }
+    block_append(arena, &block, take_results(cutter));
     return block;
+}
+
+/* The first state is the extremum, and the last says whether a NaN has been one. */
+static Block judge_piece(const Cutter *cutter)
+{
+    Arena *arena = cutter->arena;
+    const State *best = state_at(cutter, 0), *spoilt = state_at(cutter, cutter->states->len - 1);
+    const Expr *own = cut_of_piece(cutter, best->out), *so_far = cut_name(cutter, best->kept);
+    const Expr *better = expr_binary(arena, cutter->vector->contest->beats, own, so_far);
+    const Expr *worse = expr_binary(arena, cutter->vector->contest->beats, so_far, own);
+    const Expr *doubt = expr_binary(arena, OP_OR, cut_name(cutter, spoilt->kept),
+                                    cut_of_piece(cutter, spoilt->out));
+    Block again = run_piece(cutter, NO_STATEMENTS);
+
+    block_append(arena, &again, take_results(cutter));
+    doubt = expr_binary(arena, OP_OR, doubt,
+                        expr_unary(arena, OP_NOT, expr_binary(arena, OP_OR, better, worse)));
+    return block_of(arena, stmt_if(arena, cutter->loop, doubt, again,
+                                   block_of(arena, stmt_if(arena, cutter->loop, better,
+                                                           take_results(cutter), NO_STATEMENTS))));
 }
 
 static Block run_pieces(const Cutter *cutter)
 {
     Block block = NO_STATEMENTS;
-    Stmt *run = has(cutter, GUESSED) ? run_from_guesses(cutter, &block)
-                                     : cut_each_piece(cutter, run_piece(cutter));
-
+    Undo undo =
+        has(cutter, GUESSED) ? undo_of(cutter, cutter->vector->schedule.overwriting) : (Undo){0};
+    Stmt *run = has(cutter, GUESSED) ? run_from_guesses(cutter, undo.save, &block)
+                                     : cut_each_piece(cutter, run_piece(cutter, NO_STATEMENTS));
     Block after = cutter->overhang ? overhang_save(cutter, &block) : NO_STATEMENTS;
 
     block_add(cutter->arena, &block, on_threads(cutter, run));
     block_append(cutter->arena, &block, after);
     if (cutter->states->len > 0)
-        block_add(cutter->arena, &block, cut_each_piece(cutter, join_piece(cutter)));
+        block_add(cutter->arena, &block,
+                  cut_each_piece(cutter, cutter->spoilt ? judge_piece(cutter)
+                                                        : join_piece(cutter, undo.restore)));
     for (guint i = 0; i < cutter->states->len; i++)
         cut_set(cutter, &block, state_at(cutter, i)->scalar,
                 cut_name(cutter, state_at(cutter, i)->kept));
@@ -211,13 +249,11 @@ static Helper *piece_helper(const Cutter *cutter, Stmt *marked, const GPtrArray 
                             const char *suffix, const char *comment)
 {
     const Region *region = cutter->planner->region;
-    const char *stem = arena_printf(cutter->arena, "%s_%d_%s", region->unit->name,
-                                    span_line(cutter->loop->span), suffix);
 
     marked->loop.first = cut_name(cutter, cutter->first);
     marked->loop.last = cut_name(cutter, cutter->last);
     return outline(region, cutter->loop, block_of(cutter->arena, marked), results,
-                   arena_own(cutter->arena, g_ascii_strdown(stem, -1), g_free), comment);
+                   outline_name(region, cutter->loop, suffix), comment);
 }
 
 /* Sets where each piece's running values start. Returns the test that no total is too large to
@@ -297,29 +333,40 @@ static Block run_cut(const Cutter *cutter, bool fixed)
     return block;
 }
 
-/* Returns whether some result depends on where the pieces end. */
-static bool add_states(Cutter *cutter, const VectorLoop *vector)
+static void add_state(Cutter *cutter, const Symbol *scalar, Passage passage, ValueKind operation)
 {
-    bool rounds = false;
+    State state = {.scalar = scalar,
+                   .passage = passage,
+                   .operation = operation,
+                   .kept =
+                       cut_temporary(cutter, arena_printf(cutter->arena, "%s_SO_FAR", scalar->name),
+                                     scalar->type),
+                   .out = cut_array(cutter, scalar, "OUT", MOST_PIECES)};
+
+    if (passage == TOTALLED || passage == GUESSED)
+        state.in = cut_array(cutter, scalar, "IN", MOST_PIECES);
+    g_array_append_val(cutter->states, state);
+}
+
+static void add_states(Cutter *cutter, const VectorLoop *vector)
+{
+    const Contest *contest = vector->contest;
 
     for (guint i = 0; i < vector->trip->carried->len; i++) {
         const Value *carried = vector->trip->carried->pdata[i];
         const Recurrence *recurrence = vector_recurrence(vector, carried);
-        const Symbol *scalar = carried->symbol;
-        State state = {
-            .scalar = scalar,
-            .passage = passage_of(vector, carried),
-            .operation = recurrence ? recurrence_sole_operation(recurrence) : VALUE_CARRIED,
-            .kept = cut_temporary(cutter, arena_printf(cutter->arena, "%s_SO_FAR", scalar->name),
-                                  scalar->type),
-            .out = cut_array(cutter, scalar, "OUT", MOST_PIECES)};
 
-        if (state.passage == TOTALLED || state.passage == GUESSED)
-            state.in = cut_array(cutter, scalar, "IN", MOST_PIECES);
-        rounds |= recurrence && recurrence->op && !recurrence->exact;
-        g_array_append_val(cutter->states, state);
+        add_state(cutter, carried->symbol, passage_of(vector, carried),
+                  recurrence ? recurrence_sole_operation(recurrence) : VALUE_CARRIED);
     }
-    return rounds;
+    if (!contest)
+        return;
+    cutter->spoilt = cut_temporary(cutter, "SAW_NAN", LOGICAL_TYPE);
+    add_state(cutter, contest->best, CONTESTED, VALUE_CARRIED);
+    for (guint i = 0; i < contest->scalars->len; i++)
+        if (contest->scalars->pdata[i] != contest->best)
+            add_state(cutter, contest->scalars->pdata[i], CONTESTED, VALUE_CARRIED);
+    add_state(cutter, cutter->spoilt, CONTESTED, VALUE_CARRIED);
 }
 
 Block pieces_apply(const Planner *planner, const Stmt *loop, Stmt *marked, Stmt *totals,
@@ -331,6 +378,7 @@ Block pieces_apply(const Planner *planner, const Stmt *loop, Stmt *marked, Stmt 
                      .planner = planner,
                      .loop = loop,
                      .totals = totals,
+                     .vector = vector,
                      .overhang = vector->schedule.overhang,
                      .states = arena_array(arena, sizeof(State))};
     GPtrArray *results = arena_list(arena);
@@ -343,8 +391,11 @@ Block pieces_apply(const Planner *planner, const Stmt *loop, Stmt *marked, Stmt 
     cutter.first = cut_temporary(&cutter, "FIRST", type);
     cutter.last = cut_temporary(&cutter, "LAST", type);
 
-    bool rounds = add_states(&cutter, vector);
-
+    add_states(&cutter, vector);
+    if (vector->contest) {
+        contest_watch(arena, vector->contest, marked, cutter.spoilt);
+        cut_set(&cutter, &block, cutter.spoilt, expr_logical(arena, false));
+    }
     for (guint i = 0; i < cutter.states->len; i++)
         g_ptr_array_add(results, (Symbol *)state_at(&cutter, i)->scalar);
     cutter.helper =
@@ -352,7 +403,7 @@ Block pieces_apply(const Planner *planner, const Stmt *loop, Stmt *marked, Stmt 
 
     const Expr *trips = cut_name(&cutter, cutter.trips);
     int64_t enough = GRAIN * (int64_t)ceil(WORTH_THREADS / vector->cycles / GRAIN);
-    bool fixed = rounds || has(&cutter, GUESSED);
+    bool rounds = !vector_is_exact(vector), fixed = rounds || has(&cutter, GUESSED);
     const Expr *worthwhile =
         expr_binary(arena, OP_GE, trips,
                     cut_number(&cutter, MAX(enough, fixed ? 4 * SMALLEST_PIECE : 2 * GRAIN)));
@@ -364,8 +415,14 @@ Block pieces_apply(const Planner *planner, const Stmt *loop, Stmt *marked, Stmt 
             expr_binary(arena, OP_AND, worthwhile,
                         expr_binary(arena, OP_GT, cut_threads(&cutter), cut_number(&cutter, 1)));
     cut_set(&cutter, &block, cutter.trips, affine_simplify(arena, loop_trips(arena, &loop->loop)));
+
+    Helper *shared = outline(planner->region, loop, run_cut(&cutter, fixed), results,
+                             outline_name(planner->region, loop, "threads"),
+                             "Shares the trips out among threads, in pieces.");
+
     block_add(arena, &block,
-              stmt_if(arena, loop, worthwhile, run_cut(&cutter, fixed), run_whole(&cutter)));
+              stmt_if(arena, loop, worthwhile, block_of(arena, outline_call(arena, loop, shared)),
+                      run_whole(&cutter)));
     if (live_after(planner->region, loop, loop->loop.variable))
         cut_set(&cutter, &block, loop->loop.variable,
                 expr_binary(arena, OP_ADD, loop->loop.first,

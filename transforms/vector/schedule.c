@@ -332,7 +332,8 @@ static void connect_dependence(Scheduler *scheduler, Constraint constraint)
     bool carried = (level->direction & DIR_LESS) && !scheduler->trip->loop->loop.independent;
     bool is_packing = source == sink && source->reference->layout == LAYOUT_PACKED;
 
-    scheduler->schedule.repeatable &= dependence->kind == DEP_OUTPUT;
+    if (dependence->kind == DEP_ANTI)
+        list_include(scheduler->schedule.overwriting, sink);
     scheduler->schedule.independent &= !carried || is_packing;
     if (!carried) {
         if ((level->direction & DIR_EQUAL) && (within & DIR_EQUAL) && source->id < sink->id)
@@ -428,7 +429,7 @@ Schedule schedule_of(const Trip *trip, const GPtrArray *recurrences, const DepGr
                                         .read_ahead = arena_list(arena),
                                         .forward = true,
                                         .independent = true,
-                                        .repeatable = true}};
+                                        .overwriting = arena_list(arena)}};
 
     for (guint id = 0; id < values->len; id++) {
         Value *value = values->pdata[id];

@@ -20,8 +20,8 @@ typedef struct {
     GPtrArray *read_ahead;  /* of Value: loads that a search makes before it knows that it may */
     bool forward;           /* statement by statement is a legal order too */
     bool independent;       /* no trip touches an element that another trip writes */
-    bool repeatable;    /* no trip reads an element that any trip writes, before it is written */
-    Overhang *overhang; /* NULL if the trips are independent, or depend in other ways */
+    GPtrArray *overwriting; /* of Value: the stores to elements that the loop has read */
+    Overhang *overhang;     /* NULL if the trips are independent, or depend in other ways */
 } Schedule;
 
 /* `width` is the number of trips that run at once. */

@@ -64,7 +64,7 @@ subroutine fast(which, n, a, b, c, x, y, s, k)
     end do
   case (13)
     t = c(0)
-    do i = 1, n ! plan: vector cyclic-reduction
+    do i = 1, n ! plan: vector threads cyclic-reduction
       y(i) = a(i-1)/t
       t = c(i) - a(i)*y(i)
       x(i) = (x(i) - a(i)*x(i-1))/t
@@ -107,7 +107,7 @@ subroutine fast(which, n, a, b, c, x, y, s, k)
       t = t*(1 + a(i)/256)
     end do
   case (21)
-    do i = 1, n ! plan: vector
+    do i = 1, n ! plan: vector threads
       if (b(i) <= t) cycle
       t = b(i)
       m = i
