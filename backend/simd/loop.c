@@ -70,6 +70,18 @@ static const char *has_trips(const Frame *frame, Bound bound, int trips)
                         frame->step > 0 ? "<=" : ">=", before(frame, bound, trips - 1));
 }
 
+/* The same for a loop that may make no trip, whose bounds can be anything. */
+static const char *starts_with(const Frame *frame, Bound bound, int trips)
+{
+    const char *end = bound.expr ? c_operand(frame->writer, bound.expr) : bound.name;
+
+    if (trips == 1)
+        return has_trips(frame, bound, 1);
+    return arena_printf(frame->arena, "%s %s %s %c %" G_GINT64_FORMAT "L", frame->index,
+                        frame->step > 0 ? "<=" : ">=", end, frame->step > 0 ? '-' : '+',
+                        (trips - 1) * ABS(frame->step));
+}
+
 /* `trips` is C that may stand as an operand of `*`. */
 static const char *indices(const Frame *frame, const char *trips)
 {
@@ -141,7 +153,7 @@ static const char *entry_test(const Frame *frame, const Lowering *lowering, Boun
     const VectorLoop *vector = frame->vector;
     GString *test = arena_string(frame->arena);
 
-    g_string_append(test, has_trips(frame, bound, trips));
+    g_string_append(test, starts_with(frame, bound, trips));
     if (vector->schedule.condition)
         g_string_append_printf(test, " && %s",
                                c_operand(frame->writer, vector->schedule.condition));
@@ -245,7 +257,7 @@ static void write_head(const Frame *frame, const VectorShape *shape)
         return;
     c_line(writer, "#if %s", shape_condition(shape));
     c_open(writer, "for (; %s && %s %% %d != 0; %s)",
-           has_trips(frame, frame->last, LONG_LOOP * lanes), place, lanes, advance(frame, 1));
+           starts_with(frame, frame->last, LONG_LOOP * lanes), place, lanes, advance(frame, 1));
     c_block(writer, frame->loop->body);
     c_close(writer);
     c_line(writer, "#endif");
