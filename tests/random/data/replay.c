@@ -124,10 +124,15 @@ static void report(const Routine *routine, const Trial *trial, const Progress *p
     printf("\n");
 }
 
-/* Where rounding may steer a branch, it also decides which elements are touched. */
 static bool is_comparable(const Bench *bench, const Trial *trial)
 {
-    return bench->strict ? trial->defined : trial->exact || trial->steady;
+    if (bench->strict)
+        return trial->defined;
+    /* Only --strict-fp promises to allow for every scalar argument that lies within an array. */
+    if (trial->overlapping >= VARIABLES - SCALARS)
+        return false;
+    /* Where rounding may steer a branch, it also decides which elements are touched. */
+    return trial->exact || trial->steady;
 }
 
 int main(int argc, char **argv)
