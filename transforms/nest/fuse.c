@@ -36,22 +36,22 @@ static Stmt *fused(Arena *arena, const Stmt *first, const Stmt *second)
 }
 
 /* A scalar that both loops touch, and one writes, must be private to each. */
-static Verdict check_scalars(const Region *region, const Stmt *loop, const Stmt *other)
+static Verdict check_scalars(const Region *region, const Stmt *writer, const Stmt *other)
 {
     Arena *arena = region->arena;
-    GPtrArray *written = variables_written(arena, loop->loop.body);
+    GPtrArray *written = variables_written(arena, writer->loop.body);
     GPtrArray *touched = variables_read(arena, other->loop.body);
     Verdict verdict = allow();
 
     g_ptr_array_extend(touched, variables_written(arena, other->loop.body), NULL, NULL);
-    if (loop->loop.variable != other->loop.variable && list_has(touched, loop->loop.variable))
-        return decline(arena, other->span, "both loops use %s", loop->loop.variable->name);
+    if (writer->loop.variable != other->loop.variable && list_has(touched, writer->loop.variable))
+        return decline(arena, other->span, "both loops use %s", writer->loop.variable->name);
     for (guint i = 0; verdict.allowed && i < written->len; i++) {
         const Symbol *scalar = written->pdata[i];
 
         if (scalar->rank > 0 || !list_has(touched, scalar))
             continue;
-        verdict = scalar_check_private(region, loop, scalar);
+        verdict = scalar_check_private(region, writer, scalar);
         if (verdict.allowed)
             verdict = scalar_check_private(region, other, scalar);
     }

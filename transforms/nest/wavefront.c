@@ -198,6 +198,7 @@ struct Tiling {
     Region *region;
     Arena *arena;
     Wavefront wavefront;
+    Type type;              /* of positions */
     const Expr *low, *high; /* the positions at the first step */
     const Expr *fitting;    /* how many of them fill half the second cache */
     const Expr *stages, *steps, *width, *round, *wave, *stage, *front;
@@ -206,8 +207,8 @@ struct Tiling {
 
 static const Expr *new_integer(const Tiling *tiling, const char *name)
 {
-    return expr_name(tiling->arena, unit_temporary(tiling->arena, tiling->region->unit, name,
-                                                   type_common(tiling->low->type, INTEGER_TYPE)));
+    return expr_name(tiling->arena,
+                     unit_temporary(tiling->arena, tiling->region->unit, name, tiling->type));
 }
 
 static const Expr *number(const Tiling *tiling, int64_t value)
@@ -246,6 +247,7 @@ static void measure(Tiling *tiling, const Target *target, const Expr *points)
             expr_plus(arena, sweep->place ? sweep->place : sweep->stmt->loop.last, sweep->lag);
 
         tiling->low = i == 0 ? low : range_outermost(arena, tiling->low, low, END_LOW);
+        tiling->type = type_common(tiling->type, type_common(low->type, high->type));
         tiling->high = i == 0 ? high : range_outermost(arena, tiling->high, high, END_HIGH);
     }
     for (guint i = 0; i < elements->len; i++) {
@@ -255,7 +257,8 @@ static void measure(Tiling *tiling, const Target *target, const Expr *points)
         list_include(arrays, array);
     }
 
-    const Expr *room = expr_real(arena, points->type, (double)(target->level2_bytes / 2 / bytes));
+    int64_t fitting_points = target->level2_bytes / 2 / MAX(bytes, 1);
+    const Expr *room = expr_real(arena, points->type, (double)fitting_points);
     const Expr *part = combined(tiling, room, OP_DIVIDE, expr_max(arena, points, room));
 
     tiling->fitting =
@@ -308,7 +311,8 @@ Tiling *wavefront_begin(Region *region, const Wavefront *wavefront, const Target
     Tiling *tiling = NEW(arena, Tiling);
     Block block = NO_STATEMENTS;
 
-    *tiling = (Tiling){.region = region, .arena = arena, .wavefront = *wavefront};
+    *tiling =
+        (Tiling){.region = region, .arena = arena, .wavefront = *wavefront, .type = INTEGER_TYPE};
     measure(tiling, target, points);
     tiling->stages = new_integer(tiling, "STAGES");
     tiling->steps = new_integer(tiling, "STEPS");
@@ -324,8 +328,7 @@ Tiling *wavefront_begin(Region *region, const Wavefront *wavefront, const Target
                               tiling->stage};
 
     for (size_t i = 0; i < G_N_ELEMENTS(unknowns); i++)
-        block_add(arena, &block,
-                  tiling->unknowns[i] = stmt_unknown(arena, unknowns[i]));
+        block_add(arena, &block, tiling->unknowns[i] = stmt_unknown(arena, unknowns[i]));
     block_add(arena, &block, tiling->tile);
     region_replace(region, wavefront->time, block, "wavefront");
     for (guint i = 0; i < wavefront->sweeps->len; i++)
