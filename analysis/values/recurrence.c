@@ -96,11 +96,13 @@ static bool is_observed(const ValueGraph *graph, int count, const bool *on_cycle
 
 /* ---- Counters ---- */
 
-/* The condition under which `value` is the counter plus one, if it is otherwise the counter. */
+/* The condition under which `value` is the counter plus or minus one, if it is otherwise the
+ * counter. */
 static const Value *step_condition(ValueGraph *graph, const Value *counter, const Value *value,
-                                   const Value *condition)
+                                   const Value *condition, bool *down)
 {
-    if (value->kind == VALUE_ADD)
+    *down = value->kind == VALUE_SUBTRACT;
+    if (value->kind == VALUE_ADD || *down)
         return value->operands[0] == counter && value_is(value->operands[1], 1) ? condition : NULL;
     if (value->kind != VALUE_SELECT)
         return NULL;
@@ -112,7 +114,7 @@ static const Value *step_condition(ValueGraph *graph, const Value *counter, cons
     if (!steps_first && value->operands[1] != counter)
         return NULL;
     return step_condition(graph, counter, value->operands[steps_first ? 1 : 2],
-                          value_binary(graph, VALUE_AND, condition, test));
+                          value_binary(graph, VALUE_AND, condition, test), down);
 }
 
 /* Whether the access goes, in just the trips that step the counter, to the element it counts. */
@@ -130,13 +132,27 @@ static bool is_packed(const Trip *trip, const Value *access, const Value *counte
     return expr_is_invariant(expr_substitute(arena, first, counter->symbol, slope), trip->written);
 }
 
+/* Only a store that nothing else in the loop can see may be packed downwards. */
+static bool is_sole_store(const ValueGraph *graph, const Value *access)
+{
+    for (guint id = 0; id < graph->values->len; id++) {
+        const Value *other = graph->values->pdata[id];
+
+        if (other != access && other->live && other->reference &&
+            variables_overlap(other->reference->array, access->reference->array))
+            return false;
+    }
+    return access->kind == VALUE_STORE;
+}
+
 /* K = K + 1; A(K) = ..., under one condition: no lane needs its own value of K. */
 static void find_packing(Trip *trip, Recurrence *recurrence, const bool *on_cycle, int count)
 {
     ValueGraph *graph = trip->graph;
     const Value *counter = recurrence->carried[0];
+    bool down = false;
     const Value *condition =
-        step_condition(graph, counter, counter->next, value_integer(graph, LANE_MASK, true));
+        step_condition(graph, counter, counter->next, value_integer(graph, LANE_MASK, true), &down);
     const bool *from_counter = values_from(graph, counter);
     GPtrArray *packed = arena_list(graph->arena);
     bool *counts =
@@ -151,7 +167,8 @@ static void find_packing(Trip *trip, Recurrence *recurrence, const bool *on_cycl
         for (int i = 0; i < value->count; i++)
             uses += counts[value->operands[i]->id];
         if (value->live && uses > 0 && value->kind < VALUE_ADD) {
-            if (!value->reference || uses > 1 || !is_packed(trip, value, counter, condition))
+            if (!value->reference || uses > 1 || !is_packed(trip, value, counter, condition) ||
+                (down && !is_sole_store(graph, value)))
                 return;
             g_ptr_array_add(packed, value->reference);
         } else {
@@ -167,6 +184,7 @@ static void find_packing(Trip *trip, Recurrence *recurrence, const bool *on_cycl
     for (guint i = 0; i < packed->len; i++)
         ((Reference *)packed->pdata[i])->layout = LAYOUT_PACKED;
     recurrence->counted = condition;
+    recurrence->counts_down = down;
     value_keep(condition);
 }
 

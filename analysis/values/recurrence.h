@@ -43,6 +43,7 @@ typedef struct {
     bool chained;         /* it does not, and the scales are the same in every trip */
     bool exact;           /* every grouping gives the sequential loop's bits */
     const Value *counted; /* for a counter that only places packed elements: when it steps */
+    bool counts_down;
 } Recurrence;
 
 /* Of Recurrence. Adds their scales and offsets to the graph. */

@@ -127,6 +127,9 @@ void guard_trips(GuardState *guard, const Map *map)
         guard->largest_scale = vec_called(
             largest && largest != size ? vec_binary(program, VEC_MAX, largest, size) : size,
             "largest");
+        if (offset && vec_is_invariant(scale))
+            guard->signs = vec_called(
+                vec_binary(program, VEC_OR, guard->signs ? guard->signs : scale, offset), "signs");
     } else if (guard->algebra->size == 2 && is_steady(guard->algebra, map)) {
         require_stable(guard, map);
     } else if (guard->algebra->size > 1) {
@@ -231,6 +234,29 @@ Vec *guard_finish(GuardState *guard, const LaneOrder *order)
         require(guard, vec_binary(program, VEC_EQ, firsts, first_bit));
     }
     return vec_called(vec_binary(program, VEC_AND, guard->steady, guard->passed), "safe");
+}
+
+void guard_enforce(GuardState *guard, const LaneOrder *order, const Point *carry)
+{
+    VecProgram *program = program_of(guard);
+    Vec *largest = guard->largest_scale;
+
+    if (!guard->signs) {
+        vec_require(program, guard_finish(guard, order));
+        return;
+    }
+    guard->largest_scale = NULL;
+
+    Vec *sound = guard_finish(guard, order);
+    Vec *shrinks = vec_binary(program, VEC_LE, largest, constant_like(guard, largest, 1));
+    Vec *signs = vec_unary(program, VEC_AS_BITS,
+                           vec_binary(program, VEC_OR, guard->signs, carry->scalar[0]));
+    Vec *positive = vec_binary(program, VEC_LT, vec_integer(program, vec_type(signs), -1), signs);
+    Vec *grows = vec_binary(program, VEC_AND, positive,
+                            vec_binary(program, VEC_LE, largest, constant_like(guard, largest, 2)));
+
+    vec_require_either(program, vec_called(vec_binary(program, VEC_AND, sound, shrinks), "shrinks"),
+                       vec_called(vec_binary(program, VEC_AND, sound, grows), "only_grows"));
 }
 
 const char *guard_scalar(const Lowering *lowering, Guard tests, LaneType type, const char *scalar)

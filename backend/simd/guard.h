@@ -10,6 +10,7 @@ typedef struct {
     Vec *steady, *passed; /* masks: from tests that are the same in every step, and from the rest */
     Vec *largest_scale;
     Vec *growth; /* a bound on how much the windows so far magnify an error */
+    Vec *signs;  /* with a constant scale: has a sign bit wherever that or some term has one */
     Vec *exponents;
 } GuardState;
 
@@ -28,6 +29,10 @@ void guard_residual(GuardState *guard, Vec *result, Vec *stepped);
 
 /* The mask of the lanes that passed. `order` is that of the windows. */
 Vec *guard_finish(GuardState *guard, const LaneOrder *order);
+
+/* Leaves the loop unless all lanes passed, or the step from `carry` has no terms that could cancel
+ * and fails only by growing. */
+void guard_enforce(GuardState *guard, const LaneOrder *order, const Point *carry);
 
 /* C for whether the scalar may be carried into a scan; NULL if any may. */
 const char *guard_scalar(const Lowering *lowering, Guard tests, LaneType type, const char *scalar);

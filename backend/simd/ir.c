@@ -182,7 +182,8 @@ static bool is_op(const Vec *value, VectorOp op)
 
 Vec *vec_unary(VecProgram *program, VectorOp op, Vec *a)
 {
-    if ((op == VEC_NOT || op == VEC_NEGATE) && is_op(a, op))
+    if (((op == VEC_NOT || op == VEC_NEGATE) && is_op(a, op)) ||
+        (op == VEC_AS_BITS && is_op(a, VEC_FROM_BITS)))
         return a->operands[0];
     return vec_op(program, op, a->type, op == VEC_ABS && is_op(a, VEC_NEGATE) ? a->operands[0] : a,
                   NULL);
@@ -190,8 +191,6 @@ Vec *vec_unary(VecProgram *program, VectorOp op, Vec *a)
 
 static Vec *as_bits(VecProgram *program, Vec *value)
 {
-    if (is_op(value, VEC_FROM_BITS))
-        return value->operands[0];
     return lane_is_real(value->type) ? vec_unary(program, VEC_AS_BITS, value) : value;
 }
 
@@ -393,6 +392,14 @@ void vec_require(VecProgram *program, Vec *mask)
                       NULL);
     else if (!mask->all_true)
         vec_statement(program, "if (!$1)\nbreak;", vec_unary(program, VEC_ALL, mask), NULL);
+}
+
+void vec_require_either(VecProgram *program, Vec *mask, Vec *other)
+{
+    Vec *all = vec_unary(program, VEC_ALL, mask);
+
+    vec_statement(program, "if (__builtin_expect(!$1, 0) && !$2)\nbreak;", all,
+                  vec_unary(program, VEC_ALL, other));
 }
 
 void vec_hoist_here(VecProgram *program)

@@ -68,6 +68,7 @@ void vec_perform(VecProgram *program, Vec *store);
 
 /* Leaves the innermost loop unless the mask is set in every lane. */
 void vec_require(VecProgram *program, Vec *mask);
+void vec_require_either(VecProgram *program, Vec *mask, Vec *other);
 
 /* Where the invariant values go. */
 void vec_hoist_here(VecProgram *program);

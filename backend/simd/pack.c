@@ -1,6 +1,6 @@
 /* The counter stays a scalar, and grows by the number of lanes chosen. Where storing just some
  * lanes is dear, whole vectors go to a buffer, each over the unwanted end of the one before, and
- * the buffer is copied out when it fills. */
+ * the buffer is copied out when it fills. So they do for a counter that runs down. */
 #include "backend/simd/pack.h"
 
 enum { BUFFER_ELEMENTS = 512 };
@@ -15,7 +15,7 @@ static bool can_stage(const Lowering *lowering, const Recurrence *counter, const
     if (!array || store->reference->layout != LAYOUT_PACKED ||
         store->operands[0] != counter->counted ||
         !values_from(lowering->loop->trip->graph, counter->carried[0])[store->operands[2]->id] ||
-        c_plan_options(lowering->writer)->target->cheap_masks)
+        (c_plan_options(lowering->writer)->target->cheap_masks && !counter->counts_down))
         return false;
     for (guint i = 0; i < order->len; i++) {
         const Value *other = order->pdata[i];
@@ -73,6 +73,7 @@ void pack_finish(const Lowering *lowering, const Recurrence *counter)
 {
     const GPtrArray *stores = staged_stores(lowering, counter);
     const char *count = lowering->staged[counter->carried[0]->id].count;
+    const char *back = counter->counts_down ? c_fresh_name(lowering->writer, "back") : NULL;
 
     for (guint i = 0; i < stores->len; i++) {
         const Value *store = stores->pdata[i];
@@ -80,8 +81,15 @@ void pack_finish(const Lowering *lowering, const Recurrence *counter)
         const char *next =
             c_address(lowering->writer, reference_element(lowering->arena, store->reference, 0));
 
-        add_line(lowering, arena_printf(lowering->arena, "memcpy(%s - %s, %s, %s * sizeof *%s);",
-                                        next, count, buffer, count, buffer));
+        if (counter->counts_down)
+            add_line(lowering,
+                     arena_printf(lowering->arena,
+                                  "for (long %s = 1; %s <= %s; %s++)\n(%s)[%s] = %s[%s - %s];",
+                                  back, back, count, back, next, back, buffer, count, back));
+        else
+            add_line(lowering,
+                     arena_printf(lowering->arena, "memcpy(%s - %s, %s, %s * sizeof *%s);", next,
+                                  count, buffer, count, buffer));
     }
 }
 
@@ -93,7 +101,7 @@ void pack_step(const Lowering *lowering, const Recurrence *counter)
     const char *pattern = "$1 += __builtin_popcount($2);";
 
     vec_statement(
-        program, pattern,
+        program, counter->counts_down ? "$1 -= __builtin_popcount($2);" : pattern,
         vec_text(program, c_variable(lowering->writer, counter->carried[0]->symbol), false),
         chosen);
     if (!count)

@@ -170,7 +170,7 @@ void lower_scan(Lowering *lowering, const Recurrence *recurrence)
         lowering->handed_on[recurrence->carried[i]->id] =
             recurrence->lag > 1 ? last.scalar[0]
                                 : order_spread_last(lowering->program, &order, last.scalar[i]);
-    vec_require(lowering->program, guard_finish(&guard, &order));
+    guard_enforce(&guard, &order, &carry);
 }
 
 /* ---- Chains ---- */

@@ -150,6 +150,24 @@ subroutine fast(which, n, a, b, c, x, y, s, k)
       if (a(i) > -0.5) t = s*t + b(i)
       x(i) = t
     end do
+  case (29)
+    k = n + 1
+    do i = 1, n ! plan: vector pack -cascade
+      if (a(i) > 0) then
+        m = m + 1
+        x(m) = b(i)
+      else
+        k = k - 1
+        y(k) = b(i)
+      end if
+    end do
+    m = m + k
+  case (30)
+    t = abs(t)
+    do i = 1, n ! plan: vector cyclic-reduction
+      t = (1 + s/8192)*t + abs(b(i))
+      x(i) = t
+    end do
   end select
   y(-9) = t
   y(-8) = u
