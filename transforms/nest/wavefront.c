@@ -21,7 +21,7 @@
 #include "transforms/nest/share.h"
 #include "transforms/outline.h"
 
-enum { MOST_SWEEPS = 12, MOST_SKEW = 16, MOST_STEPS = 16, TILES_TO_A_STAGE = 6 };
+enum { MOST_SWEEPS = 12, MOST_SKEW = 16, MOST_STEPS = 16, TILES_TO_A_STAGE = 6, LEAST_WIDTH = 4 };
 
 /* A reference to an array that the time loop writes, `offset` from its sweep's place. */
 typedef struct {
@@ -201,6 +201,7 @@ struct Tiling {
     Type type;              /* of positions */
     const Expr *low, *high; /* the positions at the first step */
     const Expr *fitting;    /* how many of them fill half the second cache */
+    const Expr *nearest;    /* and the first */
     const Expr *stages, *steps, *width, *round, *wave, *stage, *front;
     Stmt *unknowns[5], *tile;
 };
@@ -232,6 +233,16 @@ static const Expr *span(const Tiling *tiling)
                      integer_binary(tiling->arena, OP_SUBTRACT, tiling->high, tiling->low), 1);
 }
 
+/* How many positions hold `room` of the grid's points; at most, all of them. */
+static const Expr *positions_within(const Tiling *tiling, int64_t room, const Expr *points)
+{
+    Arena *arena = tiling->arena;
+    const Expr *most = expr_real(arena, points->type, (double)room);
+    const Expr *part = combined(tiling, most, OP_DIVIDE, expr_max(arena, points, most));
+
+    return expr_convert(arena, tiling->type, combined(tiling, part, OP_MULTIPLY, span(tiling)));
+}
+
 static void measure(Tiling *tiling, const Target *target, const Expr *points)
 {
     Arena *arena = tiling->arena;
@@ -257,12 +268,8 @@ static void measure(Tiling *tiling, const Target *target, const Expr *points)
         list_include(arrays, array);
     }
 
-    int64_t fitting_points = target->level2_bytes / 2 / MAX(bytes, 1);
-    const Expr *room = expr_real(arena, points->type, (double)fitting_points);
-    const Expr *part = combined(tiling, room, OP_DIVIDE, expr_max(arena, points, room));
-
-    tiling->fitting =
-        expr_convert(arena, span(tiling)->type, combined(tiling, part, OP_MULTIPLY, span(tiling)));
+    tiling->fitting = positions_within(tiling, target->level2_bytes / 2 / MAX(bytes, 1), points);
+    tiling->nearest = positions_within(tiling, target->level1_bytes / 2 / MAX(bytes, 1), points);
 }
 
 static Stmt *within_tile(const Tiling *tiling, const Sweep *sweep)
@@ -354,10 +361,17 @@ static Block choose_sizes(const Tiling *tiling, const Expr *pipelined, bool spre
     const Expr *slant = number(tiling, tiling->wavefront.skew * MOST_STEPS);
     const Expr *whole =
         combined(tiling, expr_max(arena, span(tiling), number(tiling, 1)), OP_ADD, slant);
-    Block block = NO_STATEMENTS, piped = NO_STATEMENTS, uncut = NO_STATEMENTS;
+    Block block = NO_STATEMENTS, piped = NO_STATEMENTS, wider = NO_STATEMENTS,
+          uncut = NO_STATEMENTS;
 
     assign(tiling, &block, tiling->stages, number(tiling, 1));
-    assign(tiling, &block, tiling->width, tiling->fitting);
+    assign(tiling, &block, tiling->width, tiling->nearest);
+    assign(tiling, &wider, tiling->width, tiling->fitting);
+    block_append(
+        arena, &block,
+        block_if(arena, NULL,
+                 combined(tiling, tiling->width, OP_LT, number(tiling, 2 * (int64_t)LEAST_WIDTH)),
+                 wider, NO_STATEMENTS));
     assign(tiling, &uncut, tiling->width, whole);
     block_append(arena, &block,
                  block_if(arena, NULL, combined(tiling, tiling->width, OP_GE, span(tiling)), uncut,
@@ -365,7 +379,7 @@ static Block choose_sizes(const Tiling *tiling, const Expr *pipelined, bool spre
     if (pipelined) {
         assign(tiling, &piped, tiling->stages, expr_min(arena, expr_threads(arena), trips));
         assign(tiling, &piped, tiling->width,
-               expr_min(arena, tiling->width, combined(tiling, span(tiling), OP_DIVIDE, tiles)));
+               expr_min(arena, tiling->fitting, combined(tiling, span(tiling), OP_DIVIDE, tiles)));
         if (spread)
             piped = block_if(arena, NULL, combined(tiling, trips, OP_GE, expr_threads(arena)),
                              piped, block_copy(arena, uncut, NULL, NULL));
@@ -376,7 +390,8 @@ static Block choose_sizes(const Tiling *tiling, const Expr *pipelined, bool spre
                               combined(tiling, expr_threads(arena), OP_GT, number(tiling, 1))),
                      piped, NO_STATEMENTS));
     }
-    assign(tiling, &block, tiling->width, expr_max(arena, tiling->width, number(tiling, 4)));
+    assign(tiling, &block, tiling->width,
+           expr_max(arena, tiling->width, number(tiling, LEAST_WIDTH)));
     assign(tiling, &block, tiling->steps,
            expr_ceiling(arena, trips, combined(tiling, rounds, OP_MULTIPLY, tiling->stages)));
     return block;
