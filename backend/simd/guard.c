@@ -189,7 +189,7 @@ void guard_results(GuardState *guard, const Point *point)
         LaneType type = vec_type(result);
 
         if (guard->tests & GUARD_MODERATE) {
-            Vec *bit = vec_integer(program, lane_bits(type), second_exponent_bit(type));
+            Vec *bit = vec_called(vec_integer(program, lane_bits(type), second_exponent_bit(type)), "second_bit");
             Vec *exponent =
                 vec_binary(program, VEC_ADD, vec_unary(program, VEC_AS_BITS, result), bit);
 
@@ -198,7 +198,7 @@ void guard_results(GuardState *guard, const Point *point)
                                  : exponent,
                 "exponents");
         } else if (guard->tests & GUARD_BOUNDED) {
-            Vec *huge = vec_real(program, type, ldexp(1, moderate_exponent(type)));
+            Vec *huge = vec_called(vec_real(program, type, ldexp(1, moderate_exponent(type))), "huge");
 
             require_at_most(guard, size_of(guard, result), huge);
         }
@@ -228,7 +228,7 @@ Vec *guard_finish(GuardState *guard, const LaneOrder *order)
                         constant_like(guard, guard->growth, 1));
     if (guard->exponents) {
         LaneType type = vec_type(guard->exponents);
-        Vec *first_bit = vec_integer(program, type, 2 * second_exponent_bit(type));
+        Vec *first_bit = vec_called(vec_integer(program, type, 2 * second_exponent_bit(type)), "first_bit");
         Vec *firsts = vec_binary(program, VEC_AND, guard->exponents, first_bit);
 
         require(guard, vec_binary(program, VEC_EQ, firsts, first_bit));

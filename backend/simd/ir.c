@@ -151,7 +151,7 @@ Vec *vec_real(VecProgram *program, LaneType type, double value)
                           : value == 1   ? "one"
                           : value == 0.5 ? "half"
                           : isinf(value) ? "infinity"
-                                         : "constant");
+                                         : NULL);
 
     splat->zero = value == 0 && !signbit(value);
     return splat;
@@ -168,7 +168,7 @@ Vec *vec_integer(VecProgram *program, LaneType type, int64_t value)
     Vec *splat = constant(program, type, text,
                           value == 0   ? "zero"
                           : value == 1 ? "one"
-                                       : "constant");
+                                       : NULL);
 
     splat->zero = value == 0;
     splat->all_true = type == LANE_MASK && value != 0;
@@ -388,17 +388,17 @@ void vec_perform(VecProgram *program, Vec *store)
 void vec_require(VecProgram *program, Vec *mask)
 {
     if (is_op(mask, VEC_NOT))
-        vec_statement(program, "if ($1)\nbreak;", vec_unary(program, VEC_ANY, mask->operands[0]),
+        vec_statement(program, "if ($1)\nbreak; /* to the scalar loop */", vec_unary(program, VEC_ANY, mask->operands[0]),
                       NULL);
     else if (!mask->all_true)
-        vec_statement(program, "if (!$1)\nbreak;", vec_unary(program, VEC_ALL, mask), NULL);
+        vec_statement(program, "if (!$1)\nbreak; /* to the scalar loop */", vec_unary(program, VEC_ALL, mask), NULL);
 }
 
 void vec_require_either(VecProgram *program, Vec *mask, Vec *other)
 {
     Vec *all = vec_unary(program, VEC_ALL, mask);
 
-    vec_statement(program, "if (__builtin_expect(!$1, 0) && !$2)\nbreak;", all,
+    vec_statement(program, "if (__builtin_expect(!$1, 0) && !$2)\nbreak; /* to the scalar loop */", all,
                   vec_unary(program, VEC_ALL, other));
 }
 

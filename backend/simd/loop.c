@@ -255,12 +255,10 @@ static void write_head(const Frame *frame, const VectorShape *shape)
             c_operand(writer, expr_binary(frame->arena, OP_SUBTRACT, element->operands[0], lower));
     else
         return;
-    c_line(writer, "#if %s", shape_condition(shape));
     c_open(writer, "for (; %s && %s %% %d != 0; %s)",
            starts_with(frame, frame->last, LONG_LOOP * lanes), place, lanes, advance(frame, 1));
     c_block(writer, frame->loop->body);
     c_close(writer);
-    c_line(writer, "#endif");
 }
 
 static void write_straight(const Frame *frame, const VectorShape *shape)
@@ -269,6 +267,8 @@ static void write_straight(const Frame *frame, const VectorShape *shape)
     bool takes_all = vector->masked_tail && !vector->schedule.condition && !retries(vector);
 
     c_line(frame->writer, "#if %s", shape_condition(shape));
+    if (vector->aligned)
+        write_head(frame, shape);
     write_vectors(frame, shape, frame->last);
     c_line(frame->writer, takes_all ? "#else" : "#endif");
     write_scalars(frame, frame->last);
@@ -316,6 +316,8 @@ static void write_repeated(const Frame *frame, const VectorShape *shape)
     bool exits = frame->vector->trip->exits;
     const char *pause = exits ? NULL : c_fresh_name(writer, "pause");
 
+    if (frame->vector->aligned)
+        write_head(frame, shape);
     if (exits)
         c_open(writer, "while (%s)", has_trips(frame, frame->last, 1));
     else
@@ -430,8 +432,6 @@ void simd_write_loop(CWriter *writer, const Stmt *stmt)
                c_expr(writer, loop->last));
     }
     c_line(writer, "%s = %s;", frame.index, c_expr(writer, loop->first));
-    if (shape && vector->aligned)
-        write_head(&frame, shape);
     if (!shape)
         write_portable(&frame);
     else if (vector->guarded)

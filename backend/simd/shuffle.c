@@ -4,6 +4,8 @@
  * whole blocks have been moved to the half that needs them, and so is a blend of two shuffles. */
 #include "backend/simd/table.h"
 
+#include <string.h>
+
 enum {
     MOST_LANES = 16,
     BLOCK_BYTES = 16,
@@ -294,8 +296,8 @@ static void give(const Search *search, const char *name, int first)
     g_ptr_array_add(search->given, recipe);
 }
 
-const char *spell_shuffle(CWriter *writer, const VectorShape *shape, LaneType type,
-                          const int *lanes, const char *a, const char *b, bool b_is_zero)
+static const char *spell_moves(CWriter *writer, const VectorShape *shape, LaneType type,
+                               const int *lanes, const char *a, const char *b, bool b_is_zero)
 {
     g_autoptr(GPtrArray) given = g_ptr_array_new();
     Search search = {writer, shape, type, shape_lanes(shape), block_lanes(shape, type), given};
@@ -307,6 +309,49 @@ const char *spell_shuffle(CWriter *writer, const VectorShape *shape, LaneType ty
     for (int lane = 0; lane < search.lanes; lane++)
         wanted.lane[lane] = b_is_zero && lanes[lane] >= search.lanes ? ZERO : lanes[lane];
     return spell_recipe(&search, cheapest(&search, &wanted));
+}
+
+enum { LONGEST_IN_PLACE = 44 }; /* characters: more than one intrinsic gets a name */
+
+/* What a function that does the shuffle is called. */
+static const char *job_of(Arena *arena, const int *lanes, int width, bool two, bool b_is_zero)
+{
+    GString *job = arena_string(arena);
+    int total = two || b_is_zero ? 2 * width : width;
+    bool spreads = true, slides = true;
+
+    for (int k = 0; k < width; k++) {
+        spreads &= lanes[k] == lanes[0];
+        slides &= lanes[k] == (lanes[0] + k) % total;
+    }
+    if (spreads)
+        g_string_printf(job, "spread_lane_%d", lanes[0]);
+    else if (slides && total == width)
+        g_string_printf(job, "rotate_down_%d", lanes[0]);
+    else if (slides)
+        g_string_printf(job, "shift_%s_%d", lanes[0] < width ? "down" : "up",
+                        MIN(lanes[0], total - lanes[0]));
+    for (int k = 0; !spreads && !slides && k < width; k++)
+        g_string_append_printf(job, "%s_%d", k == 0 ? "pick" : "", lanes[k]);
+    return arena_printf(arena, "%s%s", job->str, b_is_zero ? "_zeros" : "");
+}
+
+const char *spell_shuffle(CWriter *writer, const VectorShape *shape, LaneType type,
+                          const int *lanes, const char *a, const char *b, bool b_is_zero)
+{
+    Arena *arena = c_arena(writer);
+    bool two = b && !b_is_zero;
+    const char *moves = spell_moves(writer, shape, type, lanes, "a", two ? "b" : NULL, b_is_zero);
+
+    if (strlen(moves) <= LONGEST_IN_PLACE)
+        return spell_moves(writer, shape, type, lanes, a, b, b_is_zero);
+
+    const char *name = define_function(writer, shape, type,
+                                       job_of(arena, lanes, shape_lanes(shape), two, b_is_zero),
+                                       two ? 2 : 1, moves);
+
+    return two ? arena_printf(arena, "%s(%s, %s)", name, a, b)
+               : arena_printf(arena, "%s(%s)", name, a);
 }
 
 const int *shape_pair_order(const VectorShape *shape, LaneType type)

@@ -176,6 +176,29 @@ static void fold_lines(GString *text)
     }
 }
 
+static const char *function_name(Arena *arena, const VectorShape *shape, LaneType type,
+                                 const char *job)
+{
+    return arena_printf(arena, "vec_%s_%s%s%d", job, type_names[type], type == LANE_MASK ? "" : "x",
+                        shape_lanes(shape));
+}
+
+const char *define_function(CWriter *writer, const VectorShape *shape, LaneType type,
+                            const char *job, int count, const char *value)
+{
+    Arena *arena = c_arena(writer);
+    const char *name = function_name(arena, shape, type, job), *vector = shape_c_type(shape, type);
+    GString *text = arena_string(arena);
+
+    g_string_printf(text, "static inline %s %s(%s a", vector, name, vector);
+    if (count > 1)
+        g_string_append_printf(text, ", %s b", vector);
+    g_string_append_printf(text, ")\n{\n    return %s;\n}\n", value);
+    fold_lines(text);
+    c_need_definition(writer, shape->set->condition, text->str);
+    return name;
+}
+
 /* Asks for the function whose heading and body have the name `row`, and returns a call of it.
  * `job` completes the function's name, and is `$1` in its body. */
 static const char *call_function(const Context *context, const char *row, const char *job,
@@ -183,8 +206,7 @@ static const char *call_function(const Context *context, const char *row, const 
 {
     Arena *arena = c_arena(context->writer);
     const VectorShape *shape = context->shape;
-    const char *name = arena_printf(arena, "vec_%s_%s%s%d", job, type_names[context->type],
-                                    context->type == LANE_MASK ? "" : "x", shape_lanes(shape));
+    const char *name = function_name(arena, shape, context->type, job);
     const char *heading = pattern_named(shape, context->type, arena_printf(arena, "%s()", row));
     Context inner = *context;
     g_autoptr(GString) text = g_string_new("static inline ");

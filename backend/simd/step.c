@@ -166,7 +166,7 @@ static void hand_on(const Lowering *lowering, const Value *carried)
     const Recurrence *recurrence = vector_recurrence(lowering->loop, carried);
 
     if (lowering->handed_on[carried->id])
-        vec_assign(program, lowering->state[carried->id][0], lowering->handed_on[carried->id]);
+        vec_assign(program, lowering->state[carried->id][0], vec_called(lowering->handed_on[carried->id], lower_hint(lowering, carried->symbol, "last")));
     if (recurrence && recurrence->chained && carried == recurrence->carried[0])
         chain_step(lowering, recurrence);
     if (recurrence && recurrence->counted)

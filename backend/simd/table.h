@@ -95,6 +95,10 @@ extern const Row portable_rows[];
 
 Types shape_type(const VectorShape *shape, LaneType type);
 
+/* Asks for a function of `count` vectors, a and b, that returns `value`. Returns its name. */
+const char *define_function(CWriter *writer, const VectorShape *shape, LaneType type,
+                            const char *job, int count, const char *value);
+
 /* The C that a pattern stands for. */
 const char *pattern_expand(CWriter *writer, const VectorShape *shape, LaneType type,
                            const char *pattern, const char *const *operands);
