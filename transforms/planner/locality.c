@@ -13,6 +13,7 @@ enum {
     LEAST_TRIPS = 8, /* of a loop with constant bounds that is to be innermost */
     STRIP = 1024,    /* trips whose scalars are expanded at a time */
     TILE = 64,
+    TURNS = 4, /* trips whose own columns fit the first cache together */
 };
 
 /* What the references of `inner` cost if the loop on `variable` runs innermost. */
@@ -149,6 +150,48 @@ bool try_reordering(Setting setting, Stmt *loop)
     }
     region_roll_back(region, checkpoint);
     return false;
+}
+
+/* Whether each trip of the outermost of three loops reads the same matrix, column by column. */
+static bool rereads_matrix(Arena *arena, const GPtrArray *path)
+{
+    const Stmt *const *loops = (const Stmt *const *)path->pdata;
+    GPtrArray *elements = block_elements(arena, loops[2]->loop.body);
+
+    for (guint i = 0; i < elements->len; i++) {
+        const Expr *element = ((const Access *)elements->pdata[i])->expr;
+
+        if (element_stride(arena, element, loops[0]->loop.variable) == STRIDE_NONE &&
+            element_stride(arena, element, loops[1]->loop.variable) == STRIDE_FAR &&
+            element_stride(arena, element, loops[2]->loop.variable) == STRIDE_UNIT)
+            return true;
+    }
+    return false;
+}
+
+/* Trips that cannot be jammed can still take turns on each column while it is in the cache. */
+bool try_taking_turns(Setting setting, Stmt *loop)
+{
+    Region *region = setting.planner->region;
+    GPtrArray *path = heaviest_path(region, loop);
+
+    if (setting.reordered || setting.blocked || path->len != 3 || loop_step(loop) == 0 ||
+        !rereads_matrix(region->arena, path))
+        return false;
+
+    Checkpoint *checkpoint = region_checkpoint(region);
+    Stmt *enclosure = region_enclose(region, loop), *middle = path->pdata[1];
+    Stmt *outer = isolate(region, loop, &middle);
+
+    if (!outer || bounds_mention(middle, outer->loop.variable) ||
+        !interchange_check(region, outer).allowed) {
+        region_roll_back(region, checkpoint);
+        return false;
+    }
+    interchange_apply(region, loop_child(strip_apply(region, outer, TURNS)));
+    setting.reordered = setting.jammed = true;
+    plan_enclosed(setting, enclosure);
+    return true;
 }
 
 static bool share_an_element(Arena *arena, const Stmt *first, const Stmt *second)

@@ -83,8 +83,9 @@ static bool keeps_its_order(const Planner *planner, const Stmt *loop)
 
 static void plan_loop(Setting setting, Stmt *loop)
 {
-    static Strategy *const strategies[] = {try_time_tiles, try_register_tiles, try_fusion,
-                                           try_reordering, try_outer_vectors,  try_jam};
+    static Strategy *const strategies[] = {try_time_tiles,  try_register_tiles, try_fusion,
+                                           try_reordering,  try_outer_vectors,  try_jam,
+                                           try_taking_turns};
 
     if (!block_has(loop->loop.body, STMT_DO)) {
         setting.threads &= !is_side_of_square(setting.planner->region, loop);

@@ -18,10 +18,10 @@ typedef struct {
 
 typedef bool Strategy(Setting setting, Stmt *loop);
 
-Strategy try_threads, try_time_tiles; /* threads.c */
-Strategy try_register_tiles;          /* registers.c */
-Strategy try_jam, try_outer_vectors;  /* registers.c */
-Strategy try_reordering, try_fusion;  /* locality.c */
+Strategy try_threads, try_time_tiles;                  /* threads.c */
+Strategy try_register_tiles;                           /* registers.c */
+Strategy try_jam, try_outer_vectors;                   /* registers.c */
+Strategy try_reordering, try_fusion, try_taking_turns; /* locality.c */
 
 void plan_loops(Setting setting, Block block);
 

@@ -88,6 +88,22 @@ subroutine backward(ld, n, m, a, b, c, x, y)
   end do
 end
 
+! The division may make the guard false, so the guard cannot move into the inner loop.
+subroutine sparse(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
+  b(1,2) = 0
+  do j = 1, m ! plan: threads tile interchange -pack
+    do k = 1, n
+      if (b(k,j) /= 0) then
+        b(k,j) = b(k,j)/(a(k,k) + n)
+        do i = k + 1, n ! plan: vector
+          b(i,j) = b(i,j) - b(k,j)*a(i,k)
+        end do
+      end if
+    end do
+  end do
+end
+
 ! The row that a trip reads is one that other trips write.
 subroutine shortest(ld, n, m, a, b, c, x, y)
   double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
@@ -328,13 +344,14 @@ end
 program nests
   external columns, textbook, dots, guarded, factor, backward, shortest, rowsums, slanted, triangle
   external transposed, pairs, mask, jacobi, seidel, totals, pencils, workspace, fused, linear
-  external overlaps, applied
+  external overlaps, applied, sparse
   call try('columns', columns)
   call try('textbook', textbook)
   call try('dots', dots)
   call try('guarded', guarded)
   call try('factor', factor)
   call try('backward', backward)
+  call try('sparse', sparse)
   call try('shortest', shortest)
   call try('rowsums', rowsums)
   call try('slanted', slanted)
