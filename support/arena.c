@@ -104,9 +104,10 @@ GHashTable *arena_map(Arena *arena)
     return arena_own(arena, g_hash_table_new(NULL, NULL), (GDestroyNotify)g_hash_table_unref);
 }
 
-bool list_has(const GPtrArray *list, const void *item)
+GHashTable *arena_text_map(Arena *arena)
 {
-    return g_ptr_array_find((GPtrArray *)list, item, NULL);
+    return arena_own(arena, g_hash_table_new(g_str_hash, g_str_equal),
+                     (GDestroyNotify)g_hash_table_unref);
 }
 
 static void free_string(void *string)
@@ -123,4 +124,15 @@ void list_include(GPtrArray *list, const void *item)
 {
     if (!list_has(list, item))
         g_ptr_array_add(list, (void *)item);
+}
+
+void list_include_all(GPtrArray *list, const GPtrArray *more)
+{
+    for (guint i = 0; i < more->len; i++)
+        list_include(list, more->pdata[i]);
+}
+
+bool list_has(const GPtrArray *list, const void *item)
+{
+    return g_ptr_array_find((GPtrArray *)list, item, NULL);
 }

@@ -25,12 +25,15 @@ char *arena_vprintf(Arena *arena, const char *format, va_list arguments) G_GNUC_
 /* Has the arena release `object` when it is itself released. Returns `object`. */
 void *arena_own(Arena *arena, void *object, GDestroyNotify release);
 
-/* GLib containers that live as long as the arena. A map's keys are compared by address. */
+/* GLib containers that live as long as the arena. A map's keys are compared by address, and a text
+ * map's as strings, which it does not copy. */
 GPtrArray *arena_list(Arena *arena);
 GArray *arena_array(Arena *arena, size_t element_size);
 GHashTable *arena_map(Arena *arena);
+GHashTable *arena_text_map(Arena *arena);
 GString *arena_string(Arena *arena);
 
 /* Adds `item` unless it is there: a small set that keeps its order. */
 void list_include(GPtrArray *list, const void *item);
+void list_include_all(GPtrArray *list, const GPtrArray *more);
 bool list_has(const GPtrArray *list, const void *item);

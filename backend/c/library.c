@@ -129,8 +129,7 @@ Library *library_new(Arena *arena)
     Library *library = NEW(arena, Library);
 
     library->arena = arena;
-    library->sources = arena_own(arena, g_hash_table_new(g_str_hash, g_str_equal),
-                                 (GDestroyNotify)g_hash_table_unref);
+    library->sources = arena_text_map(arena);
     for (size_t i = 0; i < G_N_ELEMENTS(standard_names); i++) {
         Source *source = NEW(arena, Source);
 

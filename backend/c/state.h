@@ -78,9 +78,6 @@ struct CWriter {
 
 Function *c_function_new(CWriter *writer, GString *text);
 
-/* A table whose keys are strings. It lives as long as the arena. */
-GHashTable *c_string_map(Arena *arena);
-
 /* Text in the arena. */
 #define c_format(writer, ...) ((const char *)arena_printf((writer)->arena, __VA_ARGS__))
 #define c_concat(writer, ...) c_concat_list(writer, (const char *const[]){__VA_ARGS__, NULL})

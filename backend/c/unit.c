@@ -330,7 +330,7 @@ static void begin_routine(CWriter *writer, const UnitPlan *plan)
     *writer->routine = (Routine){
         .unit = plan->unit,
         .plan = plan,
-        .taken = c_string_map(arena),
+        .taken = arena_text_map(arena),
         .names = arena_map(arena),
         .shapes = arena_map(arena),
         .bounds = arena_map(arena),
@@ -429,12 +429,8 @@ void c_write_unit(CWriter *writer, const UnitPlan *plan, GString *out)
     const Shared *shared = unit->entries->len > 1 ? name_shared(writer, unit) : NULL;
     GPtrArray *parameters = arena_list(writer->arena);
 
-    for (guint i = 0; i < unit->entries->len; i++) {
-        const GPtrArray *own = parameters_of(writer, entry_at(unit, i));
-
-        for (guint k = 0; k < own->len; k++)
-            list_include(parameters, own->pdata[k]);
-    }
+    for (guint i = 0; i < unit->entries->len; i++)
+        list_include_all(parameters, parameters_of(writer, entry_at(unit, i)));
     writer->function->text = body;
     write_body(writer, parameters, shared);
     writer->function->text = out;

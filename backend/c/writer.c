@@ -14,12 +14,6 @@ typedef struct {
     guint first_fresh;
 } OpenBlock;
 
-GHashTable *c_string_map(Arena *arena)
-{
-    return arena_own(arena, g_hash_table_new(g_str_hash, g_str_equal),
-                     (GDestroyNotify)g_hash_table_unref);
-}
-
 Function *c_function_new(CWriter *writer, GString *text)
 {
     Function *function = NEW(writer->arena, Function);
@@ -47,9 +41,9 @@ CWriter *c_writer_new(Arena *arena, const PlanOptions *options, GString *out)
         .definitions = arena_list(arena),
         .compile_flags = arena_list(arena),
         .link_flags = arena_list(arena),
-        .globals = c_string_map(arena),
-        .statics = c_string_map(arena),
-        .procedure_named = c_string_map(arena),
+        .globals = arena_text_map(arena),
+        .statics = arena_text_map(arena),
+        .procedure_named = arena_text_map(arena),
         .procedures = arena_list(arena),
         .symbol_procedures = arena_map(arena),
         .commons = arena_list(arena),
@@ -57,7 +51,7 @@ CWriter *c_writer_new(Arena *arena, const PlanOptions *options, GString *out)
         .usages = arena_map(arena),
         .routine = NEW(arena, Routine),
     };
-    writer->routine->taken = c_string_map(arena);
+    writer->routine->taken = arena_text_map(arena);
     writer->function = c_function_new(writer, out);
     return writer;
 }
