@@ -34,6 +34,21 @@ Type type_common(Type a, Type b)
     return (Type){MAX(a.base, b.base), MAX(a.kind, b.kind), NULL};
 }
 
+Type type_part(Type type)
+{
+    return type.base == TYPE_COMPLEX ? (Type){TYPE_REAL, type.kind, NULL} : type;
+}
+
+int64_t type_largest(Type type)
+{
+    return INT64_MAX >> (64 - 8 * type.kind);
+}
+
+bool type_holds(Type type, int64_t value)
+{
+    return value >= -type_largest(type) && value <= type_largest(type);
+}
+
 /* ---- Expressions ---- */
 
 Expr *expr_new(Arena *arena, ExprKind kind, Type type, int count, const Expr *const *operands)
@@ -101,18 +116,12 @@ const Expr *expr_parens(Arena *arena, const Expr *inner)
     return expr_new(arena, EXPR_PARENS, inner->type, 1, &inner);
 }
 
-static bool fits(Type type, int64_t value)
-{
-    int64_t limit = type.kind >= 8 ? INT64_MAX : (INT64_C(1) << (8 * type.kind - 1)) - 1;
-
-    return value >= -limit && value <= limit;
-}
-
 const Expr *expr_convert(Arena *arena, Type type, const Expr *value)
 {
     if (type_equal(type, value->type) || type.base == TYPE_CHARACTER)
         return value;
-    if (value->kind == EXPR_INTEGER && type.base == TYPE_INTEGER && fits(type, value->integer)) {
+    if (value->kind == EXPR_INTEGER && type.base == TYPE_INTEGER &&
+        type_holds(type, value->integer)) {
         Expr *constant = arena_copy(arena, value, sizeof *value);
 
         constant->type = type;
@@ -157,7 +166,7 @@ const Expr *expr_unary(Arena *arena, Operator op, const Expr *operand)
     const Expr *bare = expr_bare(operand);
     bool exact = operand->type.base == TYPE_INTEGER || operand->type.base == TYPE_LOGICAL;
 
-    if (bare->kind == EXPR_INTEGER && fits(bare->type, bare->integer))
+    if (bare->kind == EXPR_INTEGER && type_holds(bare->type, bare->integer))
         return expr_integer(arena, bare->type, -bare->integer);
     if (bare->kind == EXPR_LOGICAL)
         return expr_convert(arena, bare->type, expr_logical(arena, !bare->logical));
@@ -185,7 +194,7 @@ static const Expr *without_offset(const Expr *expr, int64_t *offset)
 
     const Expr *left = bare->operands[0], *right = bare->operands[1];
 
-    if (right->kind == EXPR_INTEGER && fits(right->type, right->integer)) {
+    if (right->kind == EXPR_INTEGER && type_holds(right->type, right->integer)) {
         *offset = bare->op == OP_ADD ? right->integer : -right->integer;
         return left;
     }
@@ -203,7 +212,7 @@ static const Expr *fold_sum(Arena *arena, Operator op, const Expr *left, const E
     int64_t first = 0, second = 0, offset = 0;
     const Expr *a = without_offset(left, &first), *b = without_offset(right, &second);
 
-    if (!integer_operation(op, first, second, &offset) || !fits(type, offset))
+    if (!integer_operation(op, first, second, &offset) || !type_holds(type, offset))
         return NULL;
     if (op == OP_SUBTRACT && expr_equal(a, b) && (!a || a->kind == EXPR_NAME))
         return expr_integer(arena, type, offset);
@@ -232,7 +241,7 @@ static const Expr *fold_integers(Arena *arena, Operator op, const Expr *left, co
     int64_t value = 0;
 
     if (a->kind == EXPR_INTEGER && b->kind == EXPR_INTEGER) {
-        if (!integer_operation(op, a->integer, b->integer, &value) || !fits(a->type, value))
+        if (!integer_operation(op, a->integer, b->integer, &value) || !type_holds(a->type, value))
             return NULL;
         return operator_compares(op) ? expr_logical(arena, value != 0)
                                      : expr_integer(arena, a->type, value);
@@ -450,4 +459,9 @@ int64_t symbol_elements(const Symbol *symbol)
             return -1;
     }
     return count;
+}
+
+bool symbol_in_common(const Symbol *symbol)
+{
+    return symbol->storage && symbol->storage->common;
 }

@@ -8,6 +8,10 @@
 bool type_equal(Type a, Type b);
 int64_t type_size(Type type);     /* in bytes; -1 for a CHARACTER whose length is not constant */
 Type type_common(Type a, Type b); /* to which an operator converts its operands */
+Type type_part(Type type);        /* of a COMPLEX; any other type is its own */
+
+int64_t type_largest(Type type);           /* of an INTEGER: HUGE */
+bool type_holds(Type type, int64_t value); /* it lies from -HUGE to HUGE */
 
 bool operator_compares(Operator op);
 
@@ -62,3 +66,5 @@ Symbol *unit_temporary(Arena *arena, Unit *unit, const char *stem, Type type);
 
 /* How many elements it has: 1 for a scalar, -1 if its bounds are not all constant. */
 int64_t symbol_elements(const Symbol *symbol);
+
+bool symbol_in_common(const Symbol *symbol);

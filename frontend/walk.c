@@ -183,6 +183,11 @@ bool expr_integer_value(const Expr *expr, int64_t *value)
     }
 }
 
+bool expr_is_integer_constant(const Expr *expr)
+{
+    return expr_integer_value(expr, &(int64_t){0});
+}
+
 bool expr_is_integer(const Expr *expr, int64_t value)
 {
     int64_t actual = 0;

@@ -15,6 +15,7 @@ bool integer_operation(Operator op, int64_t a, int64_t b, int64_t *value);
 
 /* Whether it is an INTEGER constant expression, PARAMETERs included, and if so its value. */
 bool expr_integer_value(const Expr *expr, int64_t *value);
+bool expr_is_integer_constant(const Expr *expr);
 bool expr_is_integer(const Expr *expr, int64_t value);
 
 /* Whether its subscripts are constants within constant bounds. */

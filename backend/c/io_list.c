@@ -79,7 +79,7 @@ const char *c_io_item(CWriter *writer, const Expr *item)
 static bool has_variable_operand(const Expr *expr)
 {
     for (int i = 0; i < expr->count; i++)
-        if (!expr_integer_value(expr->operands[i], &(int64_t){0}))
+        if (!expr_is_integer_constant(expr->operands[i]))
             return true;
     return false;
 }

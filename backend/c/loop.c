@@ -123,7 +123,7 @@ static const char *trips_of(CWriter *writer, const Loop *loop)
 /* Whether the variable can be compared with the last value, which it must be able to pass. */
 static bool can_compare(const Loop *loop, int64_t *step)
 {
-    int64_t last = 0, largest = INT64_MAX >> (64 - 8 * loop->variable->type.kind);
+    int64_t last = 0, largest = type_largest(loop->variable->type);
 
     if (!expr_integer_value(loop->step, step))
         return false;
@@ -140,7 +140,7 @@ static const char *comparison(CWriter *writer, const char *variable, int64_t ste
 
 static bool is_number(const Expr *expr)
 {
-    return expr->kind == EXPR_REAL || expr_integer_value(expr, &(int64_t){0});
+    return expr->kind == EXPR_REAL || expr_is_integer_constant(expr);
 }
 
 static Loop in_order(CWriter *writer, const Loop *loop)

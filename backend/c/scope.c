@@ -4,6 +4,7 @@
 #include "backend/c/names.h"
 #include "backend/c/shape.h"
 #include "backend/c/usage.h"
+#include "frontend/build.h"
 
 #include <string.h>
 
@@ -49,7 +50,7 @@ static Home home_in_static(const CWriter *writer, const Symbol *symbol)
     if (!helper || !(listed(helper->arrays, symbol) || listed(helper->inputs, symbol) ||
                      listed(helper->results, symbol))) {
         /* A statement function gets the values of its caller, which may have its own copies. */
-        if (helper && symbol->storage && symbol->storage->common)
+        if (helper && symbol_in_common(symbol))
             return HOME_STORAGE;
         if (symbol->temporary && !c_bound_owner(writer, symbol) && symbol->rank == 0)
             return HOME_LOCAL;

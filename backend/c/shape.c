@@ -42,15 +42,10 @@ const Symbol *c_hidden_length(CWriter *writer, const Symbol *symbol)
     return length;
 }
 
-static bool is_constant(const Expr *expr)
-{
-    return expr_integer_value(expr, &(int64_t){0});
-}
-
 /* `role` completes the name of the variable, if one is needed. */
 static const Expr *freeze(CWriter *writer, const Symbol *owner, const Expr *value, const char *role)
 {
-    if (is_constant(value))
+    if (expr_is_integer_constant(value))
         return value;
 
     Symbol *bound = new_bound(writer, owner, c_concat(writer, owner->name, "_", role), value->type);
@@ -134,7 +129,7 @@ Shape *c_shape(CWriter *writer, const Symbol *symbol)
         }
         shape->stride[i] = stride;
         shape->lower[i] = symbol->dimensions[i].lower;
-        if (!is_constant(shape->lower[i]))
+        if (!expr_is_integer_constant(shape->lower[i]))
             shape->lower[i] =
                 freeze(writer, symbol, shape->lower[i], c_format(writer, "lower%d", i + 1));
     }

@@ -223,7 +223,7 @@ static void declare_attributes(Printer *printer, const Symbol *symbol)
         print_line(printer, "ALLOCATABLE %s", symbol->name);
     if (symbol->is_volatile)
         print_line(printer, "VOLATILE %s", symbol->name);
-    if (symbol->saved && !symbol->initial && !(symbol->storage && symbol->storage->common))
+    if (symbol->saved && !symbol->initial && !symbol_in_common(symbol))
         print_line(printer, "SAVE %s", symbol->name);
     if (symbol->initial)
         declare_initial_values(printer, symbol);

@@ -9,11 +9,6 @@
 
 enum { LONGEST_STRING = 1 << 24 };
 
-int64_t largest_integer(Type type)
-{
-    return INT64_MAX >> (64 - 8 * type.kind);
-}
-
 int64_t wrapped(Type type, uint64_t bits)
 {
     int unused = 64 - 8 * type.kind;

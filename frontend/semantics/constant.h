@@ -11,8 +11,6 @@ typedef struct {
     int length;
 } Constant;
 
-int64_t largest_integer(Type type);
-
 /* The INTEGER that has the low bits of `bits`. */
 int64_t wrapped(Type type, uint64_t bits);
 

@@ -2,13 +2,15 @@
  * long double, which after rounding nearly always gives the exactly rounded value of gfortran. */
 #include "frontend/semantics/fold_intrinsic.h"
 
+#include "frontend/build.h"
+
 #include <complex.h>
 #include <math.h>
 #include <string.h>
 
 static uint64_t shifted(Type type, int64_t integer, int64_t left)
 {
-    uint64_t bits = (uint64_t)integer & (2 * (uint64_t)largest_integer(type) + 1);
+    uint64_t bits = (uint64_t)integer & (2 * (uint64_t)type_largest(type) + 1);
 
     return left <= -64 || left >= 64 ? 0 : left >= 0 ? bits << left : bits >> -left;
 }

@@ -1,6 +1,7 @@
 /* Answers HUGE, KIND, SIZE and their kin, for two's complement and IEEE arithmetic. */
 #include "frontend/semantics/inquiry.h"
 
+#include "frontend/build.h"
 #include "frontend/semantics/array/allocate.h"
 #include "frontend/semantics/array/shape.h"
 #include "frontend/semantics/expression.h"
@@ -106,7 +107,7 @@ static Constant answer(Scope *scope, const IntrinsicCall *call)
     case INQUIRY_EPSILON:
         return (Constant){.number = model->epsilon};
     case INQUIRY_HUGE:
-        return (Constant){.integer = largest_integer(type), .number = model->huge};
+        return (Constant){.integer = type_largest(type), .number = model->huge};
     case INQUIRY_TINY:
         return (Constant){.number = model->tiny};
     case INQUIRY_KIND:

@@ -95,16 +95,11 @@ static Type unify(Scope *scope, const IntrinsicCall *call, int count)
     return type;
 }
 
-static Type part_type(Type type)
-{
-    return type.base == TYPE_COMPLEX ? (Type){TYPE_REAL, type.kind, NULL} : type;
-}
-
 static Type result_type(Scope *scope, const IntrinsicCall *call)
 {
     char letter = call->form->result;
     Type type = letter == '='   ? operand(call, 0)->type
-                : letter == 'p' ? part_type(operand(call, call->count - 1)->type)
+                : letter == 'p' ? type_part(operand(call, call->count - 1)->type)
                                 : type_of_letter(scope, letter, call->span);
 
     if (call->kind)
@@ -117,7 +112,7 @@ static Type result_type(Scope *scope, const IntrinsicCall *call)
 static const Expr *uniform(Scope *scope, const IntrinsicCall *call)
 {
     Type type = unify(scope, call, call->count);
-    const Expr *value = node(scope, call, call->form->result == 'p' ? part_type(type) : type);
+    const Expr *value = node(scope, call, call->form->result == 'p' ? type_part(type) : type);
 
     return converted(scope, value, result_type(scope, call));
 }
@@ -149,7 +144,7 @@ static const Expr *conversion(Scope *scope, const IntrinsicCall *call)
     const Expr *before = operand(call, 0);
 
     if (from.base == TYPE_COMPLEX && call->form->result == 'r' && !call->kind)
-        type = part_type(from);
+        type = type_part(from);
     convert_argument(scope, &call->arguments[0], type);
     return operand(call, 0) == before ? before : placed(operand(call, 0), call->span);
 }
@@ -164,7 +159,7 @@ static const Expr *make_complex(Scope *scope, const IntrinsicCall *call)
         fail(scope, call->span, "%s takes no second part when the first is COMPLEX",
              call->form->name);
     if (call->form->result != '=')
-        part = part_type(result_type(scope, call));
+        part = type_part(result_type(scope, call));
     else if (part.base == TYPE_INTEGER)
         part = scope->real;
     convert_argument(scope, &call->arguments[0], part);

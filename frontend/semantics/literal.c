@@ -1,6 +1,7 @@
 /* The values of literal constants, rounded as gfortran rounds them. */
 #include "frontend/semantics/literal.h"
 
+#include "frontend/build.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/semantics/types.h"
 
@@ -29,8 +30,7 @@ static const Expr *integer_literal(Scope *scope, const Syntax *syntax)
     for (const char *digit = syntax->text; g_ascii_isdigit(*digit); digit++)
         overflow |= __builtin_mul_overflow(value.integer, 10, &value.integer) ||
                     __builtin_add_overflow(value.integer, *digit - '0', &value.integer);
-    if (overflow ||
-        (value.integer > largest_integer(value.type) && !scope->dialect->no_range_check))
+    if (overflow || (value.integer > type_largest(value.type) && !scope->dialect->no_range_check))
         fail(scope, syntax->span,
              "this number is too large for %s; a kind can follow it, as in 1_8",
              type_name(scope, value.type));

@@ -1,6 +1,7 @@
 /* Checks each name once all is known of it, and lists those that are symbols of the unit. */
 #include "frontend/semantics/symbols.h"
 
+#include "frontend/build.h"
 #include "frontend/semantics/types.h"
 #include "frontend/walk.h"
 
@@ -11,7 +12,7 @@ static bool check_bound(const Expr *expr, void *data)
         expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT ? expr->symbol : NULL;
 
     if (symbol && symbol->kind == SYMBOL_VARIABLE && !symbol->dummy &&
-        !name_of(symbol)->parameter && !(symbol->storage && symbol->storage->common))
+        !name_of(symbol)->parameter && !symbol_in_common(symbol))
         fail(data, expr->span,
              "%s cannot be in a bound or a length: it is not a PARAMETER, a dummy argument or in "
              "COMMON",
@@ -56,7 +57,7 @@ static void finish_variable(Scope *scope, Name *name)
     if (symbol->saved && (!is_local || automatic))
         fail(scope, symbol->span, "%s cannot be saved: it is %s", symbol->name,
              is_local ? "sized at run time" : "a dummy argument or a result");
-    if (is_local && !automatic && !name->made && !(symbol->storage && symbol->storage->common))
+    if (is_local && !automatic && !name->made && !symbol_in_common(symbol))
         symbol->saved |= scope->save_all;
 }
 

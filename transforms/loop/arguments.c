@@ -53,7 +53,7 @@ static const Symbol *common_counterpart(const Unit *caller, const Symbol *member
 /* What stands for a variable that is not a dummy; NULL if nothing can. */
 static const Expr *stand_in(Binding *binding, const Symbol *symbol)
 {
-    if (symbol->storage && symbol->storage->common) {
+    if (symbol_in_common(symbol)) {
         const Symbol *counterpart = common_counterpart(binding->caller, symbol);
 
         return counterpart ? expr_name(binding->arena, counterpart) : NULL;

@@ -28,11 +28,6 @@ static bool is_complex(const Expr *expr)
     return expr->type.base == TYPE_COMPLEX;
 }
 
-static Type part_type(Type type)
-{
-    return (Type){TYPE_REAL, type.kind, NULL};
-}
-
 /* ---- The check ---- */
 
 /* EXP(CMPLX(0.0, X)), which is exactly CMPLX(COS(X), SIN(X)). */
@@ -147,7 +142,7 @@ static Parts named(const Splitter *splitter, Parts z)
 
 static Parts loaded(Arena *arena, const Expr *variable)
 {
-    Type type = part_type(variable->type);
+    Type type = type_part(variable->type);
 
     return (Parts){expr_convert(arena, type, variable),
                    expr_intrinsic(arena, INTRINSIC_AIMAG, type, 1, &variable)};
@@ -228,7 +223,7 @@ static Parts binary_parts(Splitter *splitter, const Expr *expr)
 static Parts parts_of(Splitter *splitter, const Expr *expr)
 {
     Arena *arena = splitter->region->arena;
-    Type type = part_type(expr->type);
+    Type type = type_part(expr->type);
 
     if (expr->kind == EXPR_NAME)
         return expr->symbol->kind == SYMBOL_CONSTANT

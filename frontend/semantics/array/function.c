@@ -2,6 +2,7 @@
  * becomes its operand with another subscript. */
 #include "frontend/semantics/array/function.h"
 
+#include "frontend/build.h"
 #include "frontend/semantics/array/shape.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/fold.h"
@@ -52,8 +53,7 @@ static Reduction extremum(Scope *scope, const Expr *element, Operator better, bo
     Arena *arena = scope->arena;
     Type type = element->type;
     double huge = type.kind == 4 ? FLT_MAX : DBL_MAX;
-    const Expr *worst =
-        constant(scope, type, largest_integer(type), better == OP_GT ? -huge : huge);
+    const Expr *worst = constant(scope, type, type_largest(type), better == OP_GT ? -huge : huge);
 
     /* The least INTEGER has no literal. */
     if (type.base == TYPE_INTEGER && better == OP_GT)

@@ -47,7 +47,7 @@ static const Expr *on_entry(Scope *scope, const Name *array, const Expr *bound, 
              array->inferred ? "declare the bounds of %s to use it whole, or give it subscripts"
                              : "the size of %s is '*', so it needs subscripts here",
              array->symbol.name);
-    if (expr_integer_value(bound, &(int64_t){0}))
+    if (expr_is_integer_constant(bound))
         return converted(scope, bound, scope->index);
     for (int i = 0; i < scope->prologue.count; i++)
         if (expr_equal(scope->prologue.items[i]->assign.value,
