@@ -312,6 +312,32 @@ const Expr *expr_max(Arena *arena, const Expr *a, const Expr *b)
     return extremum(arena, INTRINSIC_MAX, a, b);
 }
 
+/* A CHARACTER or LOGICAL selector is compared as it stands. */
+static const Expr *case_comparison(Arena *arena, Operator op, const Expr *selector, const Expr *end)
+{
+    if (!end)
+        return expr_logical(arena, true);
+    return (selector->type.base == TYPE_INTEGER ? expr_binary : operation)(arena, op, selector,
+                                                                           end);
+}
+
+const Expr *case_test(Arena *arena, const Expr *selector, const Case *arm)
+{
+    const Expr *any = expr_logical(arena, false);
+
+    for (guint i = 0; i < arm->ranges->len; i += 2) {
+        const Expr *low = arm->ranges->pdata[i], *high = arm->ranges->pdata[i + 1];
+        const Expr *within =
+            expr_equal(low, high)
+                ? case_comparison(arena, OP_EQ, selector, low)
+                : expr_binary(arena, OP_AND, case_comparison(arena, OP_GE, selector, low),
+                              case_comparison(arena, OP_LE, selector, high));
+
+        any = expr_binary(arena, OP_OR, any, within);
+    }
+    return any;
+}
+
 const Expr *loop_trips(Arena *arena, const Loop *loop)
 {
     int64_t step = 0;

@@ -38,6 +38,9 @@ const Expr *expr_plus(Arena *arena, const Expr *value, int64_t offset);
 const Expr *expr_min(Arena *arena, const Expr *a, const Expr *b);
 const Expr *expr_max(Arena *arena, const Expr *a, const Expr *b);
 
+/* Whether `selector` lies in one of the ranges of a CASE that is not the default. */
+const Expr *case_test(Arena *arena, const Expr *selector, const Case *arm);
+
 /* The number of trips of an INTEGER loop; zero or negative if it makes none. */
 const Expr *loop_trips(Arena *arena, const Loop *loop);
 

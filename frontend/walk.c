@@ -273,6 +273,27 @@ const Expr *expr_substitute(Arena *arena, const Expr *expr, const Symbol *scalar
     return expr_rewrite(arena, expr, substitute, &(Substitution){arena, scalar, value});
 }
 
+typedef struct {
+    GPtrArray *dummies;
+    const Expr **arguments;
+} Application;
+
+static const Expr *put_argument(const Expr *expr, void *data)
+{
+    const Application *application = data;
+    guint index = 0;
+
+    if (expr->kind == EXPR_NAME && g_ptr_array_find(application->dummies, expr->symbol, &index))
+        return application->arguments[index];
+    return NULL;
+}
+
+const Expr *statement_function_value(Arena *arena, const Symbol *function, const Expr **arguments)
+{
+    return expr_rewrite(arena, function->value, put_argument,
+                        &(Application){function->members, arguments});
+}
+
 /* ---- Statements ---- */
 
 Block *stmt_block(const Stmt *stmt, int index)
@@ -293,6 +314,14 @@ Block *stmt_block(const Stmt *stmt, int index)
     default:
         return NULL;
     }
+}
+
+const IoSpecifier *stmt_specifier(const Stmt *stmt, const char *keyword)
+{
+    for (int i = 0; i < stmt->io.specifier_count; i++)
+        if (strcmp(stmt->io.specifiers[i].keyword, keyword) == 0)
+            return &stmt->io.specifiers[i];
+    return NULL;
 }
 
 void block_walk(Block block, StmtVisitor *visit, void *data)

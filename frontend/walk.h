@@ -34,10 +34,16 @@ const Expr *expr_rewrite_operands(Arena *arena, const Expr *expr, ExprRewriter *
 const Expr *expr_substitute(Arena *arena, const Expr *expr, const Symbol *scalar,
                             const Expr *value);
 
+/* The expression of a statement function, with `arguments` in the places of its dummies. */
+const Expr *statement_function_value(Arena *arena, const Symbol *function, const Expr **arguments);
+
 /* ---- Statements ---- */
 
 /* The blocks directly within a statement: NULL after the last. */
 Block *stmt_block(const Stmt *stmt, int index);
+
+/* Of an I/O statement; NULL if it has none with that keyword. */
+const IoSpecifier *stmt_specifier(const Stmt *stmt, const char *keyword);
 
 /* Visits each statement in order, and then those within it if the visitor returns true. */
 typedef bool StmtVisitor(Stmt *stmt, void *data);

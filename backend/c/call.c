@@ -181,27 +181,10 @@ const char *c_call_external(CWriter *writer, const char *name, const Expr *call)
     return call_of(writer, c_procedure_named(writer, name), name, call, NULL);
 }
 
-typedef struct {
-    const GPtrArray *dummies;
-    const Expr **actuals;
-} Substitution;
-
-static const Expr *substitute(const Expr *expr, void *data)
-{
-    const Substitution *substitution = data;
-    guint index = 0;
-
-    if (expr->kind == EXPR_NAME &&
-        g_ptr_array_find((GPtrArray *)substitution->dummies, expr->symbol, &index))
-        return substitution->actuals[index];
-    return NULL;
-}
-
 const Expr *c_expand(CWriter *writer, const Expr *call)
 {
     const Symbol *function = call->symbol;
-    Substitution substitution = {function->members,
-                                 NEW_ARRAY(writer->arena, const Expr *, call->count)};
+    const Expr **actuals = NEW_ARRAY(writer->arena, const Expr *, call->count);
 
     for (int i = 0; i < call->count; i++) {
         const Symbol *dummy = function->members->pdata[i];
@@ -210,14 +193,13 @@ const Expr *c_expand(CWriter *writer, const Expr *call)
         if (!expr_mentions(function->value, dummy))
             continue;
         if (dummy->type.base == TYPE_CHARACTER) {
-            substitution.actuals[i] = c_text_buffer(writer, stem, dummy->type);
-            c_prepare(writer, "%s",
-                      c_text_assignment(writer, substitution.actuals[i], call->operands[i]));
+            actuals[i] = c_text_buffer(writer, stem, dummy->type);
+            c_prepare(writer, "%s", c_text_assignment(writer, actuals[i], call->operands[i]));
         } else {
-            substitution.actuals[i] = c_hoist(writer, call->operands[i], stem);
+            actuals[i] = c_hoist(writer, call->operands[i], stem);
         }
     }
-    return expr_rewrite(writer->arena, function->value, substitute, &substitution);
+    return statement_function_value(writer->arena, function, actuals);
 }
 
 /* One that calls procedures stays in its unit, whose variables they may change. */

@@ -43,14 +43,6 @@ static bool is_among(CWriter *writer, const char *keyword, const char *keywords)
     return strstr(keywords, c_concat(writer, " ", keyword, " ")) != NULL;
 }
 
-static const IoSpecifier *specifier_of(const Stmt *stmt, const char *keyword)
-{
-    for (int i = 0; i < stmt->io.specifier_count; i++)
-        if (strcmp(stmt->io.specifiers[i].keyword, keyword) == 0)
-            return &stmt->io.specifiers[i];
-    return NULL;
-}
-
 static void set_member(Control *control, const char *name, const char *value)
 {
     g_ptr_array_add(control->members, (void *)c_concat(control->writer, ".", name, " = ", value));
@@ -243,7 +235,7 @@ static const char *fill_control(Control *control)
                           specifier.value ? c_without_effects(writer, specifier.value) : NULL);
     }
     for (size_t i = 0; i < G_N_ELEMENTS(branches); i++)
-        if (specifier_of(stmt, branches[i].keyword))
+        if (stmt_specifier(stmt, branches[i].keyword))
             g_ptr_array_add(control->flags, (void *)branches[i].flag);
     if (control->flags->len > 0)
         set_member(control, "flags", c_join(writer, control->flags, " | "));
@@ -257,7 +249,7 @@ static void write_aftermath(const Control *control, const char *outcome)
     for (guint i = 0; i < control->afterwards->len; i++)
         c_line(writer, "%s", (const char *)control->afterwards->pdata[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(branches); i++) {
-        const IoSpecifier *branch = specifier_of(control->stmt, branches[i].keyword);
+        const IoSpecifier *branch = stmt_specifier(control->stmt, branches[i].keyword);
 
         if (branch)
             c_goto(writer, c_concat(writer, outcome, " == ", branches[i].outcome),
@@ -273,7 +265,7 @@ static void write_file_statement(Control *control)
     const char *outcome =
         c_concat(writer, macros[control->stmt->io.kind], "(", fill_control(control), ")");
 
-    if (!specifier_of(control->stmt, "ERR")) {
+    if (!stmt_specifier(control->stmt, "ERR")) {
         c_line(writer, "%s;", outcome);
     } else if (control->afterwards->len > 0) {
         const char *name = c_prepared_name(writer, "outcome");
@@ -308,11 +300,11 @@ static void write_transfer(Control *control)
     const char *macro = macros[stmt->io.kind], *members = fill_control(control);
     const char *io = c_prepared_name(writer, "io"),
                *outcome = c_concat(writer, "IO_OUTCOME(&", io, ")");
-    const IoSpecifier *group = specifier_of(stmt, "NML");
-    bool catches = specifier_of(stmt, "IOSTAT");
+    const IoSpecifier *group = stmt_specifier(stmt, "NML");
+    bool catches = stmt_specifier(stmt, "IOSTAT");
 
     for (size_t i = 0; i < G_N_ELEMENTS(branches); i++)
-        catches |= specifier_of(stmt, branches[i].keyword) != NULL;
+        catches |= stmt_specifier(stmt, branches[i].keyword) != NULL;
     c_prepare(writer, "Transfer %s = {HERE, %s};", io, members);
     if (group)
         write_namelist(writer, io, group->value->symbol);
@@ -325,7 +317,7 @@ static void write_transfer(Control *control)
 /* Writes the statement as one call, if it has only an external unit, a plain format and items. */
 static bool write_simple_transfer(CWriter *writer, const Stmt *stmt)
 {
-    const IoSpecifier *unit = specifier_of(stmt, "UNIT"), *format = specifier_of(stmt, "FMT");
+    const IoSpecifier *unit = stmt_specifier(stmt, "UNIT"), *format = stmt_specifier(stmt, "FMT");
 
     if (!unit || stmt->io.specifier_count != (format ? 2 : 1) || !expr_is_pure(unit->value) ||
         (unit->value && unit->value->type.base == TYPE_CHARACTER))
@@ -353,7 +345,7 @@ void c_io_statement(CWriter *writer, const Stmt *stmt)
                          afterwards = g_ptr_array_new();
     Control control = {writer, stmt, members, flags, afterwards};
 
-    if (transfers || specifier_of(stmt, "IOLENGTH"))
+    if (transfers || stmt_specifier(stmt, "IOLENGTH"))
         write_transfer(&control);
     else
         write_file_statement(&control);

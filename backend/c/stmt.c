@@ -129,31 +129,6 @@ static void write_switch(CWriter *writer, const Stmt *stmt)
     c_close(writer);
 }
 
-static const Expr *compare(Arena *arena, Operator op, const Expr *selector, const Expr *value)
-{
-    Expr *test = expr_new(arena, EXPR_BINARY, LOGICAL_TYPE, 2, (const Expr *[]){selector, value});
-
-    test->op = op;
-    return test;
-}
-
-static const Expr *case_test(Arena *arena, const Expr *selector, const GPtrArray *ranges)
-{
-    const Expr *any = expr_logical(arena, false);
-
-    for (guint i = 0; i < ranges->len; i += 2) {
-        const Expr *low = ranges->pdata[i], *high = ranges->pdata[i + 1];
-        const Expr *above = low ? compare(arena, OP_GE, selector, low) : expr_logical(arena, true);
-        const Expr *below =
-            high ? compare(arena, OP_LE, selector, high) : expr_logical(arena, true);
-
-        any = expr_binary(arena, OP_OR, any,
-                          low && expr_equal(low, high) ? compare(arena, OP_EQ, selector, low)
-                                                       : expr_binary(arena, OP_AND, above, below));
-    }
-    return any;
-}
-
 /* What a C switch cannot say is a chain of IFs. */
 static void write_select(CWriter *writer, const Stmt *stmt)
 {
@@ -174,8 +149,8 @@ static void write_select(CWriter *writer, const Stmt *stmt)
         const Case *choice = &stmt->select.cases[i];
 
         if (choice->ranges) {
-            Stmt *branch = stmt_if(arena, stmt, case_test(arena, selector, choice->ranges),
-                                   choice->body, chain);
+            Stmt *branch =
+                stmt_if(arena, stmt, case_test(arena, selector, choice), choice->body, chain);
 
             branch->comments = NULL;
             chain = block_of(arena, branch);

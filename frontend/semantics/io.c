@@ -7,6 +7,7 @@
 #include "frontend/semantics/label.h"
 #include "frontend/semantics/reference.h"
 #include "frontend/semantics/types.h"
+#include "frontend/walk.h"
 
 #include <string.h>
 
@@ -91,14 +92,6 @@ static IoKind io_kind(const char *keyword)
 static bool is_transfer(const Stmt *stmt)
 {
     return stmt->io.kind == IO_READ || stmt->io.kind == IO_WRITE;
-}
-
-static const IoSpecifier *given(const Stmt *stmt, const char *keyword)
-{
-    for (int i = 0; i < stmt->io.specifier_count; i++)
-        if (strcmp(stmt->io.specifiers[i].keyword, keyword) == 0)
-            return &stmt->io.specifiers[i];
-    return NULL;
 }
 
 /* ---- Specifiers ---- */
@@ -204,7 +197,7 @@ static void add_specifier(Body *body, Stmt *stmt, const char *statement, const S
         row++;
     if (row == end || !((row->read_by | row->set_by) & 1 << stmt->io.kind))
         fail(body->scope, item->span, "%s= is unknown or not supported in %s", keyword, statement);
-    if (given(stmt, keyword))
+    if (stmt_specifier(stmt, keyword))
         fail(body->scope, item->span, "%s is given twice", keyword);
     const Expr *value =
         resolve_specifier(body, stmt, row, item->kind == SYNTAX_KEYWORD ? item->first : item);
@@ -214,16 +207,16 @@ static void add_specifier(Body *body, Stmt *stmt, const char *statement, const S
 
 static const char *conflict(const Stmt *stmt, const Statement *statement)
 {
-    const IoSpecifier *unit = given(stmt, "UNIT"), *format = given(stmt, "FMT");
-    bool namelist = given(stmt, "NML");
+    const IoSpecifier *unit = stmt_specifier(stmt, "UNIT"), *format = stmt_specifier(stmt, "FMT");
+    bool namelist = stmt_specifier(stmt, "NML");
 
-    if (given(stmt, "IOLENGTH"))
+    if (stmt_specifier(stmt, "IOLENGTH"))
         return stmt->io.specifier_count > 1 || !statement->items
                    ? "IOLENGTH= stands alone, before a list of items"
                    : NULL;
-    if (stmt->io.kind == IO_INQUIRE && !unit == !given(stmt, "FILE"))
+    if (stmt->io.kind == IO_INQUIRE && !unit == !stmt_specifier(stmt, "FILE"))
         return "INQUIRE needs a UNIT or a FILE, and not both";
-    if (stmt->io.kind != IO_INQUIRE && !unit == !given(stmt, "NEWUNIT"))
+    if (stmt->io.kind != IO_INQUIRE && !unit == !stmt_specifier(stmt, "NEWUNIT"))
         return "this statement needs one unit";
     if (!is_transfer(stmt))
         return statement->items ? "only READ, WRITE and PRINT take a list of items" : NULL;
@@ -231,7 +224,8 @@ static const char *conflict(const Stmt *stmt, const Statement *statement)
         return "a NAMELIST group takes the place of both the format and the items";
     if (!format && !namelist && (!unit->value || unit->value->type.base == TYPE_CHARACTER))
         return "this unit needs a format";
-    if (given(stmt, "REC") && (namelist || (format && !format->value) || given(stmt, "END")))
+    if (stmt_specifier(stmt, "REC") &&
+        (namelist || (format && !format->value) || stmt_specifier(stmt, "END")))
         return "REC= cannot go with END=, a NAMELIST group or the format '*'";
     return NULL;
 }

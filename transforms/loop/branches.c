@@ -42,23 +42,6 @@ bool block_can_lose_jumps(Block block, StmtKind jump)
     return !block_has_label(block) && count_jumps(block, jump, 0, true) <= MOST_JUMPS;
 }
 
-static const Expr *case_test(Arena *arena, const Expr *selector, const GPtrArray *ranges)
-{
-    const Expr *test = expr_logical(arena, false), *yes = expr_logical(arena, true);
-
-    for (guint i = 0; i < ranges->len; i += 2) {
-        const Expr *low = ranges->pdata[i], *high = ranges->pdata[i + 1];
-        const Expr *within =
-            expr_equal(low, high)
-                ? expr_binary(arena, OP_EQ, selector, low)
-                : expr_binary(arena, OP_AND, low ? expr_binary(arena, OP_GE, selector, low) : yes,
-                              high ? expr_binary(arena, OP_LE, selector, high) : yes);
-
-        test = expr_binary(arena, OP_OR, test, within);
-    }
-    return test;
-}
-
 static Block select_as_if(Arena *arena, const Stmt *stmt)
 {
     Block chain = NO_STATEMENTS;
@@ -70,8 +53,8 @@ static Block select_as_if(Arena *arena, const Stmt *stmt)
         const Case *arm = &stmt->select.cases[i];
 
         if (arm->ranges)
-            chain = block_if(arena, stmt, case_test(arena, stmt->select.selector, arm->ranges),
-                             arm->body, chain);
+            chain = block_if(arena, stmt, case_test(arena, stmt->select.selector, arm), arm->body,
+                             chain);
     }
     return chain;
 }

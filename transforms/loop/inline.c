@@ -84,21 +84,6 @@ static Verdict adopt_loops(const Inliner *inliner, const Expr *call, Block body)
     return allow();
 }
 
-typedef struct {
-    const GPtrArray *dummies;
-    const Expr *call;
-} Application;
-
-static const Expr *put_argument(const Expr *expr, void *data)
-{
-    const Application *application = data;
-
-    for (guint i = 0; expr->kind == EXPR_NAME && i < application->dummies->len; i++)
-        if (application->dummies->pdata[i] == expr->symbol)
-            return application->call->operands[i];
-    return NULL;
-}
-
 static const Expr *inline_calls(const Expr *expr, void *data);
 
 static const Expr *apply_statement_function(Inliner *inliner, const Expr *call)
@@ -117,8 +102,7 @@ static const Expr *apply_statement_function(Inliner *inliner, const Expr *call)
         return call;
     }
 
-    const Expr *value = expr_rewrite(inliner->arena, function->value, put_argument,
-                                     &(Application){function->members, call});
+    const Expr *value = statement_function_value(inliner->arena, function, call->operands);
 
     return expr_convert(inliner->arena, call->type, inline_calls(value, inliner));
 }
