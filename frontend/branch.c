@@ -57,18 +57,12 @@ bool stmt_is_loop(const Stmt *stmt)
     return stmt->kind == STMT_DO || stmt->kind == STMT_WHILE;
 }
 
-static bool find_label(Stmt *stmt, void *data)
+static bool is_labelled(const Stmt *stmt)
 {
-    bool *found = data;
-
-    *found |= stmt->label != 0;
-    return !*found;
+    return stmt->label != 0;
 }
 
 bool block_has_label(Block block)
 {
-    bool found = false;
-
-    block_walk(block, find_label, &found);
-    return found;
+    return block_find(block, is_labelled) != NULL;
 }

@@ -465,3 +465,45 @@ bool block_has(Block block, StmtKind kind)
     }
     return false;
 }
+
+const Stmt *block_find(Block block, bool (*matches)(const Stmt *stmt))
+{
+    const Stmt *found = NULL;
+
+    for (int i = 0; i < block.count && !found; i++) {
+        if (matches(block.items[i]))
+            return block.items[i];
+        for (int j = 0; stmt_block(block.items[i], j) && !found; j++)
+            found = block_find(*stmt_block(block.items[i], j), matches);
+    }
+    return found;
+}
+
+static bool list_counter(Stmt *stmt, void *counters)
+{
+    if (stmt->kind == STMT_DO)
+        list_include(counters, stmt->loop.variable);
+    return true;
+}
+
+GPtrArray *block_counters(Arena *arena, Block block)
+{
+    GPtrArray *counters = arena_list(arena);
+
+    block_walk(block, list_counter, counters);
+    return counters;
+}
+
+int block_depth(Block block)
+{
+    int deepest = 0;
+
+    for (int i = 0; i < block.count; i++)
+        for (int j = 0; stmt_block(block.items[i], j); j++) {
+            int depth =
+                block_depth(*stmt_block(block.items[i], j)) + (block.items[i]->kind == STMT_DO);
+
+            deepest = MAX(deepest, depth);
+        }
+    return deepest;
+}

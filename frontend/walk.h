@@ -65,4 +65,8 @@ Stmt *stmt_rewrite(Arena *arena, const Stmt *stmt, ExprRewriter *rewrite, void *
  * that held it gets new items: a copy of that Block made earlier still shows the old ones. */
 void block_replace(Arena *arena, Block *block, const Stmt *stmt, Block replacement);
 
-bool block_has(Block block, StmtKind kind); /* at any depth */
+/* These look at any depth. */
+bool block_has(Block block, StmtKind kind);
+const Stmt *block_find(Block block, bool (*matches)(const Stmt *stmt)); /* the first; or NULL */
+GPtrArray *block_counters(Arena *arena, Block block); /* of Symbol: the DO variables, in order */
+int block_depth(Block block);                         /* of its deepest nest of DO loops */

@@ -27,18 +27,9 @@ bool stmt_calls(const Stmt *stmt)
     return calls;
 }
 
-static bool find_calling_statement(Stmt *stmt, void *data)
-{
-    *(bool *)data |= stmt_calls(stmt);
-    return true;
-}
-
 bool block_calls(Block block)
 {
-    bool calls = false;
-
-    block_walk(block, find_calling_statement, &calls);
-    return calls;
+    return block_find(block, stmt_calls) != NULL;
 }
 
 static bool find_volatile(const Expr *expr, void *data)

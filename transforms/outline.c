@@ -21,12 +21,6 @@ static bool note_variable(const Expr *expr, void *data)
     return true;
 }
 
-static void include_all(GPtrArray *list, const GPtrArray *more)
-{
-    for (guint i = 0; i < more->len; i++)
-        list_include(list, more->pdata[i]);
-}
-
 /* The locals of a helper within are its own affair. */
 static bool note_variables(Stmt *stmt, void *data)
 {
@@ -35,9 +29,9 @@ static bool note_variables(Stmt *stmt, void *data)
     if (stmt == mentions->skipped)
         return false;
     if (stmt->kind == STMT_HELPER) {
-        include_all(mentions->variables, stmt->helper->inputs);
-        include_all(mentions->variables, stmt->helper->arrays);
-        include_all(mentions->variables, stmt->helper->results);
+        list_include_all(mentions->variables, stmt->helper->inputs);
+        list_include_all(mentions->variables, stmt->helper->arrays);
+        list_include_all(mentions->variables, stmt->helper->results);
         return false;
     }
     if (stmt->kind == STMT_DO) {

@@ -218,13 +218,6 @@ static const char *unit_name(Scope *scope, const char *path)
     return name;
 }
 
-static bool note_counter(Stmt *stmt, void *counters)
-{
-    if (stmt->kind == STMT_DO)
-        g_hash_table_add(counters, (void *)stmt->loop.variable);
-    return true;
-}
-
 static int by_appearance(const void *a, const void *b)
 {
     Span left = (*(const Symbol *const *)a)->span, right = (*(const Symbol *const *)b)->span;
@@ -238,10 +231,9 @@ void fragment_finish(Scope *scope, const char *path)
 {
     Unit *unit = scope->unit;
     Entry *entry = unit->entries->pdata[0];
-    GHashTable *counters = arena_map(scope->scratch);
+    const GPtrArray *counters = block_counters(scope->scratch, unit->body);
 
     infer_extents(scope);
-    block_walk(unit->body, note_counter, counters);
     g_ptr_array_sort(scope->names, by_appearance);
     for (guint i = 0; i < scope->names->len; i++) {
         Name *name = scope->names->pdata[i];
@@ -249,7 +241,7 @@ void fragment_finish(Scope *scope, const char *path)
 
         if (symbol->kind == SYMBOL_VARIABLE && !name->external && !name->intrinsic &&
             !symbol->saved && !symbol->storage && !name->made && !symbol->allocatable &&
-            !g_hash_table_contains(counters, symbol)) {
+            !list_has(counters, symbol)) {
             symbol->dummy = true;
             g_ptr_array_add(entry->dummies, symbol);
         }

@@ -18,7 +18,8 @@ typedef struct {
     bool aliasing; /* dummies and COMMON may overlap: no run-time test stands guard */
 } Follower;
 
-const Expr *known_value(const GArray *known, const Symbol *scalar)
+/* NULL if it is not known. */
+static const Expr *known_value(const GArray *known, const Symbol *scalar)
 {
     for (guint i = 0; i < known->len; i++)
         if (g_array_index(known, Known, i).scalar == scalar)

@@ -12,9 +12,6 @@ typedef struct {
  * scalars, and brings `known` up to the end of the block. Adds to `used` the scalars replaced. */
 Block known_follow(Arena *arena, Block block, GArray *known, GPtrArray *used);
 
-/* NULL if it is not known. */
-const Expr *known_value(const GArray *known, const Symbol *scalar);
-
 /* Of Known: the linear values that the statements shortly before the region leave. */
 GArray *known_on_entry(const Region *region);
 
