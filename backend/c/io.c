@@ -62,31 +62,25 @@ static const char *string_value(CWriter *writer, const Expr *value)
 /* The name of a constant that holds the FORMAT statement's text; NULL if the label is another's. */
 static const char *format_name(CWriter *writer, int label)
 {
-    const GPtrArray *formats = writer->routine->unit->formats;
+    const Format *format = g_hash_table_lookup(writer->routine->formats, GINT_TO_POINTER(label));
 
-    for (guint i = 0; i < formats->len; i++) {
-        const Format *format = formats->pdata[i];
+    if (!format)
+        return NULL;
 
-        if (format->label != label)
-            continue;
+    Symbol *constant = g_hash_table_lookup(writer->routine->made, format);
 
-        Symbol *constant = g_hash_table_lookup(writer->routine->made, format);
+    if (!constant) {
+        Type type = {TYPE_CHARACTER, 1, expr_integer(writer->arena, INTEGER_TYPE, format->length)};
+        Expr *text = expr_new(writer->arena, EXPR_STRING, type, 0, NULL);
 
-        if (!constant) {
-            Type type = {TYPE_CHARACTER, 1,
-                         expr_integer(writer->arena, INTEGER_TYPE, format->length)};
-            Expr *text = expr_new(writer->arena, EXPR_STRING, type, 0, NULL);
-
-            text->string.bytes = format->text;
-            text->string.length = format->length;
-            constant = c_made_symbol(writer, c_format(writer, "format_%d", label), type);
-            constant->kind = SYMBOL_CONSTANT;
-            constant->value = text;
-            g_hash_table_insert(writer->routine->made, (void *)format, constant);
-        }
-        return c_base(writer, constant);
+        text->string.bytes = format->text;
+        text->string.length = format->length;
+        constant = c_made_symbol(writer, c_format(writer, "format_%d", label), type);
+        constant->kind = SYMBOL_CONSTANT;
+        constant->value = text;
+        g_hash_table_insert(writer->routine->made, (void *)format, constant);
     }
-    return NULL;
+    return c_base(writer, constant);
 }
 
 static bool is_assigned_format(const Expr *format)

@@ -41,6 +41,7 @@ typedef struct {
     GHashTable *made;     /* a DO variable, a Format or a Storage to the symbols made for it */
     GHashTable *outlined; /* Helper or Symbol to its static function */
     GHashTable *remarks;  /* the source's loops to their Remark */
+    GHashTable *formats;  /* labels to their Format */
     GPtrArray *macros;    /* of Shape: those that have a macro, in the order of their names */
     GString *statics;     /* statement functions, and intrinsics passed as arguments */
     GString *fast_forms;  /* helpers */

@@ -339,6 +339,7 @@ static void begin_routine(CWriter *writer, const UnitPlan *plan)
         .made = arena_map(arena),
         .outlined = arena_map(arena),
         .remarks = arena_map(arena),
+        .formats = arena_map(arena),
         .statics = arena_string(arena),
         .fast_forms = arena_string(arena),
     };
@@ -346,6 +347,11 @@ static void begin_routine(CWriter *writer, const UnitPlan *plan)
         Remark *remark = plan->remarks->pdata[i];
 
         g_hash_table_insert(writer->routine->remarks, (void *)remark->loop, remark);
+    }
+    for (guint i = 0; i < plan->unit->formats->len; i++) {
+        Format *format = plan->unit->formats->pdata[i];
+
+        g_hash_table_insert(writer->routine->formats, GINT_TO_POINTER(format->label), format);
     }
     writer->function = c_function_new(writer, NULL);
     writer->function->usage = usage_of(writer, plan->body);
