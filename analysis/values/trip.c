@@ -307,8 +307,8 @@ static void convert_within(Builder *builder, Block block, const Value **variable
     Path before = builder->path;
     guint visible = graph->visible->len;
 
-    memory_forget(builder);
     builder->path = path_copy(builder, &before);
+    memory_forget(builder);
     for (int position = 0; position < written_count(builder); position++)
         if (variables[position])
             builder->path.bindings[position] = (Binding){

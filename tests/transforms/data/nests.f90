@@ -171,6 +171,18 @@ subroutine pairs(ld, n, m, a, b, c, x, y)
   end do
 end
 
+! The inner loop overwrites an element that was loaded before it, and reads that again.
+subroutine reread(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
+  do i = 1, n ! plan: vector
+    if (c(i,2) > -0.5d0) then
+      do j = 1, m
+        c(i,j) = c(i,j) + 0.5d0*x(j)*c(i,2)
+      end do
+    end if
+  end do
+end
+
 subroutine mask(ld, n, m, a, b, c, x, y)
   double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), s
   do j = 2, m - 1 ! plan: threads jam
@@ -344,7 +356,7 @@ end
 program nests
   external columns, textbook, dots, guarded, factor, backward, shortest, rowsums, slanted, triangle
   external transposed, pairs, mask, jacobi, seidel, totals, pencils, workspace, fused, linear
-  external overlaps, applied, sparse
+  external overlaps, applied, sparse, reread
   call try('columns', columns)
   call try('textbook', textbook)
   call try('dots', dots)
@@ -358,6 +370,7 @@ program nests
   call try('triangle', triangle)
   call try('transposed', transposed)
   call try('pairs', pairs)
+  call try('reread', reread)
   call try('mask', mask)
   call try('jacobi', jacobi)
   call try('seidel', seidel)
