@@ -10,6 +10,7 @@
 #include "transforms/planner/eligible.h"
 #include "transforms/planner/fast_form.h"
 #include "transforms/planner/inner.h"
+#include "transforms/planner/minor.h"
 #include "transforms/planner/nest.h"
 
 /* A helper for fewer would keep the values of the loop around it out of registers. */
@@ -131,11 +132,15 @@ static Outcome plan_region(Attempt *attempt, Block *result)
     if (!innermost)
         control_keep_counters(region);
     planner_prepare(planner);
+
+    Verdict verdict = region_matters(region);
+
+    if (!verdict.allowed) {
+        leave_serial(attempt->unit, attempt->loop, verdict);
+        return DECLINED;
+    }
     if (!innermost)
         assume_premises(region, planner->options->threads);
-
-    Verdict verdict = allow();
-
     for (int i = 0; !innermost && verdict.allowed && i < region->body.count; i++)
         verdict = helper_can_hold(arena, region->body.items[i]);
 

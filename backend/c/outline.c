@@ -161,14 +161,27 @@ static const char *helper_name(CWriter *writer, const Helper *helper)
                                      : c_concat(writer, unit, "_", helper->name));
 }
 
+static bool find_element(const Expr *expr, void *found)
+{
+    *(bool *)found |= expr->kind == EXPR_ELEMENT;
+    return true;
+}
+
+static bool find_array_work(Stmt *stmt, void *found)
+{
+    stmt_walk_exprs(stmt, find_element, found);
+    return true;
+}
+
+/* A loop that touches no array only keeps the books. */
 static bool find_plain_loop(Stmt *stmt, void *found)
 {
     if (stmt->kind != STMT_DO)
         return stmt->kind != STMT_HELPER;
     if (stmt->loop.marks && stmt->loop.marks->vector)
         return false;
-    *(bool *)found |=
-        !block_has(stmt->loop.body, STMT_DO) && !block_has(stmt->loop.body, STMT_HELPER);
+    if (!block_has(stmt->loop.body, STMT_DO) && !block_has(stmt->loop.body, STMT_HELPER))
+        block_walk(stmt->loop.body, find_array_work, found);
     return true;
 }
 

@@ -260,11 +260,17 @@ static inline bool rows_apart(long a, long a_end, long b, long b_end, long perio
 #define END_AS_WRITTEN _Pragma("GCC pop_options")
 #endif
 
-/* The same, for loops that are in vectors already: gcc need not work on their remainders. */
+/* The same, for loops that are in vectors already: gcc need not reshape or copy them. */
 #ifdef __clang__
 #define BEGIN_VECTORIZED BEGIN_AS_WRITTEN
 #else
-#define BEGIN_VECTORIZED      \
-    BEGIN_AS_WRITTEN _Pragma( \
-        "GCC optimize(\"no-tree-loop-vectorize,no-unswitch-loops,no-split-loops\")")
+#define DOALL_PRAGMA(...) _Pragma(#__VA_ARGS__)
+#define BEGIN_VECTORIZED                                                                      \
+    BEGIN_AS_WRITTEN                                                                          \
+    DOALL_PRAGMA(GCC optimize("no-tree-loop-vectorize,no-unswitch-loops,no-split-loops",      \
+                              "no-peel-loops,no-predictive-commoning,no-split-paths",         \
+                              "no-tree-loop-distribution,no-tree-loop-distribute-patterns",   \
+                              "no-version-loops-for-strides,no-loop-unroll-and-jam",          \
+                              "no-loop-interchange,no-tree-partial-pre,no-gcse-after-reload", \
+                              "no-inline-functions,no-ipa-cp-clone"))
 #endif

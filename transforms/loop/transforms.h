@@ -74,6 +74,7 @@ const Stmt *overlay_respelled(Arena *arena, const Stmt *loop); /* itself, if not
 
 Verdict unit_stride_check(const Region *region, const Stmt *loop);
 void unit_stride_apply(Region *region, Stmt *loop);
+bool has_unit_stride_twin(const Region *region, const Stmt *loop); /* in the source itself */
 
 /* ---- Control flow and operations ---- */
 

@@ -79,19 +79,24 @@ static bool find_own_version(Stmt *stmt, void *data)
     return true;
 }
 
+bool has_unit_stride_twin(const Region *region, const Stmt *loop)
+{
+    Search search = {stmt_source(loop), strides_of(region, loop), false};
+
+    if (search.strides->len > 0)
+        block_walk(region->unit->body, find_own_version, &search);
+    return search.found;
+}
+
 Verdict unit_stride_check(const Region *region, const Stmt *loop)
 {
     Verdict verdict = loop_check_plain_or_exits(region, loop);
 
     if (!verdict.allowed)
         return verdict;
-
-    Search search = {stmt_source(loop), strides_of(region, loop), false};
-
-    if (search.strides->len == 0)
+    if (strides_of(region, loop)->len == 0)
         return decline(region->arena, loop->span, "no step or stride is a variable");
-    block_walk(region->unit->body, find_own_version, &search);
-    if (search.found)
+    if (has_unit_stride_twin(region, loop))
         return decline(region->arena, loop->span, "the source has a version for unit stride");
     return verdict;
 }

@@ -7,6 +7,7 @@
 #include "transforms/nest/share.h"
 #include "transforms/nest/transforms.h"
 #include "transforms/planner/inner.h"
+#include "transforms/planner/minor.h"
 #include "transforms/planner/work.h"
 
 int vector_lanes(const Planner *planner, const Stmt *loop)
@@ -29,8 +30,9 @@ GPtrArray *heaviest_path(const Region *region, const Stmt *outer)
 bool plan_innermost(Setting setting, Stmt *loop)
 {
     int lanes = vector_lanes(setting.planner, loop);
+    VectorWish wish = {.threads = setting.threads, .brief = setting.left_over};
 
-    if (!planner_inner_loop(setting.planner, loop, (VectorWish){.threads = setting.threads}))
+    if (!planner_inner_loop(setting.planner, loop, wish))
         return false;
     setting.gain->inner = true;
     setting.gain->speedup = MAX(setting.gain->speedup, lanes);
@@ -55,19 +57,6 @@ Verdict why_serial(Setting setting, const Stmt *loop)
     return verdict;
 }
 
-/* Whether an innermost loop is about as long as a loop around it, or shorter: it is one side of a
- * triangle or a band. That is too short for threads of its own. */
-static bool is_side_of_square(const Region *region, const Stmt *loop)
-{
-    GPtrArray *around = region_loops_around(region, loop);
-
-    for (guint i = 0; i < around->len; i++)
-        if (bounds_mention(loop, ((const Stmt *)around->pdata[i])->loop.variable) &&
-            expr_is_harmless(loop_trips(region->arena, &loop->loop)))
-            return true;
-    return false;
-}
-
 /* A fragment is studied as it was written, so one that is a vector loop already is left that way.
  */
 static bool keeps_its_order(const Planner *planner, const Stmt *loop)
@@ -88,7 +77,7 @@ static void plan_loop(Setting setting, Stmt *loop)
                                            try_taking_turns};
 
     if (!block_has(loop->loop.body, STMT_DO)) {
-        setting.threads &= !is_side_of_square(setting.planner->region, loop);
+        setting.threads &= !loop_is_minor(setting.planner->region, loop);
         if (!plan_innermost(setting, loop) && !try_threads(setting, loop))
             setting.gain->missed = true;
         return;

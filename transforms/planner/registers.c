@@ -30,7 +30,7 @@ static Stmt *last_of(const GPtrArray *path)
 /* Marks a loop of a product, whatever the vectorizer thinks of the gain. */
 static bool vectorize(const Planner *planner, Stmt *loop, int vectors)
 {
-    VectorWish wish = {.unroll = vectors, .proven = true};
+    VectorWish wish = {.unroll = vectors, .brief = true, .proven = true};
     VectorChoice choice = vector_check(planner, loop, wish);
 
     if (choice.verdict.allowed)
@@ -347,6 +347,13 @@ bool try_jam(Setting setting, Stmt *loop)
     planner_explain(setting.planner, loop, serial);
     setting.jammed = setting.reordered = true;
     setting.threads = false;
-    plan_enclosed(setting, enclosure);
+    setting.gain->outer = true;
+
+    Block loops = enclosure->branch.then;
+
+    plan_loops(setting, block_slice(loops, 0, 1));
+    setting.left_over = true;
+    plan_loops(setting, block_slice(loops, 1, loops.count));
+    region_disclose(region, enclosure);
     return true;
 }

@@ -13,6 +13,7 @@ typedef struct {
     bool blocked;   /* it lies in a strip of a triangle, which is blocked no further */
     bool reordered; /* the loops around and within it have their final order */
     bool jammed;    /* it is, or lies in, a loop that was unrolled and jammed */
+    bool left_over; /* from jamming: it has the last few trips */
     Gain *gain;
 } Setting;
 

@@ -191,7 +191,7 @@ static int operations(const VectorLoop *vector)
 
 /* Enough vectors to a step to hide the latency of what is carried, and no more than the registers
  * hold. */
-static int choose_unroll(const VectorLoop *vector, const Target *target)
+static int choose_unroll(const VectorLoop *vector, const Target *target, VectorWish wish)
 {
     int scanned = 0, reductions = 0, size = operations(vector);
 
@@ -210,9 +210,11 @@ static int choose_unroll(const VectorLoop *vector, const Target *target)
                      MOST_COPIES);
     if (vector->trip->bail)
         return size <= 16 ? 4 : 2;
-    if (reductions > 0)
-        return reductions == 1 && size <= 8 ? 8 : reductions <= 2 && size <= 24 ? 4 : 2;
-    return 1;
+    if (reductions == 0 || wish.brief || (reductions >= 4 && size > 32))
+        return 1;
+    if (reductions == 1 && size <= 8)
+        return wish.threads ? 8 : 4;
+    return reductions <= 2 && size <= 24 ? 4 : 2;
 }
 
 static bool only_reduces(const VectorLoop *vector)
@@ -263,7 +265,7 @@ static void choose_shape(VectorLoop *vector, const Target *target, VectorWish wi
         scans |= is_scan(recurrence);
     }
     vector->unroll = wish.unroll > 0 && trip->structured ? MIN(wish.unroll, MOST_COPIES)
-                                                         : choose_unroll(vector, target);
+                                                         : choose_unroll(vector, target, wish);
     /* A scan of one short vector is no faster than a light scalar loop. */
     vector->single_vectors =
         !chains && (!scans || vector->lanes >= 8 || scalar_cycles(vector) >= 8);
