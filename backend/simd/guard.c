@@ -189,7 +189,8 @@ void guard_results(GuardState *guard, const Point *point)
         LaneType type = vec_type(result);
 
         if (guard->tests & GUARD_MODERATE) {
-            Vec *bit = vec_called(vec_integer(program, lane_bits(type), second_exponent_bit(type)), "second_bit");
+            Vec *bit = vec_called(vec_integer(program, lane_bits(type), second_exponent_bit(type)),
+                                  "second_bit");
             Vec *exponent =
                 vec_binary(program, VEC_ADD, vec_unary(program, VEC_AS_BITS, result), bit);
 
@@ -198,9 +199,9 @@ void guard_results(GuardState *guard, const Point *point)
                                  : exponent,
                 "exponents");
         } else if (guard->tests & GUARD_BOUNDED) {
-            Vec *huge = vec_called(vec_real(program, type, ldexp(1, moderate_exponent(type))), "huge");
-
-            require_at_most(guard, size_of(guard, result), huge);
+            guard->total = vec_called(
+                guard->total ? vec_binary(program, VEC_ADD, guard->total, result) : result,
+                "total");
         }
     }
 }
@@ -223,12 +224,19 @@ Vec *guard_finish(GuardState *guard, const LaneOrder *order)
 
     if (guard->largest_scale)
         require_at_most(guard, guard->largest_scale, constant_like(guard, guard->largest_scale, 1));
+    if (guard->total) {
+        Vec *huge =
+            constant_like(guard, guard->total, ldexp(1, moderate_exponent(vec_type(guard->total))));
+
+        require_at_most(guard, size_of(guard, guard->total), vec_called(huge, "huge"));
+    }
     if (guard->growth)
         require_at_most(guard, order_spread_last(program, order, guard->growth),
                         constant_like(guard, guard->growth, 1));
     if (guard->exponents) {
         LaneType type = vec_type(guard->exponents);
-        Vec *first_bit = vec_called(vec_integer(program, type, 2 * second_exponent_bit(type)), "first_bit");
+        Vec *first_bit =
+            vec_called(vec_integer(program, type, 2 * second_exponent_bit(type)), "first_bit");
         Vec *firsts = vec_binary(program, VEC_AND, guard->exponents, first_bit);
 
         require(guard, vec_binary(program, VEC_EQ, firsts, first_bit));

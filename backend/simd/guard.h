@@ -11,6 +11,7 @@ typedef struct {
     Vec *largest_scale;
     Vec *growth; /* a bound on how much the windows so far magnify an error */
     Vec *signs;  /* with a constant scale: has a sign bit wherever that or some term has one */
+    Vec *total;  /* of the values that must be finite */
     Vec *exponents;
 } GuardState;
 

@@ -165,10 +165,7 @@ Vec *vec_integer(VecProgram *program, LaneType type, int64_t value)
                        : value == INT32_MAX
                            ? "INT32_MAX"
                            : arena_printf(program->arena, "%" G_GINT64_FORMAT, value);
-    Vec *splat = constant(program, type, text,
-                          value == 0   ? "zero"
-                          : value == 1 ? "one"
-                                       : NULL);
+    Vec *splat = constant(program, type, text, value == 0 ? "zero" : value == 1 ? "one" : NULL);
 
     splat->zero = value == 0;
     splat->all_true = type == LANE_MASK && value != 0;
@@ -255,8 +252,15 @@ Vec *vec_load(VecProgram *program, LaneType type, Vec *address, const void *stre
     return load;
 }
 
+static bool is_cheap(const Vec *value)
+{
+    return value->op == VEC_NEGATE || value->op == VEC_ABS || value->op == VEC_MULTIPLY ||
+           value->op == VEC_ADD || value->op == VEC_XOR;
+}
+
 /* Where moving lanes between vectors is dear, lanes that lie side by side in memory are better
- * loaded again, even if that means redoing one operation on them. NULL if they do not. */
+ * loaded again, even if that means redoing one operation on them, unless whole halves move. NULL if
+ * they do not. */
 static Vec *reloaded(VecProgram *program, const int *lanes, Vec *a, Vec *b, int operations)
 {
     int width = vec_lanes(program), first = 0;
@@ -268,7 +272,7 @@ static Vec *reloaded(VecProgram *program, const int *lanes, Vec *a, Vec *b, int 
     if (!a->stream) {
         Vec again = *a;
 
-        if (operations == 0 || (a->op != VEC_NEGATE && a->op != VEC_ABS && a->op != VEC_MULTIPLY))
+        if (operations == 0 || !is_cheap(a) || lanes[0] % (width / 2) == 0)
             return NULL;
         for (int i = 0; i < a->count; i++) {
             again.operands[i] = reloaded(program, lanes, a->operands[i], b->operands[i], 0);
@@ -388,18 +392,19 @@ void vec_perform(VecProgram *program, Vec *store)
 void vec_require(VecProgram *program, Vec *mask)
 {
     if (is_op(mask, VEC_NOT))
-        vec_statement(program, "if ($1)\nbreak; /* to the scalar loop */", vec_unary(program, VEC_ANY, mask->operands[0]),
-                      NULL);
+        vec_statement(program, "if ($1)\nbreak; /* to the scalar loop */",
+                      vec_unary(program, VEC_ANY, mask->operands[0]), NULL);
     else if (!mask->all_true)
-        vec_statement(program, "if (!$1)\nbreak; /* to the scalar loop */", vec_unary(program, VEC_ALL, mask), NULL);
+        vec_statement(program, "if (!$1)\nbreak; /* to the scalar loop */",
+                      vec_unary(program, VEC_ALL, mask), NULL);
 }
 
 void vec_require_either(VecProgram *program, Vec *mask, Vec *other)
 {
     Vec *all = vec_unary(program, VEC_ALL, mask);
 
-    vec_statement(program, "if (__builtin_expect(!$1, 0) && !$2)\nbreak; /* to the scalar loop */", all,
-                  vec_unary(program, VEC_ALL, other));
+    vec_statement(program, "if (__builtin_expect(!$1, 0) && !$2)\nbreak; /* to the scalar loop */",
+                  all, vec_unary(program, VEC_ALL, other));
 }
 
 void vec_hoist_here(VecProgram *program)

@@ -19,20 +19,17 @@ static bool looks_back(const Algebra *algebra, int copy)
 }
 
 /* Each lane gets the map of the trips that end with its own: a vector of them, or all since the
- * start of the vector. */
-static void compose_windows(const Algebra *algebra, Map *maps, int count, const LaneOrder *order)
+ * start of the vector. `before` keeps each level's maps, by distance, for the next copy. */
+static void compose_window(const Algebra *algebra, Map *map, const LaneOrder *order, int copy,
+                           Map *before)
 {
-    int lanes = algebra->lowering->lanes, lag = algebra->recurrence->lag;
-    Map before[MOST_LANES];
+    for (int distance = algebra->recurrence->lag; distance < algebra->lowering->lanes;
+         distance *= 2) {
+        Map earlier = map_shift(algebra, map, order, distance,
+                                looks_back(algebra, copy) ? &before[distance] : NULL);
 
-    for (int copy = 0; copy < count; copy++) {
-        for (int distance = lag; distance < lanes; distance *= 2) {
-            Map earlier = map_shift(algebra, &maps[copy], order, distance,
-                                    looks_back(algebra, copy) ? &before[distance] : NULL);
-
-            before[distance] = maps[copy];
-            maps[copy] = map_compose(algebra, &maps[copy], &earlier);
-        }
+        before[distance] = *map;
+        *map = map_compose(algebra, map, &earlier);
     }
 }
 
@@ -54,7 +51,7 @@ static LaneOrder compose_tree(const Algebra *algebra, Map *maps, int count)
         }
         order = pairs;
     }
-    compose_windows(algebra, maps, 1, &order);
+    compose_window(algebra, maps, &order, 0, (Map[MOST_LANES]){0});
     return order;
 }
 
@@ -75,6 +72,12 @@ static Point read_state(const Lowering *lowering, const Recurrence *recurrence, 
 
 /* ---- Scans ---- */
 
+static bool is_integer_sum(const Recurrence *recurrence)
+{
+    return recurrence_sole_operation(recurrence) == VALUE_ADD && recurrence->exact &&
+           recurrence->lag == 1 && recurrence->offset[0];
+}
+
 /* Gives the values that a copy's trips start and end with. */
 static void record(Lowering *lowering, GuardState *guard, int copy, const Point *previous,
                    const Point *after)
@@ -88,6 +91,10 @@ static void record(Lowering *lowering, GuardState *guard, int copy, const Point 
         lowering->values[carried->id][copy] =
             order_shift(lowering->program, &lowering->order, after->scalar[scalar],
                         1 + i % recurrence->lag, previous->scalar[scalar]);
+        if (is_integer_sum(recurrence))
+            lowering->values[carried->id][copy] =
+                vec_binary(lowering->program, VEC_SUBTRACT, after->scalar[0],
+                           lowered(lowering, recurrence->offset[0], copy));
         if (carried->next->kind != VALUE_CARRIED)
             lowering->values[carried->next->id][copy] = after->scalar[scalar];
     }
@@ -117,13 +124,15 @@ static Point running_values(Lowering *lowering, GuardState *guard, Map *maps, Po
     const Algebra *algebra = guard->algebra;
     ValueKind sole = recurrence_sole_operation(algebra->recurrence);
     Point previous = carry, start = carry;
+    Map before[MOST_LANES];
 
-    compose_windows(algebra, maps, lowering->copies, &lowering->order);
     for (int copy = 0; copy < lowering->copies; copy++) {
-        /* Where one more composition is cheap, it takes the vectors off the carried chain. */
-        bool from_start =
-            sole != VALUE_CARRIED && sole != VALUE_MULTIPLY && looks_back(algebra, copy);
+        /* One more addition takes the vectors of a REAL sum off the carried chain. */
+        bool from_start = sole == VALUE_ADD && guard->tests && looks_back(algebra, copy);
+        Map own = maps[copy];
 
+        compose_window(algebra, &maps[copy], &lowering->order, copy, before);
+        guard_trips(guard, &own);
         guard_window(guard, &maps[copy]);
         if (from_start)
             maps[copy] = map_compose(algebra, &maps[copy], &maps[copy - 1]);
@@ -152,13 +161,13 @@ void lower_scan(Lowering *lowering, const Recurrence *recurrence)
     LaneOrder order = lowering->order;
     Map maps[MOST_COPIES];
 
-    for (int copy = 0; copy < lowering->copies; copy++) {
+    for (int copy = 0; copy < lowering->copies; copy++)
         maps[copy] = map_of_trips(&algebra, copy);
-        guard_trips(&guard, &maps[copy]);
-    }
     if (recurrence->observed || (guard.tests & GUARD_RESIDUAL) || guard.tests == GUARD_MODERATE) {
         last = running_values(lowering, &guard, maps, carry);
     } else {
+        for (int copy = 0; copy < lowering->copies; copy++)
+            guard_trips(&guard, &maps[copy]);
         order = compose_tree(&algebra, maps, lowering->copies);
         last = map_apply(&algebra, &maps[0], &carry);
         guard_window(&guard, &maps[0]);
