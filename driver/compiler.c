@@ -73,8 +73,8 @@ static const char *stage_flag(const Options *options)
  * whole as read, by gcc's name and by clang's. NULL if the file has no use for them. */
 static const char *header_shortcut(const Options *options, const CFile *file)
 {
-#define AVX2_PARTS                                                                   \
-    "-D_IMMINTRIN_H_INCLUDED -D__IMMINTRIN_H -Werror=implicit-function-declaration " \
+#define AVX2_PARTS                             \
+    "-D_IMMINTRIN_H_INCLUDED -D__IMMINTRIN_H " \
     "-include smmintrin.h -include avxintrin.h -include avx2intrin.h -include fmaintrin.h"
     if (!strstr(file->text->str, "#include <immintrin.h>"))
         return NULL;
@@ -86,28 +86,34 @@ static const char *header_shortcut(const Options *options, const CFile *file)
 #undef AVX2_PARTS
 }
 
-/* Messages go to `errors` if that is not NULL. */
+/* `messages` is set to what the compiler says. A function that C would have to guess at is an
+ * error, for the guess could be wrong. */
 static bool compile_with(const Options *options, const CFile *file, const char *flags,
-                         const char *output, GString *errors)
+                         const char *output, GString *messages)
 {
     GPtrArray *words = command_for(options, file);
 
+    g_string_truncate(messages, 0);
     words_split(options->arena, words, flags);
-    words_add(words, stage_flag(options), "-x", "c", "-", "-o", output, NULL);
+    words_add(words, "-Werror=implicit-function-declaration", stage_flag(options), "-x", "c", "-",
+              "-o", output, NULL);
     return process_run(&(Process){
-        .words = words, .input = file->text, .errors = errors, .show = options->verbose});
+        .words = words, .input = file->text, .errors = messages, .show = options->verbose});
 }
 
 /* The shortcut leans on how the headers are arranged. Where they differ it ends in an error, never
- * in other code, and the file is compiled again as it stands. A warning there would be about C
- * that the user has not seen. */
+ * in other code, and the file is compiled again as it stands. Mere warnings are dropped: they
+ * would be about C that the user has not seen. */
 bool compiler_compile(const Options *options, const CFile *file, const char *output)
 {
     const char *shortcut = header_shortcut(options, file);
+    GString *messages = arena_string(options->arena);
 
-    return (shortcut &&
-            compile_with(options, file, shortcut, output, arena_string(options->arena))) ||
-           compile_with(options, file, "-w", output, NULL);
+    if ((shortcut && compile_with(options, file, shortcut, output, messages)) ||
+        compile_with(options, file, "", output, messages))
+        return true;
+    fputs(messages->str, stderr);
+    return false;
 }
 
 bool compiler_compile_other(const Options *options, const char *path, const char *output)
@@ -129,6 +135,15 @@ static bool has_quadmath(const Options *options)
     return path && g_path_is_absolute(path);
 }
 
+/* Once a program has threads, libgfortran calls these. It refers to them weakly, so that a static
+ * link would leave them out and the calls would go to address 0. */
+static const char thread_functions[] =
+    "-Wl,-u,pthread_create,-u,pthread_join,-u,pthread_self,-u,pthread_key_create,"
+    "-u,pthread_key_delete,-u,pthread_getspecific,-u,pthread_setspecific,-u,pthread_mutex_init,"
+    "-u,pthread_mutex_destroy,-u,pthread_mutex_lock,-u,pthread_mutex_trylock,"
+    "-u,pthread_mutex_unlock,-u,pthread_cond_init,-u,pthread_cond_destroy,-u,pthread_cond_wait,"
+    "-u,pthread_cond_broadcast";
+
 /* Objects do not say what they need, so everything is offered and the linker keeps what is used.
  * -fopenmp names the compiler's own OpenMP library, and glibc's -lm brings the vector functions. */
 bool compiler_link(const Options *options, const GPtrArray *inputs, const char *output)
@@ -139,6 +154,8 @@ bool compiler_link(const Options *options, const GPtrArray *inputs, const char *
     words_extend(words, inputs);
     words_add(words, "-Wl,--as-needed", "-fopenmp",
               options->static_runtime ? "-l:libgfortran.a" : "-lgfortran", NULL);
+    if (options->static_runtime)
+        words_add(words, thread_functions, NULL);
     if (has_quadmath(options))
         words_add(words, "-lquadmath", NULL);
     words_add(words, "-lm", "-o", output, NULL);

@@ -40,7 +40,7 @@ static const char *const standard_names[][2] = {
     {"stdbool.h", "bool true false"},
     {"stddef.h", "NULL size_t ptrdiff_t"},
     {"stdint.h", "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t uintptr_t "
-                 "INT32_MIN INT64_MIN"},
+                 "INT32_MIN INT64_MIN INT32_MAX INT64_MAX"},
     {"stdio.h", "fprintf fputs stderr"},
     {"stdlib.h", "abs labs abort exit aligned_alloc free"},
     {"string.h", "memcpy memmove memset memcmp memchr strchr strlen strcmp"},
@@ -50,7 +50,7 @@ static const char *const standard_names[][2] = {
      "log logf log10 log10f pow powf sin sinf cos cosf tan tanf asin asinf acos acosf atan atanf "
      "atan2 atan2f sinh sinhf cosh coshf tanh tanhf asinh asinhf acosh acoshf atanh atanhf erf "
      "erff erfc erfcf tgamma tgammaf lgamma lgammaf hypot hypotf frexp frexpf scalbn scalbnf "
-     "nextafter nextafterf "},
+     "nextafter nextafterf isnormal"},
     {"complex.h",
      "complex creal crealf cimag cimagf conj conjf cabs cabsf csqrt csqrtf cexp cexpf clog clogf "
      "cpow cpowf csin csinf ccos ccosf ctan ctanf casin casinf cacos cacosf catan catanf csinh "

@@ -1,4 +1,6 @@
 /* doall fc in gfortran's place: its flags, and objects that mix with gfortran's. */
+#include <string.h>
+
 #include "tests/harness.h"
 
 TEST(flags_mean_what_they_mean_to_gfortran)
@@ -113,7 +115,8 @@ TEST(part_of_the_intrinsics_header_is_enough_and_the_whole_is_the_fallback)
 
         CU_ASSERT_EQUAL(outcome.status, 0);
         expect_contains("the command", outcome.err, "-include avx2intrin.h");
-        expect_lacks("the command", outcome.err, " -w ");
+        expect(strchr(outcome.err, '\n') == strrchr(outcome.err, '\n'), "a second try:\n%s",
+               outcome.err);
     }
     write_file("picky", "case \"$*\" in *-include*) echo no >&2; exit 1 ;; esac\nexec cc \"$@\"\n");
     Outcome outcome =
@@ -122,6 +125,14 @@ TEST(part_of_the_intrinsics_header_is_enough_and_the_whole_is_the_fallback)
     expect_text("the messages", outcome.err, "");
 }
 #endif
+
+/* The guard of a product is the only part of this routine that needs <math.h>. */
+TEST(an_object_calls_nothing_that_c_has_as_a_macro)
+{
+    write_file("product.loop", "DO I = 1, N\n  P = P*(X - A(I))\nEND DO\n");
+    expect_lacks("the object", run_ok(test, "doall fc -c product.loop && nm -u product.o"),
+                 "isnormal");
+}
 
 TEST(debugging_information_names_the_fortran)
 {
