@@ -67,15 +67,11 @@ static bool is_nonzero(const Region *region, const Expr *divisor)
 
 static bool is_safe(const Region *region, const Expr *expr, bool address_only)
 {
-    bool intrinsic = expr->kind == EXPR_INTRINSIC;
-    bool divides =
-        (expr->kind == EXPR_BINARY && expr->op == OP_DIVIDE) ||
-        (intrinsic && (expr->intrinsic == INTRINSIC_MOD || expr->intrinsic == INTRINSIC_MODULO));
-
     if (expr->kind == EXPR_CALL || expr->kind == EXPR_SUBSTRING ||
         (expr->kind == EXPR_ELEMENT && !address_only &&
          (expr->symbol->dummy || !element_is_within_bounds(expr))) ||
-        (divides && expr->type.base == TYPE_INTEGER && !is_nonzero(region, expr->operands[1])))
+        (expr_divides(expr) && expr->type.base == TYPE_INTEGER &&
+         !is_nonzero(region, expr->operands[1])))
         return false;
     for (int i = 0; i < expr->count; i++)
         if (!is_safe(region, expr->operands[i], operand_is_address(expr, i)))

@@ -144,6 +144,14 @@ bool operator_compares(Operator op)
     return op >= OP_LT && op <= OP_GT;
 }
 
+Operator operator_opposite(Operator comparison)
+{
+    static const Operator opposites[] = {[OP_LT] = OP_GE, [OP_LE] = OP_GT, [OP_EQ] = OP_NE,
+                                         [OP_NE] = OP_EQ, [OP_GE] = OP_LT, [OP_GT] = OP_LE};
+
+    return opposites[comparison];
+}
+
 static const Expr *operation(Arena *arena, Operator op, const Expr *left, const Expr *right)
 {
     Type type = operator_compares(op) ? LOGICAL_TYPE : left->type;
@@ -161,8 +169,6 @@ static const Expr *operation(Arena *arena, Operator op, const Expr *left, const 
 
 const Expr *expr_unary(Arena *arena, Operator op, const Expr *operand)
 {
-    static const Operator opposite[] = {[OP_LT] = OP_GE, [OP_LE] = OP_GT, [OP_EQ] = OP_NE,
-                                        [OP_NE] = OP_EQ, [OP_GE] = OP_LT, [OP_GT] = OP_LE};
     const Expr *bare = expr_bare(operand);
     bool exact = operand->type.base == TYPE_INTEGER || operand->type.base == TYPE_LOGICAL;
 
@@ -175,7 +181,7 @@ const Expr *expr_unary(Arena *arena, Operator op, const Expr *operand)
     /* An ordering of REALs has no opposite: a NaN fails both. */
     if (bare->kind == EXPR_BINARY && operator_compares(bare->op) &&
         (bare->operands[0]->type.base == TYPE_INTEGER || bare->op == OP_EQ || bare->op == OP_NE))
-        return operation(arena, opposite[bare->op], bare->operands[0], bare->operands[1]);
+        return operation(arena, operator_opposite(bare->op), bare->operands[0], bare->operands[1]);
     return operation(arena, op, operand, NULL);
 }
 

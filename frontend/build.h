@@ -14,6 +14,7 @@ int64_t type_largest(Type type);           /* of an INTEGER: HUGE */
 bool type_holds(Type type, int64_t value); /* it lies from -HUGE to HUGE */
 
 bool operator_compares(Operator op);
+Operator operator_opposite(Operator comparison); /* >= for <, though a NaN fails both */
 
 /* ---- Expressions. A node takes its span from its operands. ---- */
 

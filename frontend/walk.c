@@ -82,6 +82,13 @@ bool expr_mentions(const Expr *expr, const Symbol *symbol)
     return false;
 }
 
+bool expr_divides(const Expr *expr)
+{
+    if (expr->kind == EXPR_INTRINSIC)
+        return expr->intrinsic == INTRINSIC_MOD || expr->intrinsic == INTRINSIC_MODULO;
+    return expr->kind == EXPR_BINARY && expr->op == OP_DIVIDE;
+}
+
 bool expr_has(const Expr *expr, ExprKind kind)
 {
     for (int i = 0; expr && i < expr->count; i++)

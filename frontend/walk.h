@@ -9,6 +9,7 @@ const Expr *expr_bare(const Expr *expr); /* without the parentheses around it */
 bool expr_equal(const Expr *a, const Expr *b);
 bool expr_mentions(const Expr *expr, const Symbol *symbol);
 bool expr_has(const Expr *expr, ExprKind kind); /* at any depth */
+bool expr_divides(const Expr *expr);            /* it is /, MOD or MODULO, by its second operand */
 
 /* Arithmetic, or a comparison that gives 0 or 1. False on overflow or division by zero. */
 bool integer_operation(Operator op, int64_t a, int64_t b, int64_t *value);

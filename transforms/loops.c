@@ -218,9 +218,7 @@ GPtrArray *loop_changes(Arena *arena, const Stmt *loop)
 
 bool expr_is_harmless(const Expr *expr)
 {
-    bool divides = (expr->kind == EXPR_BINARY && (expr->op == OP_DIVIDE || expr->op == OP_POWER)) ||
-                   (expr->kind == EXPR_INTRINSIC &&
-                    (expr->intrinsic == INTRINSIC_MOD || expr->intrinsic == INTRINSIC_MODULO));
+    bool divides = expr_divides(expr) || (expr->kind == EXPR_BINARY && expr->op == OP_POWER);
     int64_t divisor = 0;
 
     if (expr->kind == EXPR_ELEMENT || expr->kind == EXPR_SUBSTRING || expr->kind == EXPR_CALL)

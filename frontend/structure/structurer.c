@@ -94,8 +94,6 @@ bool block_falls_through(Block block)
  * for every type. */
 const Expr *negation(Arena *arena, const Expr *condition)
 {
-    static const Operator opposites[] = {[OP_LT] = OP_GE, [OP_LE] = OP_GT, [OP_EQ] = OP_NE,
-                                         [OP_NE] = OP_EQ, [OP_GE] = OP_LT, [OP_GT] = OP_LE};
     const Expr *expr = expr_bare(condition);
 
     if (expr->kind == EXPR_UNARY && expr->op == OP_NOT)
@@ -104,7 +102,7 @@ const Expr *negation(Arena *arena, const Expr *condition)
         (expr->op == OP_EQ || expr->op == OP_NE || expr->operands[0]->type.base != TYPE_REAL)) {
         Expr *opposite = arena_copy(arena, expr, sizeof *expr);
 
-        opposite->op = opposites[expr->op];
+        opposite->op = operator_opposite(expr->op);
         return opposite;
     }
     return expr_unary(arena, OP_NOT, expr);
