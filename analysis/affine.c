@@ -195,21 +195,14 @@ static void add_expr(Sum *sum, int64_t scale, const Expr *expr)
     }
 }
 
-static bool fits(int64_t value, Type type)
-{
-    int64_t limit = type.kind >= 8 ? INT64_MAX : (INT64_C(1) << (8 * type.kind - 1)) - 1;
-
-    return value >= -limit && value <= limit;
-}
-
 /* Drops the terms that cancelled. False if the form cannot be written in `type`. */
 static bool finish(Sum *sum, Type type, Affine *form)
 {
-    bool sound = !sum->failed && fits(sum->constant, type);
+    bool sound = !sum->failed && type_holds(type, sum->constant);
     int kept = 0;
 
     for (int i = 0; i < sum->count; i++) {
-        sound = sound && fits(sum->terms[i].factor, type);
+        sound = sound && type_holds(type, sum->terms[i].factor);
         if (sum->terms[i].factor != 0)
             sum->terms[kept++] = sum->terms[i];
     }

@@ -5,6 +5,7 @@
 #include "analysis/effects.h"
 #include "analysis/integer/solver.h"
 #include "analysis/memo.h"
+#include "frontend/build.h"
 
 /* An unknown procedure reaches all of COMMON, and may call a RECURSIVE caller again. */
 static void assume_the_worst(Arena *arena, const Unit *unit)
@@ -18,7 +19,7 @@ static void assume_the_worst(Arena *arena, const Unit *unit)
 
         if (symbol->kind == SYMBOL_PROCEDURE)
             symbol->effects = unknown;
-        else if ((symbol->storage && symbol->storage->common) || (unit->recursive && symbol->saved))
+        else if (symbol_in_common(symbol) || (unit->recursive && symbol->saved))
             g_ptr_array_add(unknown->reads, symbol);
     }
 }
@@ -36,8 +37,7 @@ Facts *facts_new(Arena *arena, const Program *program)
     facts->solver = solver_new(arena);
     facts->domains = memo_new(arena);
     facts->vectors = memo_new(arena);
-    facts->units = arena_own(arena, g_hash_table_new(g_str_hash, g_str_equal),
-                             (GDestroyNotify)g_hash_table_unref);
+    facts->units = arena_text_map(arena);
     for (guint i = 0; i < program->units->len; i++) {
         Unit *unit = program->units->pdata[i];
 

@@ -221,8 +221,8 @@ static void solve(Flow *flow, Block block, Bits after)
 
 static bool outlives_call(const Unit *unit, const Symbol *variable)
 {
-    return unit->kind != UNIT_PROGRAM && (variable->dummy || variable->result || variable->saved ||
-                                          (variable->storage && variable->storage->common));
+    return unit->kind != UNIT_PROGRAM &&
+           (variable->dummy || variable->result || variable->saved || symbol_in_common(variable));
 }
 
 /* What the walk does not follow: a value that may be read under another name, or by no code. */

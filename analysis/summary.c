@@ -63,7 +63,7 @@ static void note_variables(Facts *facts, const Unit *unit, Summary *summary, boo
     for (guint i = 0; i < variables->len; i++) {
         const Symbol *variable = variables->pdata[i];
 
-        if (variable->storage && variable->storage->common)
+        if (symbol_in_common(variable))
             add_stretch(summary->stretches,
                         (Stretch){variable->storage->common, variable->offset,
                                   storage_end(variable), write, variable->rank > 0});
@@ -103,14 +103,6 @@ static void refine_argument(Facts *facts, const Unit *unit, ArgumentEffect *argu
         find_reach(facts, unit, argument);
     }
     argument->read = argument->read || is_read_on_entry(unit, dummy);
-}
-
-static bool find_side_effect(Stmt *stmt, void *data)
-{
-    Summary *summary = data;
-
-    summary->side_effects = summary->side_effects || stmt_has_side_effects(stmt);
-    return !summary->side_effects;
 }
 
 static const Summary *summary_of(Facts *facts, const Symbol *procedure);
@@ -155,7 +147,7 @@ static const Summary *summary_of(Facts *facts, const Symbol *procedure)
     summary->arguments = NEW_ARRAY(facts->arena, ArgumentEffect, summary->count);
     for (int i = 0; i < summary->count; i++)
         summary->arguments[i].dummy = dummies->pdata[i];
-    block_walk(unit->body, find_side_effect, summary);
+    summary->side_effects |= block_find(unit->body, stmt_has_side_effects) != NULL;
     note_variables(facts, unit, summary, false);
     note_variables(facts, unit, summary, true);
     for (int i = 0; i < summary->count; i++)

@@ -74,7 +74,7 @@ bool symbolic_is_vague(const Symbolic *symbolic, Linear value)
     return false;
 }
 
-int symbolic_level(const Symbolic *symbolic, Linear value)
+static int symbolic_level(const Symbolic *symbolic, Linear value)
 {
     int level = 0;
 

@@ -27,7 +27,6 @@ Symbolic *symbolic_new(Arena *arena);
 Linear symbolic_fresh(Symbolic *symbolic, int level, bool vague);
 Meaning symbolic_meaning(const Symbolic *symbolic, Unknown unknown);
 bool symbolic_is_vague(const Symbolic *symbolic, Linear value);
-int symbolic_level(const Symbolic *symbolic, Linear value);
 
 /* a + b*c. The product of unknowns is another unknown. */
 Linear symbolic_multiply_add(Symbolic *symbolic, Linear a, Linear b, Linear c);

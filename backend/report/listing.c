@@ -49,13 +49,6 @@ static int compare_dependences(const void *first, const void *second)
     return order;
 }
 
-static bool list_index(Stmt *stmt, void *indices)
-{
-    if (stmt->kind == STMT_DO)
-        list_include(indices, stmt->loop.variable);
-    return true;
-}
-
 /* Recovering structure from GOTOs may add a variable, or repeat a reference. */
 static bool is_in_source(const Dependence *dep)
 {
@@ -74,10 +67,9 @@ GPtrArray *listed_dependences(Arena *arena, const Plan *plan, Unit *unit, const 
     const Region *region = region_new(arena, plan->facts, unit, loop, false);
     const DepGraph *graph =
         dependences_of(region, region->body.items[0], DEPS_SCALARS | DEPS_INPUT | DEPS_PATIENT);
-    GPtrArray *indices = arena_list(arena), *listed = arena_list(arena);
+    GPtrArray *indices = block_counters(arena, region->body), *listed = arena_list(arena);
     guint kept = 0;
 
-    block_walk(region->body, list_index, indices);
     for (guint i = 0; i < graph->edges->len; i++) {
         const Dependence *dep = graph->edges->pdata[i];
 

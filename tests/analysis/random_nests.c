@@ -291,12 +291,6 @@ typedef struct {
     bool exact, starred[DEEPEST];
 } Distances;
 
-static GHashTable *table_new(Arena *arena)
-{
-    return arena_own(arena, g_hash_table_new(g_str_hash, g_str_equal),
-                     (GDestroyNotify)g_hash_table_unref);
-}
-
 static void note_pair(Arena *arena, GHashTable *found, const Event *a, const Event *b)
 {
     char key[80];
@@ -380,7 +374,7 @@ static void expand(Arena *arena, GHashTable *reported, const json_t *dep, const 
 static GHashTable *reported_for(Arena *arena, const Plan *plan)
 {
     GString *text = arena_string(arena);
-    GHashTable *reported = table_new(arena);
+    GHashTable *reported = arena_text_map(arena);
     size_t index = 0;
     json_t *dep = NULL;
 
@@ -449,7 +443,7 @@ static bool check_nest(const Test *outer, GRand *random, Mode mode, Tally *tally
     g_autoptr(Arena) arena = arena_new();
     Test test = {arena, outer->project, NULL};
     Writer writer = {arena, random, mode, arena_string(arena)};
-    GHashTable *found = table_new(arena);
+    GHashTable *found = arena_text_map(arena);
     bool exposed = false;
 
     g_string_append(
@@ -463,7 +457,7 @@ static bool check_nest(const Test *outer, GRand *random, Mode mode, Tally *tally
     const Region *region = region_of_first_loop(arena, plan->facts, program->units->pdata[0]);
 
     for (int run = 0; run < (mode == WILD ? 3 : 1); run++) {
-        Machine machine = {arena, table_new(arena), table_new(arena), .events = 0};
+        Machine machine = {arena, arena_text_map(arena), arena_text_map(arena), .events = 0};
 
         store(&machine, "N", between(&writer, -1, 3));
         store(&machine, "M", (int[]){1, 2, -1}[run]);
