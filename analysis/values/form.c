@@ -50,7 +50,7 @@ const Value *scan_identity(ValueGraph *graph, ValueKind operation, LaneType type
     }
 }
 
-LaneType scan_scale_type(const ScanOperator *op, LaneType type)
+static LaneType scale_type(const ScanOperator *op, LaneType type)
 {
     return op->scale == VALUE_AND ? lane_bits(type) : type;
 }
@@ -63,7 +63,7 @@ const Value *scan_scale_value(ValueGraph *graph, const ScanOperator *op, LaneTyp
     if (scale)
         return scale;
     if (op->scale == VALUE_AND || op->scale == VALUE_MULTIPLY)
-        return value_constant(graph, scan_scale_type(op, type), 0);
+        return value_constant(graph, scale_type(op, type), 0);
     return scan_identity(graph, op->combine, type);
 }
 

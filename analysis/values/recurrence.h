@@ -61,9 +61,6 @@ Guard recurrence_guard(const Recurrence *recurrence);
 /* The identity of an operation, as a constant. */
 const Value *scan_identity(ValueGraph *graph, ValueKind operation, LaneType type);
 
-/* The type of the scales of a recurrence over `type`. */
-LaneType scan_scale_type(const ScanOperator *op, LaneType type);
-
 /* An entry as a node of the graph. */
 const Value *scan_scale_value(ValueGraph *graph, const ScanOperator *op, LaneType type,
                               const Value *scale);

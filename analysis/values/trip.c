@@ -163,10 +163,9 @@ static Path follow_arm(Builder *builder, const Path *before, const Value *condit
     return builder->path;
 }
 
-static bool find_detour(Stmt *stmt, void *data)
+static bool is_detour(const Stmt *stmt)
 {
-    *(bool *)data |= stmt_is_loop(stmt) || !stmt_falls_through(stmt);
-    return true;
+    return stmt_is_loop(stmt) || !stmt_falls_through(stmt);
 }
 
 /* What both arms touch is loaded before either, once and with no mask. */
@@ -176,9 +175,8 @@ static void load_ahead(Builder *builder, const Stmt *stmt)
     Block whole = block_of(arena, (Stmt *)stmt);
     const GArray *accesses = accesses_of(arena, whole);
     const GPtrArray *written = variables_written(arena, whole);
-    bool detour = false;
+    bool detour = block_find(whole, is_detour) != NULL;
 
-    block_walk(whole, find_detour, &detour);
     for (guint i = 0; i < accesses->len && !detour; i++) {
         const Access *access = &g_array_index(accesses, Access, i);
         const Expr *element = access->expr;
@@ -223,26 +221,6 @@ static void convert_if(Builder *builder, const Stmt *stmt)
     memory_merge(builder, condition, &then, &otherwise);
 }
 
-/* The condition under which a CASE is chosen. */
-static const Expr *case_condition(Arena *arena, const Expr *selector, const GPtrArray *ranges)
-{
-    const Expr *chosen = expr_logical(arena, false);
-
-    for (guint i = 0; i < ranges->len; i += 2) {
-        const Expr *low = ranges->pdata[i], *high = ranges->pdata[i + 1];
-        const Expr *above = low ? expr_binary(arena, OP_GE, selector, low) : NULL;
-        const Expr *below = high ? expr_binary(arena, OP_LE, selector, high) : NULL;
-        const Expr *within = above && below ? expr_binary(arena, OP_AND, above, below)
-                             : above        ? above
-                                            : below;
-
-        if (low && high && expr_equal(low, high))
-            within = expr_binary(arena, OP_EQ, selector, low);
-        chosen = expr_binary(arena, OP_OR, chosen, within);
-    }
-    return chosen;
-}
-
 static void convert_select(Builder *builder, const Stmt *stmt)
 {
     Arena *arena = builder->arena;
@@ -260,8 +238,7 @@ static void convert_select(Builder *builder, const Stmt *stmt)
 
         if (arm->ranges)
             chain =
-                block_of(arena, stmt_if(arena, stmt,
-                                        case_condition(arena, stmt->select.selector, arm->ranges),
+                block_of(arena, stmt_if(arena, stmt, case_test(arena, stmt->select.selector, arm),
                                         arm->body, chain));
     }
     convert_block(builder, chain);
@@ -530,10 +507,7 @@ static void collect_written(Arena *arena, TripOptions options, Block block, GPtr
                 collect_written(arena, options, stmt->branch.otherwise, written);
             continue;
         }
-        GPtrArray *own = variables_written(arena, alone);
-
-        for (guint j = 0; j < own->len; j++)
-            list_include(written, own->pdata[j]);
+        list_include_all(written, variables_written(arena, alone));
     }
 }
 

@@ -158,15 +158,3 @@ Map map_unzip(const Algebra *algebra, const Map *two, const LaneOrder *order,
     name_entries(algebra, &result);
     return result;
 }
-
-Map map_spread_last(const Algebra *algebra, const Map *map, const LaneOrder *order)
-{
-    Map result = *map;
-
-    for (int row = 0; row < algebra->size; row++)
-        for (int column = 0; column <= OFFSET; column++)
-            if (result.entry[row][column].value)
-                result.entry[row][column].value = order_spread_last(
-                    algebra->lowering->program, order, result.entry[row][column].value);
-    return result;
-}

@@ -42,7 +42,6 @@ Map map_shift(const Algebra *algebra, const Map *map, const LaneOrder *order, in
               const Map *before);
 Map map_unzip(const Algebra *algebra, const Map *two, const LaneOrder *order,
               const LaneOrder *pairs, int which);
-Map map_spread_last(const Algebra *algebra, const Map *map, const LaneOrder *order);
 
 /* An entry as a vector, even if it is an identity. */
 Vec *map_entry(const Algebra *algebra, const Map *map, int row, int column);

@@ -43,8 +43,8 @@ static Vec *address(const Transfer *transfer, int trip, int beyond)
                                                                      transfer->first_trip + trip));
 
     if (transfer->paired)
-        text = arena_printf(arena, "(%s *)%s",
-                            c_type((Type){TYPE_REAL, lane_bytes(transfer->type), NULL}), text);
+        text = arena_printf(arena, "(%s *)%s", c_type(type_part(transfer->reference->array->type)),
+                            text);
     if (beyond != 0)
         text = arena_printf(arena, "%s + %d", text, beyond);
     return vec_text(transfer->program, text, false);
@@ -239,11 +239,10 @@ static Vec *load(const Transfer *transfer)
         const Expr *element = reference_element(lowering->arena, reference, 0);
 
         if (reference->part == 1)
-            element = expr_intrinsic(lowering->arena, INTRINSIC_AIMAG,
-                                     (Type){TYPE_REAL, element->type.kind, NULL}, 1, &element);
+            element = expr_intrinsic(lowering->arena, INTRINSIC_AIMAG, type_part(element->type), 1,
+                                     &element);
         else if (transfer->paired)
-            element =
-                expr_convert(lowering->arena, (Type){TYPE_REAL, element->type.kind, NULL}, element);
+            element = expr_convert(lowering->arena, type_part(element->type), element);
         return lower_spread(lowering, transfer->type, c_expr(lowering->writer, element),
                             transfer->mask);
     }

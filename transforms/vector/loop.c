@@ -10,6 +10,43 @@ enum { INNER_TRIPS = 16 };
 
 static const double LOOP_OVERHEAD = 0.5;
 
+const Recurrence *vector_recurrence_at(const VectorLoop *vector, guint index)
+{
+    return vector->recurrences->pdata[index];
+}
+
+const Value *vector_value_at(const VectorLoop *vector, guint id)
+{
+    return vector->trip->graph->values->pdata[id];
+}
+
+bool vector_has(const VectorLoop *vector, ValueKind kind)
+{
+    for (guint id = 0; id < vector->trip->graph->values->len; id++)
+        if (vector_value_at(vector, id)->live && vector_value_at(vector, id)->kind == kind)
+            return true;
+    return false;
+}
+
+bool vector_packs(const VectorLoop *vector)
+{
+    for (guint i = 0; i < vector->recurrences->len; i++)
+        if (vector_recurrence_at(vector, i)->counted)
+            return true;
+    return false;
+}
+
+bool vector_only_reduces(const VectorLoop *vector)
+{
+    for (guint i = 0; i < vector->trip->carried->len; i++) {
+        const Recurrence *recurrence = vector_recurrence(vector, vector->trip->carried->pdata[i]);
+
+        if (!recurrence || !recurrence->reduction)
+            return false;
+    }
+    return true;
+}
+
 const Recurrence *vector_recurrence(const VectorLoop *loop, const Value *value)
 {
     for (guint i = 0; i < loop->recurrences->len; i++) {

@@ -28,6 +28,18 @@ struct VectorLoop {
     double cycles;        /* of a trip, as it will run on one thread: an estimate */
 };
 
+const Recurrence *vector_recurrence_at(const VectorLoop *vector, guint index);
+
+const Value *vector_value_at(const VectorLoop *vector, guint id);
+
+/* Whether some live value is of that kind. */
+bool vector_has(const VectorLoop *vector, ValueKind kind);
+
+bool vector_packs(const VectorLoop *vector);
+
+/* Whether every scalar that it carries is a reduction. */
+bool vector_only_reduces(const VectorLoop *vector);
+
 /* The recurrence that `value` is on, or NULL. */
 const Recurrence *vector_recurrence(const VectorLoop *loop, const Value *value);
 

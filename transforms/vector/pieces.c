@@ -115,8 +115,7 @@ static Stmt *on_threads(const Cutter *cutter, Stmt *loop)
         list_include(marks->privates, cutter->piece);
     for (guint i = 0; i < cutter->states->len; i++)
         list_include(marks->privates, state_at(cutter, i)->scalar);
-    for (guint i = 0; i < cutter->helper->results->len; i++)
-        list_include(marks->privates, cutter->helper->results->pdata[i]);
+    list_include_all(marks->privates, cutter->helper->results);
     loop->loop.marks = marks;
     return loop;
 }

@@ -1,0 +1,76 @@
+#include "transforms/vector/remark.h"
+
+#include "transforms/vector/describe.h"
+
+/* The textbook's name for what a recurrence needs. */
+static const char *cure_of(const Recurrence *recurrence)
+{
+    if (recurrence->counted)
+        return "pack";
+    if (recurrence->reduction)
+        return "reduction";
+    if (recurrence_sole_operation(recurrence) != VALUE_CARRIED ||
+        recurrence->op->scale == VALUE_AND)
+        return "cascade";
+    return "cyclic-reduction";
+}
+
+static const char *explain(Arena *arena, const VectorLoop *vector)
+{
+    GString *text = arena_string(arena);
+
+    if (!vector->vectors)
+        return arena_printf(arena, "threads take pieces of it, though %s", vector->obstacle);
+    for (guint i = 0; i < vector->recurrences->len; i++) {
+        const Recurrence *recurrence = vector_recurrence_at(vector, i);
+
+        g_string_append_printf(text, "%s is %s; ", recurrence_name(arena, recurrence),
+                               recurrence->counted            ? "a count of packed elements"
+                               : recurrence->reduction        ? "a reduction"
+                               : recurrence_guard(recurrence) ? "a guarded scan"
+                                                              : "a scan");
+    }
+    if (vector->trip->bail)
+        g_string_append_printf(text, "the scalar loop takes the trips near %s; ",
+                               vector->trip->exits ? "the exit" : "a new extremum");
+    g_string_append_printf(text, "every %sdependence runs forward%s", text->len > 0 ? "other " : "",
+                           vector->schedule.condition ? ", as a test at run time shows" : "");
+    if (vector->trip->loop->loop.independent)
+        g_string_append(text, ", on the word of its directive");
+    return text->str;
+}
+
+static bool expands(const VectorLoop *vector)
+{
+    for (guint i = 0; i < vector->trip->privates->len; i++)
+        if (!((const Symbol *)vector->trip->privates->pdata[i])->temporary)
+            return !vector->trip->structured;
+    for (guint i = 0; i < vector->trip->carried->len; i++) {
+        const Value *carried = vector->trip->carried->pdata[i];
+
+        if (!vector_recurrence(vector, carried) && !carried->symbol->temporary)
+            return true;
+    }
+    return false;
+}
+
+void vector_remark(const Planner *planner, const Stmt *loop, const VectorLoop *vector)
+{
+    Region *region = planner->region;
+    Remark *remark = planner_remark(planner, loop);
+
+    if (expands(vector))
+        region_record(region, loop, "expand");
+    for (guint i = 0; i < vector->recurrences->len; i++) {
+        const Recurrence *recurrence = vector_recurrence_at(vector, i);
+
+        if (vector->vectors || recurrence_sole_operation(recurrence) != VALUE_CARRIED) {
+            region_record(region, loop, cure_of(recurrence));
+            remark->plan |= PLAN_SCAN;
+        }
+    }
+    /* A vector loop's reason is not to be displaced by that of a part which only has threads. */
+    if (vector->vectors || !(remark->plan & PLAN_VECTOR))
+        remark->reason = explain(region->arena, vector);
+    remark->plan |= (vector->vectors ? PLAN_VECTOR : 0) | (vector->threads ? PLAN_THREADS : 0);
+}
