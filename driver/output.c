@@ -56,7 +56,7 @@ static bool write_all(int descriptor, const GString *text)
 /* g_file_set_contents would also wait for the disk, which takes longer than a translation. */
 static bool replace_file(const char *path, const GString *text)
 {
-    g_auto(HeldInterrupts) held = hold_interrupts();
+    G_GNUC_UNUSED g_auto(HeldInterrupts) held = hold_interrupts();
     g_autofree char *linked = realpath(path, NULL);
     const char *target = linked ? linked : path;
     g_autofree char *sibling = g_strconcat(target, ".XXXXXX", NULL);

@@ -73,7 +73,7 @@ static bool spawn_and_wait(const Process *process, const int streams[3])
 {
     g_autoptr(GPtrArray) words = g_ptr_array_new();
     g_autoptr(GError) error = NULL;
-    g_auto(HeldInterrupts) held = hold_interrupts();
+    G_GNUC_UNUSED g_auto(HeldInterrupts) held = hold_interrupts();
     /* Descriptors stay open, for those of make's job server. */
     GSpawnFlags flags = G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD |
                         G_SPAWN_LEAVE_DESCRIPTORS_OPEN |
