@@ -235,7 +235,7 @@ Vec *chain_finish(const Lowering *lowering, const Recurrence *recurrence, Vec **
 {
     Algebra algebra = algebra_of(lowering, recurrence);
     GuardState guard = guard_start(&algebra);
-    Map maps[MOST_COPIES], whole = scales_of_step(&algebra);
+    Map maps[MOST_COPIES] = {0}, whole = scales_of_step(&algebra);
     Point last = {0};
 
     for (int copy = 0; copy < lowering->copies; copy++) {

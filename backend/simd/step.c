@@ -166,7 +166,9 @@ static void hand_on(const Lowering *lowering, const Value *carried)
     const Recurrence *recurrence = vector_recurrence(lowering->loop, carried);
 
     if (lowering->handed_on[carried->id])
-        vec_assign(program, lowering->state[carried->id][0], vec_called(lowering->handed_on[carried->id], lower_hint(lowering, carried->symbol, "last")));
+        vec_assign(program, lowering->state[carried->id][0],
+                   vec_called(lowering->handed_on[carried->id],
+                              lower_hint(lowering, carried->symbol, "last")));
     if (recurrence && recurrence->chained && carried == recurrence->carried[0])
         chain_step(lowering, recurrence);
     if (recurrence && recurrence->counted)
@@ -315,7 +317,7 @@ static Vec *finish(const Lowering *lowering, const Value *carried, Vec **finals)
 {
     VecProgram *program = lowering->program;
     const Recurrence *recurrence = vector_recurrence(lowering->loop, carried);
-    Vec *results[MOST_CARRIED];
+    Vec *results[MOST_CARRIED] = {0};
 
     if (recurrence && recurrence->counted)
         pack_finish(lowering, recurrence);

@@ -127,7 +127,7 @@ static Verdict vectorize(const Attempt *attempt, Stmt *loop)
     VectorChoice choice = best_choice(attempt, &loop);
 
     if (pays(choice)) {
-        vector_apply(attempt->planner, loop, attempt->wish, choice);
+        vector_apply(attempt->planner, loop, choice);
         return allow();
     }
     region_roll_back(region, start);

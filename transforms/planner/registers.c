@@ -34,7 +34,7 @@ static bool vectorize(const Planner *planner, Stmt *loop, int vectors)
     VectorChoice choice = vector_check(planner, loop, wish);
 
     if (choice.verdict.allowed)
-        vector_apply(planner, loop, wish, choice);
+        vector_apply(planner, loop, choice);
     return choice.verdict.allowed;
 }
 
@@ -208,7 +208,7 @@ static bool vectorize_outer(Setting setting, Stmt *loop)
                                 loop->loop.variable->name));
     setting.gain->speedup = MAX(setting.gain->speedup, vector_lanes(planner, loop));
     setting.gain->outer = true;
-    vector_apply(planner, loop, wish, choice);
+    vector_apply(planner, loop, choice);
     return true;
 }
 

@@ -171,8 +171,7 @@ static Stmt *totals_loop(const Planner *planner, const VectorLoop *vector)
     return marked_copy(planner, totals);
 }
 
-void vector_apply(const Planner *planner, Stmt *loop, VectorWish wish G_GNUC_UNUSED,
-                  VectorChoice choice)
+void vector_apply(const Planner *planner, Stmt *loop, VectorChoice choice)
 {
     Region *region = planner->region;
     const VectorLoop *vector = choice.loop;

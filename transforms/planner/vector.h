@@ -31,4 +31,4 @@ typedef struct {
 VectorChoice vector_check(const Planner *planner, const Stmt *loop, VectorWish wish);
 
 /* Replaces the loop by its marked form, to be rewritten no further, and fills in its remark. */
-void vector_apply(const Planner *planner, Stmt *loop, VectorWish wish, VectorChoice choice);
+void vector_apply(const Planner *planner, Stmt *loop, VectorChoice choice);

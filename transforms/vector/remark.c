@@ -35,7 +35,7 @@ static const char *explain(Arena *arena, const VectorLoop *vector)
                                vector->trip->exits ? "the exit" : "a new extremum");
     g_string_append_printf(text, "every %sdependence runs forward%s", text->len > 0 ? "other " : "",
                            vector->schedule.condition ? ", as a test at run time shows" : "");
-    if (vector->trip->loop->loop.independent)
+    if (vector->schedule.trusting)
         g_string_append(text, ", on the word of its directive");
     return text->str;
 }

@@ -329,7 +329,7 @@ static void connect_dependence(Scheduler *scheduler, Constraint constraint)
     const Value *source = constraint.source, *sink = constraint.sink;
     const DepLevel *level = &dependence->levels[0];
     Direction within = inner_direction(dependence);
-    bool carried = (level->direction & DIR_LESS) && !scheduler->trip->loop->loop.independent;
+    bool carried = level->direction & DIR_LESS;
     bool is_packing = source == sink && source->reference->layout == LAYOUT_PACKED;
 
     if (dependence->kind == DEP_ANTI)
@@ -348,6 +348,11 @@ static void connect_dependence(Scheduler *scheduler, Constraint constraint)
 
     if (backward && !level->constant && test_away(scheduler, source, sink))
         return;
+    /* A directive vouches for vectors, not for threads, and only where the distance is unknown. */
+    if (backward && !level->constant && scheduler->trip->loop->loop.independent) {
+        scheduler->schedule.trusting = true;
+        return;
+    }
     scheduler->schedule.forward &= !backward && source != sink;
     if (backward && scheduler->trip->structured)
         refuse(scheduler, decline(scheduler->arena, sink->reference->source->span,

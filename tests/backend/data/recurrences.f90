@@ -168,6 +168,11 @@ subroutine fast(which, n, a, b, c, x, y, s, k)
       t = (1 + s/8192)*t + abs(b(i))
       x(i) = t
     end do
+  case (31)
+    !GCC$ IVDEP
+    do i = 1, n ! plan: vector -threads
+      x(i) = x(i + int(c(i)))*a(i)
+    end do
   end select
   y(-9) = t
   y(-8) = u
