@@ -272,5 +272,7 @@ static inline bool rows_apart(long a, long a_end, long b, long b_end, long perio
                               "no-tree-loop-distribution,no-tree-loop-distribute-patterns",   \
                               "no-version-loops-for-strides,no-loop-unroll-and-jam",          \
                               "no-loop-interchange,no-tree-partial-pre,no-gcse-after-reload", \
-                              "no-inline-functions,no-ipa-cp-clone"))
+                              "no-inline-functions,no-ipa-cp-clone,no-thread-jumps,no-gcse",  \
+                              "no-rerun-cse-after-loop,no-cse-follow-jumps,no-code-hoisting", \
+                              "no-tree-tail-merge,no-crossjumping"))
 #endif

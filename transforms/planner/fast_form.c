@@ -8,6 +8,8 @@
 #include "transforms/planner/fast_form.h"
 
 #include "analysis/access.h"
+#include "analysis/affine.h"
+#include "analysis/liveness.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/nest/shape.h"
@@ -132,6 +134,26 @@ static const Expr *with_bounds_in_order(Arena *arena, const Stmt *loop, const Ex
     return expr_is_pure(ordered) ? expr_binary(arena, OP_AND, ordered, test) : test;
 }
 
+/* What runs when `tests` fail: the loop as written, unless they fail only if it makes no trip. */
+static Block plain_form(const Region *region, const Expr *tests)
+{
+    Arena *arena = region->arena;
+    const Loop *loop = &region->source->loop;
+    int64_t difference = 0;
+
+    if (tests->kind == EXPR_BINARY && tests->op == OP_GE &&
+        expr_is_integer(tests->operands[1], 1) &&
+        affine_difference(arena, tests->operands[0], loop_trips(arena, loop), &difference) &&
+        difference == 0 && !live_after(region, NULL, loop->variable))
+        return NO_STATEMENTS;
+
+    Stmt *plain = stmt_rewrite(arena, region->source, NULL, NULL);
+
+    plain->label = 0;
+    plain->comments = NULL;
+    return block_of(arena, plain);
+}
+
 Verdict fast_form(const Planner *planner, Work work, Overlap overlap, Block *result)
 {
     const Region *region = planner->region;
@@ -149,16 +171,11 @@ Verdict fast_form(const Planner *planner, Work work, Overlap overlap, Block *res
 
         block_add(arena, &form, stmt_if(arena, source, admitted, passes, NO_STATEMENTS));
     }
-    if (tests->kind == EXPR_LOGICAL) {
+    if (tests->kind == EXPR_LOGICAL)
         form = outline_region(region);
-    } else {
-        Stmt *plain = stmt_rewrite(arena, source, NULL, NULL);
-
-        plain->label = 0;
-        plain->comments = NULL;
+    else
         block_add(arena, &form,
-                  stmt_if(arena, source, tests, outline_region(region), block_of(arena, plain)));
-    }
+                  stmt_if(arena, source, tests, outline_region(region), plain_form(region, tests)));
     form.items[0]->label = source->label;
     form.items[0]->comments = source->comments;
     *result = form;
