@@ -161,7 +161,9 @@ static bool rereads_matrix(Arena *arena, const GPtrArray *path)
     for (guint i = 0; i < elements->len; i++) {
         const Expr *element = ((const Access *)elements->pdata[i])->expr;
 
-        if (element_stride(arena, element, loops[0]->loop.variable) == STRIDE_NONE &&
+        /* COMPLEX loops wait for their arithmetic, and gain more from jamming the middle one. */
+        if (element->type.base != TYPE_COMPLEX &&
+            element_stride(arena, element, loops[0]->loop.variable) == STRIDE_NONE &&
             element_stride(arena, element, loops[1]->loop.variable) == STRIDE_FAR &&
             element_stride(arena, element, loops[2]->loop.variable) == STRIDE_UNIT)
             return true;
