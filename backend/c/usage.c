@@ -28,8 +28,9 @@ bool c_is_designator(const Expr *expr)
            expr->symbol->kind == SYMBOL_VARIABLE;
 }
 
-/* Only where it matters: a bound that a loop compares with, or a scalar that a loop updates. To
- * load any other on every trip costs little, and keeps the meaning of CALL DSCAL(N, X(1), X, 1). */
+/* Only an INTEGER, such as a bound that a loop compares with, and only if no INTEGER that it might
+ * be is written. To load any other scalar on every trip costs little, and keeps the meaning of
+ * CALL DSCAL(N, X(1), X, 1). */
 bool c_is_restrict(const CWriter *writer, const Usage *usage, const Symbol *dummy)
 {
     const Use *use = use_of(usage, dummy);
@@ -37,8 +38,7 @@ bool c_is_restrict(const CWriter *writer, const Usage *usage, const Symbol *dumm
     if (writer->plan_options->strict_fp || !use->in_tight_loop || dummy->kind != SYMBOL_VARIABLE ||
         dummy->rank > 0 || dummy->is_volatile)
         return false;
-    return dummy->type.base == TYPE_INTEGER ||
-           (dummy->type.base != TYPE_CHARACTER && use->written_in_loop && !use->tested);
+    return dummy->type.base == TYPE_INTEGER && !usage->writes_shared;
 }
 
 const Use *use_of(const Usage *usage, const Symbol *symbol)
@@ -75,10 +75,11 @@ static void note_write(Walk *walk, const Symbol *symbol)
     Use *use = use_for(walk, symbol);
 
     use->written = true;
-    use->written_in_loop |= walk->loop_start && walk->last_call < walk->clock;
     use->last_write = walk->clock;
-    if (symbol->type.base == TYPE_INTEGER && (symbol->dummy || symbol->storage))
+    if (symbol->type.base == TYPE_INTEGER && (symbol->dummy || symbol->storage)) {
         walk->last_shared_write = walk->clock;
+        walk->usage->writes_shared = true;
+    }
 }
 
 static void may_write(Walk *walk, const Expr *expr)
@@ -104,10 +105,7 @@ static bool visit_expr(const Expr *expr, void *data)
 
     if (expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT || expr->kind == EXPR_CALL)
         mention(walk, expr->symbol);
-    if (expr->kind == EXPR_INTRINSIC && expr->intrinsic == INTRINSIC_APART) {
-        for (int i = 0; i < expr->count; i++)
-            use_for(walk, expr->operands[i]->symbol)->tested = true;
-    } else if (expr->kind == EXPR_CALL && expr->symbol->kind == SYMBOL_STATEMENT_FUNCTION) {
+    if (expr->kind == EXPR_CALL && expr->symbol->kind == SYMBOL_STATEMENT_FUNCTION) {
         expr_walk(expr->symbol->value, visit_expr, walk);
     } else if (expr->kind == EXPR_CALL ||
                (expr->kind == EXPR_INTRINSIC && !intrinsic_is_pure(expr->intrinsic))) {
@@ -174,7 +172,7 @@ static OpenLoop enter_loop(Walk *walk, const Loop *loop)
 static void leave_loop(Walk *walk, OpenLoop open, const Loop *loop, const void *node)
 {
     int start = walk->loop_start;
-    bool tight = walk->last_call < start && walk->last_shared_write < start;
+    bool tight = walk->last_call < start;
 
     for (guint i = open.first_use; i < walk->loop_uses->len && tight; i++)
         ((Use *)walk->loop_uses->pdata[i])->in_tight_loop = true;

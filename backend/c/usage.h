@@ -6,13 +6,10 @@
 
 typedef struct {
     bool mentioned;
-    bool written;         /* or passed to a procedure that may write it */
-    bool written_in_loop; /* by other than a call */
-    bool counts;          /* it is a DO variable */
-    bool outside_loops;   /* mentioned elsewhere than within DO loops over it */
-    bool in_tight_loop;   /* mentioned in a loop that calls nothing, and writes no INTEGER of the
-                             caller's */
-    bool tested;          /* for overlap, at run time */
+    bool written;       /* or passed to a procedure that may write it */
+    bool counts;        /* it is a DO variable */
+    bool outside_loops; /* mentioned elsewhere than within DO loops over it */
+    bool in_tight_loop; /* mentioned in a loop that calls nothing */
     int open_loops, last_write;
 } Use;
 
@@ -23,6 +20,7 @@ struct Usage {
                                * well be evaluated on every trip */
     GPtrArray *assigned;      /* the labels of ASSIGN statements */
     bool calls;
+    bool writes_shared; /* some INTEGER that the caller can see */
     bool complete;
 };
 
@@ -37,7 +35,7 @@ const Use *use_of(const Usage *usage, const Symbol *symbol);
 /* A variable, an element or a substring of one: what has an address of its own. */
 bool c_is_designator(const Expr *expr);
 
-/* Whether the dummy is a scalar that is taken to overlap nothing, as gfortran -O takes it. */
+/* Whether the dummy is an INTEGER scalar that nothing can change under it. */
 bool c_is_restrict(const CWriter *writer, const Usage *usage, const Symbol *dummy);
 
 Loop c_implied_loop(const Expr *implied_do); /* with no body */

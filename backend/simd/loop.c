@@ -26,12 +26,15 @@ enum { SHORTEST_PAUSE = 128, LONGEST_PAUSE = 4096, SHORT_BODY = 12 };
 enum { LONG_LOOP = 32 }; /* vectors, for aligning them to pay */
 
 static const char PAGE_ROOM[] =
-    "/* How many more elements follow this one, upwards or downwards, within its page. */\n"
-    "static inline int doall_page_room(const void *element, int size, bool upwards)\n"
+    "/* How many more elements follow this one, upwards or downwards, before some step of that "
+    "many\n"
+    " * would straddle two pages. */\n"
+    "static inline int doall_page_room(const void *element, int size, int step, bool upwards)\n"
     "{\n"
     "    const int offset = (int)((uintptr_t)element % 4096);\n"
+    "    const int left = upwards ? 4096 - offset : offset + size;\n"
     "\n"
-    "    return (upwards ? 4096 - size - offset : offset) / size;\n"
+    "    return left % (step * size) == 0 ? INT32_MAX : (left - size) / size;\n"
     "}\n";
 
 /* A last trip: a simple expression of the source, or else a C variable. */
@@ -286,9 +289,9 @@ static void write_search(const Frame *frame, const VectorShape *shape, Bound sto
         const char *room = c_fresh_name(frame->writer, "room");
 
         c_need_definition(frame->writer, shape_condition(shape), PAGE_ROOM);
-        c_line(frame->writer, "const int %s = doall_page_room(%s, %d, %s);", room,
+        c_line(frame->writer, "const int %s = doall_page_room(%s, %d, %d, %s);", room,
                c_address(frame->writer, reference_element(frame->arena, reference, 0)),
-               (int)type_size(reference->array->type),
+               (int)type_size(reference->array->type), frame->vector->lanes * frame->vector->unroll,
                reference->layout == LAYOUT_ASCENDING ? "true" : "false");
         limit(frame, stop, room);
     }

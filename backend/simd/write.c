@@ -64,7 +64,10 @@ static const char *spelled(const VecProgram *program, const Vec *node)
 static const char *declare(const VecProgram *program, const Vec *node, const char *qualifier,
                            const char *value)
 {
-    const char *hint = node->hint ? node->hint : node->type == LANE_MASK ? "mask" : node->invariant ? "constant" : "v";
+    const char *hint = node->hint                ? node->hint
+                       : node->type == LANE_MASK ? "mask"
+                       : node->invariant         ? "constant"
+                                                 : "v";
     const char *name = c_fresh_name(program->writer, hint);
 
     c_line(program->writer, "%s%s %s = %s;", qualifier, shape_c_type(program->shape, node->type),

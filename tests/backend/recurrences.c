@@ -22,7 +22,8 @@ static void compare(Test *test, const char *simd, const char *real)
     if (!machine)
         return;
 
-    const char *fc = arena_printf(test->arena, "CC=%s doall fc --simd %s %s", quoted(test, machine->cc), simd, kind);
+    const char *fc = arena_printf(test->arena, "CC=%s doall fc --simd %s %s",
+                                  quoted(test, machine->cc), simd, kind);
     bool emulated = machine->stand_in || *machine->launcher;
 
     run_ok(test, "sed 's/subroutine fast/subroutine plain/' %s > plain.f90", source);
@@ -32,7 +33,9 @@ static void compare(Test *test, const char *simd, const char *real)
     run_ok(test, "%s -O1 %s plain.o compare_recurrences.o -o compare", fc, source);
 
     const char *output = threaded_output(
-        test, arena_printf(test->arena, "%s ./compare %s", machine->launcher, emulated ? "300" : ""), emulated ? 1 : 3);
+        test,
+        arena_printf(test->arena, "%s ./compare %s", machine->launcher, emulated ? "300" : ""),
+        emulated ? 1 : 3);
 
     expect_contains(simd, output, "bits");
     expect_lacks(simd, output, "differs");

@@ -128,9 +128,6 @@ static bool is_comparable(const Bench *bench, const Trial *trial)
 {
     if (bench->strict)
         return trial->defined;
-    /* Only --strict-fp promises to allow for every scalar argument that lies within an array. */
-    if (trial->overlapping >= VARIABLES - SCALARS)
-        return false;
     /* Where rounding may steer a branch, it also decides which elements are touched. */
     return trial->exact || trial->steady;
 }
