@@ -50,9 +50,20 @@ static const char *implied_march(const Options *options)
     return is_cross_compiler(options) ? NULL : "-march=native";
 }
 
+/* `omp simd` names no instruction set, but is planned for what the processor can do. */
+static const Target *portable_for(Arena *arena, const Target *processor)
+{
+    Target *target = arena_copy(arena, target_named("omp"), sizeof *target);
+
+    target->fma = processor->fma;
+    target->vector_math = processor->vector_math;
+    return target;
+}
+
 bool machine_choose(Options *options)
 {
-    const char *simd = options->simd, *march = implied_march(options);
+    bool portable = g_strcmp0(options->simd, "omp") == 0;
+    const char *simd = portable ? NULL : options->simd, *march = implied_march(options);
 
     if (march)
         g_ptr_array_insert(options->machine_flags, 0, (char *)march);
@@ -69,6 +80,7 @@ bool machine_choose(Options *options)
             return false;
         simd = simd_of_macros(macros);
     }
-    options->plan.target = target_named(simd);
+    options->plan.target =
+        portable ? portable_for(options->arena, target_named(simd)) : target_named(simd);
     return true;
 }

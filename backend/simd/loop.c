@@ -396,6 +396,12 @@ static void write_portable(const Frame *frame)
     }
     if (!vector->schedule.independent)
         g_string_append_printf(clauses, " safelen(%d)", vector->lanes);
+    for (guint i = 0; i < vector->schedule.order->len; i++) {
+        const Value *value = vector->schedule.order->pdata[i];
+
+        if (value->kind == VALUE_MATH)
+            declare_vector_math(writer, value->type, value->function, value->count);
+    }
     c_need_compile_flag(writer, "-fopenmp-simd");
     c_line(writer, "const %s %s = %s;", frame->type, first, frame->index);
     c_line(writer, "#pragma omp simd%s", clauses->str);

@@ -356,6 +356,22 @@ const char *spell(CWriter *writer, const VectorShape *shape, VectorOp op, LaneTy
     return apply(&context, op_names[op]);
 }
 
+void declare_vector_math(CWriter *writer, LaneType type, const char *function, int count)
+{
+    const PlanOptions *options = c_plan_options(writer);
+    const char *real = type == LANE_F64 ? "double" : "float";
+
+    if (options->strict_fp || !options->target->vector_math ||
+        !g_strv_contains(x86_vector_math, function))
+        return;
+    c_need_link_flag(writer, "-lmvec");
+    c_need_definition(writer, "defined(__x86_64__) && defined(__GLIBC__)",
+                      arena_printf(c_arena(writer),
+                                   "#pragma omp declare simd notinbranch\n%s %s%s(%s%s%s);\n", real,
+                                   function, type == LANE_F64 ? "" : "f", real,
+                                   count > 1 ? ", " : "", count > 1 ? real : ""));
+}
+
 const char *spell_math(CWriter *writer, const VectorShape *shape, LaneType type,
                        const char *function, int count, const char *const *operands)
 {

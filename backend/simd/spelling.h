@@ -102,6 +102,9 @@ const char *spell_shuffle(CWriter *writer, const VectorShape *shape, LaneType ty
  * order of the pairs within the results. Lane k gets pair `order[k]`. */
 const int *shape_pair_order(const VectorShape *shape, LaneType type);
 
+/* For `omp simd`: tells the C compiler of the function's vector forms, if it may use any. */
+void declare_vector_math(CWriter *writer, LaneType type, const char *function, int count);
+
 /* A function of C's math library, named as for double ("exp", "pow"), on every lane. */
 const char *spell_math(CWriter *writer, const VectorShape *shape, LaneType type,
                        const char *function, int count, const char *const *operands);

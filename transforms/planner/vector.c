@@ -33,6 +33,9 @@ static Verdict check_portable(Arena *arena, const VectorLoop *vector)
     for (guint i = 0; i < vector->recurrences->len; i++)
         if (is_tested_last(vector_recurrence_at(vector, i)))
             return decline(arena, trip->loop->span, "`omp simd` cannot guard a regrouped product");
+    if (vector->schedule.reloads)
+        return decline(arena, trip->loop->span,
+                       "under `omp simd` its loads would wait for the stores just made");
     if (trip->bail || !vector_only_reduces(vector) || !vector->schedule.forward ||
         vector->schedule.condition)
         return decline(arena, trip->loop->span,

@@ -344,6 +344,9 @@ static void connect_dependence(Scheduler *scheduler, Constraint constraint)
     if (level->constant && level->distance >= scheduler->width)
         return;
 
+    scheduler->schedule.reloads |=
+        level->constant && dependence->kind == DEP_TRUE && !scheduler->trip->structured;
+
     bool backward = (within & DIR_GREATER) || ((within & DIR_EQUAL) && source->id > sink->id);
 
     if (backward && !level->constant && test_away(scheduler, source, sink))

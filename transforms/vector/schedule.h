@@ -20,6 +20,7 @@ typedef struct {
     GPtrArray *read_ahead;  /* of Value: loads that a search makes before it knows that it may */
     bool forward;           /* statement by statement is a legal order too */
     bool trusting;          /* it takes a directive's word that some dependence is harmless */
+    bool reloads;           /* a vector loads part of what the same vector stores */
     bool independent;       /* no trip touches an element that another trip writes */
     GPtrArray *overwriting; /* of Value: the stores to elements that the loop has read */
     Overhang *overhang;     /* NULL if the trips are independent, or depend in other ways */

@@ -43,7 +43,7 @@ TEST(statements)
          "for (int i = 1; i <= *n; i++) {\n        x[i - 1] *= *y;", NULL},
         {"REAL X(*)\nDO I = 1, N\nX(I) = Y\nEND DO",
          "s_(const int *restrict n, float *x, const float *y)", NULL},
-        {"REAL X(*)\nDO I = 1, 9\nY = Y*X(I) + N\nEND DO", "float *restrict y)", NULL},
+        {"REAL X(*)\nDO I = 1, 9\nY = Y*X(I) + N\nEND DO", "const float *x, float *y)", NULL},
         {"DO I = N, 1, -2\nCALL T(I)\nEND DO", "for (int i = *n; i >= 1; i -= 2)", "restrict"},
         {"DO I = 1, N\nCALL T(N)\nEND DO", "for (int i = 1, i_last = *n; i <= i_last; i++)", NULL},
         {"DO I = 1, 9\nEND DO\nN = I", "for (i = 1; i <= 9; i++)", NULL},
