@@ -372,6 +372,24 @@ void loop_add_final_value(const Region *region, const Stmt *loop, Block *block)
                            loop_value_after(arena, &loop->loop, trips)));
 }
 
+/* ---- Variables ---- */
+
+Symbol *region_stack(const Region *region, const Symbol *model, const char *suffix,
+                     Dimension layers)
+{
+    Arena *arena = region->arena;
+    Symbol *stack = unit_temporary(arena, region->unit,
+                                   arena_printf(arena, "%s%s", model->name, suffix), model->type);
+    Dimension *dimensions = NEW_ARRAY(arena, Dimension, model->rank + 1);
+
+    for (int d = 0; d < model->rank; d++)
+        dimensions[d] = model->dimensions[d];
+    dimensions[model->rank] = layers;
+    stack->rank = model->rank + 1;
+    stack->dimensions = dimensions;
+    return stack;
+}
+
 /* ---- Rewrites ---- */
 
 GPtrArray *rewritten(Region *region, Stmt *loop, Rewrite *rewrite)

@@ -74,6 +74,12 @@ Block loop_guarded(const Region *region, const Stmt *loop, Block block);
 /* Gives the DO variable the value that the loop leaves in it, if that is still to be read. */
 void loop_add_final_value(const Region *region, const Stmt *loop, Block *block);
 
+/* ---- Variables ---- */
+
+/* A stack of variables like `model`: an array with `layers` as one more dimension. */
+Symbol *region_stack(const Region *region, const Symbol *model, const char *suffix,
+                     Dimension layers);
+
 /* ---- Rewrites ---- */
 
 typedef void Rewrite(Region *region, Stmt *loop);

@@ -48,21 +48,18 @@ bool control_can_replay(const Control *control, const Scope *scope, const Expr *
     return expr_is_invariant(expr, changing);
 }
 
-static bool note_way_out(Stmt *stmt, void *found)
+static bool cuts_loop_short(const Stmt *stmt)
 {
-    *(bool *)found |= stmt->kind != STMT_CYCLE && !stmt_falls_through(stmt);
-    return true;
+    return stmt->kind != STMT_CYCLE && !stmt_falls_through(stmt);
 }
 
 static bool bounds_can_replay(const Control *control, const Scope *scope, const Loop *loop)
 {
-    bool cut_short = false;
-
-    block_walk(loop->body, note_way_out, &cut_short);
     return loop->variable->type.base == TYPE_INTEGER &&
            control_can_replay(control, scope, loop->first) &&
            control_can_replay(control, scope, loop->last) &&
-           control_can_replay(control, scope, loop->step) && !cut_short;
+           control_can_replay(control, scope, loop->step) &&
+           !block_find(loop->body, cuts_loop_short);
 }
 
 static bool replay_loop(const Control *control, const Scope *scope, Block *body)
@@ -160,13 +157,6 @@ static bool replay_counter(const Control *control, const Symbol *counter, Block 
     return true;
 }
 
-static bool note_counter(Stmt *stmt, void *counters)
-{
-    if (stmt->kind == STMT_DO)
-        list_include(counters, stmt->loop.variable);
-    return true;
-}
-
 /* The replayed loops get variables of their own, so as to leave the nest's alone. */
 static Block with_own_counters(Region *region, Block block)
 {
@@ -192,10 +182,9 @@ void control_keep_counters(Region *region)
     Arena *arena = region->arena;
     const Control *control = control_of(arena, region->body);
     const Stmt *end = region->body.items[region->body.count - 1];
-    GPtrArray *counters = arena_list(arena);
+    const GPtrArray *counters = block_counters(arena, region->body);
     Block before = NO_STATEMENTS, after = NO_STATEMENTS;
 
-    block_walk(region->body, note_counter, counters);
     for (guint i = 0; i < counters->len; i++) {
         const Symbol *counter = counters->pdata[i];
         Block replay = NO_STATEMENTS;

@@ -22,15 +22,10 @@ typedef struct {
     const Control *control;
 } Survey;
 
-static bool in_common(const Symbol *variable)
-{
-    return variable->storage && variable->storage->common;
-}
-
 /* Output runs after the fast form has ended, if it is in the region at all. */
 static bool matters(const Access *access)
 {
-    return (access->variable->dummy || in_common(access->variable)) &&
+    return (access->variable->dummy || symbol_in_common(access->variable)) &&
            access->stmt->kind != STMT_IO;
 }
 

@@ -148,18 +148,11 @@ static void assume_separate_rows(Region *region, const Stmt *nest)
 
 /* ---- Threads ---- */
 
-static bool find_side_effect(Stmt *stmt, void *found)
-{
-    *(bool *)found |= stmt_has_side_effects(stmt);
-    return true;
-}
-
 static bool list_switch(Stmt *stmt, void *switches)
 {
-    bool found = false;
+    bool found = stmt->kind == STMT_IF && expr_bare(stmt->branch.condition)->kind == EXPR_NAME &&
+                 block_find(stmt->branch.then, stmt_has_side_effects);
 
-    if (stmt->kind == STMT_IF && expr_bare(stmt->branch.condition)->kind == EXPR_NAME)
-        block_walk(stmt->branch.then, find_side_effect, &found);
     if (found)
         g_ptr_array_add(switches, stmt);
     return !found;

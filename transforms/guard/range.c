@@ -108,11 +108,9 @@ static bool is_safe(const Ranges *ranges, const Expr *expr)
 {
     Block block = ranges->control->block;
     int64_t divisor = 0;
-    bool divides = (expr->kind == EXPR_BINARY && expr->op == OP_DIVIDE) ||
-                   (expr->kind == EXPR_INTRINSIC &&
-                    (expr->intrinsic == INTRINSIC_MOD || expr->intrinsic == INTRINSIC_MODULO));
-    bool safe = expr->kind != EXPR_ELEMENT && expr->type.base == TYPE_INTEGER &&
-                (!divides || (expr_integer_value(expr->operands[1], &divisor) && divisor > 0));
+    bool safe =
+        expr->kind != EXPR_ELEMENT && expr->type.base == TYPE_INTEGER &&
+        (!expr_divides(expr) || (expr_integer_value(expr->operands[1], &divisor) && divisor > 0));
 
     for (int i = 0; safe && i < expr->count; i++)
         safe = is_safe(ranges, expr->operands[i]);

@@ -43,21 +43,6 @@ GPtrArray *expandable_scalars(const Region *region, const Stmt *loop)
     return scalars;
 }
 
-Symbol *expansion_of(const Region *region, const Symbol *variable, Dimension added)
-{
-    Arena *arena = region->arena;
-    Symbol *array = unit_temporary(arena, region->unit, arena_printf(arena, "%s_X", variable->name),
-                                   variable->type);
-    Dimension *dimensions = NEW_ARRAY(arena, Dimension, variable->rank + 1);
-
-    for (int i = 0; i < variable->rank; i++)
-        dimensions[i] = variable->dimensions[i];
-    dimensions[variable->rank] = added;
-    array->rank = variable->rank + 1;
-    array->dimensions = dimensions;
-    return array;
-}
-
 typedef struct {
     Arena *arena;
     const Symbol *variable, *array;
@@ -100,7 +85,7 @@ Block loop_expanded(const Region *region, const Stmt *loop, Block body, const GP
 
     for (guint i = 0; i < variables->len; i++) {
         const Symbol *variable = variables->pdata[i];
-        const Symbol *array = expansion_of(region, variable, range_of(arena, control));
+        const Symbol *array = region_stack(region, variable, "_X", range_of(arena, control));
 
         body =
             block_copy(arena, body, add_subscript,

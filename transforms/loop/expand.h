@@ -7,9 +7,6 @@
  * needed or set by the last trip. */
 GPtrArray *expandable_scalars(const Region *region, const Stmt *loop);
 
-/* A new array like `variable`, with one more dimension. */
-Symbol *expansion_of(const Region *region, const Symbol *variable, Dimension added);
-
 /* The loop around `body`, in which each of `variables` has gained the DO variable as a subscript,
  * and the statements that restore their last values. */
 Block loop_expanded(const Region *region, const Stmt *loop, Block body, const GPtrArray *variables);

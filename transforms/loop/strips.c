@@ -49,7 +49,7 @@ static void share_scalar(const Region *region, const Stmt *loop, const Symbol *s
 
     Dimension strip = {expr_integer(arena, INTEGER_TYPE, 1),
                        expr_integer(arena, INTEGER_TYPE, STRIP_TRIPS)};
-    const Expr *element = expr_element(arena, expansion_of(region, scalar, strip), &place);
+    const Expr *element = expr_element(arena, region_stack(region, scalar, "_X", strip), &place);
 
     for (int i = 0; i < count; i++)
         bodies[i] = block_substitute(arena, bodies[i], scalar, element);

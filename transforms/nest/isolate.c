@@ -13,15 +13,6 @@
 #include "frontend/walk.h"
 #include "support/graph.h"
 
-static int index_holding(Block block, const Stmt *stmt)
-{
-    int i = 0;
-
-    while (!block_contains(block_slice(block, i, i + 1), stmt))
-        i++;
-    return i;
-}
-
 static void tie(Graph *graph, int a, int b)
 {
     graph_connect(graph, a, b);
@@ -60,8 +51,8 @@ static Graph *ordering(const Region *region, const Stmt *loop)
     for (guint i = 0; i < deps->edges->len; i++) {
         const Dependence *dep = deps->edges->pdata[i];
 
-        graph_connect(graph, index_holding(body, dep->source->stmt),
-                      index_holding(body, dep->sink->stmt));
+        graph_connect(graph, block_place(body, dep->source->stmt),
+                      block_place(body, dep->sink->stmt));
     }
     for (guint i = 0; i < written->len; i++)
         if (((const Symbol *)written->pdata[i])->rank == 0)
@@ -96,7 +87,7 @@ static Stmt *distribute_around(Region *region, Stmt *loop, const Stmt *piece)
         return NULL;
 
     const Graph *graph = ordering(region, loop);
-    int place = index_holding(body, piece);
+    int place = block_place(body, piece);
     bool *precedes = NEW_ARRAY(arena, bool, body.count),
          *follows = NEW_ARRAY(arena, bool, body.count);
 

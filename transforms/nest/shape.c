@@ -148,21 +148,6 @@ Symbol *region_array(Region *region, const char *stem, Type type, int rank, cons
     return array;
 }
 
-Symbol *region_stack(Region *region, const Symbol *model, const char *suffix, Dimension layers)
-{
-    Arena *arena = region->arena;
-    Symbol *stack = unit_temporary(arena, region->unit,
-                                   arena_printf(arena, "%s%s", model->name, suffix), model->type);
-    Dimension *dimensions = NEW_ARRAY(arena, Dimension, model->rank + 1);
-
-    for (int d = 0; d < model->rank; d++)
-        dimensions[d] = model->dimensions[d];
-    dimensions[model->rank] = layers;
-    stack->rank = model->rank + 1;
-    stack->dimensions = dimensions;
-    return stack;
-}
-
 typedef struct {
     Arena *arena;
     const Symbol *variable, *stand_in;

@@ -41,9 +41,6 @@ Symbol *loop_temporary(Region *region, const Stmt *loop, const char *suffix);
 
 Symbol *region_array(Region *region, const char *stem, Type type, int rank, const int *extents);
 
-/* A stack of variables like `model`: an array with `layers` as one more dimension. */
-Symbol *region_stack(Region *region, const Symbol *model, const char *suffix, Dimension layers);
-
 /* A copy of `block` in which one layer of `stack` takes the place of an array of one dimension. */
 Block block_in_layer(Arena *arena, Block block, const Symbol *array, const Symbol *stack,
                      const Expr *layer);

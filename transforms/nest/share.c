@@ -47,8 +47,8 @@ static bool note_private(Stmt *stmt, void *privates)
 {
     if (stmt->kind == STMT_ASSIGN && stmt->assign.target->kind == EXPR_NAME)
         list_include(privates, stmt->assign.target->symbol);
-    for (guint i = 0; stmt->kind == STMT_HELPER && i < stmt->helper->results->len; i++)
-        list_include(privates, stmt->helper->results->pdata[i]);
+    if (stmt->kind == STMT_HELPER)
+        list_include_all(privates, stmt->helper->results);
     return stmt->kind != STMT_HELPER;
 }
 

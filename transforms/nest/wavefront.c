@@ -151,17 +151,6 @@ static Verdict check_sweep(const Region *region, const Stmt *time, const Sweep *
     return verdict.allowed && loop_is_innermost(stmt) ? share_check(region, stmt, stmt) : verdict;
 }
 
-static int depth_of(Block block)
-{
-    int depth = 0;
-
-    for (int i = 0; i < block.count; i++)
-        for (int k = 0; stmt_block(block.items[i], k); k++)
-            depth = MAX(depth, depth_of(*stmt_block(block.items[i], k)) +
-                                   (block.items[i]->kind == STMT_DO));
-    return depth;
-}
-
 Verdict wavefront_check(const Region *region, const Stmt *time, Wavefront *wavefront)
 {
     Arena *arena = region->arena;
@@ -169,13 +158,13 @@ Verdict wavefront_check(const Region *region, const Stmt *time, Wavefront *wavef
     Grid grid = {arena, loop_changes(arena, time), arena_array(arena, sizeof(Touch)),
                  arena_map(arena)};
     Verdict verdict = loop_check_plain(region, time);
-    int depth = depth_of(body), swept = 0;
+    int depth = block_depth(body), swept = 0;
 
     *wavefront = (Wavefront){time, arena_array(arena, sizeof(Sweep)), 0};
     for (int i = 0; i < body.count; i++) {
         if (body.items[i]->kind != STMT_CONTINUE)
             g_array_append_vals(wavefront->sweeps, &(Sweep){.stmt = body.items[i]}, 1);
-        if (body.items[i]->kind == STMT_DO && depth_of(block_slice(body, i, i + 1)) == depth)
+        if (body.items[i]->kind == STMT_DO && block_depth(block_slice(body, i, i + 1)) == depth)
             find_axes(&grid, body.items[i]);
     }
     if (loop_step(time) != 1 || wavefront->sweeps->len > MOST_SWEEPS)

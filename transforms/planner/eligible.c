@@ -100,24 +100,14 @@ static Verdict check_variables(Arena *arena, const Stmt *stmt)
     return allow();
 }
 
-static bool find_side_effects(Stmt *stmt, void *data)
-{
-    const Stmt **found = data;
-
-    if (!*found && stmt_has_side_effects(stmt))
-        *found = stmt;
-    return !*found;
-}
-
 /* A helper has its variables by value or as `restrict`, which a procedure in COMMON would miss. */
 static Verdict check_calls(Arena *arena, const Stmt *stmt)
 {
     Block block = block_of(arena, (Stmt *)stmt);
     GArray *accesses = accesses_of(arena, block);
     GPtrArray *written = variables_written(arena, block);
-    const Stmt *found = NULL;
+    const Stmt *found = block_find(block, stmt_has_side_effects);
 
-    block_walk(block, find_side_effects, (void *)&found);
     if (found)
         return decline(arena, found->span, "it calls a procedure whose effects are not known");
     for (guint i = 0; i < accesses->len; i++) {
