@@ -69,23 +69,15 @@ static Region *region_at(const Options *options, const Program *program, int lin
 }
 
 /* What the next transform works on: the first of the outermost loops. NULL if none is left. */
-static Stmt *first_loop(Block block)
+static bool is_do_loop(const Stmt *stmt)
 {
-    Stmt *loop = NULL;
-
-    for (int i = 0; i < block.count && !loop; i++) {
-        if (block.items[i]->kind == STMT_DO)
-            return block.items[i];
-        for (int j = 0; stmt_block(block.items[i], j) && !loop; j++)
-            loop = first_loop(*stmt_block(block.items[i], j));
-    }
-    return loop;
+    return stmt->kind == STMT_DO;
 }
 
 static Verdict take_step(Region *region, Step step, const Step *previous)
 {
     const Transform *transform = step.transform;
-    Stmt *loop = first_loop(region->body);
+    Stmt *loop = (Stmt *)block_find(region->body, is_do_loop);
 
     if (previous && (!loop || previous->transform->final))
         return decline(region->arena, region->source->span, "%s leaves no loop to transform",
@@ -161,7 +153,7 @@ static Verdict take_step_on_pair(const Program *program, Region **region, Step s
     Verdict verdict = take_step(pair, step, NULL);
 
     if (verdict.allowed) {
-        Stmt *joined = first_loop(pair->body);
+        Stmt *joined = (Stmt *)block_find(pair->body, is_do_loop);
 
         joined->label = first->label;
         joined->comments = first->comments;

@@ -31,21 +31,6 @@ GOptionEntry caller_size_option(CallerWish *wish)
                           "N"};
 }
 
-static int loop_depth(Block block)
-{
-    int deepest = 0;
-
-    for (int i = 0; i < block.count; i++) {
-        const Block *inner;
-
-        for (int k = 0; (inner = stmt_block(block.items[i], k)); k++) {
-            int depth = loop_depth(*inner) + (block.items[i]->kind == STMT_DO);
-            deepest = MAX(deepest, depth);
-        }
-    }
-    return deepest;
-}
-
 /* A bound that names a variable of which the statements know nothing is no more than a promise
  * that the array is large enough. */
 static bool has_known_bounds(const Caller *caller, const Symbol *array)
@@ -153,7 +138,7 @@ static void declare_sizes(const Caller *caller)
 static GString *main_program(Arena *arena, const Unit *unit, CallerWish wish)
 {
     const GPtrArray *dummies = ((const Entry *)unit->entries->pdata[0])->dummies;
-    int depth = loop_depth(unit->body);
+    int depth = block_depth(unit->body);
     GString *text = arena_string(arena);
 
     if (wish.size == 0)
