@@ -44,9 +44,6 @@ bool expect_text(const char *what, const char *actual, const char *expected);
 bool expect_contains(const char *what, const char *text, const char *part);
 bool expect_lacks(const char *what, const char *text, const char *part);
 
-/* `path` is from the top of the project. With UPDATE_EXPECTED set, writes the file instead. */
-bool expect_file(Test *test, const char *actual, const char *path);
-
 /* Reports the test as skipped, unless it also fails. The caller returns by itself. */
 void skip(Test *test, const char *cause);
 

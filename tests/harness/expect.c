@@ -40,17 +40,6 @@ bool expect_lacks(const char *what, const char *text, const char *part)
     return expect(strstr(text, part) == NULL, "%s holds \"%s\":\n%.4000s", what, part, text);
 }
 
-bool expect_file(Test *test, const char *actual, const char *path)
-{
-    const char *whole = project_path(test, path);
-
-    if (g_getenv("UPDATE_EXPECTED")) {
-        write_file(whole, actual);
-        skip(test, "its expected files were rewritten");
-    }
-    return expect_text(path, actual, read_file(test, whole));
-}
-
 void skip(Test *test, const char *cause)
 {
     test->skipped = arena_printf(test->arena, "%s", cause);

@@ -1,3 +1,4 @@
+/* Holds each loop's remark against the words of its `! plan:` comment. */
 #include "tests/plans.h"
 
 #include "transforms/plan.h"

@@ -39,8 +39,7 @@ Grammar *grammar_read(Arena *arena, const char *text)
     GPtrArray *rule = arena_list(arena);
 
     grammar->arena = arena;
-    grammar->rules = arena_own(arena, g_hash_table_new(g_str_hash, g_str_equal),
-                               (GDestroyNotify)g_hash_table_unref);
+    grammar->rules = arena_text_map(arena);
     for (char **line = lines; *line; line++) {
         char *rest = *line;
 

@@ -63,14 +63,14 @@ end
 
 subroutine columns(a, m, n)
   real a(m, n)
-  do j = 1, n ! threads
+  do j = 1, n ! plan: threads
     call smooth(a(1, j), m)
   end do
 end
 
 subroutine overlapping_columns(a, m, n)
   real a(m, n)
-  do j = 1, n - 1 ! serial
+  do j = 1, n - 1 ! plan: -threads
     call smooth(a(1, j), m + 2)
   end do
 end
@@ -85,7 +85,7 @@ end
 subroutine filled_by_a_call(a, m, n)
   real a(m, n)
   common /work/ w(300), k
-  do j = 1, n ! threads
+  do j = 1, n ! plan: threads
     call ramp(w, m, j)
     do i = 1, m
       a(i, j) = a(i, j) + w(m + 1 - i)
@@ -104,7 +104,7 @@ end
 subroutine scalar_through_common(a, m, n)
   real a(m, n)
   common /work/ w(300), k
-  do j = 1, n ! serial
+  do j = 1, n ! plan: -threads
     k = 2*j
     call add_common(a(1, j), m)
     do i = 1, m
@@ -116,7 +116,7 @@ end
 subroutine index_in_common(a, m, n)
   real a(m, n)
   common /work/ w(300), k
-  do k = 1, n ! serial
+  do k = 1, n ! plan: -threads
     call add_common(a(1, k), m)
     do i = 1, m
       a(i, k) = a(i, k) + 1
@@ -127,7 +127,7 @@ end
 subroutine array_through_common(a, m, n)
   real a(m, n)
   common /work/ w(300), k
-  do j = 1, n ! serial
+  do j = 1, n ! plan: -threads
     do i = 1, m
       w(i) = i + j
     end do
@@ -145,7 +145,7 @@ end
 
 subroutine scalar_result(a, m, n)
   real a(m, n)
-  do j = 1, n ! threads
+  do j = 1, n ! plan: threads
     call largest(a(1, j), m, top)
     do i = 1, m
       a(i, j) = a(i, j)/top
@@ -164,7 +164,7 @@ end
 
 subroutine counted_calls(a, m, n)
   real a(m, n)
-  do j = 1, n ! serial
+  do j = 1, n ! plan: -threads
     call add_count(a(1, j), m)
   end do
 end
@@ -181,7 +181,7 @@ subroutine timed(a, m, n)
   real a(m, n)
   logical timers
   common /clock/ ticks, timers
-  do j = 1, n ! threads
+  do j = 1, n ! plan: threads
     if (timers) call tick
     do i = 2, m
       a(i, j) = sqrt(a(i, j) + a(i - 1, j))
@@ -194,7 +194,7 @@ subroutine fluxes(a, m, n, first, last)
   real a(m, n), flux(0:300)
   integer first
   flux(0) = 0
-  do j = 1, n ! threads
+  do j = 1, n ! plan: threads
     do i = 1, m
       flux(i) = a(i, j)**2
     end do
@@ -207,7 +207,7 @@ end
 
 subroutine rows(b, m, n, ld)
   real b(*)
-  do j = 1, n ! threads
+  do j = 1, n ! plan: threads
     do i = 1, m
       b(i + (j - 1)*ld) = 0.5*b(i + (j - 1)*ld) + j
     end do
