@@ -412,3 +412,14 @@ Stmt *rewritten_loop(Region *region, Stmt *loop, Rewrite *rewrite)
 
     return loops->len > 0 ? loops->pdata[loops->len - 1] : NULL;
 }
+
+const Expr *expr_threads(Arena *arena)
+{
+    return expr_intrinsic(arena, INTRINSIC_THREADS, INTEGER_TYPE, 0, NULL);
+}
+
+const Expr *expr_ceiling(Arena *arena, const Expr *dividend, const Expr *divisor)
+{
+    return expr_plus(arena, expr_binary(arena, OP_DIVIDE, expr_plus(arena, dividend, -1), divisor),
+                     1);
+}

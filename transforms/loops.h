@@ -89,3 +89,9 @@ GPtrArray *rewritten(Region *region, Stmt *loop, Rewrite *rewrite);
 
 /* The same for a rewrite that leaves one loop; NULL if that turns out to make no trip. */
 Stmt *rewritten_loop(Region *region, Stmt *loop, Rewrite *rewrite);
+
+/* How many threads a parallel loop would get. */
+const Expr *expr_threads(Arena *arena);
+
+/* The quotient, rounded up, of two positive numbers. */
+const Expr *expr_ceiling(Arena *arena, const Expr *dividend, const Expr *divisor);

@@ -13,6 +13,7 @@
 #include "analysis/affine.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/loops.h"
 #include "transforms/nest/sharable.h"
 #include "transforms/outline.h"
 #include "transforms/plan.h"
@@ -31,17 +32,6 @@ struct Sharing {
     Block serial_before, serial_after;
     GPtrArray *kept; /* of Symbol: the scalars to which the last part hands its values */
 };
-
-const Expr *expr_threads(Arena *arena)
-{
-    return expr_intrinsic(arena, INTRINSIC_THREADS, INTEGER_TYPE, 0, NULL);
-}
-
-const Expr *expr_ceiling(Arena *arena, const Expr *dividend, const Expr *divisor)
-{
-    return expr_plus(arena, expr_binary(arena, OP_DIVIDE, expr_plus(arena, dividend, -1), divisor),
-                     1);
-}
 
 static bool note_private(Stmt *stmt, void *privates)
 {

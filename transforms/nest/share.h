@@ -38,6 +38,3 @@ void share_finish(Sharing *sharing, Dealing dealing);
 /* DO variable = 0, last, on threads, each with its own copy of the scalars that `body` assigns. */
 Stmt *loop_on_threads(Arena *arena, const Stmt *from, const Symbol *variable, const Expr *last,
                       Block body, bool uneven);
-
-const Expr *expr_threads(Arena *arena);
-const Expr *expr_ceiling(Arena *arena, const Expr *dividend, const Expr *divisor);

@@ -18,6 +18,7 @@
 #include "frontend/print.h"
 #include "frontend/walk.h"
 #include "transforms/guard/range.h"
+#include "transforms/loops.h"
 #include "transforms/nest/share.h"
 #include "transforms/outline.h"
 

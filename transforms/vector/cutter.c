@@ -34,18 +34,6 @@ const Symbol *cut_temporary(const Cutter *cutter, const char *stem, Type type)
     return unit_temporary(cutter->arena, cutter->planner->region->unit, stem, type);
 }
 
-const Expr *cut_threads(const Cutter *cutter)
-{
-    return expr_intrinsic(cutter->arena, INTRINSIC_THREADS, INTEGER_TYPE, 0, NULL);
-}
-
-const Expr *cut_shares(const Cutter *cutter, const Expr *whole, const Expr *part)
-{
-    Arena *arena = cutter->arena;
-
-    return expr_plus(arena, expr_binary(arena, OP_DIVIDE, expr_plus(arena, whole, -1), part), 1);
-}
-
 void cut_set_bounds(const Cutter *cutter, Block *block)
 {
     Arena *arena = cutter->arena;

@@ -25,9 +25,6 @@ const Expr *cut_of_piece(const Cutter *cutter, const Symbol *array);
 void cut_assign(const Cutter *cutter, Block *block, const Expr *target, const Expr *value);
 void cut_set(const Cutter *cutter, Block *block, const Symbol *scalar, const Expr *value);
 const Symbol *cut_temporary(const Cutter *cutter, const char *stem, Type type);
-const Expr *cut_threads(const Cutter *cutter);
-/* The quotient, rounded up, of two positive numbers. */
-const Expr *cut_shares(const Cutter *cutter, const Expr *whole, const Expr *part);
 void cut_set_bounds(const Cutter *cutter, Block *block);
 Stmt *cut_count_up(const Cutter *cutter, const Symbol *variable, const Expr *from,
                    const Expr *below, Block body);

@@ -5,6 +5,7 @@
 #include "analysis/affine.h"
 #include "analysis/liveness.h"
 #include "frontend/build.h"
+#include "transforms/loops.h"
 #include "transforms/outline.h"
 #include "transforms/vector/overhang.h"
 #include "transforms/vector/passage.h"
@@ -15,6 +16,7 @@
 enum {
     GRAIN = 256, /* a piece is a multiple of this many trips, and so of every vector step */
     SMALLEST_PIECE = 2048,
+    BEYOND_CACHE = 1 << 22, /* trips */
 };
 
 typedef struct {
@@ -129,7 +131,7 @@ static Stmt *run_from_guesses(const Cutter *cutter, Block save, Block *before)
     const Expr *bounds[2];
     Block body = NO_STATEMENTS;
 
-    cut_set(cutter, before, team, cut_threads(cutter));
+    cut_set(cutter, before, team, expr_threads(arena));
     for (int end = 0; end < 2; end++) {
         const Expr *rank = expr_plus(arena, cut_name(cutter, thread), end);
 
@@ -308,16 +310,16 @@ static Block run_cut(const Cutter *cutter, bool fixed)
     const Expr *most = cut_number(cutter, MOST_PIECES);
     const Expr *wanted = fixed ? most
                          : cutter->states->len > 0 || cutter->overhang
-                             ? expr_min(arena, cut_threads(cutter), most)
-                             : cut_threads(cutter);
-    const Expr *grains = cut_shares(cutter, trips, expr_binary(arena, OP_MULTIPLY, grain, wanted));
+                             ? expr_min(arena, expr_threads(arena), most)
+                             : expr_threads(arena);
+    const Expr *grains = expr_ceiling(arena, trips, expr_binary(arena, OP_MULTIPLY, grain, wanted));
     const Expr *size = expr_binary(arena, OP_MULTIPLY, grain, grains);
     Block block = NO_STATEMENTS;
 
     cut_set(cutter, &block, cutter->size,
             fixed ? expr_max(arena, size, cut_number(cutter, SMALLEST_PIECE)) : size);
     cut_set(cutter, &block, cutter->pieces,
-            cut_shares(cutter, trips, cut_name(cutter, cutter->size)));
+            expr_ceiling(arena, trips, cut_name(cutter, cutter->size)));
     for (guint i = 0; i < cutter->states->len; i++)
         cut_set(cutter, &block, state_at(cutter, i)->kept,
                 cut_name(cutter, state_at(cutter, i)->scalar));
@@ -407,12 +409,19 @@ Block pieces_apply(const Planner *planner, const Stmt *loop, Stmt *marked, Stmt 
         expr_binary(arena, OP_GE, trips,
                     cut_number(&cutter, MAX(enough, fixed ? 4 * SMALLEST_PIECE : 2 * GRAIN)));
 
+    /* From main memory, the first pass costs as much as a second thread saves. */
+    if (!rounds && totals)
+        worthwhile = expr_binary(
+            arena, OP_AND, worthwhile,
+            expr_binary(arena, OP_OR,
+                        expr_binary(arena, OP_LT, trips, cut_number(&cutter, BEYOND_CACHE)),
+                        expr_binary(arena, OP_GT, expr_threads(arena), cut_number(&cutter, 2))));
     if (cutter.overhang && cutter.overhang->condition)
         worthwhile = expr_binary(arena, OP_AND, worthwhile, cutter.overhang->condition);
     if (!rounds)
         worthwhile =
             expr_binary(arena, OP_AND, worthwhile,
-                        expr_binary(arena, OP_GT, cut_threads(&cutter), cut_number(&cutter, 1)));
+                        expr_binary(arena, OP_GT, expr_threads(arena), cut_number(&cutter, 1)));
     cut_set(&cutter, &block, cutter.trips, affine_simplify(arena, loop_trips(arena, &loop->loop)));
 
     Helper *shared = outline(planner->region, loop, run_cut(&cutter, fixed), results,
