@@ -324,7 +324,7 @@ static Block run_cut(const Cutter *cutter, bool fixed)
         cut_set(cutter, &block, state_at(cutter, i)->kept,
                 cut_name(cutter, state_at(cutter, i)->scalar));
 
-    const Expr *sound = has(cutter, TOTALLED) ? find_starts(cutter, &block) : NULL;
+    const Expr *sound = cutter->totals ? find_starts(cutter, &block) : NULL;
 
     if (sound && sound->kind != EXPR_LOGICAL)
         block_add(arena, &block,
