@@ -18,6 +18,7 @@ typedef struct {
     bool no_range_check;                       /* constants may wrap around or be infinite */
     bool d_lines_as_code, d_lines_as_comments; /* lines with a D in column 1 */
     bool preprocessed; /* the text is cpp's output, whose line markers give the places */
+    bool hpf, openmp;  /* `!HPF$` lines, and `!$OMP` and `!$` lines, are more than comments */
     const char *const *include_paths; /* ends with NULL; or NULL */
 } Dialect;
 

@@ -173,10 +173,28 @@ Statement *parse_statement(StatementParser *parser, Arena *arena, const SourceSt
     statement->label_span = source->label_span;
     statement->comments = source->comments;
     statement->independent = source->independent;
+    statement->directives = source->directives;
     if (start > 0 && source->text[start] == ':' && source->text[start + 1] != ':')
         statement->construct = arena_strndup(arena, source->text, start++);
     else
         start = 0;
     parse_from(parser, statement, start, may_be_heading);
     return statement;
+}
+
+Syntax *parse_arguments(Arena *arena, Diagnostics *diagnostics, const SourceStatement *source,
+                        int start, int end)
+{
+    StatementParser *parser = statement_parser_new(arena, diagnostics);
+    Statement statement = {.keyword = "directive"};
+
+    parser->arena = arena;
+    parser->source = source;
+    parser->statement = &statement;
+    for (int at = 0; at < start; at++)
+        parser->literals_read += source->text[at] == LITERAL_MARK;
+    scanner_start(parser->scanner, AS_CONDITION, start, end);
+    fortran_parse(parser->scanner, parser);
+    parser->statement = NULL;
+    return statement.broken ? NULL : statement.head;
 }

@@ -124,6 +124,7 @@ struct Statement {
     const char *refusal; /* what it uses that is not supported, in the plural; or NULL */
     Span span, label_span;
     const char *comments;
+    const Directive *directives; /* those before it */
     bool independent, recursive;
     bool broken;           /* its error has been reported, and its parts are not to be trusted */
     const char *construct; /* the name before its colon */
@@ -138,3 +139,7 @@ StatementParser *statement_parser_new(Arena *arena, Diagnostics *diagnostics);
 /* `may_be_heading` says whether `REAL FUNCTION F(N)` can start a unit here. */
 Statement *parse_statement(StatementParser *parser, Arena *arena, const SourceStatement *source,
                            bool may_be_heading);
+
+/* Parses the text [start, end) of a directive, a list in parentheses. NULL after an error. */
+Syntax *parse_arguments(Arena *arena, Diagnostics *diagnostics, const SourceStatement *source,
+                        int start, int end);

@@ -108,6 +108,7 @@ static inline void add_character(Gatherer *gatherer, char c, uint32_t at)
     if (statement->length == 0) {
         statement->independent = gatherer->independent;
         gatherer->independent = false;
+        statement->directives = g_steal_pointer(&gatherer->directives);
     }
     statement->text[statement->length] = c;
     statement->places[statement->length++] = (Place){at, gatherer->after_blank};

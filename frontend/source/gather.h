@@ -16,9 +16,10 @@ typedef struct {
     SourceStatement statement;
     int capacity;
     bool after_blank;
-    GString *comments; /* the statement's own */
-    GString *waiting;  /* comments since its last line, which may be the next one's */
-    bool independent;  /* a directive awaits the next statement */
+    GString *comments;     /* the statement's own */
+    GString *waiting;      /* comments since its last line, which may be the next one's */
+    bool independent;      /* a directive awaits the next statement */
+    Directive *directives; /* those that await it */
 
     GString *literal;   /* the bytes so far of an open literal */
     char quote;         /* that which will close it, or 0 */

@@ -2,7 +2,7 @@
  * directives, cpp's line markers and INCLUDE. */
 #include "frontend/source/reader.h"
 
-#include "frontend/source/gather.h"
+#include "frontend/source/directive.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,6 +17,7 @@ enum {
 
 typedef struct {
     Gatherer gatherer;
+    DirectiveReader directives;
     const Dialect *dialect;
     GPtrArray *open_paths; /* the file being read, after those that include it */
     size_t bytes_read;
@@ -45,11 +46,24 @@ static bool starts_with(const char *text, const char *word)
     return g_ascii_strncasecmp(text, word, strlen(word)) == 0;
 }
 
+/* Where fixed form cuts the line whose first column is just before `start`; else 0. */
+static uint32_t card_end(const Reader *reader, uint32_t start, uint32_t end)
+{
+    int columns = reader->dialect->fixed_line_length;
+
+    if (!reader->gatherer.statement.fixed_form || span_column(span_of(reader, start, start)) != 2)
+        return 0;
+    return columns < 0 ? end : start - 1 + (columns ? columns : CARD_COLUMNS);
+}
+
 /* `start` is just after the comment's marker. */
 static void read_comment(Reader *reader, uint32_t start, uint32_t end)
 {
     const char *text = reader->gatherer.text, *sentinel = text + start;
 
+    if (end - start >= 4 && (sentinel[0] == '$' || sentinel[3] == '$'))
+        directives_take_line(&reader->directives, reader->dialect, start, end,
+                             card_end(reader, start, end));
     if (end - start > 4 && sentinel[3] == '$') {
         const char *word = text + skip_blanks(text, start + 4, end);
         bool is_vendor = starts_with(sentinel, "DIR") || starts_with(sentinel, "GCC") ||
@@ -155,6 +169,7 @@ static void follow_include(Reader *reader)
         return;
     Literal name = g_array_index(statement->literals, Literal, 0);
 
+    gatherer->directives = (Directive *)statement->directives;
     gather_discard(gatherer);
     include(reader, name);
 }
@@ -245,6 +260,7 @@ static void read_fixed_line(Reader *reader, uint32_t start, uint32_t line_end)
     }
     if (!check_label_field(reader, first, card.label_end))
         return;
+    directives_finish(&reader->directives);
     if (!card.continuation) {
         gather_finish(gatherer);
         if (first < card.label_end)
@@ -276,6 +292,7 @@ static void read_free_line(Reader *reader, uint32_t start, uint32_t end)
         read_comment(reader, first + 1, end);
         return;
     }
+    directives_finish(&reader->directives);
     if (reader->continued && gatherer->text[first] == '&')
         first++;
     else if (!gather_is_in_literal(gatherer))
@@ -308,8 +325,10 @@ static void read_lines(Reader *reader, uint32_t length)
             read_free_line(reader, start, end);
         start = next;
     }
-    if (!reader->gave_up)
+    if (!reader->gave_up) {
+        directives_finish(&reader->directives);
         gather_finish(&reader->gatherer);
+    }
 }
 
 static void check_is_text(Reader *reader, const char *text, size_t length)
@@ -360,7 +379,9 @@ bool read_source(Arena *arena, Diagnostics *diagnostics, const Dialect *dialect,
     };
 
     gather_begin(&reader.gatherer);
+    directives_begin(&reader.directives, &reader.gatherer);
     read_file(&reader, path, text, length);
+    directives_end(&reader.directives);
     gather_end(&reader.gatherer);
     return !reader.gave_up;
 }

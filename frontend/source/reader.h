@@ -22,6 +22,8 @@ typedef struct {
     uint32_t after_blank : 1; /* set in free form only, where blanks part words */
 } Place;
 
+typedef struct Directive Directive;
+
 /* A statement's text is in upper case, without blanks, label, comments or continuation marks. */
 typedef struct {
     char *text; /* ends with NUL */
@@ -31,13 +33,24 @@ typedef struct {
     Span span;
     int label; /* 0 for none */
     Span label_span;
-    const char *comments; /* those before and beside it; or NULL */
-    bool independent;     /* an IVDEP or INDEPENDENT directive stands before it */
+    const char *comments;        /* those before and beside it; or NULL */
+    bool independent;            /* an IVDEP or INDEPENDENT directive stands before it */
+    const Directive *directives; /* those between the last statement and this one */
     bool fixed_form;
     int cut_column; /* where a fixed-form line of it that went on was cut off; else 0 */
 } SourceStatement;
 
-/* The statement is valid during the call only; its comments and literals' bytes last. */
+typedef enum { SENTINEL_HPF, SENTINEL_OPENMP } Sentinel;
+
+/* A directive with its continuation lines, from after the sentinel. */
+struct Directive {
+    Sentinel sentinel;
+    SourceStatement source;
+    Directive *next;
+};
+
+/* The statement is valid during the call only; its comments, directives and literals' bytes last.
+ */
 typedef void StatementHandler(const SourceStatement *statement, void *data);
 
 /* Hands over each statement of a file and of those that it includes. Returns false if it gave up
