@@ -132,16 +132,17 @@ struct Symbol {
     Type type;
     int rank;
     const Dimension *dimensions;
-    bool dummy;        /* of the unit or of one of its entries */
-    bool result;       /* holds a function's value */
-    bool saved;        /* by SAVE, DATA or -fno-automatic */
-    bool is_volatile;  /* no access may be moved or dropped */
-    bool temporary;    /* made by a transform */
-    bool allocatable;  /* a local with the bounds (1:*) and no storage until INTRINSIC_ALLOCATE */
-    Storage *storage;  /* NULL unless in COMMON or EQUIVALENCE */
-    int64_t offset;    /* bytes into `storage` */
-    GArray *initial;   /* of Initializer, by rising offset; or NULL */
-    const Expr *value; /* see SymbolKind */
+    bool dummy;         /* of the unit or of one of its entries */
+    bool result;        /* holds a function's value */
+    bool saved;         /* by SAVE, DATA or -fno-automatic */
+    bool is_volatile;   /* no access may be moved or dropped */
+    bool threadprivate; /* each thread has its own, for as long as the program runs */
+    bool temporary;     /* made by a transform */
+    bool allocatable;   /* a local with the bounds (1:*) and no storage until INTRINSIC_ALLOCATE */
+    Storage *storage;   /* NULL unless in COMMON or EQUIVALENCE */
+    int64_t offset;     /* bytes into `storage` */
+    GArray *initial;    /* of Initializer, by rising offset; or NULL */
+    const Expr *value;  /* see SymbolKind */
     GPtrArray *members;
     const Effects *effects; /* of calling a procedure from this unit; the analysis fills it in */
 };
@@ -192,6 +193,30 @@ typedef struct {
     GPtrArray *locals;   /* scalars and arrays that begin and end with the helper */
 } Helper;
 
+typedef enum {
+    OPENMP_PARALLEL,
+    OPENMP_DO, /* the body runs once for each of `count` parts, which the threads share out */
+    OPENMP_SINGLE,
+    OPENMP_MASTER,
+    OPENMP_CRITICAL,
+    OPENMP_ORDERED,
+    OPENMP_ATOMIC, /* the body's assignments read and write `location` as one act */
+    OPENMP_BARRIER,
+    OPENMP_FLUSH,
+} OpenMpKind;
+
+/* A construct of the source's own OpenMP. Its data clauses have become variables and statements. */
+typedef struct {
+    OpenMpKind kind;
+    const char *clauses;   /* those that name no variable, as both languages spell them; or "" */
+    const Expr *condition; /* of PARALLEL: use one thread only, unless it holds; or NULL */
+    const Expr *count;     /* of threads or of parts; or NULL */
+    const Expr *location;
+    const Symbol *part;  /* counts the parts from 0 */
+    GPtrArray *privates; /* of Symbol: each thread has its own, which the body alone names */
+    Block body;          /* no branch enters or leaves it */
+} OpenMp;
+
 /* What the planner decided for a loop. */
 typedef struct LoopMarks LoopMarks;
 
@@ -230,6 +255,7 @@ typedef enum {
     STMT_ENTRY,         /* entry */
     STMT_CONTINUE,      /* holds a label or comments */
     STMT_HELPER,        /* helper */
+    STMT_OPENMP,        /* openmp */
 } StmtKind;
 
 /* A way into a unit: its heading, or an ENTRY statement. */
@@ -280,6 +306,7 @@ struct Stmt {
         } io;
         const Entry *entry;
         Helper *helper;
+        OpenMp *openmp;
     };
 };
 

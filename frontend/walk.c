@@ -318,6 +318,8 @@ Block *stmt_block(const Stmt *stmt, int index)
         return index == 0 ? &owner->repeat.body : NULL;
     case STMT_HELPER:
         return index == 0 ? &owner->helper->body : NULL;
+    case STMT_OPENMP:
+        return index == 0 ? &owner->openmp->body : NULL;
     default:
         return NULL;
     }
@@ -372,6 +374,9 @@ static const Expr **expression_place(Stmt *stmt, int index)
             return &stmt->io.specifiers[index].value;
         index -= stmt->io.specifier_count;
         return index < stmt->io.item_count ? &stmt->io.items[index] : NULL;
+    case STMT_OPENMP:
+        return (const Expr **[]){&stmt->openmp->condition, &stmt->openmp->count,
+                                 &stmt->openmp->location, NULL}[index];
     case STMT_EXIT:
     case STMT_CYCLE:
     case STMT_GOTO:
@@ -401,6 +406,8 @@ Stmt *stmt_rewrite(Arena *arena, const Stmt *stmt, ExprRewriter *rewrite, void *
             arena_copy(arena, stmt->select.cases, sizeof(Case) * stmt->select.count);
     } else if (stmt->kind == STMT_HELPER) {
         copy->helper = arena_copy(arena, stmt->helper, sizeof(Helper));
+    } else if (stmt->kind == STMT_OPENMP) {
+        copy->openmp = arena_copy(arena, stmt->openmp, sizeof(OpenMp));
     } else if (stmt->kind == STMT_IO) {
         copy->io.items = arena_copy(arena, stmt->io.items, sizeof(Expr *) * stmt->io.item_count);
         copy->io.specifiers =

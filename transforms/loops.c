@@ -65,6 +65,8 @@ static const char *irregularity(const Stmt *stmt, int depth, bool exits)
         return stmt->depth < depth ? NULL : "holds a CYCLE";
     case STMT_IO:
         return "does input or output";
+    case STMT_OPENMP:
+        return "holds an OpenMP directive";
     case STMT_HELPER:
         return "holds a part that is planned already";
     default:

@@ -315,6 +315,7 @@ static void write_action(CWriter *writer, const Stmt *stmt)
         c_label(writer, c_entry_label(writer, stmt->entry), false);
         break;
     case STMT_CONTINUE:
+    case STMT_OPENMP:
         break;
     case STMT_HELPER:
         c_helper_statement(writer, stmt->helper);

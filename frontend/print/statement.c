@@ -149,6 +149,7 @@ static const char *simple_text(const Printer *printer, const Stmt *stmt)
     case STMT_DO:
     case STMT_WHILE:
     case STMT_HELPER:
+    case STMT_OPENMP:
         break;
     }
     return NULL;

@@ -39,6 +39,8 @@ static Verdict check_kind(Arena *arena, const Stmt *stmt, int depth)
         return decline(arena, stmt->span, "its input or output must stay in order");
     case STMT_ENTRY:
         return decline(arena, stmt->span, "it holds an ENTRY");
+    case STMT_OPENMP:
+        return decline(arena, stmt->span, "it holds an OpenMP directive");
     case STMT_ASSIGN:
     case STMT_IF:
     case STMT_SELECT:
