@@ -58,7 +58,7 @@ static void finish_vector(Refiner *refiner, const Formula *formula, bool feasibl
     add_vector(refiner, exact && !guessed, levels);
 }
 
-static const Formula *direction_formula(Arena *arena, Linear distance, Direction direction)
+const Formula *direction_formula(Arena *arena, Linear distance, Direction direction)
 {
     Linear zero = linear_constant(0);
 

@@ -36,3 +36,6 @@ Vectors *directions_of(Arena *arena, Solver *solver, const Question *question, i
 
 /* What must be assumed when nothing is known. */
 Vectors *directions_assumed(Arena *arena, int depth);
+
+/* That the distance has this one direction. */
+const Formula *direction_formula(Arena *arena, Linear distance, Direction direction);

@@ -271,6 +271,7 @@ static void walk_do(Builder *builder, const Stmt *stmt, const Scope *outer)
 
     scope->first = bounds.first;
     scope->last = bounds.last;
+    scope->index = index;
     forget_all(builder, written, scope->level);
     if (integer)
         symbolic_assign(symbolic, loop->variable, index, scope->level);

@@ -20,7 +20,7 @@ struct Scope {
     bool cut_short;         /* an EXIT or a CYCLE may end a trip of this loop early */
 
     /* Of a DO loop. */
-    Linear first, last;
+    Linear first, last, index;
     Linear position; /* rises by `step` from trip to trip */
     int64_t step;
     bool shifting; /* positions in different executions of the loop cannot be compared */

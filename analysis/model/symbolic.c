@@ -47,6 +47,11 @@ static Meaning *meaning_of(const Symbolic *symbolic, Unknown unknown)
     return &g_array_index(symbolic->meanings, Meaning, unknown >> UNKNOWN_SHIFT);
 }
 
+bool symbolic_has(const Symbolic *symbolic, Unknown unknown)
+{
+    return (guint)unknown >> UNKNOWN_SHIFT < symbolic->meanings->len;
+}
+
 Meaning symbolic_meaning(const Symbolic *symbolic, Unknown unknown)
 {
     return *meaning_of(symbolic, unknown);
@@ -96,7 +101,7 @@ static Linear modest(Symbolic *symbolic, Linear value)
 static Linear product_of(Symbolic *symbolic, Unknown left, Unknown right)
 {
     Meaning a = symbolic_meaning(symbolic, left), b = symbolic_meaning(symbolic, right);
-    Meaning product = {MAX(a.level, b.level), true, NULL, a.degree + b.degree, {0}};
+    Meaning product = {MAX(a.level, b.level), true, .degree = a.degree + b.degree};
 
     if (product.degree > AFFINE_DEGREE)
         return symbolic_fresh(symbolic, product.level, true);
@@ -292,13 +297,21 @@ static bool piecewise_value(Symbolic *symbolic, const Expr *expr, Linear *value)
     return true;
 }
 
+static Linear standing_for(Symbolic *symbolic, const Expr *expr, int level, bool vague)
+{
+    Linear value = symbolic_fresh(symbolic, level, vague);
+
+    meaning_of(symbolic, value.terms[0].unknown)->spelling = expr;
+    return value;
+}
+
 static Linear factor_value(Symbolic *symbolic, const Expr *expr)
 {
     if (expr->kind == EXPR_NAME && !expr->symbol->is_volatile) {
         Binding *binding = binding_of(symbolic, expr->symbol);
 
         if (!binding->valued)
-            binding->value = symbolic_fresh(symbolic, binding->level, binding->level > 0);
+            binding->value = standing_for(symbolic, expr, binding->level, binding->level > 0);
         binding->valued = true;
         return binding->value;
     }
@@ -314,7 +327,7 @@ static Linear factor_value(Symbolic *symbolic, const Expr *expr)
     }
     if (!piecewise_value(symbolic, expr, &made.value))
         made.value =
-            symbolic_fresh(symbolic, age.level, age.level > 0 || expr->kind != EXPR_ELEMENT);
+            standing_for(symbolic, expr, age.level, age.level > 0 || expr->kind != EXPR_ELEMENT);
     g_array_append_val(symbolic->remembered, made);
     return made.value;
 }

@@ -19,12 +19,14 @@ typedef struct {
     const Formula *definition;      /* of a quotient, a MIN or a MAX */
     int degree;                     /* more than 1 for a product */
     Unknown factors[AFFINE_DEGREE]; /* rising */
+    const Expr *spelling;           /* of a variable or another factor; else NULL */
 } Meaning;
 
 typedef struct Symbolic Symbolic;
 Symbolic *symbolic_new(Arena *arena);
 
 Linear symbolic_fresh(Symbolic *symbolic, int level, bool vague);
+bool symbolic_has(const Symbolic *symbolic, Unknown unknown); /* it made this unknown */
 Meaning symbolic_meaning(const Symbolic *symbolic, Unknown unknown);
 bool symbolic_is_vague(const Symbolic *symbolic, Linear value);
 
