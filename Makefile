@@ -64,8 +64,9 @@ $(BUILD)/harness.a: $(HARNESS)
 $(BUILD)/%.a:
 	rm -f $@ && $(AR) qcs $@ $^
 
-# It embeds them.
+# These embed files.
 $(BUILD)/backend/c/library.o: $(wildcard backend/runtime/*.h)
+$(BUILD)/backend/page/page.o: backend/page/page.css
 
 $(BUILD)/%.o: %.c | $(GRAMMARS) $(SCANNERS)
 	@mkdir -p $(@D)

@@ -177,13 +177,13 @@ static Status bench_programs(Arena *arena, char **arguments)
          "Builds the original (gfortran -O3 -march=native)", "COMMAND"},
         {"input", 0, 0, G_OPTION_ARG_FILENAME, &input, "The standard input of each run", "FILE"},
         caller_size_option(&bench.caller),
-        format_option(&format),
+        format_option(&format, "text|json"),
         G_OPTION_ENTRY_NULL,
     };
     const Options *options = bench.options = options_parse(arena, &bench_command, own, arguments);
-    bool json = false;
+    OutputFormat form = FORMAT_TEXT;
 
-    if (!options || !format_parse(&bench_command, format, &json))
+    if (!options || !format_parse(&bench_command, format, "text|json", &form))
         return STATUS_USAGE;
 
     const GArray *thread_counts = thread_sweep(options, threads);
@@ -200,7 +200,7 @@ static Status bench_programs(Arena *arena, char **arguments)
         return STATUS_FAULT;
 
     GString *report = arena_string(arena);
-    (json ? timings_json : timings_text)(&bench.timings, report);
+    (form == FORMAT_JSON ? timings_json : timings_text)(&bench.timings, report);
     return write_output(options->output, report) ? STATUS_DONE : STATUS_FAULT;
 }
 

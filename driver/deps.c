@@ -7,13 +7,13 @@ static Status deps(Arena *arena, char **arguments)
 {
     g_autofree char *format = NULL;
     const GOptionEntry own[] = {
-        format_option(&format),
+        format_option(&format, "text|json"),
         G_OPTION_ENTRY_NULL,
     };
     const Options *options = options_parse_files(arena, &deps_command, own, arguments);
-    bool json = false;
+    OutputFormat form = FORMAT_TEXT;
 
-    if (!options || !format_parse(&deps_command, format, &json))
+    if (!options || !format_parse(&deps_command, format, "text|json", &form))
         return STATUS_USAGE;
 
     const Program *program = load_program(options, options->operands);
@@ -22,7 +22,7 @@ static Status deps(Arena *arena, char **arguments)
 
     const Plan *plan = plan_program(arena, program, &options->plan);
     GString *report = arena_string(arena);
-    if (json)
+    if (form == FORMAT_JSON)
         report_json(arena, plan, report);
     else
         report_text(arena, plan, report);

@@ -23,18 +23,24 @@ Status usage_error(const Command *command, const char *format, ...)
     return STATUS_USAGE;
 }
 
-GOptionEntry format_option(char **format)
+GOptionEntry format_option(char **given, const char *offered)
 {
-    return (GOptionEntry){"format", 0, 0, G_OPTION_ARG_STRING, format, "text, the default, or json",
-                          "FORMAT"};
+    return (GOptionEntry){
+        "format", 0, 0, G_OPTION_ARG_STRING, given, "The form of the output; by default the first",
+        offered};
 }
 
-bool format_parse(const Command *command, const char *format, bool *json)
+bool format_parse(const Command *command, const char *given, const char *offered,
+                  OutputFormat *format)
 {
-    *json = g_strcmp0(format, "json") == 0;
-    if (!format || *json || strcmp(format, "text") == 0)
-        return true;
-    usage_error(command, "there is no format '%s'", format);
+    static const char *const names[] = {"text", "json", "dot", "svg", "html", "markdown"};
+    g_auto(GStrv) choices = g_strsplit(offered, "|", -1);
+    const char *name = given ? given : choices[0];
+
+    for (*format = 0; *format < G_N_ELEMENTS(names); ++*format)
+        if (strcmp(name, names[*format]) == 0 && g_strv_contains((const char **)choices, name))
+            return true;
+    usage_error(command, "there is no format '%s'; the choice is %s", name, offered);
     return false;
 }
 

@@ -1,0 +1,42 @@
+/* Pictures of graphs. Graphviz is run, not linked: loading its libraries would slow every start. */
+#include "driver/graphviz.h"
+
+#include <string.h>
+
+#include "driver/output.h"
+#include "driver/process.h"
+
+static GPtrArray *svg_elements(Arena *arena, const char *documents)
+{
+    static const char closing[] = "</svg>\n";
+    GPtrArray *pictures = arena_list(arena);
+
+    for (const char *start = documents, *end;
+         (start = strstr(start, "<svg")) && (end = strstr(start, closing)); start = end)
+        g_ptr_array_add(pictures, arena_strndup(arena, start, end - start + strlen(closing)));
+    return pictures;
+}
+
+GPtrArray *graphviz_draw(Arena *arena, const GPtrArray *graphs)
+{
+    g_autofree char *program = g_find_program_in_path("dot");
+    g_autoptr(GString) input = g_string_new(NULL), output = g_string_new(NULL);
+    g_autoptr(GString) errors = g_string_new(NULL);
+    Process dot = {.words = arena_list(arena), .input = input, .output = output, .errors = errors};
+
+    if (!program) {
+        complain("drawing a graph needs the program dot: install Graphviz (on Debian, "
+                 "`apt-get install graphviz`)");
+        return NULL;
+    }
+    words_add(dot.words, program, "-Tsvg", NULL);
+    for (guint i = 0; i < graphs->len; i++)
+        g_string_append(input, graphs->pdata[i]);
+
+    GPtrArray *pictures = process_run(&dot) ? svg_elements(arena, output->str) : NULL;
+
+    if (pictures && pictures->len == graphs->len)
+        return pictures;
+    complain("dot could not draw the graph: %s", g_strstrip(errors->str));
+    return NULL;
+}
