@@ -1,7 +1,7 @@
 /* Cells, which are scalars and elements of arrays, and their values. */
 #pragma once
 
-#include "frontend/semantics/constant.h"
+#include "frontend/constant.h"
 
 enum { CELL_RANK = 7 };
 

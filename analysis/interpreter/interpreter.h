@@ -51,7 +51,7 @@ typedef struct {
     /* The interpreter's own. */
     int64_t steps;
     const Stmt *stmt;
-    Scope *folding;
+    void *folding; /* a Scope */
 } Interpreter;
 
 Interpreter *interpreter_new(Arena *arena, Memory *memory);

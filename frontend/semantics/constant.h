@@ -1,15 +1,8 @@
 /* Values known at translation time. */
 #pragma once
 
+#include "frontend/constant.h"
 #include "frontend/semantics/scope.h"
-
-typedef struct {
-    Type type;
-    int64_t integer;        /* INTEGER, and LOGICAL as 0 or 1 */
-    double _Complex number; /* REAL and COMPLEX, rounded to the kind */
-    const char *bytes;      /* CHARACTER */
-    int length;
-} Constant;
 
 /* The INTEGER that has the low bits of `bits`. */
 int64_t wrapped(Type type, uint64_t bits);
