@@ -36,7 +36,7 @@ static const Keyword keywords[] = {
     KEYWORD("END DO", END_DO, AS_NAMED),
     KEYWORD("GO TO", GOTO, AS_GOTO),
     BEFORE_PARENTHESIS("ELSE IF", ELSE_IF, AS_THEN, NULL),
-    REFUSED("ELSE WHERE", UNSUPPORTED, 0, "WHERE statements"),
+    KEYWORD("ELSE WHERE", ELSEWHERE, AS_OPTIONS),
     KEYWORD("ELSE", ELSE, AS_NAMED),
     KEYWORD("RETURN", RETURN, AS_VALUE),
 
@@ -71,7 +71,7 @@ static const Keyword keywords[] = {
     KEYWORD("INTENT", ATTRIBUTE, AS_ATTRIBUTE),
     KEYWORD("ALLOCATABLE", ATTRIBUTE, AS_ATTRIBUTE),
     KEYWORD("TARGET", ATTRIBUTE, AS_ATTRIBUTE),
-    KEYWORD("IMPLICIT NONE", IMPLICIT_NONE, AS_BARE),
+    KEYWORD("IMPLICIT NONE", IMPLICIT_NONE, AS_OPTIONS),
     KEYWORD("IMPLICIT", IMPLICIT, AS_IMPLICIT),
     KEYWORD("PARAMETER", PARAMETER, AS_CONDITION),
     KEYWORD("COMMON", COMMON, AS_GROUPS),
@@ -86,7 +86,7 @@ static const Keyword keywords[] = {
     KEYWORD("EXIT", EXIT, AS_NAMED),
     KEYWORD("CYCLE", CYCLE, AS_NAMED),
     KEYWORD("ASSIGN", ASSIGN, AS_ASSIGN),
-    KEYWORD("ALLOCATE", ALLOCATE, AS_CONDITION),
+    KEYWORD("ALLOCATE", ALLOCATE, AS_TYPED),
     KEYWORD("DEALLOCATE", DEALLOCATE, AS_CONDITION),
     KEYWORD("STOP", STOP, AS_VALUE),
     KEYWORD("ERROR STOP", ERROR_STOP, AS_VALUE),
@@ -96,6 +96,7 @@ static const Keyword keywords[] = {
     KEYWORD("FUNCTION", FUNCTION, AS_HEADING),
     KEYWORD("RECURSIVE", SUBROUTINE, AS_HEADING),
     KEYWORD("PURE", SUBROUTINE, AS_HEADING),
+    KEYWORD("IMPURE", SUBROUTINE, AS_HEADING),
     KEYWORD("ELEMENTAL", SUBROUTINE, AS_HEADING),
     KEYWORD("ENTRY", ENTRY, AS_ENTRY),
     KEYWORD("PROGRAM", PROGRAM, AS_NAMED),
@@ -106,40 +107,52 @@ static const Keyword keywords[] = {
     KEYWORD("END BLOCK DATA", END, AS_NAMED),
     KEYWORD("END MODULE", END, AS_NAMED),
 
-    REFUSED("MODULE PROCEDURE", UNSUPPORTED, AS_GENERICS, "modules"),
-    REFUSED("MODULE", MODULE, AS_NAMED, "modules"),
-    REFUSED("USE", UNSUPPORTED, AS_USE, "modules"),
-    REFUSED("PUBLIC", UNSUPPORTED, AS_GENERICS, "modules"),
-    REFUSED("PRIVATE", UNSUPPORTED, AS_GENERICS, "modules"),
-    REFUSED("CONTAINS", CONTAINS, AS_BARE, "internal procedures"),
-    REFUSED("INTERFACE", INTERFACE, AS_GENERICS, "interface blocks"),
-    REFUSED("ABSTRACT INTERFACE", INTERFACE, AS_BARE, "interface blocks"),
-    REFUSED("END INTERFACE", END_INTERFACE, AS_GENERICS, "interface blocks"),
-    BEFORE_PARENTHESIS("TYPE", DECLARATION, AS_DECLARATION, "derived types"),
-    REFUSED("TYPE", UNSUPPORTED, AS_TYPE, "derived types"),
-    REFUSED("SEQUENCE", UNSUPPORTED, AS_BARE, "derived types"),
-    REFUSED("END TYPE", UNSUPPORTED, AS_NAMED, "derived types"),
-    REFUSED("OPTIONAL", ATTRIBUTE, AS_ATTRIBUTE, "optional arguments"),
+    KEYWORD("MODULE PROCEDURE", SPECIFICS, AS_GENERICS),
+    KEYWORD("MODULE", MODULE, AS_NAMED),
+    KEYWORD("USE", USE, AS_USE),
+    KEYWORD("PUBLIC", ACCESS, AS_GENERICS),
+    KEYWORD("PRIVATE", ACCESS, AS_GENERICS),
+    KEYWORD("CONTAINS", CONTAINS, AS_BARE),
+    KEYWORD("INTERFACE", INTERFACE, AS_GENERICS),
+    KEYWORD("ABSTRACT INTERFACE", INTERFACE, AS_BARE),
+    KEYWORD("END INTERFACE", END_INTERFACE, AS_GENERICS),
+    KEYWORD("IMPORT", IMPORT, AS_GENERICS),
+    BEFORE_PARENTHESIS("PROCEDURE", PROCEDURE, AS_PROCEDURE, NULL),
+    KEYWORD("PROCEDURE", SPECIFICS, AS_GENERICS),
+    BEFORE_PARENTHESIS("TYPE", DECLARATION, AS_DECLARATION, NULL),
+    BEFORE_PARENTHESIS("TYPE IS", UNSUPPORTED, 0, "polymorphic types"),
+    KEYWORD("TYPE", TYPE, AS_TYPE),
+    KEYWORD("SEQUENCE", SEQUENCE, AS_BARE),
+    KEYWORD("END TYPE", END_TYPE, AS_NAMED),
+    KEYWORD("ENUMERATOR", ENUMERATOR, AS_ENTITIES),
+    KEYWORD("ENUM,BIND(C)", ENUM, AS_BARE),
+    KEYWORD("END ENUM", END_ENUM, AS_BARE),
     BEFORE_PARENTHESIS("POINTER", UNSUPPORTED, AS_LIST, "Cray pointers"),
-    REFUSED("POINTER", ATTRIBUTE, AS_ATTRIBUTE, "pointers"),
-    REFUSED("NULLIFY", UNSUPPORTED, AS_CONDITION, "pointers"),
-    BEFORE_PARENTHESIS("WHERE", UNSUPPORTED, AS_MASKED, "WHERE statements"),
-    REFUSED("END WHERE", UNSUPPORTED, AS_NAMED, "WHERE statements"),
-    BEFORE_PARENTHESIS("FORALL", UNSUPPORTED, AS_MASKED, "FORALL statements"),
-    REFUSED("END FORALL", UNSUPPORTED, AS_NAMED, "FORALL statements"),
+    KEYWORD("POINTER", ATTRIBUTE, AS_ATTRIBUTE),
+    KEYWORD("OPTIONAL", ATTRIBUTE, AS_ATTRIBUTE),
+    KEYWORD("VALUE", ATTRIBUTE, AS_ATTRIBUTE),
+    KEYWORD("BIND", ATTRIBUTE, AS_ATTRIBUTE),
+    KEYWORD("PROTECTED", ATTRIBUTE, AS_ATTRIBUTE),
+    KEYWORD("CONTIGUOUS", ATTRIBUTE, AS_ATTRIBUTE),
+    KEYWORD("ASYNCHRONOUS", ATTRIBUTE, AS_ATTRIBUTE),
+    KEYWORD("NULLIFY", NULLIFY, AS_CONDITION),
+    BEFORE_PARENTHESIS("WHERE", WHERE, AS_CONDITION, NULL),
+    KEYWORD("END WHERE", END_WHERE, AS_NAMED),
+    BEFORE_PARENTHESIS("FORALL", FORALL, AS_TYPED, NULL),
+    KEYWORD("END FORALL", END_FORALL, AS_NAMED),
+    KEYWORD("ASSOCIATE", ASSOCIATE, AS_ASSOCIATE),
+    KEYWORD("END ASSOCIATE", END_ASSOCIATE, AS_NAMED),
+    KEYWORD("BLOCK", BLOCK, AS_BARE),
+    KEYWORD("END BLOCK", END_BLOCK, AS_NAMED),
 
-    REFUSED("VALUE", UNSUPPORTED, 0, "VALUE arguments"),
-    REFUSED("BIND", UNSUPPORTED, 0, "BIND attributes"),
-    REFUSED("IMPORT", UNSUPPORTED, 0, "interface blocks"),
-    REFUSED("PROCEDURE", UNSUPPORTED, 0, "PROCEDURE declarations"),
+    REFUSED("SUBMODULE", MODULE, 0, "submodules"),
+    REFUSED("END SUBMODULE", END, 0, "submodules"),
     REFUSED("CLASS", UNSUPPORTED, 0, "polymorphic types"),
     REFUSED("SELECT TYPE", UNSUPPORTED, 0, "polymorphic types"),
-    REFUSED("ASSOCIATE", UNSUPPORTED, 0, "ASSOCIATE constructs"),
-    REFUSED("END ASSOCIATE", UNSUPPORTED, 0, "ASSOCIATE constructs"),
-    REFUSED("BLOCK", UNSUPPORTED, 0, "BLOCK constructs"),
-    REFUSED("END BLOCK", UNSUPPORTED, 0, "BLOCK constructs"),
-    REFUSED("ENUM", UNSUPPORTED, 0, "enumerations"),
-    REFUSED("END ENUM", UNSUPPORTED, 0, "enumerations"),
+    REFUSED("SELECT RANK", UNSUPPORTED, 0, "assumed-rank arrays"),
+    REFUSED("CODIMENSION", UNSUPPORTED, 0, "coarrays"),
+    REFUSED("CRITICAL", UNSUPPORTED, 0, "coarrays"),
+    REFUSED("END CRITICAL", UNSUPPORTED, 0, "coarrays"),
     REFUSED("SYNC", UNSUPPORTED, 0, "coarrays"),
     REFUSED("STRUCTURE", UNSUPPORTED, 0, "STRUCTURE and RECORD statements"),
     REFUSED("END STRUCTURE", UNSUPPORTED, 0, "STRUCTURE and RECORD statements"),
@@ -226,7 +239,7 @@ static Classification classify_if(const SourceStatement *source, int start)
 }
 
 static Classification classify_by_keyword(const SourceStatement *source, int start,
-                                          bool may_be_heading)
+                                          Position position)
 {
     const char *text = source->text + start;
 
@@ -235,7 +248,16 @@ static Classification classify_by_keyword(const SourceStatement *source, int sta
 
         if (length == 0 || (row->kind == STATEMENT_END && row->shape == AS_BARE && text[length]))
             continue;
-        if (row->shape == AS_DECLARATION && may_be_heading && is_function_heading(text))
+        if (row->kind == STATEMENT_SPECIFICS && row->keyword[0] == 'M' && position == BETWEEN_UNITS)
+            continue;
+        if (row->kind == STATEMENT_MODULE && position == BETWEEN_PROCEDURES)
+            return (Classification){STATEMENT_SUBROUTINE, row->keyword, 0,
+                                    "submodules",         start,        source->length};
+        if (row->kind == STATEMENT_WHERE || row->kind == STATEMENT_FORALL)
+            return (Classification){
+                row->kind, row->keyword,   row->shape,
+                NULL,      start + length, (int)(skip_parentheses(text + length) - source->text)};
+        if (row->shape == AS_DECLARATION && position != WITHIN_UNIT && is_function_heading(text))
             return (Classification){STATEMENT_FUNCTION, "FUNCTION", AS_HEADING,
                                     row->refusal,       start,      source->length};
         /* In these two shapes the first word is one of several, which the scanner reads. */
@@ -251,7 +273,7 @@ static Classification classify_by_keyword(const SourceStatement *source, int sta
     return (Classification){STATEMENT_UNKNOWN, "", 0, NULL, start, source->length};
 }
 
-Classification classify(const SourceStatement *source, int start, bool may_be_heading)
+Classification classify(const SourceStatement *source, int start, Position position)
 {
     const char *text = source->text + start, *equals = find_assignment(text);
 
@@ -265,5 +287,5 @@ Classification classify(const SourceStatement *source, int start, bool may_be_he
                                 source->length};
     if (text[0] == 'I' && text[1] == 'F' && text[2] == '(')
         return classify_if(source, start + 2);
-    return classify_by_keyword(source, start, may_be_heading);
+    return classify_by_keyword(source, start, position);
 }

@@ -77,10 +77,10 @@ static void fortran_error(const Span *span, void *scanner, StatementParser *pars
     TypeKeyword keyword;
 }
 
-%token AS_BARE AS_NAMED AS_VALUE AS_LIST AS_ASSIGNMENT AS_CONDITION AS_THEN AS_CASE AS_MASKED
+%token AS_BARE AS_NAMED AS_VALUE AS_LIST AS_ASSIGNMENT AS_CONDITION AS_THEN AS_CASE AS_TYPED
 %token AS_ARITHMETIC_IF AS_DO AS_GOTO AS_ASSIGN AS_TRANSFER AS_PRINT AS_POSITION
 %token AS_HEADING AS_ENTRY AS_DECLARATION AS_IMPLICIT AS_ATTRIBUTE AS_GROUPS AS_DATA
-%token AS_USE AS_GENERICS AS_TYPE
+%token AS_USE AS_GENERICS AS_TYPE AS_OPTIONS AS_ENTITIES AS_PROCEDURE AS_ASSOCIATE
 
 %token FORTRAN_EOF 0 "the end of the statement"
 %token <node> NAME "a name" INTEGER "an integer" CONSTANT "a constant" STRING "a string"
@@ -89,14 +89,15 @@ static void fortran_error(const Span *span, void *scanner, StatementParser *pars
 %token <keyword> TYPE_KEYWORD "a type"
 %token AND ".AND." OR ".OR." NOT ".NOT." POWER "'**'" SLASHES "'//'" ARROW "'=>'" COLONS "'::'"
 %token OPEN_ARRAY "an array constructor" CLOSE_ARRAY "the end of an array constructor"
-%token RECURSIVE PURE ELEMENTAL SUBROUTINE FUNCTION THEN WHILE CONCURRENT TO ONLY
+%token RECURSIVE PURE IMPURE ELEMENTAL SUBROUTINE FUNCTION THEN WHILE CONCURRENT TO ONLY
 
 %type <node> name.opt expression.opt expression sum signed_term term signed_factor factor primary
 %type <node> designator parenthesized argument value range star format
 %type <node> type bare_type length implicit declarator entity attribute_item group generic
-%type <node> data_set data_object data_value data_constant
+%type <node> data_set data_object data_value data_constant initializer association
 %type <list> arguments arguments.opt expressions labels suffixes implicits entities
 %type <list> attribute_items members generics data_sets data_objects data_values
+%type <list> associations
 %type <op> sign
 
 %left DEFINED
@@ -118,8 +119,9 @@ statement
     | AS_CONDITION head
     | AS_THEN head THEN name.opt                { THIS->name = $4; }
     | AS_CASE head name.opt                     { THIS->name = $3; }
-    | AS_MASKED head
-    | AS_MASKED head assignment
+    | AS_OPTIONS head.opt name.opt              { THIS->name = $3; }
+    | AS_TYPED typed_head
+    | AS_ASSOCIATE '(' associations ')'         { THIS->head = $3.first; }
     | AS_ARITHMETIC_IF head labels              { THIS->items = $3.first; }
     | AS_DO terminal loop_control
     | AS_GOTO goto
@@ -142,10 +144,19 @@ statement
     | AS_GENERICS
     | AS_GENERICS colons.opt generics           { THIS->items = $3.first; }
     | AS_TYPE attributes NAME                   { THIS->name = $3; }
+    | AS_TYPE attributes NAME head              { THIS->refusal = "parameterized types"; }
+    | AS_ENTITIES colons.opt entities           { THIS->items = $3.first; }
+    | AS_PROCEDURE '(' expression.opt ')' attributes entities
+                                                { THIS->name = $3; THIS->items = $6.first; }
     ;
 
 head: '(' arguments ')'                         { THIS->head = $2.first; } ;
 head.opt: %empty | head ;
+typed_head
+    : head
+    | '(' expression COLONS arguments ')'       { THIS->type = syntax_as_type(parser, $2);
+                                                  THIS->head = $4.first; }
+    ;
 name.opt: %empty { $$ = NULL; } | NAME ;
 comma.opt: %empty | ',' ;
 colons.opt: %empty | COLONS ;
@@ -155,8 +166,15 @@ colons.opt: %empty | COLONS ;
 assignment
     : designator '=' expression                 { THIS->head = $1; THIS->items = $3; }
     | designator ARROW expression               { THIS->head = $1; THIS->items = $3;
-                                                  THIS->refusal = "pointers"; }
+                                                  THIS->kind = STATEMENT_POINTER_ASSIGNMENT; }
     ;
+
+associations
+    : association                               { $$ = list_of($1); }
+    | associations ',' association              { $$ = append($1, $3); }
+    ;
+
+association: NAME ARROW expression              { $$ = extend($1, SYNTAX_KEYWORD, @$, $3); } ;
 
 terminal
     : comma.opt
@@ -169,7 +187,7 @@ loop_control
                                                   $3->next = $5; $5->next = THIS->items;
                                                   THIS->items = $3; }
     | WHILE head
-    | CONCURRENT head                           { THIS->refusal = "DO CONCURRENT loops"; }
+    | CONCURRENT typed_head suffixes            { THIS->concurrent = true; THIS->items = $3.first; }
     ;
 
 step: %empty | ',' expression                   { THIS->items = $2; } ;
@@ -196,8 +214,9 @@ format: expression | star ;
 prefixes
     : %empty
     | prefixes RECURSIVE                        { THIS->recursive = true; }
-    | prefixes PURE
-    | prefixes ELEMENTAL                        { THIS->refusal = "elemental procedures"; }
+    | prefixes PURE                             { THIS->pure = true; }
+    | prefixes IMPURE                           { THIS->impure = true; }
+    | prefixes ELEMENTAL                        { THIS->elemental = true; }
     | prefixes type                             { THIS->type = $2; }
     ;
 
@@ -261,15 +280,19 @@ declarator
 
 entities
     : entity                                    { $$ = list_of($1); }
-    | entity '=' expression                     { $$ = list_of($1); $1->third = $3; }
+    | entity initializer                        { $$ = list_of($1); $1->third = $2; }
     | entities ',' entity                       { $$ = append($1, $3); }
-    | entities ',' entity '=' expression        { $$ = append($1, $3); $3->third = $5; }
-    | entity ARROW expression                   { $$ = list_of($1); THIS->refusal = "pointers"; }
-    | entities ',' entity ARROW expression      { $$ = append($1, $3); THIS->refusal = "pointers"; }
+    | entities ',' entity initializer           { $$ = append($1, $3); $3->third = $4; }
+    ;
+
+initializer
+    : '=' expression                            { $$ = $2; }
+    | ARROW expression                          { $$ = NODE(ARROW, @$, $2, NULL); }
     ;
 
 entity
     : declarator
+    | declarator OPEN_ARRAY arguments CLOSE_ARRAY   { THIS->refusal = "coarrays"; }
     | declarator length                         { $$ = $1; $$->second = $2; }
     | declarator '/' data_values '/'            { $$ = $1;
                                                   $$->third = NODE(DATA, @3, NULL, $3.first); }
@@ -300,8 +323,8 @@ attributes: colons.opt | ',' entities COLONS    { THIS->head = $2.first; } ;
 
 imports
     : %empty
-    | ONLY
-    | ONLY generics                             { THIS->items = $2.first; }
+    | ONLY                                      { THIS->only = true; }
+    | ONLY generics                             { THIS->only = true; THIS->items = $2.first; }
     | ',' generics                              { THIS->items = $2.first; }
     ;
 
@@ -397,6 +420,8 @@ primary
     | STRING '(' range ')'                      { $$ = NODE(APPLY, @$, $1, $3); }
     | parenthesized
     | OPEN_ARRAY arguments.opt CLOSE_ARRAY      { $$ = NODE(CONSTRUCTOR, @$, $2.first, NULL); }
+    | OPEN_ARRAY expression COLONS arguments.opt CLOSE_ARRAY
+        { $$ = NODE(CONSTRUCTOR, @$, $4.first, syntax_as_type(parser, $2)); }
     ;
 
 designator

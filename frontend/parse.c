@@ -1,6 +1,7 @@
 /* Parses a file's statements as they are read, and hands them on a program unit at a time. */
 #include "frontend/parse.h"
 
+#include "frontend/nesting.h"
 #include "frontend/semantics/unit.h"
 #include "frontend/structure.h"
 
@@ -17,10 +18,8 @@ typedef struct {
 
     /* The unit being gathered. */
     Scope *scope;
-    GPtrArray *statements;
-    GPtrArray *refusals; /* those reported in it */
-    int open;            /* how many units and interface bodies await their END */
-    bool may_be_heading;
+    Nesting nesting;
+    Span last; /* of its last statement */
 } Splitter;
 
 Program *program_new(Arena *arena)
@@ -52,10 +51,7 @@ static void begin_unit(Splitter *splitter)
 
     splitter->scope =
         scope_new(splitter->arena, scratch, splitter->diagnostics, &splitter->dialect);
-    splitter->statements = arena_list(scratch);
-    splitter->refusals = arena_list(scratch);
-    splitter->open = 1;
-    splitter->may_be_heading = true;
+    splitter->nesting = nesting_new(scratch, splitter->diagnostics);
 }
 
 static void check_unique(Splitter *splitter, const Unit *unit)
@@ -77,8 +73,9 @@ static void check_unique(Splitter *splitter, const Unit *unit)
 
 static void end_unit(Splitter *splitter)
 {
-    Unit *unit = splitter->refusals->len == 0
-                     ? resolve_unit(splitter->scope, splitter->statements, splitter->path)
+    const Nesting *nesting = &splitter->nesting;
+    Unit *unit = nesting->refusals->len == 0 && !nesting->malformed
+                     ? resolve_unit(splitter->scope, nesting->statements, splitter->path)
                      : NULL;
 
     if (unit) {
@@ -90,73 +87,38 @@ static void end_unit(Splitter *splitter)
     begin_unit(splitter);
 }
 
-static bool is_heading(const Statement *statement)
-{
-    return statement->kind >= STATEMENT_PROGRAM && statement->kind <= STATEMENT_FUNCTION;
-}
-
-static void report_missing_end(Splitter *splitter, Span where, const char *what)
-{
-    const Statement *first = splitter->statements->pdata[0];
-
-    diagnose_error(splitter->diagnostics, where,
-                   "the unit that starts on line %d has no END before %s", span_line(first->span),
-                   what);
-}
-
-/* Each feature is refused once in a unit, and the unit is then only skimmed. */
-static void note_refusal(Splitter *splitter, const Statement *statement)
-{
-    GPtrArray *refusals = splitter->refusals;
-
-    if (g_ptr_array_find_with_equal_func(refusals, statement->refusal, g_str_equal, NULL) ||
-        (refusals->len > 0 && statement->kind == STATEMENT_CONTAINS))
-        return;
-    g_ptr_array_add(refusals, (void *)statement->refusal);
-    diagnose_error(splitter->diagnostics, statement->span, "%s are not supported",
-                   statement->refusal);
-}
-
 static void take_statement(const SourceStatement *source, void *data)
 {
     Splitter *splitter = data;
-    Statement *statement = parse_statement(splitter->parser, splitter->scope->scratch, source,
-                                           splitter->may_be_heading);
-    StatementKind kind = statement->kind;
+    Position position = nesting_position(&splitter->nesting);
+    Statement *statement =
+        parse_statement(splitter->parser, splitter->scope->scratch, source, position);
 
-    if (is_heading(statement) && !splitter->may_be_heading) {
+    if (statement_is_heading(statement) && position == WITHIN_UNIT) {
         bool broken = statement->broken;
 
-        report_missing_end(splitter, statement->span, "this heading");
+        nesting_report_open(&splitter->nesting, statement->span, "this heading");
         end_unit(splitter);
         /* The statement went with that unit's memory, so it is parsed again. */
         if (!broken)
             take_statement(source, splitter);
         return;
     }
-    if (statement->refusal && !(statement->broken && kind == STATEMENT_UNSUPPORTED))
-        note_refusal(splitter, statement);
-    splitter->open += is_heading(statement) && splitter->statements->len > 0;
-    splitter->open -= kind == STATEMENT_END;
-    splitter->may_be_heading = kind == STATEMENT_CONTAINS || kind == STATEMENT_INTERFACE ||
-                               kind == STATEMENT_END ||
-                               (kind == STATEMENT_UNSUPPORTED && splitter->may_be_heading &&
-                                splitter->statements->len > 0);
-    g_ptr_array_add(splitter->statements, statement);
-    if (splitter->open == 0)
+    splitter->last = statement->span;
+    nesting_add(&splitter->nesting, statement);
+    if (splitter->nesting.ended)
         end_unit(splitter);
 }
 
 static void end_file(Splitter *splitter)
 {
-    const GPtrArray *statements = splitter->statements;
+    Nesting *nesting = &splitter->nesting;
 
-    if (statements->len == 0)
+    if (nesting->statements->len == 0)
         return;
-    if (splitter->dialect.form != FORM_FRAGMENT || is_heading(statements->pdata[0]))
-        report_missing_end(splitter,
-                           ((const Statement *)statements->pdata[statements->len - 1])->span,
-                           "the file ends here");
+    if (splitter->dialect.form != FORM_FRAGMENT || nesting->open->len > 0 ||
+        statement_is_heading(nesting->statements->pdata[0]))
+        nesting_report_open(nesting, splitter->last, "the file ends here");
     end_unit(splitter);
 }
 

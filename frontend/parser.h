@@ -16,6 +16,7 @@ struct StatementParser {
     int fed, end;      /* the text that the scanner has yet to be given */
     int position;      /* just after the last token */
     int depth;         /* of parentheses */
+    int typed_depth;   /* that at which `::` follows a type, and is no part of a range */
     int outer_context; /* the scanner's start condition outside them */
 };
 
@@ -25,6 +26,9 @@ typedef struct {
 
 Syntax *syntax_new(StatementParser *parser, SyntaxKind kind, Span span, Syntax *first,
                    Syntax *second);
+
+/* What was read as an expression before `::`, as the type that it spells. */
+Syntax *syntax_as_type(StatementParser *parser, Syntax *expression);
 
 /* Reports an error in the statement being parsed. */
 void syntax_error(StatementParser *parser, Span span, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -54,12 +54,18 @@ static void advance(StatementParser *parser, Span *span, int length)
     parser->position += length;
 }
 
+static bool is_two_words(const char *text)
+{
+    return g_strv_contains((const char *[]){"INOUT", "DOUBLEPRECISION", "DOUBLECOMPLEX", NULL},
+                           text);
+}
+
 /* The name or number just read; NULL if, in free form, a blank makes it two. */
 static Syntax *word(StatementParser *parser, SyntaxKind kind, Span span, const char *text,
                     int length)
 {
     for (int at = parser->position - length + 1; at < parser->position; at++) {
-        if (parser->source->places[at].after_blank) {
+        if (parser->source->places[at].after_blank && !is_two_words(text)) {
             syntax_error(parser, source_span(parser->source, at, parser->position),
                          "an operator or a comma is missing before this");
             return NULL;
@@ -131,6 +137,7 @@ EXPONENT  [EDQ][+-]?{DIGITS}
 
 <IN_HEADING>{
     RECURSIVE           return RECURSIVE;
+    IMPURE              return IMPURE;
     PURE                return PURE;
     ELEMENTAL           return ELEMENTAL;
     SUBROUTINE          ENTER(INITIAL); return SUBROUTINE;
@@ -144,7 +151,7 @@ EXPONENT  [EDQ][+-]?{DIGITS}
 }
 <IN_IMPLICIT,IN_DO>","  return ',';
 <IN_DO>WHILE/"("        return WHILE;
-<IN_DO>CONCURRENT/"("   return CONCURRENT;
+<IN_DO>CONCURRENT/"("   yyextra->typed_depth = 1; return CONCURRENT;
 <IN_ASSIGN>TO           ENTER(INITIAL); return TO;
 <IN_THEN>THEN           ENTER(INITIAL); return THEN;
 
@@ -155,9 +162,14 @@ EXPONENT  [EDQ][+-]?{DIGITS}
 
 <*>"("                  yyextra->depth++; BEGIN(INITIAL); return '(';
 ")"                     { if (--yyextra->depth == 0) BEGIN(yyextra->outer_context); return ')'; }
-"(/"|"["                yyextra->depth++; return OPEN_ARRAY;
-"/)"|"]"                yyextra->depth--; return CLOSE_ARRAY;
-"::"                    { if (yyextra->depth == 0) return COLONS; KEEP_ONLY(1); return ':'; }
+"(/"|"["                yyextra->typed_depth = ++yyextra->depth; return OPEN_ARRAY;
+"/)"|"]"                yyextra->depth--; yyextra->typed_depth = 0; return CLOSE_ARRAY;
+"::"                    {
+                            if (yyextra->depth == 0 || yyextra->depth == yyextra->typed_depth)
+                                return COLONS;
+                            KEEP_ONLY(1);
+                            return ':';
+                        }
 
 <IN_HEADING,IN_TYPE,AFTER_TYPE,IN_IMPLICIT,IN_DO,IN_ASSIGN,IN_THEN>.|\n {
     KEEP_ONLY(0);
@@ -230,6 +242,7 @@ void scanner_start(void *scanner, int shape, int start, int end)
     yyextra->fed = yyextra->position = start;
     yyextra->end = end;
     yyextra->depth = 0;
+    yyextra->typed_depth = shape == AS_TYPED;
     yyrestart(NULL, scanner);
     ENTER(context_of(shape));
 }

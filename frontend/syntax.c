@@ -24,6 +24,30 @@ Syntax *syntax_new(StatementParser *parser, SyntaxKind kind, Span span, Syntax *
     return node;
 }
 
+Syntax *syntax_as_type(StatementParser *parser, Syntax *expression)
+{
+    static const char *const keywords[KEYWORD_TYPE] = {
+        "INTEGER",       "REAL",    "DOUBLEPRECISION", "COMPLEX",
+        "DOUBLECOMPLEX", "LOGICAL", "CHARACTER",       "BYTE",
+    };
+    bool is_sized = expression->kind == SYNTAX_BINARY && expression->op == OP_MULTIPLY;
+    bool has_selectors = expression->kind == SYNTAX_APPLY;
+    const Syntax *name = is_sized || has_selectors ? expression->first : expression;
+    Syntax *type =
+        syntax_new(parser, SYNTAX_TYPE, expression->span, is_sized ? expression->second : NULL,
+                   has_selectors ? expression->second : NULL);
+
+    if (name->kind != SYNTAX_NAME) {
+        syntax_error(parser, expression->span, "expected a type before '::'");
+        return NULL;
+    }
+    while (type->keyword < KEYWORD_TYPE && strcmp(name->text, keywords[type->keyword]) != 0)
+        type->keyword++;
+    if (type->keyword == KEYWORD_TYPE)
+        type->second = expression;
+    return type;
+}
+
 /* The likely cause, where that is the wrong source form or another language's habit. */
 static const char *hint(const StatementParser *parser)
 {
@@ -111,34 +135,46 @@ static Syntax *format_text(StatementParser *parser, int start)
     return node;
 }
 
-static void parse_from(StatementParser *parser, Statement *statement, int start,
-                       bool may_be_heading);
+static void parse_from(StatementParser *parser, Statement *statement, int start, Position position);
+
+static bool is_masked(const Statement *statement)
+{
+    return statement->kind == STATEMENT_WHERE || statement->kind == STATEMENT_FORALL;
+}
 
 static void parse_action(StatementParser *parser, Statement *statement, int start)
 {
     const SourceStatement *source = parser->source;
     Span span = span_join(source_span(source, start, start + 1),
                           source_span(source, source->length, source->length));
-    StatementKind kind = classify(source, start, false).kind;
+    StatementKind kind = classify(source, start, WITHIN_UNIT).kind;
 
     if (start == source->length) {
         syntax_error(parser, span, "expected THEN or a statement after the condition");
     } else if (kind == STATEMENT_IF ||
                (kind < STATEMENT_ASSIGNMENT && kind > STATEMENT_UNSUPPORTED)) {
-        syntax_error(parser, span, "this statement cannot follow a logical IF");
+        syntax_error(parser, span, "this statement cannot follow %s",
+                     statement->kind == STATEMENT_IF ? "a logical IF" : statement->keyword);
     } else {
         statement->action = NEW(parser->arena, Statement);
         statement->action->span = span;
-        parse_from(parser, statement->action, start, false);
+        parse_from(parser, statement->action, start, WITHIN_UNIT);
         statement->broken = statement->action->broken;
         statement->refusal = statement->action->refusal;
+        if (is_masked(statement->action) && !statement->action->body && !statement->broken) {
+            parser->statement = statement;
+            syntax_error(parser, span, "expected an assignment after the parentheses");
+        }
+        if (is_masked(statement)) {
+            statement->body = arena_list(parser->arena);
+            g_ptr_array_add(statement->body, g_steal_pointer(&statement->action));
+        }
     }
 }
 
-static void parse_from(StatementParser *parser, Statement *statement, int start,
-                       bool may_be_heading)
+static void parse_from(StatementParser *parser, Statement *statement, int start, Position position)
 {
-    Classification found = classify(parser->source, start, may_be_heading);
+    Classification found = classify(parser->source, start, position);
 
     parser->statement = statement;
     statement->kind = found.kind;
@@ -154,13 +190,14 @@ static void parse_from(StatementParser *parser, Statement *statement, int start,
         statement->head = format_text(parser, found.start);
     } else if (found.shape) {
         scanner_start(parser->scanner, found.shape, found.start, found.end);
-        if (fortran_parse(parser->scanner, parser) == 0 && found.kind == STATEMENT_IF)
+        if (fortran_parse(parser->scanner, parser) == 0 &&
+            (found.kind == STATEMENT_IF || found.end < parser->source->length))
             parse_action(parser, statement, found.end);
     }
 }
 
 Statement *parse_statement(StatementParser *parser, Arena *arena, const SourceStatement *source,
-                           bool may_be_heading)
+                           Position position)
 {
     Statement *statement = NEW(arena, Statement);
     int start = name_length(source->text);
@@ -178,7 +215,7 @@ Statement *parse_statement(StatementParser *parser, Arena *arena, const SourceSt
         statement->construct = arena_strndup(arena, source->text, start++);
     else
         start = 0;
-    parse_from(parser, statement, start, may_be_heading);
+    parse_from(parser, statement, start, position);
     return statement;
 }
 

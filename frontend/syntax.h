@@ -31,9 +31,10 @@ typedef enum {
     SYNTAX_BINARY,      /* first op second */
     SYNTAX_DEFINED,     /* first .text. second */
     SYNTAX_LIST,        /* (first...) */
-    SYNTAX_CONSTRUCTOR, /* (/ first... /) */
+    SYNTAX_CONSTRUCTOR, /* (/ second :: first... /), where `second` is a TYPE */
     SYNTAX_RANGE,       /* first:second:third */
     SYNTAX_KEYWORD,     /* text = first, or text => first */
+    SYNTAX_ARROW,       /* the initializer => first */
     SYNTAX_STAR,        /* `*`, or the alternate return `*first` */
     SYNTAX_PERCENT,     /* %text(first) */
     SYNTAX_TYPE,        /* keyword*first or keyword(second...); IMPLICIT's letters are third... */
@@ -65,17 +66,33 @@ typedef enum {
     STATEMENT_PROGRAM,    /* name */
     STATEMENT_BLOCK_DATA, /* name */
     STATEMENT_MODULE,     /* name */
-    STATEMENT_SUBROUTINE, /* name(head...) items...; recursive */
+    STATEMENT_SUBROUTINE, /* name(head...) items...; recursive, pure, elemental */
     STATEMENT_FUNCTION,   /* likewise; type */
-    STATEMENT_CONTAINS,
-    STATEMENT_INTERFACE,
-    STATEMENT_END_INTERFACE,
-    STATEMENT_END, /* name */
+    STATEMENT_CONTAINS,   /* body: headings */
+    STATEMENT_END,        /* name */
 
+    /* These stand only in the body of another statement, or close it and are then dropped. */
+    STATEMENT_SEQUENCE,
+    STATEMENT_END_TYPE,   /* name */
+    STATEMENT_ENUMERATOR, /* items */
+    STATEMENT_END_ENUM,
+    STATEMENT_SPECIFICS, /* [MODULE] PROCEDURE items... */
+    STATEMENT_END_INTERFACE,
+    STATEMENT_ELSEWHERE,  /* (head) name */
+    STATEMENT_END_WHERE,  /* name */
+    STATEMENT_END_FORALL, /* name */
+
+    STATEMENT_USE,      /* head... :: name, items...; only */
+    STATEMENT_IMPORT,   /* items */
     STATEMENT_IMPLICIT, /* items: types */
     STATEMENT_IMPLICIT_NONE,
     STATEMENT_DECLARATION, /* type, head... :: items... */
     STATEMENT_ATTRIBUTE,   /* keyword(head...) items... */
+    STATEMENT_ACCESS,      /* PUBLIC or PRIVATE, the keyword, items... */
+    STATEMENT_PROCEDURE,   /* (name), head... :: items... */
+    STATEMENT_TYPE,        /* head... :: name; body: DECLARATION, SEQUENCE and ACCESS */
+    STATEMENT_ENUM,        /* body: ENUMERATOR */
+    STATEMENT_INTERFACE,   /* items: the generic's name; body: headings and SPECIFICS */
     STATEMENT_PARAMETER,   /* (head...) */
     STATEMENT_COMMON,      /* items */
     STATEMENT_NAMELIST,    /* items */
@@ -94,11 +111,21 @@ typedef enum {
     STATEMENT_CASE,         /* head...; name */
     STATEMENT_CASE_DEFAULT, /* name */
     STATEMENT_END_SELECT,   /* name */
-    STATEMENT_DO,           /* terminal name = items..., or terminal WHILE (head) */
-    STATEMENT_END_DO,       /* name */
+    /* terminal name = items..., or terminal WHILE (head), or if `concurrent`
+     * terminal CONCURRENT (type :: head...) items... */
+    STATEMENT_DO,
+    STATEMENT_END_DO, /* name */
+    STATEMENT_BLOCK,
+    STATEMENT_END_BLOCK,     /* name */
+    STATEMENT_ASSOCIATE,     /* (head...) */
+    STATEMENT_END_ASSOCIATE, /* name */
 
     /* Actions: these may follow a logical IF. */
-    STATEMENT_ASSIGNMENT,    /* head = items */
+    STATEMENT_ASSIGNMENT,         /* head = items */
+    STATEMENT_POINTER_ASSIGNMENT, /* head => items */
+    /* The body of these is the one assignment, or all that precedes END WHERE or END FORALL. */
+    STATEMENT_WHERE,         /* (head) body */
+    STATEMENT_FORALL,        /* (type :: head...) body */
     STATEMENT_IF,            /* (head) action */
     STATEMENT_ARITHMETIC_IF, /* (head) items... */
     STATEMENT_GOTO,          /* items, or (items...) head, or name (items...) */
@@ -107,7 +134,8 @@ typedef enum {
     STATEMENT_EXIT,       /* name */
     STATEMENT_CYCLE,      /* name */
     STATEMENT_CALL,       /* head */
-    STATEMENT_ALLOCATE,   /* (head...) */
+    STATEMENT_ALLOCATE,   /* (type :: head...) */
+    STATEMENT_NULLIFY,    /* (head...) */
     STATEMENT_DEALLOCATE, /* (head...) */
     STATEMENT_RETURN,     /* head */
     STATEMENT_STOP,       /* head */
@@ -125,20 +153,23 @@ struct Statement {
     Span span, label_span;
     const char *comments;
     const Directive *directives; /* those before it */
-    bool independent, recursive;
+    bool independent, recursive, pure, impure, elemental, only, concurrent;
     bool broken;           /* its error has been reported, and its parts are not to be trusted */
     const char *construct; /* the name before its colon */
     Syntax *name, *type, *terminal, *head, *items;
     Statement *action;
+    GPtrArray *body; /* of Statement; that of a nested heading runs from itself to its END */
 };
 
 typedef struct StatementParser StatementParser;
 
 StatementParser *statement_parser_new(Arena *arena, Diagnostics *diagnostics);
 
-/* `may_be_heading` says whether `REAL FUNCTION F(N)` can start a unit here. */
+/* Where a statement stands decides what `REAL FUNCTION F(N)` and `MODULE PROCEDURES` are. */
+typedef enum { WITHIN_UNIT, BETWEEN_UNITS, BETWEEN_PROCEDURES } Position;
+
 Statement *parse_statement(StatementParser *parser, Arena *arena, const SourceStatement *source,
-                           bool may_be_heading);
+                           Position position);
 
 /* Parses the text [start, end) of a directive, a list in parentheses. NULL after an error. */
 Syntax *parse_arguments(Arena *arena, Diagnostics *diagnostics, const SourceStatement *source,

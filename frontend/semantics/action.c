@@ -135,6 +135,9 @@ void read_action(Body *body)
     case STATEMENT_DEALLOCATE:
         add_all(body, resolve_allocation(body->scope, statement));
         break;
+    case STATEMENT_POINTER_ASSIGNMENT:
+    case STATEMENT_NULLIFY:
+        refuse(body->scope, statement->span, "pointers");
     case STATEMENT_IF:
         read_logical_if(body, statement);
         break;
@@ -151,6 +154,10 @@ void read_action(Body *body)
     case STATEMENT_CYCLE:
         read_loop_jump(body, statement);
         break;
+    case STATEMENT_WHERE:
+        refuse(body->scope, statement->span, "WHERE statements");
+    case STATEMENT_FORALL:
+        refuse(body->scope, statement->span, "FORALL statements");
     case STATEMENT_CALL:
         read_call(body, statement);
         break;

@@ -286,6 +286,8 @@ static void read_do(Body *body)
         construct->terminal = label_number(body->scope, statement->terminal);
     if (statement->broken)
         return;
+    if (statement->concurrent)
+        refuse(body->scope, statement->span, "DO CONCURRENT loops");
     if (!statement->name) {
         body->scope->may_hoist = false;
         stmt->repeat.condition = statement->head ? resolve_condition(body) : NULL;
@@ -381,6 +383,13 @@ void read_construct_statement(Body *body)
         break;
     case STATEMENT_DO:
         read_do(body);
+        break;
+    case STATEMENT_BLOCK:
+        refuse(body->scope, body->statement->span, "BLOCK constructs");
+    case STATEMENT_ASSOCIATE:
+        refuse(body->scope, body->statement->span, "ASSOCIATE constructs");
+    case STATEMENT_END_BLOCK:
+    case STATEMENT_END_ASSOCIATE:
         break;
     default:
         read_end_do(body);

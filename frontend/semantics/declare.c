@@ -51,6 +51,8 @@ void declare_entry(Scope *scope, const Statement *statement)
         fail(scope, statement->span, "ENTRY belongs in a subroutine or a function");
     if (own->own || own->symbol.result || own->symbol.dummy)
         fail(scope, entry->span, "%s is already a name of this procedure", entry->name);
+    if (statement->elemental)
+        refuse(scope, statement->span, "elemental procedures");
     if (statement->type && unit->kind != UNIT_FUNCTION)
         fail(scope, statement->type->span, "a subroutine cannot have a type");
     Name *result = named(scope, result_name(scope, statement));
@@ -231,6 +233,17 @@ void declare(Scope *scope, const Statement *statement)
     case STATEMENT_ATTRIBUTE:
         declare_attribute(scope, statement);
         break;
+    case STATEMENT_TYPE:
+        refuse(scope, statement->span, "derived types");
+    case STATEMENT_USE:
+    case STATEMENT_ACCESS:
+        refuse(scope, statement->span, "modules");
+    case STATEMENT_INTERFACE:
+    case STATEMENT_IMPORT:
+    case STATEMENT_PROCEDURE:
+        refuse(scope, statement->span, "interface blocks");
+    case STATEMENT_ENUM:
+        refuse(scope, statement->span, "enumerations");
     case STATEMENT_PARAMETER:
         for (item = statement->head; item; item = item->next)
             declare_parameter(scope, item);

@@ -296,6 +296,7 @@ static const Expr *resolve_node(Scope *scope, const Syntax *syntax)
         fail(scope, syntax->span, "'%s =' cannot stand here; to compare, use == or .EQ.",
              syntax->text);
     case SYNTAX_RANGE:
+    case SYNTAX_ARROW:
     case SYNTAX_STAR:
     case SYNTAX_TYPE:
     case SYNTAX_ENTITY:

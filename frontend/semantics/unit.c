@@ -18,12 +18,19 @@
 
 static bool is_specification(const Statement *statement)
 {
-    return statement->kind >= STATEMENT_IMPLICIT && statement->kind <= STATEMENT_EQUIVALENCE;
+    return statement->kind >= STATEMENT_USE && statement->kind <= STATEMENT_EQUIVALENCE;
 }
 
 static bool is_executable(const Statement *statement)
 {
     return statement->kind >= STATEMENT_IF_THEN;
+}
+
+static bool may_have_name(StatementKind kind)
+{
+    return kind == STATEMENT_IF_THEN || kind == STATEMENT_DO || kind == STATEMENT_SELECT ||
+           kind == STATEMENT_WHERE || kind == STATEMENT_FORALL || kind == STATEMENT_BLOCK ||
+           kind == STATEMENT_ASSOCIATE;
 }
 
 /* ---- Specifications ---- */
@@ -162,9 +169,9 @@ static void statement_step(Scope *scope, void *data)
     const Statement *statement = body->statement;
     StatementKind kind = statement->kind;
 
-    if (statement->construct && kind != STATEMENT_IF_THEN && kind != STATEMENT_DO &&
-        kind != STATEMENT_SELECT && !statement->broken && !scope->unit->fragment)
-        fail(scope, statement->span, "only DO, IF ... THEN and SELECT CASE can have a name");
+    if (statement->construct && !may_have_name(kind) && !statement->broken &&
+        !scope->unit->fragment)
+        fail(scope, statement->span, "only the first statement of a construct can have a name");
     if (is_executable(statement) && scope->unit->kind == UNIT_BLOCK_DATA)
         fail(scope, statement->span, "BLOCK DATA cannot have executable statements");
     scope->may_hoist = is_executable(statement);
@@ -179,6 +186,10 @@ static void statement_step(Scope *scope, void *data)
         initialize_from_data(scope, statement);
     else if (kind == STATEMENT_ENTRY)
         read_entry(body);
+    else if (kind == STATEMENT_CONTAINS && !scope_has_errors(scope))
+        refuse(scope, statement->span, "internal procedures");
+    else if (kind == STATEMENT_MODULE)
+        refuse(scope, statement->span, "modules");
     else if (kind == STATEMENT_END)
         read_end(body);
     else if (kind == STATEMENT_FORMAT && !statement->label)
