@@ -49,3 +49,17 @@ const Expr *expr_contract(Arena *arena, const Expr *expr)
 {
     return expr_rewrite(arena, expr, contract, arena);
 }
+
+static bool contract_statement(Stmt *stmt, void *arena)
+{
+    if (stmt->kind == STMT_ASSIGN)
+        stmt->assign.value = expr_contract(arena, stmt->assign.value);
+    if (stmt->kind == STMT_IF)
+        stmt->branch.condition = expr_contract(arena, stmt->branch.condition);
+    return true;
+}
+
+void block_contract(Arena *arena, Block block)
+{
+    block_walk(block, contract_statement, arena);
+}

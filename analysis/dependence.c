@@ -354,6 +354,7 @@ const DepGraph *dependences_of(const Region *region, const Stmt *loop, DepScope 
 
     encode_number(code, (intptr_t)loop);
     encode_number(code, scope);
+    encode_number(code, region->overrun ? region->overrun->len : 0);
     for (guint i = 0; i < region->tests->len; i++)
         encode_expr(region->tests->pdata[i], code);
     block_walk(region->body, encode_statement, code);

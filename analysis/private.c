@@ -222,18 +222,13 @@ Privacy array_privacy(const Region *region, const Stmt *loop, const Symbol *arra
 
 /* ---- Any block ---- */
 
-/* Asks about the block as the one trip of a loop made for the purpose. */
 static bool covers_itself(Facts *facts, const Unit *unit, Block block, const Symbol *array)
 {
     g_autoptr(Arena) scratch = arena_new();
-    const Symbol index = {.kind = SYMBOL_VARIABLE, .name = "", .type = INTEGER_TYPE};
-    const Expr *one = expr_integer(scratch, INTEGER_TYPE, 1);
-    Stmt *loop = stmt_do(scratch, NULL, (Loop){&index, one, one, one, .body = block});
-    Region region = {
-        scratch, facts, (Unit *)unit, loop, block_of(scratch, loop), .tests = arena_list(scratch)};
+    Region region = {scratch, facts, (Unit *)unit, .body = block, .tests = arena_list(scratch)};
 
     return !block_has(block, STMT_ENTRY) &&
-           privacy_in(model_of(scratch, &region, loop), array) != PRIVACY_NONE;
+           privacy_in(model_of_region(scratch, &region), array) != PRIVACY_NONE;
 }
 
 static bool holds(const Stmt *outer, const Stmt *point)

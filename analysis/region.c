@@ -21,6 +21,7 @@ Region *region_new(Arena *arena, Facts *facts, Unit *unit, const Stmt *source, b
         .source = source,
         .body = block_of(arena, copy),
         .tests = arena_list(arena),
+        .overrun = arena_list(arena),
         .applied = arena_list(arena),
         .strict_fp = strict_fp,
         .graphs = memo_new(arena),
@@ -107,19 +108,24 @@ bool region_can_test(const Region *region, const Expr *test)
     return is_safe(region, test, false) && is_constant(test, variables_written(scratch, loops));
 }
 
-void region_assume(Region *region, const Expr *test)
+void tests_include(GPtrArray *tests, const Expr *test)
 {
     test = expr_bare(test);
     if (test->kind == EXPR_BINARY && test->op == OP_AND) {
-        region_assume(region, test->operands[0]);
-        region_assume(region, test->operands[1]);
+        tests_include(tests, test->operands[0]);
+        tests_include(tests, test->operands[1]);
         return;
     }
-    for (guint i = 0; i < region->tests->len; i++)
-        if (expr_equal(region->tests->pdata[i], test))
+    for (guint i = 0; i < tests->len; i++)
+        if (expr_equal(tests->pdata[i], test))
             return;
     if (test->kind != EXPR_LOGICAL || !test->logical)
-        g_ptr_array_add(region->tests, (void *)test);
+        g_ptr_array_add(tests, (void *)test);
+}
+
+void region_assume(Region *region, const Expr *test)
+{
+    tests_include(region->tests, test);
 }
 
 /* ---- Checkpoints ---- */

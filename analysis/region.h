@@ -12,6 +12,7 @@ typedef struct {
     Block body;         /* what now stands for it */
     GPtrArray *tests;   /* of LOGICAL Expr: what `body` takes for granted on entry. They read only
                          * what has a value there, and are evaluated in order until one fails. */
+    GPtrArray *overrun; /* of Symbol: arrays whose columns may run into one another; or NULL */
     GPtrArray *applied; /* of Applied: the transforms that made `body`, in order */
     bool strict_fp;     /* every rounding is to be kept */
     GHashTable *graphs; /* the dependence graphs made so far */
@@ -34,6 +35,9 @@ void region_record(Region *region, const Stmt *loop, const char *transform);
  * can be evaluated on entry. */
 bool region_can_test(const Region *region, const Expr *test);
 void region_assume(Region *region, const Expr *test);
+
+/* Adds to a list of tests the parts of `test` that it lacks. */
+void tests_include(GPtrArray *tests, const Expr *test);
 
 /* To try a rewrite and take it back. Rolling back restores the very statements that stood at the
  * checkpoint, provided that they were changed only by region_replace. It drops the temporaries made

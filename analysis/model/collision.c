@@ -312,7 +312,7 @@ static bool spills(const Model *model, const Reference *section)
                            formula_and(arena, domain_of(model, section), outside));
 }
 
-static bool overruns(const Model *model, const Reference *reference, int dimension)
+bool reference_overruns(const Model *model, const Reference *reference, int dimension)
 {
     Linear subscript = reference->subscripts[dimension], lower, extent;
 
@@ -342,8 +342,10 @@ bool references_overrun(const Model *model, const GPtrArray *references)
     for (guint i = 0; i < references->len; i++) {
         const Reference *reference = references->pdata[i];
 
+        if (model->region->overrun && list_has(model->region->overrun, reference->access.variable))
+            return true;
         for (int j = 0; reference->subscripts && j < reference->access.variable->rank - 1; j++)
-            if (overruns(model, reference, j) ||
+            if (reference_overruns(model, reference, j) ||
                 (j == 0 && reference->section && spills(model, reference)))
                 return true;
     }

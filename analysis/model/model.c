@@ -438,3 +438,15 @@ Model *model_of(Arena *arena, const Region *region, const Stmt *loop)
     g_assert(builder.finished);
     return model;
 }
+
+Model *model_of_region(Arena *arena, const Region *region)
+{
+    static const Symbol index = {
+        .kind = SYMBOL_VARIABLE, .name = "", .type = {.base = TYPE_INTEGER, .kind = 4}};
+    const Expr *one = expr_integer(arena, INTEGER_TYPE, 1);
+    Stmt *loop = stmt_do(arena, NULL, (Loop){&index, one, one, one, .body = region->body});
+    Region *around = arena_copy(arena, region, sizeof *region);
+
+    around->body = block_of(arena, loop);
+    return model_of(arena, around, loop);
+}

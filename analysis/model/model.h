@@ -51,6 +51,9 @@ typedef struct {
  * and assignments around the loop, are part of every context. */
 Model *model_of(Arena *arena, const Region *region, const Stmt *loop);
 
+/* Models all of the region's body, as the one trip of a loop that is made for the purpose. */
+Model *model_of_region(Arena *arena, const Region *region);
+
 /* What the reference's context and subscripts rest on. */
 Support support_of(const Model *model, const Reference *reference);
 

@@ -53,8 +53,7 @@ static GPtrArray *parameters_of(CWriter *writer, const Entry *entry)
     return parameters;
 }
 
-/* `restrict` lets a loop keep a scalar in a register while it stores to arrays. */
-static const char *parameter_text(CWriter *writer, const Symbol *symbol, const Usage *usage)
+static const char *parameter_text(CWriter *writer, const Symbol *symbol)
 {
     const char *name = c_name(writer, symbol);
 
@@ -62,36 +61,27 @@ static const char *parameter_text(CWriter *writer, const Symbol *symbol, const U
         return c_concat(writer, "size_t ", name);
     if (symbol->result)
         return c_concat(writer, "char *", name);
-
-    bool apart = usage && c_is_restrict(writer, usage, symbol);
-
-    return c_concat(writer, c_dummy_type(writer, writer->routine->unit, symbol),
-                    apart ? "restrict " : "", name);
+    return c_concat(writer, c_dummy_type(writer, writer->routine->unit, symbol), name);
 }
 
 /* `first` is the text of any parameters that come before these. */
 static const char *heading_of(CWriter *writer, const char *type, const char *name,
-                              const char *first, const GPtrArray *parameters, const Usage *usage)
+                              const char *first, const GPtrArray *parameters)
 {
     g_autoptr(GPtrArray) texts = g_ptr_array_new();
 
     if (first)
         g_ptr_array_add(texts, (void *)first);
     for (guint i = 0; i < parameters->len; i++)
-        g_ptr_array_add(texts, (void *)parameter_text(writer, parameters->pdata[i], usage));
+        g_ptr_array_add(texts, (void *)parameter_text(writer, parameters->pdata[i]));
     return c_concat(writer, type, " ", name, "(",
                     texts->len > 0 ? c_join(writer, texts, ", ") : "void", ")");
 }
 
-static const char *entry_heading(CWriter *writer, const Entry *entry, const Usage *usage)
-{
-    return heading_of(writer, c_result_type(entry), c_external_name(writer, entry->name), NULL,
-                      parameters_of(writer, entry), usage);
-}
-
 const char *c_heading(CWriter *writer, const Entry *entry)
 {
-    return entry_heading(writer, entry, NULL);
+    return heading_of(writer, c_result_type(entry), c_external_name(writer, entry->name), NULL,
+                      parameters_of(writer, entry));
 }
 
 /* ---- Results ---- */
@@ -413,11 +403,11 @@ static const char *body_heading(CWriter *writer, const GPtrArray *parameters, co
     if (unit->kind == UNIT_PROGRAM)
         return "__attribute__((noinline)) static void MAIN__(void)";
     if (!shared)
-        return entry_heading(writer, entry_at(unit, 0), writer->function->usage);
+        return c_heading(writer, entry_at(unit, 0));
     if (results_differ(unit))
         first = c_format(writer, "%s, void *%s, size_t %s", first, shared->value, shared->size);
     return heading_of(writer, c_concat(writer, "static ", body_type(unit)), shared->function, first,
-                      parameters, writer->function->usage);
+                      parameters);
 }
 
 void c_write_unit(CWriter *writer, const UnitPlan *plan, GString *out)

@@ -14,10 +14,9 @@ typedef struct {
     Usage *usage;
     bool helper;
     int clock, last_call;
-    int last_shared_write; /* of an INTEGER that the caller can see too */
+    int last_shared_write; /* of a variable that the caller can see too */
     int loop_start;        /* of the innermost loop; 0 outside all */
     int vector_loops;      /* that are open */
-    GPtrArray *loop_uses;  /* of Use: those met in the open loops */
 } Walk;
 
 bool c_is_designator(const Expr *expr)
@@ -26,19 +25,6 @@ bool c_is_designator(const Expr *expr)
         return c_is_designator(expr->operands[0]);
     return (expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT) &&
            expr->symbol->kind == SYMBOL_VARIABLE;
-}
-
-/* Only an INTEGER, such as a bound that a loop compares with, and only if no INTEGER that it might
- * be is written. To load any other scalar on every trip costs little, and keeps the meaning of
- * CALL DSCAL(N, X(1), X, 1). */
-bool c_is_restrict(const CWriter *writer, const Usage *usage, const Symbol *dummy)
-{
-    const Use *use = use_of(usage, dummy);
-
-    if (writer->plan_options->strict_fp || !use->in_tight_loop || dummy->kind != SYMBOL_VARIABLE ||
-        dummy->rank > 0 || dummy->is_volatile)
-        return false;
-    return dummy->type.base == TYPE_INTEGER && !usage->writes_shared;
 }
 
 const Use *use_of(const Usage *usage, const Symbol *symbol)
@@ -66,8 +52,6 @@ static void mention(Walk *walk, const Symbol *symbol)
     Use *use = use_for(walk, symbol);
 
     use->outside_loops |= use->open_loops == 0;
-    if (walk->loop_start && symbol->dummy && !use->in_tight_loop)
-        g_ptr_array_add(walk->loop_uses, use);
 }
 
 static void note_write(Walk *walk, const Symbol *symbol)
@@ -76,10 +60,8 @@ static void note_write(Walk *walk, const Symbol *symbol)
 
     use->written = true;
     use->last_write = walk->clock;
-    if (symbol->type.base == TYPE_INTEGER && (symbol->dummy || symbol->storage)) {
+    if (symbol->dummy || symbol->storage)
         walk->last_shared_write = walk->clock;
-        walk->usage->writes_shared = true;
-    }
 }
 
 static void may_write(Walk *walk, const Expr *expr)
@@ -144,15 +126,10 @@ static bool is_steady(const Walk *walk, const Expr *expr, int start)
     return true;
 }
 
-typedef struct {
-    int outer_start;
-    guint first_use;
-} OpenLoop;
-
-/* `loop` is NULL for one that has no variable. */
-static OpenLoop enter_loop(Walk *walk, const Loop *loop)
+/* `loop` is NULL for one that has no variable. Returns when the loop around it started. */
+static int enter_loop(Walk *walk, const Loop *loop)
 {
-    OpenLoop open = {walk->loop_start, walk->loop_uses->len};
+    int outer_start = walk->loop_start;
 
     walk->loop_start = ++walk->clock;
     if (loop) {
@@ -166,23 +143,19 @@ static OpenLoop enter_loop(Walk *walk, const Loop *loop)
         use_for(walk, loop->variable)->counts = true;
         use_for(walk, loop->variable)->open_loops++;
     }
-    return open;
+    return outer_start;
 }
 
-static void leave_loop(Walk *walk, OpenLoop open, const Loop *loop, const void *node)
+static void leave_loop(Walk *walk, int outer_start, const Loop *loop, const void *node)
 {
     int start = walk->loop_start;
-    bool tight = walk->last_call < start;
 
-    for (guint i = open.first_use; i < walk->loop_uses->len && tight; i++)
-        ((Use *)walk->loop_uses->pdata[i])->in_tight_loop = true;
-    g_ptr_array_set_size(walk->loop_uses, (int)open.first_use);
     if (loop) {
         use_for(walk, loop->variable)->open_loops--;
         if (is_steady(walk, loop->last, start) && is_steady(walk, loop->step, start))
             g_hash_table_add(walk->usage->steady_loops, (void *)node);
     }
-    walk->loop_start = open.outer_start;
+    walk->loop_start = outer_start;
 }
 
 /* ---- Statements ---- */
@@ -196,11 +169,11 @@ static void visit_item(Walk *walk, const Expr *item, bool input)
     }
 
     Loop loop = c_implied_loop(item);
-    OpenLoop open = enter_loop(walk, &loop);
+    int outer_start = enter_loop(walk, &loop);
 
     for (int i = 3; i < item->count; i++)
         visit_item(walk, item->operands[i], input);
-    leave_loop(walk, open, &loop, item);
+    leave_loop(walk, outer_start, &loop, item);
 }
 
 static void visit_io(Walk *walk, const Stmt *stmt)
@@ -254,12 +227,12 @@ static void visit_loop(Walk *walk, const Stmt *stmt)
 
     walk->vector_loops += vector;
 
-    OpenLoop open = enter_loop(walk, loop);
+    int outer_start = enter_loop(walk, loop);
 
     if (!loop)
         expr_walk(stmt->repeat.condition, visit_expr, walk);
     block_walk(*stmt_block(stmt, 0), visit_stmt, walk);
-    leave_loop(walk, open, loop, stmt);
+    leave_loop(walk, outer_start, loop, stmt);
     walk->vector_loops -= vector;
 }
 
@@ -309,8 +282,7 @@ static const Usage *usage_for(CWriter *writer, const void *key, Block body, bool
                      .assigned = arena_list(arena)};
     g_hash_table_insert(writer->usages, (void *)key, usage);
 
-    g_autoptr(GPtrArray) loop_uses = g_ptr_array_new();
-    Walk walk = {.writer = writer, .usage = usage, .helper = helper, .loop_uses = loop_uses};
+    Walk walk = {.writer = writer, .usage = usage, .helper = helper};
 
     block_walk(body, visit_stmt, &walk);
     usage->complete = true;

@@ -1,5 +1,5 @@
 /* How the statements of one C function use their symbols and labels: what decides `const`,
- * `restrict`, and where a DO variable is declared. */
+ * and where a DO variable is declared. */
 #pragma once
 
 #include "backend/c/state.h"
@@ -9,7 +9,6 @@ typedef struct {
     bool written;       /* or passed to a procedure that may write it */
     bool counts;        /* it is a DO variable */
     bool outside_loops; /* mentioned elsewhere than within DO loops over it */
-    bool in_tight_loop; /* mentioned in a loop that calls nothing */
     int open_loops, last_write;
 } Use;
 
@@ -20,7 +19,6 @@ struct Usage {
                                * well be evaluated on every trip */
     GPtrArray *assigned;      /* the labels of ASSIGN statements */
     bool calls;
-    bool writes_shared; /* some INTEGER that the caller can see */
     bool complete;
 };
 
@@ -34,8 +32,5 @@ const Use *use_of(const Usage *usage, const Symbol *symbol);
 
 /* A variable, an element or a substring of one: what has an address of its own. */
 bool c_is_designator(const Expr *expr);
-
-/* Whether the dummy is an INTEGER scalar that nothing can change under it. */
-bool c_is_restrict(const CWriter *writer, const Usage *usage, const Symbol *dummy);
 
 Loop c_implied_loop(const Expr *implied_do); /* with no body */

@@ -8,16 +8,16 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 
-static void record_scopes(Control *control, Block block, const Scope *scope)
+static void record_scopes(Control *control, Block block, const Nesting *scope)
 {
     for (int i = 0; i < block.count; i++) {
         const Stmt *stmt = block.items[i];
 
         g_hash_table_insert(control->scopes, (void *)stmt, (void *)scope);
         for (int k = 0; stmt_block(stmt, k); k++) {
-            Scope *inner = NEW(control->arena, Scope);
+            Nesting *inner = NEW(control->arena, Nesting);
 
-            *inner = (Scope){stmt, k, scope};
+            *inner = (Nesting){stmt, k, scope};
             record_scopes(control, *stmt_block(stmt, k), inner);
         }
     }
@@ -33,12 +33,12 @@ Control *control_of(Arena *arena, Block block)
     return control;
 }
 
-const Scope *control_scope(const Control *control, const Stmt *stmt)
+const Nesting *control_scope(const Control *control, const Stmt *stmt)
 {
     return g_hash_table_lookup(control->scopes, stmt);
 }
 
-bool control_can_replay(const Control *control, const Scope *scope, const Expr *expr)
+bool control_can_replay(const Control *control, const Nesting *scope, const Expr *expr)
 {
     g_autoptr(GPtrArray) changing = g_ptr_array_copy(control->written, NULL, NULL);
 
@@ -53,7 +53,7 @@ static bool cuts_loop_short(const Stmt *stmt)
     return stmt->kind != STMT_CYCLE && !stmt_falls_through(stmt);
 }
 
-static bool bounds_can_replay(const Control *control, const Scope *scope, const Loop *loop)
+static bool bounds_can_replay(const Control *control, const Nesting *scope, const Loop *loop)
 {
     return loop->variable->type.base == TYPE_INTEGER &&
            control_can_replay(control, scope, loop->first) &&
@@ -62,7 +62,7 @@ static bool bounds_can_replay(const Control *control, const Scope *scope, const 
            !block_find(loop->body, cuts_loop_short);
 }
 
-static bool replay_loop(const Control *control, const Scope *scope, Block *body)
+static bool replay_loop(const Control *control, const Nesting *scope, Block *body)
 {
     Arena *arena = control->arena;
     Loop loop = scope->stmt->loop;
@@ -81,7 +81,7 @@ static bool replay_loop(const Control *control, const Scope *scope, Block *body)
     return true;
 }
 
-static bool replay_branch(const Control *control, const Scope *scope, Block *body)
+static bool replay_branch(const Control *control, const Nesting *scope, Block *body)
 {
     Arena *arena = control->arena;
     const Expr *condition = scope->stmt->branch.condition;
@@ -94,7 +94,7 @@ static bool replay_branch(const Control *control, const Scope *scope, Block *bod
     return true;
 }
 
-bool control_replay(const Control *control, const Scope *scope, Block *body)
+bool control_replay(const Control *control, const Nesting *scope, Block *body)
 {
     for (; scope; scope = scope->outer) {
         StmtKind kind = scope->stmt->kind;
@@ -139,7 +139,7 @@ static bool replay_counter(const Control *control, const Symbol *counter, Block 
         if (!last)
             last = access->stmt;
 
-        const Scope *scope = control_scope(control, access->stmt);
+        const Nesting *scope = control_scope(control, access->stmt);
 
         while (scope && scope != control_scope(control, last))
             scope = scope->outer;

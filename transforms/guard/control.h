@@ -4,11 +4,11 @@
 #include "analysis/region.h"
 
 /* The statements around a place, from the inside out. */
-typedef struct Scope Scope;
-struct Scope {
+typedef struct Nesting Nesting;
+struct Nesting {
     const Stmt *stmt;
     int block; /* which of its blocks holds the place */
-    const Scope *outer;
+    const Nesting *outer;
 };
 
 /* What is known of some statements before they run. */
@@ -17,19 +17,19 @@ typedef struct {
     Block block;
     GArray *accesses;   /* of Access */
     GPtrArray *written; /* of Symbol */
-    GHashTable *scopes; /* each statement to its Scope; NULL at the top */
+    GHashTable *scopes; /* each statement to its Nesting; NULL at the top */
 } Control;
 
 Control *control_of(Arena *arena, Block block);
-const Scope *control_scope(const Control *control, const Stmt *stmt);
+const Nesting *control_scope(const Control *control, const Stmt *stmt);
 
 /* Whether `expr`, standing in `scope`, depends on nothing that changes but the loops' variables. */
-bool control_can_replay(const Control *control, const Scope *scope, const Expr *expr);
+bool control_can_replay(const Control *control, const Nesting *scope, const Expr *expr);
 
 /* Wraps `body` in the control of `scope`, so that it runs with each value that the variables it
  * mentions take there, and not at all if the place is never reached. False if that control depends
  * on the work. */
-bool control_replay(const Control *control, const Scope *scope, Block *body);
+bool control_replay(const Control *control, const Nesting *scope, Block *body);
 
 /* Has the region set its DO variables' last values after the nest, where they are needed and the
  * control can be replayed. That frees the nest's transforms to disturb those variables. */

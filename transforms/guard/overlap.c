@@ -7,6 +7,7 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/guard/box.h"
+#include "transforms/guard/columns.h"
 
 typedef struct {
     const Symbol *variable;
@@ -181,7 +182,7 @@ static const Expr *only_stride(const Survey *survey, const Reach *reach)
 
     const Expr *rest = only->expr->operands[0];
 
-    for (const Scope *at = control_scope(survey->control, only->stmt); at && !stride;
+    for (const Nesting *at = control_scope(survey->control, only->stmt); at && !stride;
          at = at->outer)
         if (at->stmt->kind == STMT_DO && expr_mentions(rest, at->stmt->loop.variable)) {
             stride = affine_slope(survey->arena, rest, at->stmt->loop.variable);
@@ -232,15 +233,12 @@ static const Expr *pair_test(const Survey *survey, const Reach *a, const Reach *
     return rows ? expr_binary(arena, OP_OR, apart, rows) : apart;
 }
 
-/* An INTEGER scalar is taken to be no part of a REAL array, nor a REAL one of an INTEGER array. */
 static bool may_be_aliases(const Symbol *a, const Symbol *b)
 {
-    return (a->dummy || b->dummy) &&
-           ((a->rank > 0 && b->rank > 0) ||
-            (a->type.base == TYPE_INTEGER) == (b->type.base == TYPE_INTEGER));
+    return a->dummy || b->dummy;
 }
 
-Overlap overlap_tests(const Region *region)
+Overlap overlap_tests(Region *region)
 {
     Arena *arena = region->arena;
     const Control *control = control_of(arena, region->body);
@@ -248,6 +246,7 @@ Overlap overlap_tests(const Region *region)
     GArray *reaches = reaches_of(&survey);
     Overlap overlap = {.verdict = allow(), .tests = arena_list(arena)};
 
+    columns_test(region, survey.ranges, control, overlap.tests);
     for (guint i = 0; i < reaches->len; i++)
         for (guint k = 0; k < reaches->len; k++) {
             Reach *a = &g_array_index(reaches, Reach, i), *b = &g_array_index(reaches, Reach, k);

@@ -10,5 +10,6 @@ typedef struct {
     GPtrArray *tests; /* of LOGICAL Expr */
 } Overlap;
 
-/* The tests under which the variables of the region's body are as distinct as their names. */
-Overlap overlap_tests(const Region *region);
+/* The tests under which the variables of the region's body are as distinct as their names, and
+ * the elements that it writes as distinct as their subscripts. */
+Overlap overlap_tests(Region *region);

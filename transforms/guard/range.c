@@ -13,7 +13,7 @@ enum { MOST_STEPS = 2000 };
 
 typedef struct {
     const Expr *term;
-    const Scope *scope;
+    const Nesting *scope;
     const Symbol *ends[2];
 } Pass;
 
@@ -28,7 +28,7 @@ struct Ranges {
     int steps;
 };
 
-static const Expr *bound(Ranges *ranges, const Scope *scope, const Expr *expr, End end);
+static const Expr *bound(Ranges *ranges, const Nesting *scope, const Expr *expr, End end);
 
 Ranges *ranges_new(const Control *control, Unit *unit)
 {
@@ -131,8 +131,8 @@ static bool is_fixed(const Ranges *ranges, const Expr *expr)
 /* ---- DO variables ---- */
 
 /* `expr` with the loop's variable at `limit`, one of its bounds. */
-static const Expr *at_limit(Ranges *ranges, const Scope *scope, const Expr *expr, const Expr *limit,
-                            End end)
+static const Expr *at_limit(Ranges *ranges, const Nesting *scope, const Expr *expr,
+                            const Expr *limit, End end)
 {
     const Symbol *variable = scope->stmt->loop.variable;
     const Expr *moved = expr_substitute(ranges->arena, expr, variable, limit);
@@ -155,7 +155,7 @@ static const Expr *at_limit(Ranges *ranges, const Scope *scope, const Expr *expr
     return result;
 }
 
-static const Expr *over_loop(Ranges *ranges, const Scope *scope, const Expr *expr,
+static const Expr *over_loop(Ranges *ranges, const Nesting *scope, const Expr *expr,
                              const Expr *slope, End end)
 {
     const Loop *loop = &scope->stmt->loop;
@@ -176,17 +176,46 @@ static const Expr *over_loop(Ranges *ranges, const Scope *scope, const Expr *exp
 
 /* ---- Other scalars ---- */
 
+/* Whether a condition between `scope` and the loop around it lets just one of its trips through,
+ * as I .EQ. 1 does. */
+static bool picks_one_trip(const Ranges *ranges, const Nesting *scope, const Nesting *loop)
+{
+    const Symbol *variable = loop->stmt->loop.variable;
+
+    for (; scope != loop; scope = scope->outer) {
+        const Expr *test =
+            scope->stmt->kind == STMT_IF ? expr_bare(scope->stmt->branch.condition) : NULL;
+
+        if (!test || test->kind != EXPR_BINARY || test->op != (scope->block == 0 ? OP_EQ : OP_NE) ||
+            test->operands[0]->type.base != TYPE_INTEGER ||
+            !control_can_replay(ranges->control, loop, test))
+            continue;
+
+        const Expr *gap =
+            expr_binary(ranges->arena, OP_SUBTRACT, test->operands[0], test->operands[1]);
+        const Expr *slope = affine_slope(ranges->arena, gap, variable);
+        int64_t growth = 0;
+
+        if (slope && expr_integer_value(slope, &growth) && growth != 0)
+            return true;
+    }
+    return false;
+}
+
 /* A bound on how often `stmt` runs while `counter` is not set afresh. */
 static const Expr *times_run(Ranges *ranges, const Stmt *stmt, const Symbol *counter)
 {
     Arena *arena = ranges->arena;
     const Expr *times = expr_integer(arena, counter->type, 1);
 
-    for (const Scope *scope = control_scope(ranges->control, stmt); scope; scope = scope->outer) {
+    for (const Nesting *scope = control_scope(ranges->control, stmt); scope; scope = scope->outer) {
         if (scope->stmt->kind != STMT_DO && scope->stmt->kind != STMT_WHILE)
             continue;
         if (!read_before_written(*stmt_block(scope->stmt, 0), counter))
             break;
+        if (scope->stmt->kind == STMT_DO &&
+            picks_one_trip(ranges, control_scope(ranges->control, stmt), scope))
+            continue;
         if (scope->stmt->kind == STMT_WHILE ||
             !is_safe(ranges, loop_trips(arena, &scope->stmt->loop)))
             return NULL;
@@ -267,7 +296,7 @@ static const Expr *of_scalar(Ranges *ranges, const Expr *name, End end)
 
 /* ---- Terms that are not linear ---- */
 
-static const Expr *of_product(Ranges *ranges, const Scope *scope, const Expr *product, End end)
+static const Expr *of_product(Ranges *ranges, const Nesting *scope, const Expr *product, End end)
 {
     const Expr *result = NULL;
 
@@ -283,7 +312,7 @@ static const Expr *of_product(Ranges *ranges, const Scope *scope, const Expr *pr
     return result;
 }
 
-static const Expr *of_extremum(Ranges *ranges, const Scope *scope, const Expr *call, End end)
+static const Expr *of_extremum(Ranges *ranges, const Nesting *scope, const Expr *call, End end)
 {
     End own = call->intrinsic == INTRINSIC_MIN ? END_LOW : END_HIGH;
     const Expr *result = NULL;
@@ -300,7 +329,7 @@ static const Expr *of_extremum(Ranges *ranges, const Scope *scope, const Expr *c
 }
 
 /* A remainder is smaller than the divisor, and has the sign of one operand. */
-static const Expr *of_remainder(Ranges *ranges, const Scope *scope, const Expr *call, End end)
+static const Expr *of_remainder(Ranges *ranges, const Nesting *scope, const Expr *call, End end)
 {
     Arena *arena = ranges->arena;
     const Expr *divisor = call->operands[1], *zero = expr_integer(arena, call->type, 0);
@@ -325,7 +354,7 @@ static const Expr *of_remainder(Ranges *ranges, const Scope *scope, const Expr *
 }
 
 /* Only one arm of a MERGE is evaluated, so no pass may read either on its own. */
-static const Expr *of_choice(const Ranges *ranges, const Scope *scope, const Expr *call, End end)
+static const Expr *of_choice(const Ranges *ranges, const Nesting *scope, const Expr *call, End end)
 {
     Ranges formulas = *ranges;
 
@@ -337,7 +366,7 @@ static const Expr *of_choice(const Ranges *ranges, const Scope *scope, const Exp
                            end);
 }
 
-static const Expr *of_intrinsic(Ranges *ranges, const Scope *scope, const Expr *call, End end)
+static const Expr *of_intrinsic(Ranges *ranges, const Nesting *scope, const Expr *call, End end)
 {
     int64_t mask = 0;
 
@@ -359,7 +388,7 @@ static const Expr *of_intrinsic(Ranges *ranges, const Scope *scope, const Expr *
     }
 }
 
-static const Expr *by_formula(Ranges *ranges, const Scope *scope, const Expr *term, End end)
+static const Expr *by_formula(Ranges *ranges, const Nesting *scope, const Expr *term, End end)
 {
     int64_t divisor = 0;
 
@@ -383,7 +412,7 @@ static const Expr *by_formula(Ranges *ranges, const Scope *scope, const Expr *te
 }
 
 /* Both ends start at 1, as most indices do: a wider range is still a bound. */
-static const Expr *by_pass(Ranges *ranges, const Scope *scope, const Expr *term, End end)
+static const Expr *by_pass(Ranges *ranges, const Nesting *scope, const Expr *term, End end)
 {
     Arena *arena = ranges->arena;
     Pass pass = {.term = term, .scope = scope};
@@ -419,7 +448,7 @@ static const Expr *by_pass(Ranges *ranges, const Scope *scope, const Expr *term,
 
 /* Each term that is not a DO variable is bounded alone, and at the place that evaluates it, since
  * a loop's limit need not be a value that its variable takes. */
-static const Expr *by_terms(Ranges *ranges, const Scope *scope, Affine form, Type type, End end)
+static const Expr *by_terms(Ranges *ranges, const Nesting *scope, Affine form, Type type, End end)
 {
     Arena *arena = ranges->arena;
     AffineTerm *plain = NEW_ARRAY(arena, AffineTerm, form.count);
@@ -449,7 +478,7 @@ static const Expr *by_terms(Ranges *ranges, const Scope *scope, Affine form, Typ
     return linear ? affine_simplify(arena, expr_binary(arena, OP_ADD, sum, linear)) : NULL;
 }
 
-static const Expr *bound(Ranges *ranges, const Scope *scope, const Expr *expr, End end)
+static const Expr *bound(Ranges *ranges, const Nesting *scope, const Expr *expr, End end)
 {
     Arena *arena = ranges->arena;
 
@@ -458,7 +487,7 @@ static const Expr *bound(Ranges *ranges, const Scope *scope, const Expr *expr, E
     if (is_fixed(ranges, expr))
         return affine_simplify(arena, expr);
     if (control_can_replay(ranges->control, scope, expr) && is_safe(ranges, expr)) {
-        const Scope *at = scope;
+        const Nesting *at = scope;
 
         while (at && !(at->stmt->kind == STMT_DO && expr_mentions(expr, at->stmt->loop.variable)))
             at = at->outer;

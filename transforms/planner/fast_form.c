@@ -9,6 +9,7 @@
 
 #include "analysis/access.h"
 #include "analysis/affine.h"
+#include "analysis/contract.h"
 #include "analysis/liveness.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
@@ -16,6 +17,7 @@
 #include "transforms/outline.h"
 #include "transforms/planner/eligible.h"
 #include "transforms/planner/nest.h"
+#include "transforms/vector/describe.h"
 
 /* The scalar cycles of work that repay entering a fast form, each of its tests, each level of loops
  * in it, and a pass over an index array. */
@@ -166,6 +168,9 @@ Verdict fast_form(const Planner *planner, Work work, Overlap overlap, Block *res
 
     if (tests->kind == EXPR_LOGICAL && !tests->logical)
         return decline(arena, source->span, "it has too few trips to repay a fast form");
+    /* The C compiler fuses in the plain loop, but in a helper only what is written so. */
+    if (plan_contracts(planner->options))
+        block_contract(arena, region->body);
     if (overlap.passes.count > 0) {
         Block passes = plan_passes(planner, overlap.passes, tests);
 

@@ -134,15 +134,6 @@ VectorChoice vector_check(const Planner *planner, const Stmt *loop, VectorWish w
 
 /* ---- Applying ---- */
 
-static bool contract_statement(Stmt *stmt, void *arena)
-{
-    if (stmt->kind == STMT_ASSIGN)
-        stmt->assign.value = expr_contract(arena, stmt->assign.value);
-    if (stmt->kind == STMT_IF)
-        stmt->branch.condition = expr_contract(arena, stmt->branch.condition);
-    return true;
-}
-
 /* The statements get the graph's multiply-adds, so that a trip rounds alike in either form. */
 static Stmt *marked_copy(const Planner *planner, const VectorLoop *vector)
 {
@@ -151,7 +142,7 @@ static Stmt *marked_copy(const Planner *planner, const VectorLoop *vector)
     LoopMarks marks = {.vector = vector};
 
     if (plan_contracts(planner->options))
-        block_walk(copy->loop.body, contract_statement, arena);
+        block_contract(arena, copy->loop.body);
     copy->loop.marks = vector->vectors ? arena_copy(arena, &marks, sizeof marks) : NULL;
     return copy;
 }

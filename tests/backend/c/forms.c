@@ -40,9 +40,9 @@ TEST(statements)
         {"REAL X(0:N, -1:*)\nX(1, N) = 0", "#define X(i, j) x[(i) + ((j) + 1) * x_stride]", NULL},
         {"REAL X(N, N), Y(N, N)\nX(1, 2) = Y(2, 1)", "X(1, 2) = Y(2, 1);", "y_stride"},
         {"REAL X(*)\nDO I = 1, N\nX(I) = X(I)*Y\nEND DO",
-         "for (int i = 1; i <= *n; i++) {\n        x[i - 1] *= *y;", NULL},
-        {"REAL X(*)\nDO I = 1, N\nX(I) = Y\nEND DO",
-         "s_(const int *restrict n, float *x, const float *y)", NULL},
+         "for (int i = 1, i_last = *n; i <= i_last; i++) {\n        x[i - 1] *= *y;", NULL},
+        {"REAL X(*)\nDO I = 1, N\nX(I) = Y\nEND DO", "s_(const int *n, float *x, const float *y)",
+         NULL},
         {"REAL X(*)\nDO I = 1, 9\nY = Y*X(I) + N\nEND DO", "const float *x, float *y)", NULL},
         {"DO I = N, 1, -2\nCALL T(I)\nEND DO", "for (int i = *n; i >= 1; i -= 2)", "restrict"},
         {"DO I = 1, N\nCALL T(N)\nEND DO", "for (int i = 1, i_last = *n; i <= i_last; i++)", NULL},
@@ -71,7 +71,6 @@ TEST(statements)
 TEST(strict_rounding_assumes_nothing)
 {
     static const Form forms[] = {
-        {"REAL X(*)\nDO I = 1, N\nX(I) = Y\nEND DO", "i_last = *n;", "restrict"},
         {"COMPLEX X, Y\nX = X*Y", "*x = multiply_float(*x, *y);", "fp-contract=fast"},
         {"LOGICAL F\nIF (N > 0 .AND. F(X)) N = 0", "logical right = f_(x);", NULL},
     };
