@@ -214,6 +214,11 @@ void expr_walk_accesses(const Expr *expr, AccessVisitor *visit, void *data)
     evaluate(&(Walker){.visit = visit, .data = data}, expr);
 }
 
+Span access_span(const Access *access)
+{
+    return access->expr ? access->expr->span : access->stmt->span;
+}
+
 bool access_overwrites(const Access *access)
 {
     return access->write && access->certain && (!access->expr || access->expr->kind == EXPR_NAME);

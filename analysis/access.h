@@ -16,6 +16,9 @@ typedef struct {
     const ArgumentEffect *effect;
 } Access;
 
+/* The reference; or its statement, for an access that is only implied. */
+Span access_span(const Access *access);
+
 /* Visits a statement's own accesses in order of execution, but not those of its blocks. A call
  * implies accesses to the COMMON variables that it may touch. */
 typedef void AccessVisitor(const Access *access, void *data);

@@ -1,17 +1,12 @@
 /* doall apply: named transforms on one loop, printed as Fortran. */
+#include "driver/choice.h"
 #include "driver/load.h"
 #include "driver/output.h"
 #include "frontend/build.h"
 #include "frontend/print.h"
 #include "frontend/walk.h"
-#include "transforms/catalog.h"
 #include "transforms/nest/shape.h"
-
-typedef struct {
-    const Transform *transform;
-    bool numbered;
-    int number;
-} Step;
+#include "transforms/steps.h"
 
 static Status list_transforms(const Options *options)
 {
@@ -41,96 +36,21 @@ static Status parse_step(const char *word, Step *step)
     if (parts[1] && !g_ascii_string_to_signed(parts[1], 10, -INT_MAX, INT_MAX, &number, NULL))
         return usage_error(&apply_command, "%s takes a whole number, not '%s'", transform->name,
                            parts[1]);
-    *step =
-        (Step){transform, parts[1] || !transform->check, parts[1] ? (int)number : transform->usual};
+    *step = parts[1] ? (Step){transform, true, (int)number} : step_of(transform);
     return STATUS_DONE;
-}
-
-/* The first loop that starts on the line. If there is none, says where the loops are. */
-static Region *region_at(const Options *options, const Program *program, int line)
-{
-    Arena *arena = options->arena;
-    GString *lines = arena_string(arena);
-
-    for (guint i = 0; i < program->units->len; i++) {
-        Unit *unit = program->units->pdata[i];
-        const GPtrArray *loops = block_loops(arena, unit->body);
-
-        for (guint j = loops->len; j-- > 0;)
-            if (span_line(((const Stmt *)loops->pdata[j])->span) == line)
-                return region_new(arena, facts_new(arena, program), unit, loops->pdata[j],
-                                  options->plan.strict_fp);
-        for (guint j = 0; j < loops->len; j++)
-            g_string_append_printf(lines, " %d", span_line(((const Stmt *)loops->pdata[j])->span));
-    }
-    complain("no DO loop starts on line %d of %s%s%s", line, (char *)options->operands->pdata[0],
-             lines->len > 0 ? "; these lines have one:" : "", lines->str);
-    return NULL;
-}
-
-/* What the next transform works on: the first of the outermost loops. NULL if none is left. */
-static bool is_do_loop(const Stmt *stmt)
-{
-    return stmt->kind == STMT_DO;
 }
 
 static Verdict take_step(Region *region, Step step, const Step *previous)
 {
-    const Transform *transform = step.transform;
-    Stmt *loop = (Stmt *)block_find(region->body, is_do_loop);
-
-    if (previous && (!loop || previous->transform->final))
+    if (previous && (!region_first_loop(region) || previous->transform->final))
         return decline(region->arena, region->source->span, "%s leaves no loop to transform",
                        previous->transform->name);
 
-    Verdict verdict = step.numbered ? transform->check_with(region, loop, step.number)
-                                    : transform->check(region, loop);
+    Verdict verdict = step_check(region, step);
 
-    if (verdict.allowed && step.numbered)
-        transform->apply_with(region, loop, step.number);
-    else if (verdict.allowed)
-        transform->apply(region, loop);
+    if (verdict.allowed)
+        step_apply(region, step);
     return verdict;
-}
-
-/* A new array whose bounds are not known on entry to the unit is declared by a BLOCK. */
-static Block with_own_arrays(const Region *region, Block body)
-{
-    Arena *arena = region->arena;
-    const Unit *unit = region->unit;
-    Stmt *block = stmt_new(arena, STMT_HELPER, NULL);
-
-    block->helper = NEW(arena, Helper);
-    *block->helper = (Helper){.body = body, .locals = arena_list(arena)};
-    for (guint i = 0; i < unit->symbols->len && !unit->fragment; i++) {
-        Symbol *symbol = unit->symbols->pdata[i];
-
-        if (symbol->temporary && symbol_elements(symbol) < 0)
-            g_ptr_array_add(block->helper->locals, symbol);
-    }
-    return block->helper->locals->len > 0 ? block_of(arena, block) : body;
-}
-
-/* Puts the region in the place of its loop, which stays for when the region's tests fail. */
-static void install(const Region *region)
-{
-    Arena *arena = region->arena;
-    const Stmt *source = region->source;
-    const Expr *tests = expr_logical(arena, true);
-    Stmt *head = stmt_new(arena, STMT_CONTINUE, source);
-    Stmt *plain = stmt_rewrite(arena, source, NULL, NULL);
-    Block result = block_of(arena, head);
-
-    head->label = source->label;
-    head->comments = source->comments;
-    plain->label = 0;
-    plain->comments = NULL;
-    for (guint i = 0; i < region->tests->len; i++)
-        tests = expr_binary(arena, OP_AND, tests, region->tests->pdata[i]);
-    block_append(arena, &result,
-                 block_if(arena, source, tests, with_own_arrays(region, region->body),
-                          block_of(arena, plain)));
-    block_replace(arena, &region->unit->body, source, result);
 }
 
 /* Runs a step that joins the region's loop and the next. What follows the pair is what follows the
@@ -153,7 +73,7 @@ static Verdict take_step_on_pair(const Program *program, Region **region, Step s
     Verdict verdict = take_step(pair, step, NULL);
 
     if (verdict.allowed) {
-        Stmt *joined = (Stmt *)block_find(pair->body, is_do_loop);
+        Stmt *joined = region_first_loop(pair);
 
         joined->label = first->label;
         joined->comments = first->comments;
@@ -173,7 +93,7 @@ static Status transform_file(const Options *options, int line, const Step *steps
     g_ptr_array_add(file, options->operands->pdata[0]);
 
     const Program *program = load_program(options, file);
-    Region *region = program ? region_at(options, program, line) : NULL;
+    Region *region = program ? chosen_region(options, program, line) : NULL;
 
     if (!region)
         return STATUS_FAULT;
@@ -192,7 +112,7 @@ static Status transform_file(const Options *options, int line, const Step *steps
             return STATUS_FAULT;
         }
     }
-    install(region);
+    block_replace(arena, &region->unit->body, region->source, region_result(region));
 
     GString *text = arena_string(arena);
 
@@ -208,7 +128,7 @@ static Status apply(Arena *arena, char **arguments)
     int line = 0;
     gboolean list = false;
     const GOptionEntry own[] = {
-        {"loop", 0, 0, G_OPTION_ARG_INT, &line, "The line of the loop's DO statement", "LINE"},
+        loop_option(&line),
         {"list", 0, 0, G_OPTION_ARG_NONE, &list, "Name the transforms", NULL},
         G_OPTION_ENTRY_NULL,
     };
@@ -221,11 +141,9 @@ static Status apply(Arena *arena, char **arguments)
 
     const GPtrArray *words = options->operands;
 
-    if (words->len < 2 || line <= 0)
+    if (words->len < 2)
         return usage_error(&apply_command, "%s is needed",
-                           words->len == 0 ? "a file"
-                           : line <= 0     ? "--loop, with the line of a DO statement,"
-                                           : "a transform");
+                           words->len == 0 ? "a file" : "a transform");
 
     Step *steps = NEW_ARRAY(arena, Step, words->len - 1);
 

@@ -29,13 +29,13 @@ static void jam(Region *region, Stmt *loop, int factor)
 
 static const Transform transforms[] = {
     {"reorder", "sort the statements so that dependences run forward", reorder_check,
-     .apply = reorder_apply},
+     .apply = reorder_apply, .force = reorder_force},
     {"expand", "give each trip its own copy of the scalars and work arrays that all reuse",
-     expand_check, .apply = expand_apply},
+     expand_check, .apply = expand_apply, .force = expand_force},
     {"temporaries", "copy what is read before a backward antidependence overwrites it",
      temporaries_check, .apply = temporaries_apply},
     {"distribute", "make a loop of each cycle of dependences", distribute_check,
-     .apply = distribute_apply},
+     .apply = distribute_apply, .force = distribute_force},
     {"carry", "keep in scalars the values that flow through an array", carry_check,
      .apply = carry_apply},
     {"cascade", "compute running sums or products by shifting and adding", cascade_check,

@@ -57,6 +57,7 @@ static void leave_serial(const UnitPlanner *unit, const Stmt *loop, Verdict why)
 
     remark->reason = why.reason;
     remark->obstacle = why.span.file ? why.span : loop->span;
+    remark->blame = why.blame;
 }
 
 /* NULL asks about any loop. */
@@ -79,7 +80,7 @@ static Verdict drafted_reason(const Attempt *attempt, const Stmt *loop)
         return decline(attempt->unit->arena, loop->span,
                        "it is short, and is unrolled into the loop around it");
     if (draft->reason)
-        return (Verdict){.span = draft->obstacle, .reason = draft->reason};
+        return (Verdict){.span = draft->obstacle, .reason = draft->reason, .blame = draft->blame};
     return decline(attempt->unit->arena, loop->span, "its work is done by the loops made from it");
 }
 
@@ -105,6 +106,7 @@ static bool adopt_remark(Stmt *stmt, void *data)
 
     adopt_reason(stmt, data);
     remark->plan = draft->plan;
+    remark->fast = stmt == attempt->loop ? attempt->planner.region : NULL;
     if (remark->plan)
         remark->obstacle = (Span){0};
     for (guint i = 0; i < applied->len + draft->transforms->len; i++) {
@@ -223,17 +225,27 @@ static Block plan_block(const UnitPlanner *unit, Block block, bool only_innermos
     return planned;
 }
 
-static UnitPlan *plan_unit(Arena *arena, const Plan *plan, Unit *unit)
+static UnitPlan *plan_body(Arena *arena, const Plan *plan, Unit *unit, Block body)
 {
     UnitPlanner planner = {arena, plan, NEW(arena, UnitPlan), arena_map(arena)};
 
+    *planner.result = (UnitPlan){.unit = unit, .body = body, .remarks = arena_list(arena)};
+    add_remarks(&planner, body, 1);
+    if (plan->options.optimize)
+        planner.result->body = plan_block(&planner, body, false);
+    return planner.result;
+}
+
+UnitPlan *plan_statement(Arena *arena, const Plan *plan, Unit *unit, Stmt *stmt)
+{
+    return plan_body(arena, plan, unit, block_of(arena, stmt));
+}
+
+static UnitPlan *plan_unit(Arena *arena, const Plan *plan, Unit *unit)
+{
     if (plan->options.optimize)
         unit_count_loops(arena, unit);
-    *planner.result = (UnitPlan){.unit = unit, .body = unit->body, .remarks = arena_list(arena)};
-    add_remarks(&planner, unit->body, 1);
-    if (plan->options.optimize)
-        planner.result->body = plan_block(&planner, unit->body, false);
-    return planner.result;
+    return plan_body(arena, plan, unit, unit->body);
 }
 
 Plan *plan_program(Arena *arena, const Program *program, const PlanOptions *options)

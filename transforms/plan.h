@@ -3,6 +3,7 @@
 
 #include "analysis/region.h"
 #include "transforms/target.h"
+#include "transforms/verdict.h"
 
 typedef struct {
     const Target *target;
@@ -22,7 +23,9 @@ typedef struct {
     PlanKind plan;         /* a set; empty for a loop left serial */
     GPtrArray *transforms; /* their names, in the order applied */
     const char *reason;
-    Span obstacle; /* what the reason points at, if the loop stays serial */
+    Span obstacle;      /* what the reason points at, if the loop stays serial */
+    Blame blame;        /* likewise */
+    const Region *fast; /* the finished region whose source it is, if that has a fast form */
 } Remark;
 
 typedef struct {
@@ -40,6 +43,9 @@ typedef struct {
 } Plan;
 
 Plan *plan_program(Arena *arena, const Program *program, const PlanOptions *options);
+
+/* Plans one statement of the unit by itself, to see what would become of it. */
+UnitPlan *plan_statement(Arena *arena, const Plan *plan, Unit *unit, Stmt *stmt);
 
 /* How a loop runs in vectors; its statements, run as written, give the same values. */
 typedef struct VectorLoop VectorLoop;

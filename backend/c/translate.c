@@ -74,6 +74,7 @@ CFile *c_translate(Arena *arena, Diagnostics *diagnostics, const Plan *plan,
                        preamble = g_string_new(NULL);
     CWriter *writer = c_writer_new(arena, &plan->options, NULL);
     CFile *file = NEW(arena, CFile);
+    size_t *tails = NEW_ARRAY(arena, size_t, plan->units->len + 1);
     int errors = diagnostics->errors;
 
     writer->options = *options;
@@ -82,10 +83,13 @@ CFile *c_translate(Arena *arena, Diagnostics *diagnostics, const Plan *plan,
     for (guint i = 0; i < plan->units->len; i++)
         c_register_unit(writer, ((const UnitPlan *)plan->units->pdata[i])->unit);
     for (guint i = 0; i < plan->units->len; i++) {
+        tails[i] = functions->len;
         writer->arena = arena_new();
         c_write_unit(writer, plan->units->pdata[i], functions);
         arena_free(writer->arena);
     }
+    for (guint i = 0; i < plan->units->len; i++)
+        tails[i] = functions->len - tails[i];
     writer->arena = arena;
     writer->routine = NULL;
     if (diagnostics->errors > errors)
@@ -102,7 +106,7 @@ CFile *c_translate(Arena *arena, Diagnostics *diagnostics, const Plan *plan,
 
     /* gcc inlines a function that stands under its pragma only where the same options hold. So
      * where fast forms have options of their own, what both use comes before it. */
-    *file = (CFile){arena_string(arena), writer->compile_flags, writer->link_flags};
+    *file = (CFile){arena_string(arena), writer->compile_flags, writer->link_flags, tails};
     writer->function->text = file->text;
     write_banner(writer, plan);
     if (!plan->options.contract)

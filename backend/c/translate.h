@@ -17,6 +17,7 @@ typedef struct {
     GString *text;
     GPtrArray *compile_flags; /* of strings: what the C compiler needs for this text */
     GPtrArray *link_flags;
+    size_t *tails; /* for each unit, and one more: the bytes of `text` from its functions on */
 } CFile;
 
 /* NULL, having said why, if the program holds something that has no translation. */

@@ -3,11 +3,6 @@
 
 #include "frontend/walk.h"
 
-Span access_span(const Access *access)
-{
-    return access->expr ? access->expr->span : access->stmt->span;
-}
-
 const char *direction_sign(Direction direction)
 {
     return direction == DIR_LESS      ? "<"

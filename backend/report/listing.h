@@ -8,9 +8,6 @@
 GPtrArray *listed_dependences(Arena *arena, const Plan *plan, Unit *unit, const Stmt *loop,
                               bool *over_budget);
 
-/* The reference; or its statement, for an access that is only implied. */
-Span access_span(const Access *access);
-
 const char *direction_sign(Direction direction);
 
 /* The names of a set of PlanKind, ending with NULL. */

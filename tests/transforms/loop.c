@@ -217,9 +217,10 @@ TEST(near_misses_are_declined)
 TEST(wrong_usage_is_explained)
 {
     static const char *const rows[][2] = {
-        {"--loop 1 fold", "no transform 'fold'"}, {"--loop 1 reverse=2", "takes no argument"},
-        {"--loop 1 peel=x", "a whole number"},    {"reverse", "--loop"},
-        {"--loop 1", "a transform is needed"},
+        {"--loop 1 fold", "no transform 'fold'"},
+        {"--loop 1 reverse=2", "takes no argument"},
+        {"--loop 1 peel=x", "a whole number"},
+        {"", "a transform is needed"},
     };
 
     write_file("zero.loop", LOOP("1, N", "A(I) = 0"));

@@ -41,9 +41,9 @@ Verdict distribute_check(const Region *region, const Stmt *loop)
         const StatementEdge *edge = &g_array_index(edges, StatementEdge, i);
 
         if (edge->from > edge->to)
-            return decline(arena, edge->dep->sink->stmt->span,
-                           "%s closes a cycle through every statement",
-                           dep_describe(arena, edge->dep));
+            return blame_dependence(edge->dep, decline(arena, edge->dep->sink->stmt->span,
+                                                       "%s closes a cycle through every statement",
+                                                       dep_describe(arena, edge->dep)));
     }
     return decline(arena, loop->span, "the loop has only one statement");
 }
@@ -52,4 +52,12 @@ void distribute_apply(Region *region, Stmt *loop)
 {
     region_replace(region, loop, distributed(region->arena, loop, statement_edges(region, loop)),
                    "distribute");
+}
+
+/* With no edge to heed, each statement gets a loop. */
+void distribute_force(Region *region, Stmt *loop)
+{
+    const GArray *none = arena_array(region->arena, sizeof(StatementEdge));
+
+    region_replace(region, loop, distributed(region->arena, loop, none), "distribute");
 }

@@ -24,11 +24,13 @@ static Verdict check_scalar(const Region *region, const Stmt *loop, const Symbol
         loop_counted_by(arena, body, scalar))
         return decline(arena, loop->span, "%s cannot become an array", scalar->name);
     if (read_before_written(body, scalar))
-        return decline(arena, loop->span, "%s carries a value from one trip to the next",
-                       scalar->name);
+        return blame_variable(scalar, decline(arena, loop->span,
+                                              "%s carries a value from one trip to the next",
+                                              scalar->name));
     if (!always_written(body, scalar) && live_after(region, loop, scalar))
-        return decline(arena, loop->span, "%s is read after the loop, and not every trip sets it",
-                       scalar->name);
+        return blame_variable(
+            scalar, decline(arena, loop->span,
+                            "%s is read after the loop, and not every trip sets it", scalar->name));
     return allow();
 }
 
@@ -138,4 +140,12 @@ void expand_apply(Region *region, Stmt *loop)
     region_replace(region, loop,
                    loop_expanded(region, loop, loop->loop.body, expandable_variables(region, loop)),
                    "expand");
+}
+
+void expand_force(Region *region, Stmt *loop)
+{
+    GPtrArray *scalars = arena_list(region->arena);
+
+    g_ptr_array_add(scalars, (void *)expand_check(region, loop).blame.variable);
+    region_replace(region, loop, loop_expanded(region, loop, loop->loop.body, scalars), "expand");
 }

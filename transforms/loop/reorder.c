@@ -44,8 +44,9 @@ Verdict reorder_check(const Region *region, const Stmt *loop)
             continue;
         if (order.of_node[edge->from] != order.of_node[edge->to])
             return allow();
-        verdict = decline(arena, edge->dep->sink->stmt->span, "%s lies on a cycle",
-                          dep_describe(arena, edge->dep));
+        verdict = blame_dependence(edge->dep,
+                                   decline(arena, edge->dep->sink->stmt->span, "%s lies on a cycle",
+                                           dep_describe(arena, edge->dep)));
     }
     return verdict;
 }
@@ -58,5 +59,26 @@ void reorder_apply(Region *region, Stmt *loop)
 
     for (int i = 0; i < order.count; i++)
         block_append(arena, &body, statements_of_group(arena, loop, order.of_node, i));
+    region_replace(region, loop, block_of(arena, loop_with_body(arena, loop, body)), "reorder");
+}
+
+/* Moves the source of the first backward dependence before its sink, whatever else that turns. */
+void reorder_force(Region *region, Stmt *loop)
+{
+    Arena *arena = region->arena;
+    const GArray *edges = statement_edges(region, loop);
+    Block old = loop->loop.body, body = old;
+
+    for (guint i = edges->len; i-- > 0;) {
+        const StatementEdge *edge = &g_array_index(edges, StatementEdge, i);
+
+        if (edge->from <= edge->to || edge->dep->source->variable->rank == 0)
+            continue;
+        body = NO_STATEMENTS;
+        block_append(arena, &body, block_slice(old, 0, edge->to));
+        block_add(arena, &body, old.items[edge->from]);
+        block_append(arena, &body, block_slice(old, edge->to, edge->from));
+        block_append(arena, &body, block_slice(old, edge->from + 1, old.count));
+    }
     region_replace(region, loop, block_of(arena, loop_with_body(arena, loop, body)), "reorder");
 }

@@ -23,17 +23,20 @@ Verdict reverse_check(const Region *region, const Stmt *loop)
         const Dependence *dep = edges->pdata[i];
 
         if (dep_carried_by(dep, loop))
-            return decline(arena, dep->sink->stmt->span, "that would reverse %s",
-                           dep_describe(arena, dep));
+            return blame_dependence(dep,
+                                    decline(arena, dep->sink->stmt->span, "that would reverse %s",
+                                            dep_describe(arena, dep)));
     }
     for (guint i = 0; i < written->len; i++) {
         const Symbol *scalar = written->pdata[i];
 
         if (scalar->rank == 0 && (!is_lone_scalar(scalar) || read_before_written(body, scalar)))
-            return decline(arena, loop->span, "%s carries a value from one trip to the next",
-                           scalar->name);
+            return blame_variable(scalar, decline(arena, loop->span,
+                                                  "%s carries a value from one trip to the next",
+                                                  scalar->name));
         if (scalar->rank == 0 && live_after(region, loop, scalar))
-            return decline(arena, loop->span, "%s is read after the loop", scalar->name);
+            return blame_variable(
+                scalar, decline(arena, loop->span, "%s is read after the loop", scalar->name));
     }
     return verdict;
 }

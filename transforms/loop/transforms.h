@@ -9,6 +9,7 @@
 
 Verdict reorder_check(const Region *region, const Stmt *loop);
 void reorder_apply(Region *region, Stmt *loop);
+void reorder_force(Region *region, Stmt *loop);
 
 Verdict temporaries_check(const Region *region, const Stmt *loop);
 void temporaries_apply(Region *region, Stmt *loop);
@@ -16,9 +17,11 @@ void temporaries_apply_in_scalars(Region *region, Stmt *loop);
 
 Verdict expand_check(const Region *region, const Stmt *loop);
 void expand_apply(Region *region, Stmt *loop);
+void expand_force(Region *region, Stmt *loop);
 
 Verdict distribute_check(const Region *region, const Stmt *loop);
 void distribute_apply(Region *region, Stmt *loop);
+void distribute_force(Region *region, Stmt *loop);
 
 Verdict carry_check(const Region *region, const Stmt *loop);
 void carry_apply(Region *region, Stmt *loop);
@@ -74,7 +77,9 @@ const Stmt *overlay_respelled(Arena *arena, const Stmt *loop); /* itself, if not
 
 Verdict unit_stride_check(const Region *region, const Stmt *loop);
 void unit_stride_apply(Region *region, Stmt *loop);
-bool has_unit_stride_twin(const Region *region, const Stmt *loop); /* in the source itself */
+
+/* The condition under which the source has a version for unit stride beside this; or NULL. */
+const Expr *unit_stride_test(const Region *region, const Stmt *loop);
 
 /* ---- Control flow and operations ---- */
 

@@ -57,6 +57,7 @@ typedef struct {
     const Stmt *loop;
     const GPtrArray *strides;
     bool found;
+    const Expr *test; /* of the IF in which it was */
 } Search;
 
 static bool find_comparison_with_one(const Expr *expr, void *data)
@@ -72,20 +73,23 @@ static bool find_comparison_with_one(const Expr *expr, void *data)
 
 static bool find_own_version(Stmt *stmt, void *data)
 {
-    const Search *search = data;
+    Search *search = data;
 
-    if (stmt->kind == STMT_IF && block_contains(stmt->branch.otherwise, search->loop))
+    if (!search->found && stmt->kind == STMT_IF &&
+        block_contains(stmt->branch.otherwise, search->loop)) {
         expr_walk(stmt->branch.condition, find_comparison_with_one, data);
+        search->test = stmt->branch.condition;
+    }
     return true;
 }
 
-bool has_unit_stride_twin(const Region *region, const Stmt *loop)
+const Expr *unit_stride_test(const Region *region, const Stmt *loop)
 {
-    Search search = {stmt_source(loop), strides_of(region, loop), false};
+    Search search = {stmt_source(loop), strides_of(region, loop), false, NULL};
 
     if (search.strides->len > 0)
         block_walk(region->unit->body, find_own_version, &search);
-    return search.found;
+    return search.found ? search.test : NULL;
 }
 
 Verdict unit_stride_check(const Region *region, const Stmt *loop)
@@ -96,7 +100,7 @@ Verdict unit_stride_check(const Region *region, const Stmt *loop)
         return verdict;
     if (strides_of(region, loop)->len == 0)
         return decline(region->arena, loop->span, "no step or stride is a variable");
-    if (has_unit_stride_twin(region, loop))
+    if (unit_stride_test(region, loop))
         return decline(region->arena, loop->span, "the source has a version for unit stride");
     return verdict;
 }

@@ -72,11 +72,17 @@ static Verdict check_dependences(const Region *region, const Stmt *first, const 
     for (guint i = 0; i < graph->edges->len; i++) {
         const Dependence *dep = graph->edges->pdata[i];
 
-        if (!block_contains(first->loop.body, dep->source->stmt) &&
-            block_contains(first->loop.body, dep->sink->stmt))
-            return decline(region->arena, dep->source->stmt->span,
-                           "fusing would make %s, which the loops have the other way round",
-                           dep_describe(region->arena, dep));
+        if (block_contains(first->loop.body, dep->source->stmt) ||
+            !block_contains(first->loop.body, dep->sink->stmt))
+            continue;
+
+        Verdict refusal = blame_dependence(
+            dep, decline(region->arena, dep->source->stmt->span,
+                         "fusing would make %s, which the loops have the other way round",
+                         dep_describe(region->arena, dep)));
+
+        refusal.blame.trial = arena_copy(region->arena, &trial, sizeof trial);
+        return refusal;
     }
     return allow();
 }

@@ -142,6 +142,17 @@ static Verdict check_scalars(const Region *region, const Stmt *outer, const Stmt
     return verdict;
 }
 
+/* The part of a dependence that has the direction > in `inner`. */
+static const Dependence *running_back(Arena *arena, const Dependence *dep, const Stmt *inner)
+{
+    Dependence *part = arena_copy(arena, dep, sizeof *dep);
+    DepLevel *levels = arena_copy(arena, dep->levels, sizeof(DepLevel) * dep->depth);
+
+    levels[dep_level(dep, inner) - dep->levels].direction = DIR_GREATER;
+    part->levels = levels;
+    return part;
+}
+
 /* Swapping two loops swaps two entries of every direction vector.
  * (<, >) would become (>, <): a sink running before its source. */
 Verdict interchange_check(const Region *region, const Stmt *outer)
@@ -172,7 +183,7 @@ Verdict interchange_check(const Region *region, const Stmt *outer)
 
         if (dep_carried_by(dep, outer) && dep_level(dep, inner) &&
             dep_may_be(dep, inner, DIR_GREATER))
-            return decline_reversal(arena, dep, "swapping the loops");
+            return decline_reversal(arena, running_back(arena, dep, inner), "swapping the loops");
     }
     return allow();
 }

@@ -213,11 +213,13 @@ bool block_sets(Arena *arena, Block block, const Symbol *scalar, StmtKind kind)
 Verdict scalar_check_private(const Region *region, const Stmt *loop, const Symbol *scalar)
 {
     if (read_before_written(loop->loop.body, scalar))
-        return decline(region->arena, loop->span, "%s carries a value from one trip to the next",
-                       scalar->name);
+        return blame_variable(scalar, decline(region->arena, loop->span,
+                                              "%s carries a value from one trip to the next",
+                                              scalar->name));
     if (live_after(region, loop, scalar))
-        return decline(region->arena, loop->span, "the last value of %s is read afterwards",
-                       scalar->name);
+        return blame_variable(scalar,
+                              decline(region->arena, loop->span,
+                                      "the last value of %s is read afterwards", scalar->name));
     return allow();
 }
 
@@ -302,8 +304,8 @@ bool is_chained(const Region *region, const Stmt *inner)
 
 Verdict decline_reversal(Arena *arena, const Dependence *dep, const char *change)
 {
-    return decline(arena, dep->sink->expr ? dep->sink->expr->span : dep->sink->stmt->span,
-                   "%s would reverse %s", change, dep_describe(arena, dep));
+    return blame_dependence(dep, decline(arena, access_span(dep->sink), "%s would reverse %s",
+                                         change, dep_describe(arena, dep)));
 }
 
 bool dep_within_trip(const Dependence *dep, const Stmt *loop)

@@ -1,6 +1,7 @@
 /* Whether the trips of a loop may run on different threads, and what that takes. */
 #include "transforms/nest/sharable.h"
 
+#include "analysis/flow.h"
 #include "analysis/liveness.h"
 #include "analysis/private.h"
 #include "frontend/build.h"
@@ -158,6 +159,31 @@ static bool cure_array(const Region *region, const Stmt *loop, const Symbol *arr
     return true;
 }
 
+static bool joins_parts(const Dependence *dep, const Stmt *cut)
+{
+    const DepLevel *level = dep_level(dep, cut);
+
+    return !level || level->direction != DIR_EQUAL;
+}
+
+/* Names the dependence on the array that is the hardest to be rid of. */
+static Verdict decline_carried(Arena *arena, const DepGraph *graph, const Stmt *cut,
+                               const Symbol *array)
+{
+    const Dependence *worst = NULL;
+
+    for (guint i = 0; i < graph->edges->len; i++) {
+        const Dependence *dep = graph->edges->pdata[i];
+
+        if (dep->sink->variable == array && joins_parts(dep, cut) &&
+            (!worst || dep_weight(dep) > dep_weight(worst)))
+            worst = dep;
+    }
+    g_assert(worst);
+    return blame_dependence(worst, decline(arena, access_span(worst->sink), "it carries %s",
+                                           dep_describe(arena, worst)));
+}
+
 static Verdict check_arrays(const Region *region, const Stmt *nest, const Stmt *cut,
                             Variables *variables)
 {
@@ -169,14 +195,12 @@ static Verdict check_arrays(const Region *region, const Stmt *nest, const Stmt *
         return decline(arena, graph->opaque->span, "the effects of a statement are not known");
     for (guint i = 0; i < graph->edges->len; i++) {
         const Dependence *dep = graph->edges->pdata[i];
-        const DepLevel *level = dep_level(dep, cut);
         const Symbol *array = dep->sink->variable;
 
-        if ((level && level->direction == DIR_EQUAL) || list_has(cured, array))
+        if (!joins_parts(dep, cut) || list_has(cured, array))
             continue;
         if (cut != nest || !cure_array(region, nest, array, variables))
-            return decline(arena, dep->sink->expr ? dep->sink->expr->span : dep->sink->stmt->span,
-                           "it carries %s", dep_describe(arena, dep));
+            return decline_carried(arena, graph, cut, array);
         g_ptr_array_add(cured, (void *)array);
     }
     return allow();

@@ -85,7 +85,7 @@ static Verdict check_variables(Arena *arena, const Stmt *stmt)
     for (guint i = 0; i < accesses->len; i++) {
         const Access *access = &g_array_index(accesses, Access, i);
         const Symbol *variable = access->variable;
-        Span span = access->expr ? access->expr->span : access->stmt->span;
+        Span span = access_span(access);
 
         if (variable->is_volatile)
             return decline(arena, span, "%s is VOLATILE", variable->name);
@@ -102,6 +102,26 @@ static Verdict check_variables(Arena *arena, const Stmt *stmt)
     return allow();
 }
 
+static bool find_opaque_call(const Expr *expr, void *data)
+{
+    const Expr **call = data;
+
+    if (expr->kind == EXPR_CALL && expr->symbol->effects && expr->symbol->effects->opaque)
+        *call = expr;
+    return true;
+}
+
+static Verdict decline_call(Arena *arena, const Stmt *stmt)
+{
+    const Expr *call = NULL;
+
+    stmt_walk_exprs(stmt, find_opaque_call, &call);
+    return call ? decline(arena, call->span,
+                          "it calls %s, which is unknown, keeps a state, stops or does I/O",
+                          call->symbol->name)
+                : decline(arena, stmt->span, "a statement has effects that must stay in order");
+}
+
 /* A helper has its variables by value or as `restrict`, which a procedure in COMMON would miss. */
 static Verdict check_calls(Arena *arena, const Stmt *stmt)
 {
@@ -111,7 +131,7 @@ static Verdict check_calls(Arena *arena, const Stmt *stmt)
     const Stmt *found = block_find(block, stmt_has_side_effects);
 
     if (found)
-        return decline(arena, found->span, "it calls a procedure whose effects are not known");
+        return decline_call(arena, found);
     for (guint i = 0; i < accesses->len; i++) {
         const Access *access = &g_array_index(accesses, Access, i);
 

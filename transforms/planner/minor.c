@@ -3,6 +3,7 @@
 
 #include "analysis/access.h"
 #include "frontend/build.h"
+#include "frontend/print.h"
 #include "frontend/walk.h"
 #include "transforms/loop/transforms.h"
 #include "transforms/loops.h"
@@ -66,12 +67,15 @@ static bool stores_elements(Arena *arena, const Stmt *loop)
 
 /* Where the source has a version for unit stride, its other version gathers each element alone.
  * Only a lone reduction gains enough from vectors then. */
-static bool is_spare_version(const Region *region)
+static const Expr *test_that_spares(const Region *region)
 {
     const Stmt *inner = work_of(region->arena, region->body).heaviest;
+    const Expr *test = inner && inner->kind == STMT_DO ? unit_stride_test(region, inner) : NULL;
 
-    return inner && inner->kind == STMT_DO && has_unit_stride_twin(region, inner) &&
-           (stores_elements(region->arena, inner) || source_loops_around(region, inner)->len > 0);
+    return test && (stores_elements(region->arena, inner) ||
+                    source_loops_around(region, inner)->len > 0)
+               ? test
+               : NULL;
 }
 
 Verdict region_matters(const Region *region)
@@ -80,8 +84,14 @@ Verdict region_matters(const Region *region)
 
     if (loop_is_innermost(region->source) && cleans_up(region))
         return decline(region->arena, span, "it takes only the few trips that MOD leaves over");
-    if (is_spare_version(region))
-        return decline(region->arena, span, "it is the source's version for strides other than 1");
+
+    const Expr *test = test_that_spares(region);
+
+    if (test)
+        return decline(region->arena, test->span,
+                       "it runs only when %s fails, and then its elements lie too far apart for "
+                       "vectors to gain",
+                       fortran_expr(region->arena, test));
     return allow();
 }
 

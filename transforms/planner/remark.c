@@ -23,5 +23,6 @@ void planner_explain(const Planner *planner, const Stmt *loop, Verdict verdict)
     if (!remark->plan && !remark->reason) {
         remark->reason = verdict.reason;
         remark->obstacle = verdict.span;
+        remark->blame = verdict.blame;
     }
 }

@@ -15,6 +15,15 @@ const char *recurrence_name(Arena *arena, const Recurrence *recurrence)
     return scalar->temporary && scalar->value ? fortran_expr(arena, scalar->value) : scalar->name;
 }
 
+/* The source's variable: a scalar that `carry` made stands for an element. */
+static const Symbol *recurrence_variable(const Recurrence *recurrence)
+{
+    const Symbol *scalar = recurrence->carried[recurrence->lag - 1]->symbol;
+    const Expr *element = scalar->temporary ? scalar->value : NULL;
+
+    return element && element->kind == EXPR_ELEMENT ? element->symbol : scalar;
+}
+
 static Verdict check_recurrence(const Planner *planner, const VectorLoop *vector,
                                 const Recurrence *recurrence)
 {
@@ -24,7 +33,10 @@ static Verdict check_recurrence(const Planner *planner, const VectorLoop *vector
     Span span = carried->next->stmt->span;
 
     if (!recurrence->op)
-        return decline(arena, span, "the recurrence on %s is not one whose trips compose", name);
+        return decline(arena, span,
+                       "the recurrence on %s is of no kind that a scan can regroup, such as a sum "
+                       "or a linear one",
+                       name);
     if (recurrence->lag > vector->lanes)
         return decline(arena, span, "the recurrence on %s reaches back beyond a vector", name);
     if (!recurrence->exact && (planner->options->strict_fp || planner->options->trapping))
@@ -44,7 +56,7 @@ Verdict vector_check_recurrences(const Planner *planner, const VectorLoop *vecto
         Verdict verdict = check_recurrence(planner, vector, vector_recurrence_at(vector, i));
 
         if (!verdict.allowed)
-            return verdict;
+            return blame_variable(recurrence_variable(vector_recurrence_at(vector, i)), verdict);
     }
     return allow();
 }

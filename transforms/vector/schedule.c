@@ -358,9 +358,10 @@ static void connect_dependence(Scheduler *scheduler, Constraint constraint)
     }
     scheduler->schedule.forward &= !backward && source != sink;
     if (backward && scheduler->trip->structured)
-        refuse(scheduler, decline(scheduler->arena, sink->reference->source->span,
-                                  "%s forbids running its trips side by side",
-                                  dep_describe(scheduler->arena, dependence)));
+        refuse(scheduler,
+               blame_dependence(dependence, decline(scheduler->arena, sink->reference->source->span,
+                                                    "%s forbids running its trips side by side",
+                                                    dep_describe(scheduler->arena, dependence))));
     precede(scheduler, source, sink);
     g_array_append_val(scheduler->constraints, constraint);
 }
@@ -396,9 +397,10 @@ static Verdict explain_cycle(const Scheduler *scheduler, Components components)
     if (!blamed)
         return decline(scheduler->arena, scheduler->trip->loop->span,
                        "a test that may cut a vector short depends on what the vector stores");
-    return decline(scheduler->arena, blamed->sink->reference->source->span, "%s%s closes a cycle",
-                   dep_describe(scheduler->arena, blamed->dependence),
-                   blamed->dependence->exact ? "" : ", which cannot be ruled out,");
+    return blame_dependence(blamed->dependence,
+                            decline(scheduler->arena, blamed->sink->reference->source->span,
+                                    "%s closes a cycle",
+                                    dep_describe(scheduler->arena, blamed->dependence)));
 }
 
 static void sort(Scheduler *scheduler)

@@ -1,0 +1,69 @@
+/* Choosing a loop by --loop LINE. */
+#include "driver/choice.h"
+
+#include "driver/output.h"
+#include "frontend/walk.h"
+
+enum { MOST_LINES_NAMED = 30 };
+
+GOptionEntry loop_option(int *line)
+{
+    return (GOptionEntry){
+        "loop", 0, 0, G_OPTION_ARG_INT, line, "The line of the loop's DO statement", "LINE"};
+}
+
+typedef struct {
+    int line;
+    Unit *unit;       /* being searched */
+    GArray *lines;    /* of int: those of the loops met */
+    const Stmt *loop; /* the first that fits */
+    Unit *owner;
+} Search;
+
+static bool meet_loop(Stmt *stmt, void *data)
+{
+    Search *search = data;
+    int line = span_line(stmt->span);
+
+    if (stmt->kind != STMT_DO)
+        return true;
+    g_array_append_val(search->lines, line);
+    if (!search->loop && (search->line == 0 || search->line == line)) {
+        search->loop = stmt;
+        search->owner = search->unit;
+    }
+    return search->line != 0;
+}
+
+static const char *lines_text(Arena *arena, const GArray *lines)
+{
+    GString *text = arena_string(arena);
+
+    for (guint i = 0; i < MIN(lines->len, MOST_LINES_NAMED); i++)
+        g_string_append_printf(text, " %d", g_array_index(lines, int, i));
+    return g_string_append(text, lines->len > MOST_LINES_NAMED ? " ..." : "")->str;
+}
+
+Region *chosen_region(const Options *options, const Program *program, int line)
+{
+    Arena *arena = options->arena;
+    const char *path = options->operands->pdata[0];
+    Search search = {.line = line, .lines = arena_array(arena, sizeof(int))};
+
+    for (guint i = 0; i < program->units->len; i++) {
+        search.unit = program->units->pdata[i];
+        block_walk(search.unit->body, meet_loop, &search);
+    }
+    if (search.loop && (line != 0 || search.lines->len == 1))
+        return region_new(arena, facts_new(arena, program), search.owner, search.loop,
+                          options->plan.strict_fp);
+    if (search.lines->len == 0)
+        complain("%s has no DO loop", path);
+    else if (line == 0)
+        complain("%s has several loops; choose one with --loop LINE:%s", path,
+                 lines_text(arena, search.lines));
+    else
+        complain("no DO loop starts on line %d of %s; these lines have one:%s", line, path,
+                 lines_text(arena, search.lines));
+    return NULL;
+}
