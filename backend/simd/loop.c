@@ -182,6 +182,23 @@ static void add_steps(const Frame *frame, Lowering *lowering, Bound bound, int c
     vec_close(lowering->program);
 }
 
+/* The loop is entered again, one vector before its end, to take the trips that it left. */
+static void add_overlapping_steps(const Frame *frame, Lowering *lowering)
+{
+    Arena *arena = frame->arena;
+    const char *latest = before(frame, frame->last, lowering->lanes - 1);
+
+    vec_open(lowering->program, arena_printf(arena, "while (%s)", has_trips(frame, frame->last, 1)),
+             NULL, NULL);
+    vec_statement(
+        lowering->program,
+        arena_printf(arena, "if (%s %c %s)\n%s = %s; /* the last vector repeats some trips */",
+                     frame->index, frame->step > 0 ? '>' : '<', latest, frame->index, latest),
+        NULL, NULL);
+    add_steps(frame, lowering, frame->last, 1);
+    vec_close(lowering->program);
+}
+
 static void add_masked_tail(const Frame *frame, Lowering *lowering)
 {
     Arena *arena = frame->arena;
@@ -220,7 +237,10 @@ static void write_vectors(const Frame *frame, const VectorShape *shape, Bound bo
         vec_statement(lowering->program,
                       size <= SHORT_BODY ? "#pragma GCC unroll 4" : "#pragma GCC unroll 2", NULL,
                       NULL);
-    add_steps(frame, lowering, bound, vector->unroll);
+    if (vector->overlapping_tail)
+        add_overlapping_steps(frame, lowering);
+    else
+        add_steps(frame, lowering, bound, vector->unroll);
     lower_narrowing(lowering);
     if (vector->unroll > 1 && vector->single_vectors)
         add_steps(frame, lowering, bound, 1);

@@ -3,6 +3,9 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/vector/interleave.h"
+#include "transforms/vector/transposed.h"
+
+#include <string.h>
 
 /* One copy of a load or a store. */
 typedef struct {
@@ -69,7 +72,7 @@ static const char *distance(const Transfer *transfer, const Expr *factor, int di
 }
 
 /* From one trip's element to the next, by the subscripts that have a slope; NULL for none. */
-static Vec *stride(const Transfer *transfer)
+static const char *stride_text(const Transfer *transfer)
 {
     const char *sum = NULL;
 
@@ -81,7 +84,14 @@ static Vec *stride(const Transfer *transfer)
                                      distance(transfer, slope, i))
                       : distance(transfer, slope, i);
     }
-    return sum ? vec_text(transfer->program, sum, true) : NULL;
+    return sum;
+}
+
+static Vec *stride(const Transfer *transfer)
+{
+    const char *text = stride_text(transfer);
+
+    return text ? vec_text(transfer->program, text, true) : NULL;
 }
 
 static Vec *times(VecProgram *program, Vec *indices, Vec *scalar)
@@ -258,10 +268,53 @@ static Vec *load(const Transfer *transfer)
     return order_change(program, load_in_memory_order(transfer), &order, &lowering->order);
 }
 
+/* Zips the lower or the upper halves of the blocks, of `size` lanes, of two vectors. */
+static Vec *zip_blocks(VecProgram *program, int size, int half, Vec *a, Vec *b)
+{
+    int width = vec_lanes(program), lanes[MOST_LANES] = {0};
+
+    for (int k = 0; k < width; k++)
+        lanes[k] = k % 2 * width + k / size * size + half * size / 2 + k % size / 2;
+    return vec_shuffle(program, lanes, a, b);
+}
+
+/* Lowers all the loads of a block. Zipping log2(size) times transposes. */
+static void load_transposed(const Lowering *lowering, const Value *const *block, int size, int copy)
+{
+    VecProgram *program = lowering->program;
+    Transfer first = transfer_of(lowering, block[0], copy);
+    const char *name = lower_hint(lowering, first.reference->array, "v");
+    const char *step = stride_text(&first);
+    Vec *apart = vec_text(
+        program,
+        arena_printf(lowering->arena, strchr(step, ' ') ? "%d * (%s)" : "%d * %s", size, step),
+        true);
+    Vec *rows[MOST_IN_A_BLOCK] = {0}, *zipped[MOST_IN_A_BLOCK] = {0};
+
+    for (int i = 0; i < size; i++)
+        rows[i] = vec_called(
+            vec_op(program, VEC_LOAD_BLOCKS, first.type, address(&first, i, 0), apart, NULL),
+            "blocks");
+    for (int done = 1; done < size; done *= 2) {
+        for (int i = 0; i < size; i++)
+            zipped[i] = zip_blocks(program, size, i % 2, rows[i / 2], rows[(i + size) / 2]);
+        memcpy(rows, zipped, sizeof rows);
+    }
+    for (int i = 0; i < size; i++)
+        lowering->values[block[i]->id][copy] =
+            vec_called(order_change(program, rows[i], &first.rising, &lowering->order), name);
+}
+
 Vec *lower_load(const Lowering *lowering, const Value *value, int copy)
 {
     Transfer transfer = transfer_of(lowering, value, copy);
+    const Value *block[MOST_IN_A_BLOCK] = {0};
+    int size = transfer.masked ? 0 : transposed_loads(lowering->loop, value, block);
 
+    if (size > 0) {
+        load_transposed(lowering, block, size, copy);
+        return lowering->values[value->id][copy];
+    }
     return vec_called(load(&transfer), lower_hint(lowering, value->reference->array, "v"));
 }
 

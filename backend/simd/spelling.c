@@ -13,6 +13,7 @@ static const char *const op_names[VEC_OPS] = {
     [VEC_STORE_MASKED] = "store_masked",
     [VEC_LOAD_STRIDED] = "load_strided",
     [VEC_STORE_STRIDED] = "store_strided",
+    [VEC_LOAD_BLOCKS] = "load_blocks",
     [VEC_GATHER] = "gather",
     [VEC_GATHER_MASKED] = "gather_masked",
     [VEC_LOOK_UP] = "look_up",

@@ -20,6 +20,7 @@ typedef enum {
     VEC_STORE_MASKED,  /* address, value, mask */
     VEC_LOAD_STRIDED,  /* address, stride in elements (a long, of either sign) */
     VEC_STORE_STRIDED, /* address, value, stride: lane by lane, upwards */
+    VEC_LOAD_BLOCKS,   /* address, stride in elements between runs of 16 bytes */
     VEC_GATHER,        /* address, I32 offsets in elements */
     VEC_GATHER_MASKED, /* address, offsets, mask: other lanes are 0 */
     VEC_LOOK_UP, /* address, address of a lane's worth of ints, what to take from each: gathered */

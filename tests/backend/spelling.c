@@ -39,6 +39,7 @@ static const Operation operations[] = {
     {VEC_STORE_MASKED, NUMBERS, "pam", NOTHING, "if (M) P = A", "CONTIGUOUS", NULL},
     {VEC_LOAD_STRIDED, NUMBERS, "ps", SAME, "P", "STRIDED", NULL},
     {VEC_STORE_STRIDED, NUMBERS, "pas", NOTHING, "P = A", "STRIDED", NULL},
+    {VEC_LOAD_BLOCKS, NUMBERS, "ps", SAME, "P", "BLOCKS", NULL},
     {VEC_GATHER, NUMBERS, "po", SAME, "P", "INDEXED", NULL},
     {VEC_GATHER_MASKED, NUMBERS, "pom", SAME, "M ? P : 0", "INDEXED", NULL},
     {VEC_LOOK_UP, NUMBERS, "pO0", SAME, "P", "INDEXED", NULL},

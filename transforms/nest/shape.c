@@ -282,6 +282,20 @@ int far_references(Arena *arena, const Stmt *inner, const Symbol *variable)
 
 /* ---- Dependences ---- */
 
+const Access *crossed_element(Arena *arena, const Stmt *outer, const Stmt *inner)
+{
+    GPtrArray *elements = block_elements(arena, inner->loop.body);
+
+    for (guint i = 0; i < elements->len; i++) {
+        const Access *access = elements->pdata[i];
+
+        if (element_stride(arena, access->expr, inner->loop.variable) == STRIDE_FAR &&
+            element_stride(arena, access->expr, outer->loop.variable) == STRIDE_UNIT)
+            return access;
+    }
+    return NULL;
+}
+
 bool is_chained(const Region *region, const Stmt *inner)
 {
     const DepGraph *graph = dependences_of(region, inner, DEPS_ARRAYS);

@@ -70,6 +70,9 @@ GPtrArray *block_elements(Arena *arena, Block block);
 /* How many elements in the loop's body have a far stride for the variable. */
 int far_references(Arena *arena, const Stmt *inner, const Symbol *variable);
 
+/* An element in the loop's body that it strides through, and that `outer` runs along; or NULL. */
+const Access *crossed_element(Arena *arena, const Stmt *outer, const Stmt *inner);
+
 /* ---- Dependences ---- */
 
 /* Whether a trip of the loop needs a value from an earlier one. */

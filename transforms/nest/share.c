@@ -361,12 +361,12 @@ static Block on_threads(const Sharing *sharing, Dealing dealing, Helper *helper)
     if (dealing.least > dealing.grain)
         grains = expr_max(arena, grains, number(sharing, dealing.least / dealing.grain));
     assign(sharing, &block, share, expr_binary(arena, OP_MULTIPLY, grain, grains));
-    block_add(
-        arena, &block,
-        loop_on_threads(arena, sharing->cut, sharing->part->symbol, expr_plus(arena, parts, -1),
-                        mirrored ? with_mirror_image(sharing, count, share, helper)
-                                 : one_part(sharing, sharing->part, share, helper),
-                        !mirrored && (dealing.balance != BALANCE_EVEN || share_reduces(sharing))));
+    block_add(arena, &block,
+              loop_on_threads(arena, sharing->cut, sharing->part->symbol,
+                              expr_plus(arena, parts, -1),
+                              mirrored ? with_mirror_image(sharing, count, share, helper)
+                                       : one_part(sharing, sharing->part, share, helper),
+                              !mirrored && dealing.balance != BALANCE_EVEN));
     for (guint i = 0; i < sharing->kept->len; i++)
         g_ptr_array_remove(block.items[block.count - 1]->loop.marks->privates,
                            sharing->kept->pdata[i]);

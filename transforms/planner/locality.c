@@ -105,21 +105,17 @@ static bool reorder(Region *region, Stmt *loop)
     return loop && sink_outermost(region, loop);
 }
 
-/* Where either order strides through some array, as in a transposition, both are made short. */
-static bool tile_pair(Region *region, Stmt *loop)
+/* Where either order strides through some array, as in a transposition, both are made short. Loops
+ * that stand between the two go outside them. */
+static bool tile_pair(Region *region, Stmt *loop, const Stmt *inner)
 {
-    Arena *arena = region->arena;
-    const Stmt *inner = loop_child(loop);
-    GPtrArray *elements = inner ? block_elements(arena, inner->loop.body) : NULL;
-    bool crossed = false;
-
-    for (guint i = 0; inner && loop_is_innermost(inner) && i < elements->len; i++) {
-        const Expr *element = ((const Access *)elements->pdata[i])->expr;
-
-        crossed |= element_stride(arena, element, inner->loop.variable) == STRIDE_FAR &&
-                   element_stride(arena, element, loop->loop.variable) == STRIDE_UNIT;
-    }
-    if (!crossed || !tile_check(region, loop, TILE).allowed)
+    if (!crossed_element(region->arena, loop, inner))
+        return false;
+    while (loop_child(loop) && !loop_is_innermost(loop_child(loop)) &&
+           interchange_check(region, loop).allowed)
+        loop = loop_child(interchange_apply(region, loop));
+    if (!loop_child(loop) || !loop_is_innermost(loop_child(loop)) ||
+        !tile_check(region, loop, TILE).allowed)
         return false;
     tile_apply(region, loop, TILE);
     return true;
@@ -143,7 +139,7 @@ bool try_reordering(Setting setting, Stmt *loop)
     }
     region_roll_back(region, checkpoint);
     enclosure = region_enclose(region, loop);
-    if (!setting.in_tile && !is_chained(region, inner) && tile_pair(region, loop)) {
+    if (!setting.in_tile && !is_chained(region, inner) && tile_pair(region, loop, inner)) {
         setting.reordered = true;
         plan_enclosed(setting, enclosure);
         return true;

@@ -299,14 +299,16 @@ static int jam_factor(const Region *region, const Stmt *loop, const Stmt *inner)
 {
     Arena *arena = region->arena;
     int streams = streams_of(arena, inner);
+    const Access *crossed = crossed_element(arena, loop, inner);
+    bool transposes = crossed && !crossed->write; /* the copies then load whole blocks */
 
     if (2 * streams > MOST_JAMMED || block_size(loop->loop.body) > MOST_JAMMED_SIZE ||
         loop_has_fewer_trips(arena, loop, LEAST_TRIPS) || loop_step(loop) == 0 ||
-        !has_reuse(arena, loop, inner, false))
+        !(transposes || has_reuse(arena, loop, inner, false)))
         return 0;
 
     bool few = 4 * streams <= MOST_JAMMED / 2 && has_reuse(arena, loop, inner, true);
-    int factor = few || longest_sum(arena, inner) >= LONG_SUM ? 4 : 2;
+    int factor = few || transposes || longest_sum(arena, inner) >= LONG_SUM ? 4 : 2;
 
     return jam_check(region, loop, factor).allowed ? factor : 0;
 }

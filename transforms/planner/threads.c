@@ -102,6 +102,28 @@ static void share(Setting setting, Stmt *nest, Stmt *cut, Balance balance, Work 
         (Gain){gain->inner || within.inner, true, gain->missed, MAX(gain->speedup, within.speedup)};
 }
 
+/* Where each trip of the innermost loop stores an element of its own, the loop that moves furthest
+ * through it comes first. Each thread then has whole columns, as it has in the nests around. */
+static GPtrArray *cuts_in_order(Arena *arena, const GPtrArray *path)
+{
+    const Stmt *inner = path->pdata[path->len - 1];
+    GPtrArray *elements = block_elements(arena, inner->loop.body), *cuts = arena_list(arena);
+
+    for (guint i = 0; cuts->len == 0 && i < elements->len; i++) {
+        const Access *access = elements->pdata[i];
+        bool own = access->write;
+
+        for (guint k = 0; k < path->len; k++)
+            own &= expr_mentions(access->expr, ((const Stmt *)path->pdata[k])->loop.variable);
+        for (guint k = 0; own && cuts->len == 0 && k < path->len; k++)
+            if (element_stride(arena, access->expr,
+                               ((const Stmt *)path->pdata[k])->loop.variable) == STRIDE_FAR)
+                g_ptr_array_add(cuts, path->pdata[k]);
+    }
+    list_include_all(cuts, path);
+    return cuts;
+}
+
 bool try_threads(Setting setting, Stmt *loop)
 {
     Region *region = setting.planner->region;
@@ -115,8 +137,11 @@ bool try_threads(Setting setting, Stmt *loop)
 
     if (work.factors->len == 0 && work.cycles < FORK_CYCLES * vector_lanes(setting.planner, loop))
         return false;
-    for (guint i = 0; i < path->len; i++) {
-        Stmt *cut = path->pdata[i];
+
+    GPtrArray *cuts = cuts_in_order(arena, path);
+
+    for (guint i = 0; i < cuts->len; i++) {
+        Stmt *cut = cuts->pdata[i];
 
         if (!loop_has_fewer_trips(arena, cut, LEAST_TRIPS) &&
             share_check(region, loop, cut).allowed) {

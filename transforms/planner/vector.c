@@ -82,6 +82,8 @@ static Verdict complete(const Planner *planner, VectorLoop *vector, const DepGra
         again = !vector->schedule.verdict.allowed && vector->lockstep && vector->unroll > 1;
         vector->unroll = again ? 1 : vector->unroll;
     }
+    vector_choose_tail(vector, wish);
+
     Verdict verdict = check_vectors(planner, vector);
 
     vector->vectors = verdict.allowed;

@@ -13,7 +13,7 @@ bool reference_alternates(const Reference *reference)
 
 bool reference_offset(Arena *arena, const Reference *a, const Reference *b, int64_t *offset)
 {
-    if (a->array != b->array || !reference_alternates(a) || !reference_alternates(b))
+    if (a->array != b->array || a->layout != LAYOUT_STRIDED || b->layout != LAYOUT_STRIDED)
         return false;
     for (int i = a->array->rank - 1; i >= 0; i--)
         if (!affine_difference(arena, b->subscripts[i].formula, a->subscripts[i].formula, offset) ||
@@ -25,7 +25,7 @@ bool reference_offset(Arena *arena, const Reference *a, const Reference *b, int6
 static bool always_stores(const Value *value)
 {
     return value->kind == VALUE_STORE && value_is(value->operands[0], 1) &&
-           value->reference->layout == LAYOUT_STRIDED;
+           value->reference->layout == LAYOUT_STRIDED && reference_alternates(value->reference);
 }
 
 /* The later store that the one at `place` can wait for; or NULL. */

@@ -7,7 +7,8 @@
 /* Whether successive trips touch every other element of an array that is not COMPLEX. */
 bool reference_alternates(const Reference *reference);
 
-/* By how many elements `b` lies beyond `a`, if both alternate along one column. */
+/* By how many elements `b` lies beyond `a`, if both have a stride and differ only in their first
+ * subscript. */
 bool reference_offset(Arena *arena, const Reference *a, const Reference *b, int64_t *offset);
 
 /* Takes the first store of each such pair out of the order, where `edges` let it wait for the

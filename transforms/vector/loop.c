@@ -3,6 +3,7 @@
 #include "transforms/vector/loop.h"
 
 #include "transforms/vector/interleave.h"
+#include "transforms/vector/transposed.h"
 
 #include <math.h>
 
@@ -181,6 +182,8 @@ static double vector_cost(const VectorLoop *loop, const Value *value, const Plan
     if (value->reference && reference_alternates(value->reference) &&
         (value->kind == VALUE_LOAD || is_interleaved(loop, value)))
         return 2;
+    if (transposed_loads(loop, value, (const Value *[MOST_IN_A_BLOCK]){0}))
+        return 1 + lanes / 4.0;
     if (value->reference)
         return access_cost(value, lanes, options->target);
     if (recurrence && recurrence->chained)

@@ -19,13 +19,14 @@ struct VectorLoop {
     bool guarded;        /* a step may be abandoned to the scalar loop */
     bool single_vectors; /* after the last whole step, single vectors take what they can */
     const Reference
-        *aligned;         /* a few scalar trips first bring this one to a vector's edge; or NULL */
-    bool long_running;    /* it is not within a threaded nest, and so is worth more code */
-    bool masked_tail;     /* the last trips run as a vector with lanes switched off */
-    bool vectors;         /* false if only threads pay */
-    bool threads;         /* it runs in pieces */
-    const char *obstacle; /* to vectors, if there are none */
-    double cycles;        /* of a trip, as it will run on one thread: an estimate */
+        *aligned;          /* a few scalar trips first bring this one to a vector's edge; or NULL */
+    bool long_running;     /* it is not within a threaded nest, and so is worth more code */
+    bool masked_tail;      /* the last trips run as a vector with lanes switched off */
+    bool overlapping_tail; /* they run in a whole vector, which repeats some trips */
+    bool vectors;          /* false if only threads pay */
+    bool threads;          /* it runs in pieces */
+    const char *obstacle;  /* to vectors, if there are none */
+    double cycles;         /* of a trip, as it will run on one thread: an estimate */
 };
 
 const Recurrence *vector_recurrence_at(const VectorLoop *vector, guint index);

@@ -84,3 +84,14 @@ void vector_choose_shape(VectorLoop *vector, const Target *target, VectorWish wi
         !vector->guarded && vector_only_reduces(vector) &&
         (target->cheap_masks || trip->structured || vector_has(vector, VALUE_MATH));
 }
+
+/* A trip may be repeated if it changes nothing that any trip reads. */
+void vector_choose_tail(VectorLoop *vector, VectorWish wish)
+{
+    const Schedule *schedule = &vector->schedule;
+
+    vector->overlapping_tail = !wish.proven && !vector->long_running && vector->unroll == 1 &&
+                               !vector->masked_tail && !vector->guarded &&
+                               vector->trip->carried->len == 0 && schedule->independent &&
+                               schedule->overwriting->len == 0;
+}

@@ -75,6 +75,8 @@ static const Row rows[] = {
     {"splat", I64, "_mm256_set1_epi64x($1)"},
     {"splat", MASKS, "return _mm256_castsi256_<s>(_mm256_set1_epi32(truth ? -1 : 0));\n"},
     {"load_masked", NUMBERS, "<mm>_maskload_<s>(<const_pointer>($1), <mask_bits>($2))"},
+    {"load_blocks", FULL,
+     "return <from_bits>(_mm256_set_m128i(<load_block>(&base[stride]), <load_block>(base)));\n"},
     {"maskstore", NUMBERS, "<mm>_maskstore_<s>(<pointer>($1), <mask_bits>($3), $2)"},
     {"store_masked", NUMBERS,
      "if (<mask.all>(mask))\n"

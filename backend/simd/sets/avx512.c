@@ -19,6 +19,12 @@ static const Row rows[] = {
     {"low", I32, "_mm512_castsi512_si256($1)"},
     {"high", I32, "_mm512_extracti64x4_epi64($1, 1)"},
     {"join", I32, "_mm512_inserti64x4(_mm512_castsi256_si512($1), $2, 1)"},
+    {"load_blocks", FULL,
+     "__m512i blocks = _mm512_castsi128_si512(<load_block>(base));\n"
+     "blocks = _mm512_inserti32x4(blocks, <load_block>(&base[stride]), 1);\n"
+     "blocks = _mm512_inserti32x4(blocks, <load_block>(&base[2 * stride]), 2);\n"
+     "blocks = _mm512_inserti32x4(blocks, <load_block>(&base[3 * stride]), 3);\n"
+     "return <from_bits>(blocks);\n"},
     {"indices", WIDE, "<i64.set>($1)"},
     {"indices", NARROW | HALF, "<i32.set>($1)"},
 

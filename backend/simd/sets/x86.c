@@ -21,6 +21,7 @@ const Row x86_rows[] = {
     {"splat", NUMBERS, "<mm>_set1_<s>($1)"},
     {"load", REALS, "<mm>_loadu_<s>($1)"},
     {"load", INTEGERS, "<mm>_loadu_<si>((const <vector> *)$1)"},
+    {"load_block", FULL, "_mm_loadu_si128((const __m128i *)$1)"},
     {"store", REALS, "<mm>_storeu_<s>($1, $2)"},
     {"store", INTEGERS, "<mm>_storeu_<si>((<vector> *)$1, $2)"},
     {"first", F64, "<mm>_cvtsd_f64($1)"},

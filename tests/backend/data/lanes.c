@@ -70,9 +70,10 @@ static void place(State *s, const Case *test, char *page, long page_size, int at
     long size = (long)size_of(test->operand);
 
     for (int k = 0; k < test->lanes; k++) {
-        int wild = at_end ? 64 : -64;
+        int wild = at_end ? 64 : -64, block = 16 / (int)size;
 
         s->at[k] = test->access == STRIDED   ? k * (int)s->stride
+                   : test->access == BLOCKS  ? k / block * (int)s->stride + k % block
                    : test->access == PACKED  ? packed
                    : test->access == INDEXED ? (s->m.i32[k] ? (int)(random() % 21) - 10 : wild)
                                              : k;

@@ -13,7 +13,7 @@ typedef union {
 } Lanes;
 
 /* Lane k belongs to base[at[k]]. */
-typedef enum { NO_ACCESS, CONTIGUOUS, STRIDED, INDEXED, PACKED } Access;
+typedef enum { NO_ACCESS, CONTIGUOUS, STRIDED, BLOCKS, INDEXED, PACKED } Access;
 
 typedef struct {
     Lanes a, b, c, out;
