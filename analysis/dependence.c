@@ -9,6 +9,7 @@
 #include "frontend/walk.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 /* In the solver's units, each a few microseconds. */
 enum { PAIR_BUDGET = 4000, GRAPH_BUDGET = 60000, PATIENCE = 25 };
@@ -402,9 +403,27 @@ const char *access_text(Arena *arena, const Access *access)
     return access->expr ? fortran_expr(arena, access->expr) : access->variable->name;
 }
 
+const char *access_spelling(Arena *arena, const Access *access)
+{
+    Span span = access->expr ? access->expr->span : (Span){0};
+    const char *name = access->variable->name, *written = span_text(arena, span);
+    char *text = arena_alloc(arena, strlen(written) + 1), *end = text;
+
+    for (const char *at = written; *at; at++)
+        if (!g_ascii_isspace(*at))
+            *end++ = g_ascii_toupper(*at);
+
+    /* Constants keep their case, and an inlined routine has other names. */
+    bool faithful = g_str_has_prefix(text, name) && !g_ascii_isalnum(text[strlen(name)]) &&
+                    !strpbrk(text, "'\"") && span.end <= span_whole_line(span).end;
+
+    return faithful ? text : access_text(arena, access);
+}
+
 const char *dep_describe(Arena *arena, const Dependence *dep)
 {
-    const char *source = access_text(arena, dep->source), *sink = access_text(arena, dep->sink);
+    const char *source = access_spelling(arena, dep->source),
+               *sink = access_spelling(arena, dep->sink);
     const char *ends = g_str_equal(source, sink)
                            ? arena_printf(arena, "on %s", source)
                            : arena_printf(arena, "from %s to %s", source, sink);

@@ -51,6 +51,18 @@ Facts *facts_new(Arena *arena, const Program *program)
     return facts;
 }
 
+Facts *facts_for_trial(Arena *arena, const Facts *facts)
+{
+    Facts *trial = arena_copy(arena, facts, sizeof *facts);
+
+    trial->arena = arena;
+    trial->liveness = arena_map(arena);
+    trial->written = arena_map(arena);
+    trial->domains = memo_new(arena);
+    trial->vectors = memo_new(arena);
+    return trial;
+}
+
 const Unit *facts_callee(const Facts *facts, const Symbol *procedure)
 {
     if (procedure->kind != SYMBOL_PROCEDURE || procedure->dummy)

@@ -19,6 +19,10 @@ typedef struct {
 /* Gives each procedure the worst Effects. A unit's first region puts summaries in their place. */
 Facts *facts_new(Arena *arena, const Program *program);
 
+/* Facts for trying a change to the statements of a unit that has had a region. They share the
+ * summaries of its callees, and keep all that they learn in `arena`. */
+Facts *facts_for_trial(Arena *arena, const Facts *facts);
+
 /* The unit whose heading defines the procedure; NULL for a dummy, an ENTRY or an unknown one. */
 const Unit *facts_callee(const Facts *facts, const Symbol *procedure);
 

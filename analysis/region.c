@@ -33,7 +33,9 @@ void region_record(Region *region, const Stmt *loop, const char *transform)
 {
     Applied *applied = NEW(region->arena, Applied);
 
-    *applied = (Applied){transform, stmt_source(loop)};
+    *applied = (Applied){transform, stmt_source(loop), NO_STATEMENTS};
+    if (region->keeps_history)
+        applied->result = block_copy(region->arena, region->body, NULL, NULL);
     g_ptr_array_add(region->applied, applied);
 }
 

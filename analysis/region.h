@@ -15,12 +15,14 @@ typedef struct {
     GPtrArray *overrun; /* of Symbol: arrays whose columns may run into one another; or NULL */
     GPtrArray *applied; /* of Applied: the transforms that made `body`, in order */
     bool strict_fp;     /* every rounding is to be kept */
+    bool keeps_history; /* each Applied gets its result */
     GHashTable *graphs; /* the dependence graphs made so far */
 } Region;
 
 typedef struct {
     const char *transform; /* its name in the catalog */
     const Stmt *loop;      /* of the source */
+    Block result;          /* a copy of the whole body just afterwards, if history is kept */
 } Applied;
 
 /* The copy does not take the label of `source`. */

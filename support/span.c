@@ -118,3 +118,14 @@ Span span_join(Span first, Span last)
         return first;
     return (Span){first.file, MIN(first.start, last.start), MAX(first.end, last.end)};
 }
+
+const char *span_text(Arena *arena, Span span)
+{
+    if (!span.file)
+        return "";
+
+    uint32_t end = MAX(span.start, MIN(span.end, span_whole_line(span).end));
+    char *text = g_strchomp(arena_strndup(arena, span.file->text + span.start, end - span.start));
+
+    return end < span.end ? arena_printf(arena, "%s ...", text) : text;
+}

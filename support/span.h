@@ -26,3 +26,6 @@ int span_line(Span span);   /* from 1; 0 without a file */
 int span_column(Span span); /* from 1 */
 Span span_join(Span first, Span last);
 Span span_whole_line(Span span); /* the line that it starts on, without the line's ending */
+
+/* Its bytes as far as the end of the line, then " ..." if it goes on; "" without a file. */
+const char *span_text(Arena *arena, Span span);

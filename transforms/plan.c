@@ -191,6 +191,9 @@ static Outcome plan_loop(const UnitPlanner *unit, const Stmt *loop, Block *resul
     guint symbols = owner->symbols->len;
     Region *region = region_new(unit->arena, unit->plan->facts, owner, loop, options->strict_fp);
     Attempt attempt = {unit, {options, region, arena_map(unit->arena)}, loop};
+
+    region->keeps_history = options->history;
+
     Outcome outcome = plan_region(&attempt, result);
 
     if (outcome != FAST)

@@ -12,6 +12,7 @@ typedef struct {
     bool strict_fp; /* keep every rounding */
     bool contract;  /* multiply-add may be fused; false under strict_fp */
     bool trapping;  /* floating-point exceptions stop the program: raise none that it would not */
+    bool history;   /* for a report: regions keep their form after each transform */
 } PlanOptions;
 
 typedef enum { PLAN_VECTOR = 1, PLAN_THREADS = 2, PLAN_SCAN = 4 } PlanKind;
