@@ -80,6 +80,7 @@ static Spelling spelling_for(const Caller *caller, const Symbol *variable, guint
         return (Spelling){"logical", arena_printf(arena, "%s > 3", digit),
                           arena_printf(arena, "merge(1, 0, %s)", name)};
     case TYPE_CHARACTER:
+    case TYPE_DERIVED:
     case TYPE_NONE:
         break;
     }

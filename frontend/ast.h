@@ -9,6 +9,7 @@
 
 typedef struct Effects Effects;
 typedef struct Expr Expr;
+typedef struct Record Record;
 typedef struct Stmt Stmt;
 typedef struct Symbol Symbol;
 typedef struct Storage Storage;
@@ -23,17 +24,32 @@ typedef enum {
     TYPE_COMPLEX,
     TYPE_LOGICAL,
     TYPE_CHARACTER,
+    TYPE_DERIVED,
 } BaseType;
 
 typedef struct {
     BaseType base;
     int kind;           /* as gfortran numbers them: bytes, and for COMPLEX the bytes of one part */
     const Expr *length; /* CHARACTER only; NULL where it is known only at run time, as for LEN=* */
+    const Record *record; /* TYPE_DERIVED only */
 } Type;
 
-#define INTEGER_TYPE ((Type){TYPE_INTEGER, 4, NULL})
-#define LONG_TYPE ((Type){TYPE_INTEGER, 8, NULL})
-#define LOGICAL_TYPE ((Type){TYPE_LOGICAL, 4, NULL})
+/* A derived type, laid out as C lays out a struct. */
+struct Record {
+    const char *name;   /* upper case */
+    const char *module; /* that defines it; or NULL */
+    Span span;
+    GPtrArray *components; /* of Symbol, with their `offset`, and in `initial` their default */
+    int64_t size;
+    int alignment;
+    bool sequence, interoperable; /* SEQUENCE and BIND(C): like definitions are one type */
+    bool owns_memory;             /* it has an ALLOCATABLE component, at any depth */
+    bool has_defaults; /* a new object needs initializing: by defaults, or as unallocated */
+};
+
+#define INTEGER_TYPE ((Type){.base = TYPE_INTEGER, .kind = 4})
+#define LONG_TYPE ((Type){.base = TYPE_INTEGER, .kind = 8})
+#define LOGICAL_TYPE ((Type){.base = TYPE_LOGICAL, .kind = 4})
 
 /* ---- Expressions ---- */
 
@@ -77,6 +93,12 @@ typedef enum {
     EXPR_CALL,       /* symbol: a procedure or statement function; operands: the arguments */
     EXPR_LABEL,      /* label: an alternate return or a format */
     EXPR_IMPLIED_DO, /* symbol: the variable; operands: first, last, step, then the items */
+    EXPR_STRUCTURE,  /* values: a constant of derived type */
+
+    /* These are only ever arguments of calls, and of the intrinsics that manage memory. */
+    EXPR_WHOLE,   /* symbol; operands: its outer subscripts. A POINTER or ALLOCATABLE itself */
+    EXPR_SECTION, /* symbol; operands: a subscript or a range for each dimension. As a descriptor */
+    EXPR_RANGE,   /* operands: first, last, step */
 } ExprKind;
 
 struct Expr {
@@ -98,6 +120,7 @@ struct Expr {
         Operator op;
         Intrinsic intrinsic;
         int label;
+        GArray *const *values; /* for each component, its Initializers; or NULL for none */
     };
 };
 
@@ -113,7 +136,9 @@ typedef enum {
 } SymbolKind;
 
 /* Bounds are evaluated once, on entry. `upper` is NULL for `*`; in a fragment, all may be unknown
- * until the front end infers them. The last upper bound of a dummy is never to be trusted. */
+ * until the front end infers them. The last upper bound of a dummy is never to be trusted. What a
+ * descriptor holds is the name of a part (see part.h), which changes when the array is allocated or
+ * pointed elsewhere. */
 typedef struct {
     const Expr *lower, *upper;
 } Dimension;
@@ -125,6 +150,8 @@ typedef struct {
     const Expr *value;
 } Initializer;
 
+typedef struct Part Part;
+
 struct Symbol {
     SymbolKind kind;
     const char *name; /* upper case */
@@ -132,17 +159,22 @@ struct Symbol {
     Type type;
     int rank;
     const Dimension *dimensions;
-    bool dummy;         /* of the unit or of one of its entries */
-    bool result;        /* holds a function's value */
-    bool saved;         /* by SAVE, DATA or -fno-automatic */
-    bool is_volatile;   /* no access may be moved or dropped */
-    bool threadprivate; /* each thread has its own, for as long as the program runs */
-    bool temporary;     /* made by a transform */
-    bool allocatable;   /* a local with the bounds (1:*) and no storage until INTRINSIC_ALLOCATE */
-    Storage *storage;   /* NULL unless in COMMON or EQUIVALENCE */
-    int64_t offset;     /* bytes into `storage` */
-    GArray *initial;    /* of Initializer, by rising offset; or NULL */
-    const Expr *value;  /* see SymbolKind */
+    const Expr **strides; /* NULL for adjacent elements; see symbol_stride in part.h */
+    bool dummy;           /* of the unit or of one of its entries */
+    bool result;          /* holds a function's value */
+    bool saved;           /* by SAVE, DATA or -fno-automatic */
+    bool is_volatile;     /* no access may be moved or dropped */
+    bool threadprivate;   /* each thread has its own, for as long as the program runs */
+    bool temporary;       /* made by a transform */
+    bool allocatable, pointer, target, contiguous; /* the attributes */
+    bool assumed_shape;   /* a dummy or an array result that comes as a descriptor, and stays put */
+    bool deferred_length; /* LEN=: */
+    Storage *storage;     /* NULL unless in COMMON or EQUIVALENCE */
+    int64_t offset;       /* bytes into `storage` */
+    GArray *initial;      /* of Initializer, by rising offset; or NULL */
+    const Expr *value;    /* see SymbolKind */
+    const Part *part;     /* NULL unless it stands for a part of another variable: see part.h */
+    GPtrArray *parts;     /* of Symbol: its own, as far as they have been asked for; or NULL */
     GPtrArray *members;
     const Effects *effects; /* of calling a procedure from this unit; the analysis fills it in */
 };

@@ -7,10 +7,31 @@
 
 /* ---- Types ---- */
 
+/* Two units may each define a type, or read the module that does. */
+static bool record_equal(const Record *a, const Record *b)
+{
+    if (a == b || strcmp(a->name, b->name) != 0 || a->size != b->size ||
+        a->components->len != b->components->len)
+        return a == b;
+    if (a->module && g_strcmp0(a->module, b->module) == 0)
+        return true;
+    for (guint i = 0; i < a->components->len; i++) {
+        const Symbol *one = a->components->pdata[i], *other = b->components->pdata[i];
+
+        if (strcmp(one->name, other->name) != 0 || one->offset != other->offset ||
+            one->rank != other->rank || one->type.base != other->type.base ||
+            one->type.kind != other->type.kind)
+            return false;
+    }
+    return (a->sequence && b->sequence) || (a->interoperable && b->interoperable);
+}
+
 bool type_equal(Type a, Type b)
 {
     if (a.base != b.base || a.kind != b.kind)
         return false;
+    if (a.base == TYPE_DERIVED)
+        return record_equal(a.record, b.record);
     if (a.base != TYPE_CHARACTER || expr_equal(a.length, b.length))
         return true;
     return type_size(a) >= 0 && type_size(a) == type_size(b);
@@ -20,6 +41,8 @@ int64_t type_size(Type type)
 {
     int64_t length = 0;
 
+    if (type.base == TYPE_DERIVED)
+        return type.record->size;
     if (type.base == TYPE_CHARACTER)
         return type.length && expr_integer_value(type.length, &length) ? MAX(length, 0) : -1;
     return type.base == TYPE_COMPLEX ? 2 * type.kind : type.kind;
@@ -31,12 +54,12 @@ Type type_common(Type a, Type b)
         return b;
     if (b.base == TYPE_INTEGER && a.base != TYPE_INTEGER)
         return a;
-    return (Type){MAX(a.base, b.base), MAX(a.kind, b.kind), NULL};
+    return (Type){.base = MAX(a.base, b.base), .kind = MAX(a.kind, b.kind)};
 }
 
 Type type_part(Type type)
 {
-    return type.base == TYPE_COMPLEX ? (Type){TYPE_REAL, type.kind, NULL} : type;
+    return type.base == TYPE_COMPLEX ? (Type){.base = TYPE_REAL, .kind = type.kind} : type;
 }
 
 int64_t type_largest(Type type)

@@ -32,7 +32,9 @@ static const char *const names[] = {
     NAMED(ITIME),      NAMED(FDATE),        NAMED(RANDOM_NUMBER), NAMED(RANDOM_SEED),
     NAMED(SRAND),      NAMED(GETARG),       NAMED(GETENV),        NAMED(FLUSH),
     NAMED(SLEEP),      NAMED(EXIT),         NAMED(ABORT),         NAMED(ALLOCATE),
-    NAMED(DEALLOCATE),
+    NAMED(DEALLOCATE), NAMED(TRY_ALLOCATE), NAMED(MOVE_ALLOC),    NAMED(POINT),
+    NAMED(REMAP),      NAMED(RECEIVE),      NAMED(COPY_OUT),      NAMED(COPY_IN),
+    NAMED(NULL),       NAMED(ASSOCIATED),   NAMED(IS_CONTIGUOUS),
 };
 
 const char *intrinsic_name(Intrinsic intrinsic)

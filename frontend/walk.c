@@ -31,7 +31,11 @@ static bool same_node(const Expr *a, const Expr *b)
     case EXPR_ELEMENT:
     case EXPR_CALL:
     case EXPR_IMPLIED_DO:
+    case EXPR_WHOLE:
+    case EXPR_SECTION:
         return a->symbol == b->symbol;
+    case EXPR_STRUCTURE:
+        return a->values == b->values;
     case EXPR_UNARY:
     case EXPR_BINARY:
         return a->op == b->op;
@@ -43,6 +47,7 @@ static bool same_node(const Expr *a, const Expr *b)
     case EXPR_SUBSTRING:
     case EXPR_PARENS:
     case EXPR_CONVERT:
+    case EXPR_RANGE:
         break;
     }
     return true;
@@ -61,10 +66,15 @@ bool expr_equal(const Expr *a, const Expr *b)
     return true;
 }
 
+bool expr_is_reference(const Expr *expr)
+{
+    return expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT || expr->kind == EXPR_WHOLE ||
+           expr->kind == EXPR_SECTION;
+}
+
 static bool has_symbol(const Expr *expr)
 {
-    return expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT || expr->kind == EXPR_CALL ||
-           expr->kind == EXPR_IMPLIED_DO;
+    return expr_is_reference(expr) || expr->kind == EXPR_CALL || expr->kind == EXPR_IMPLIED_DO;
 }
 
 bool expr_mentions(const Expr *expr, const Symbol *symbol)

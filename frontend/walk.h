@@ -7,6 +7,7 @@
 
 const Expr *expr_bare(const Expr *expr); /* without the parentheses around it */
 bool expr_equal(const Expr *a, const Expr *b);
+bool expr_is_reference(const Expr *expr); /* a name, an element, a whole or a section */
 bool expr_mentions(const Expr *expr, const Symbol *symbol);
 bool expr_has(const Expr *expr, ExprKind kind); /* at any depth */
 bool expr_divides(const Expr *expr);            /* it is /, MOD or MODULO, by its second operand */

@@ -151,8 +151,8 @@ const Value *memory_load(Builder *builder, const Expr *element, int part)
                         : element->type.base == TYPE_COMPLEX ? TYPE_REAL
                                                              : element->type.base;
 
-        load = add_access(builder, reference, lane_type((Type){base, element->type.kind, NULL}), 0,
-                          NULL);
+        load = add_access(builder, reference,
+                          lane_type((Type){.base = base, .kind = element->type.kind}), 0, NULL);
         g_ptr_array_add(builder->path.known, (Value *)load);
         remove_overlapping(builder->arena, builder->unread, reference);
     }

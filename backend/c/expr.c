@@ -277,6 +277,10 @@ Code c_code(CWriter *writer, const Expr *expr)
     case EXPR_SUBSTRING:
     case EXPR_LABEL:
     case EXPR_IMPLIED_DO:
+    case EXPR_STRUCTURE:
+    case EXPR_WHOLE:
+    case EXPR_SECTION:
+    case EXPR_RANGE:
         break;
     }
     g_assert_not_reached();

@@ -70,7 +70,9 @@ static const char *format_name(CWriter *writer, int label)
     Symbol *constant = g_hash_table_lookup(writer->routine->made, format);
 
     if (!constant) {
-        Type type = {TYPE_CHARACTER, 1, expr_integer(writer->arena, INTEGER_TYPE, format->length)};
+        Type type = {.base = TYPE_CHARACTER,
+                     .kind = 1,
+                     .length = expr_integer(writer->arena, INTEGER_TYPE, format->length)};
         Expr *text = expr_new(writer->arena, EXPR_STRING, type, 0, NULL);
 
         text->string.bytes = format->text;
@@ -174,12 +176,13 @@ static void set_result(Control *control, const char *keyword, const Expr *variab
 {
     CWriter *writer = control->writer;
     const char *member = c_lower(writer, keyword);
-    Type type = {variable->type.base,
-                 is_among(writer, keyword, " NEXTREC RECL POS SIZE IOLENGTH ") ? 8 : 4, NULL};
+    Type type = {.base = variable->type.base,
+                 .kind = is_among(writer, keyword, " NEXTREC RECL POS SIZE IOLENGTH ") ? 8 : 4};
 
     if (variable->type.kind != type.kind) {
         const Expr *copy = c_hoist(
-            writer, expr_integer(writer->arena, (Type){TYPE_INTEGER, type.kind, NULL}, 0), member);
+            writer, expr_integer(writer->arena, (Type){.base = TYPE_INTEGER, .kind = type.kind}, 0),
+            member);
 
         g_ptr_array_add(
             control->afterwards,

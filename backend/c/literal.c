@@ -24,6 +24,8 @@ const char *c_type(Type type)
         return type.kind == 4 ? "float complex" : "double complex";
     case TYPE_CHARACTER:
         return "char";
+    case TYPE_DERIVED:
+        break;
     }
     return "void";
 }

@@ -143,7 +143,7 @@ static Vec *constant(VecProgram *program, LaneType type, const char *text, const
 Vec *vec_real(VecProgram *program, LaneType type, double value)
 {
     Arena *arena = program->arena;
-    Type real = {TYPE_REAL, lane_bytes(type), NULL};
+    Type real = {.base = TYPE_REAL, .kind = lane_bytes(type)};
     const char *size =
         isinf(value) ? "INFINITY" : c_expr(program->writer, expr_real(arena, real, fabs(value)));
     Vec *splat = constant(program, type, signbit(value) ? arena_printf(arena, "-%s", size) : size,

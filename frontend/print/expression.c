@@ -241,6 +241,10 @@ static const char *bare_text(Style style, const Expr *expr)
     case EXPR_LABEL:
         return arena_printf(arena, "*%d", expr->label);
     case EXPR_IMPLIED_DO:
+    case EXPR_STRUCTURE:
+    case EXPR_WHOLE:
+    case EXPR_SECTION:
+    case EXPR_RANGE:
         break;
     }
     return arena_printf(arena, "(%s, %s = %s)", list_text(style, operands + 3, expr->count - 3),

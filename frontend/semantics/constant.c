@@ -93,10 +93,11 @@ int compare_constants(const Constant *a, const Constant *b)
 Expr *constant_expr(Scope *scope, const Constant *value, Span span)
 {
     Arena *arena = scope->arena;
-    Type part = {TYPE_REAL, value->type.kind, NULL};
+    Type part = {.base = TYPE_REAL, .kind = value->type.kind};
     Expr *expr = expr_new(arena, EXPR_INTEGER, value->type, 0, NULL);
 
     switch (value->type.base) {
+    case TYPE_DERIVED:
     case TYPE_NONE:
     case TYPE_INTEGER:
         expr->integer = value->integer;

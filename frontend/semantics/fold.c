@@ -190,6 +190,10 @@ bool evaluate_constant(Scope *scope, const Expr *expr, Constant *value)
     case EXPR_CALL:
     case EXPR_LABEL:
     case EXPR_IMPLIED_DO:
+    case EXPR_STRUCTURE:
+    case EXPR_WHOLE:
+    case EXPR_SECTION:
+    case EXPR_RANGE:
         break;
     }
     return false;

@@ -36,7 +36,7 @@ Type type_of_letter(Scope *scope, char letter, Span span)
     case 'd':
         return double_type(scope, TYPE_REAL, span);
     case 'z':
-        return (Type){TYPE_COMPLEX, scope->real.kind, NULL};
+        return (Type){.base = TYPE_COMPLEX, .kind = scope->real.kind};
     case 'w':
         return double_type(scope, TYPE_COMPLEX, span);
     case 'l':

@@ -164,7 +164,8 @@ static const Expr *make_complex(Scope *scope, const IntrinsicCall *call)
         part = scope->real;
     convert_argument(scope, &call->arguments[0], part);
     convert_argument(scope, &call->arguments[1], part);
-    return placed(expr_new(scope->arena, EXPR_COMPLEX, (Type){TYPE_COMPLEX, part.kind, NULL}, 2,
+    return placed(expr_new(scope->arena, EXPR_COMPLEX,
+                           (Type){.base = TYPE_COMPLEX, .kind = part.kind}, 2,
                            (const Expr *[]){operand(call, 0), operand(call, 1)}),
                   call->span);
 }
@@ -196,8 +197,9 @@ static const Expr *scratch_for(Scope *scope, const Argument *argument, Type inte
     Symbol *symbol = scope_temporary(scope, "RESULT", type);
 
     if (argument_elements(argument) > 0) {
-        Dimension bounds = {expr_integer(scope->arena, integer, 1),
-                            expr_integer(scope->arena, integer, argument_elements(argument))};
+        Dimension bounds = {.lower = expr_integer(scope->arena, integer, 1),
+                            .upper =
+                                expr_integer(scope->arena, integer, argument_elements(argument))};
 
         symbol->rank = 1;
         symbol->dimensions = arena_copy(scope->arena, &bounds, sizeof bounds);
@@ -242,7 +244,7 @@ static const Expr *library_function(Scope *scope, const IntrinsicCall *call)
     Block nothing = NO_STATEMENTS;
 
     adapt_operands(scope, call, &nothing);
-    return converted(scope, node(scope, call, (Type){type.base, 4, NULL}), type);
+    return converted(scope, node(scope, call, (Type){.base = type.base, .kind = 4}), type);
 }
 
 static const Expr *build_function(Scope *scope, const IntrinsicCall *call)
@@ -382,7 +384,7 @@ Block call_intrinsic_subroutine(Scope *scope, const IntrinsicForm *form, const S
     if (form->rule == RULE_STATUS) {
         const Argument *status = &call.arguments[--call.count];
 
-        type = (Type){argument_has(status, 'i') ? TYPE_INTEGER : TYPE_REAL, 4, NULL};
+        type = (Type){.base = argument_has(status, 'i') ? TYPE_INTEGER : TYPE_REAL, .kind = 4};
         if (status->value)
             return block_of(arena,
                             stmt_assign(arena, NULL, status->value, node(scope, &call, type)));

@@ -1,6 +1,8 @@
 /* A unit's table of names, and recovery from errors. */
 #include "frontend/semantics/scope.h"
 
+#include "frontend/part.h"
+
 #include <string.h>
 
 Scope *scope_new(Arena *arena, Arena *scratch, Diagnostics *diagnostics, const Dialect *dialect)
@@ -80,7 +82,7 @@ Name *name_new(Scope *scope, const char *spelling, Span span)
 
 Name *name_of(const Symbol *symbol)
 {
-    return (Name *)symbol;
+    return (Name *)symbol_root(symbol);
 }
 
 Name *scope_find(const Scope *scope, const char *spelling)

@@ -9,12 +9,19 @@
 #include <string.h>
 
 static const char *const base_names[] = {
-    [TYPE_NONE] = "typeless",   [TYPE_INTEGER] = "INTEGER", [TYPE_REAL] = "REAL",
-    [TYPE_COMPLEX] = "COMPLEX", [TYPE_LOGICAL] = "LOGICAL", [TYPE_CHARACTER] = "CHARACTER",
+    [TYPE_NONE] = "typeless",
+    [TYPE_INTEGER] = "INTEGER",
+    [TYPE_REAL] = "REAL",
+    [TYPE_COMPLEX] = "COMPLEX",
+    [TYPE_LOGICAL] = "LOGICAL",
+    [TYPE_CHARACTER] = "CHARACTER",
+    [TYPE_DERIVED] = "of a derived type",
 };
 
 const char *type_name(Scope *scope, Type type)
 {
+    if (type.base == TYPE_DERIVED && type.record)
+        return arena_printf(scope->scratch, "TYPE(%s)", type.record->name);
     if (type.kind == 4 || type.base == TYPE_CHARACTER || type.base == TYPE_NONE)
         return base_names[type.base];
     return arena_printf(scope->scratch, "%s*%d", base_names[type.base], (int)type_size(type));
@@ -27,8 +34,9 @@ bool type_is_numeric(Type type)
 
 Type character_type(Scope *scope, int64_t length)
 {
-    return (Type){TYPE_CHARACTER, 1,
-                  length < 0 ? NULL : expr_integer(scope->arena, INTEGER_TYPE, length)};
+    return (Type){.base = TYPE_CHARACTER,
+                  .kind = 1,
+                  .length = length < 0 ? NULL : expr_integer(scope->arena, INTEGER_TYPE, length)};
 }
 
 Type double_type(Scope *scope, BaseType base, Span span)
@@ -37,7 +45,7 @@ Type double_type(Scope *scope, BaseType base, Span span)
         fail(scope, span,
              "-fdefault-real-8 makes double precision REAL*16, which is not supported; "
              "add -fdefault-double-8");
-    return (Type){base, 8, NULL};
+    return (Type){.base = base, .kind = 8};
 }
 
 Type type_of_kind(Scope *scope, BaseType base, int64_t kind, Span span)
@@ -46,7 +54,7 @@ Type type_of_kind(Scope *scope, BaseType base, int64_t kind, Span span)
 
     if (base == TYPE_CHARACTER ? kind == 1
                                : kind == 4 || kind == 8 || (!floating && (kind == 1 || kind == 2)))
-        return (Type){base, (int)kind, NULL};
+        return (Type){.base = base, .kind = (int)kind};
     if (base == TYPE_CHARACTER ? kind == 4 : kind == 16 || (floating && kind == 10))
         fail(scope, span, "%s of kind %d is not supported", base_names[base], (int)kind);
     fail(scope, span, "there is no %s of kind %" PRId64, base_names[base], kind);
@@ -70,7 +78,8 @@ static Type with_length(Scope *scope, const Syntax *length)
         return character_type(scope, -1);
     if (length->kind == SYNTAX_RANGE)
         refuse(scope, length->span, "deferred lengths");
-    Type type = {TYPE_CHARACTER, 1, specification_expression(scope, length)};
+    Type type = {
+        .base = TYPE_CHARACTER, .kind = 1, .length = specification_expression(scope, length)};
     int64_t size = type_size(type);
 
     if (size > INT32_MAX)
@@ -114,7 +123,7 @@ static Type resolve_type(Scope *scope, const Syntax *syntax, const Syntax *lengt
     case KEYWORD_REAL:
         return sized_type(scope, syntax, scope->real);
     case KEYWORD_COMPLEX:
-        return sized_type(scope, syntax, (Type){TYPE_COMPLEX, scope->real.kind, NULL});
+        return sized_type(scope, syntax, (Type){.base = TYPE_COMPLEX, .kind = scope->real.kind});
     case KEYWORD_LOGICAL:
         return sized_type(scope, syntax, scope->logical);
     case KEYWORD_DOUBLE_PRECISION:
@@ -123,7 +132,7 @@ static Type resolve_type(Scope *scope, const Syntax *syntax, const Syntax *lengt
         if (syntax->first || syntax->second)
             fail(scope, syntax->span, "this type cannot have a size or a kind");
         if (syntax->keyword == KEYWORD_BYTE)
-            return (Type){TYPE_INTEGER, 1, NULL};
+            return (Type){.base = TYPE_INTEGER, .kind = 1};
         return double_type(scope,
                            syntax->keyword == KEYWORD_DOUBLE_COMPLEX ? TYPE_COMPLEX : TYPE_REAL,
                            syntax->span);
@@ -169,10 +178,9 @@ static Dimension resolve_dimension(Scope *scope, const Syntax *syntax)
     if (upper->kind == SYNTAX_STAR && syntax->next)
         fail(scope, upper->span, "only the last upper bound can be '*'");
     return (Dimension){
-        lower ? specification_expression(scope, lower)
-              : expr_integer(scope->arena, scope->integer, 1),
-        upper->kind == SYNTAX_STAR ? NULL : specification_expression(scope, upper),
-    };
+        .lower = lower ? specification_expression(scope, lower)
+                       : expr_integer(scope->arena, scope->integer, 1),
+        .upper = upper->kind == SYNTAX_STAR ? NULL : specification_expression(scope, upper)};
 }
 
 static void resolve_shape(Scope *scope, Name *name)

@@ -31,8 +31,8 @@ typedef struct {
 
 static Type type_of(const Value *value)
 {
-    return (Type){lane_is_real(value->type) ? TYPE_REAL : TYPE_INTEGER, lane_bytes(value->type),
-                  NULL};
+    return (Type){.base = lane_is_real(value->type) ? TYPE_REAL : TYPE_INTEGER,
+                  .kind = lane_bytes(value->type)};
 }
 
 static const Expr *element_of(const Scan *scan, const Value *access)
@@ -205,7 +205,8 @@ static const Symbol *new_vector(const Scan *scan, const char *stem)
 {
     Arena *arena = scan->arena;
     Symbol *vector = unit_temporary(arena, scan->region->unit, stem, scan->carried->symbol->type);
-    Dimension bounds = {expr_integer(arena, INTEGER_TYPE, 1), loop_trips(arena, &scan->loop->loop)};
+    Dimension bounds = {.lower = expr_integer(arena, INTEGER_TYPE, 1),
+                        .upper = loop_trips(arena, &scan->loop->loop)};
 
     vector->rank = 1;
     vector->dimensions = arena_copy(arena, &bounds, sizeof bounds);

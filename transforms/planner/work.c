@@ -15,7 +15,7 @@ enum { NOMINAL_TRIPS = 100, UNKNOWN_TRIPS = 8 };
 static const double operation_cycles = 0.5, division_cycles = 4, function_cycles = 20,
                     call_cycles = 100;
 
-static const Type real_type = {TYPE_REAL, 8, NULL};
+static const Type real_type = {.base = TYPE_REAL, .kind = 8};
 
 typedef struct {
     Arena *arena;
