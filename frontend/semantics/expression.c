@@ -1,6 +1,7 @@
 /* Types expressions, making every conversion a node. */
 #include "frontend/semantics/expression.h"
 
+#include "frontend/part.h"
 #include "frontend/semantics/array/sweep.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/semantics/literal.h"
@@ -19,15 +20,16 @@ const Expr *placed(const Expr *expr, Span span)
 
 bool is_whole_array(const Expr *expr)
 {
-    return expr->kind == EXPR_NAME && expr->symbol->rank > 0;
+    return (expr->kind == EXPR_NAME || expr->kind == EXPR_WHOLE) &&
+           expr->symbol->rank > expr->count;
 }
 
 Name *variable_of(const Expr *expr)
 {
     if (expr->kind == EXPR_SUBSTRING)
         expr = expr->operands[0];
-    if ((expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT) &&
-        expr->symbol->kind == SYMBOL_VARIABLE)
+    if (expr_is_reference(expr) && expr->symbol->kind == SYMBOL_VARIABLE &&
+        !symbol_is_bound(expr->symbol))
         return name_of(expr->symbol);
     return NULL;
 }
@@ -79,7 +81,7 @@ const Expr *resolve_typed(Scope *scope, const Syntax *syntax, BaseType base, con
 
     if (value->type.base != base)
         fail(scope, syntax->span, "%s must be %s, not %s", what,
-             type_name(scope, (Type){base, 4, NULL}), type_name(scope, value->type));
+             type_name(scope, (Type){.base = base, .kind = 4}), type_name(scope, value->type));
     return value;
 }
 
@@ -327,5 +329,5 @@ const Expr *resolve(Scope *scope, const Syntax *syntax)
         return expr;
     if (!scope->sweep)
         fail(scope, syntax->span, "the array %s needs subscripts here", expr->symbol->name);
-    return sweep_array(scope, name_of(expr->symbol), NULL, syntax->span);
+    return sweep_array(scope, expr, NULL, syntax->span);
 }

@@ -50,7 +50,7 @@ static int selected_real_kind(int64_t precision, int64_t range)
     return -(precision > best->precision) - 2 * (range > best->range);
 }
 
-static const Expr *size_of(Scope *scope, const Name *array, int64_t dimension, Type type, Span span)
+static const Expr *size_of(Scope *scope, const Expr *array, int64_t dimension, Type type, Span span)
 {
     const Expr *size = expr_integer(scope->arena, type, 1);
 
@@ -66,9 +66,9 @@ static const Expr *array_inquiry(Scope *scope, const IntrinsicCall *call, Type t
     Arena *arena = scope->arena;
     const Expr *operand = call->arguments[0].value;
     Inquiry inquiry = call->form->code;
-    const Name *array = is_whole_array(operand) ? name_of(operand->symbol) : NULL;
+    const Expr *array = is_whole_array(operand) ? operand : NULL;
 
-    if (!array || (inquiry == INQUIRY_ALLOCATED && !array->allocation))
+    if (!array || (inquiry == INQUIRY_ALLOCATED && !array->symbol->allocatable))
         fail(scope, operand->span, "%s needs the name of an %sarray", call->form->name,
              inquiry == INQUIRY_ALLOCATED ? "ALLOCATABLE " : "");
     if (inquiry == INQUIRY_ALLOCATED)
@@ -76,7 +76,7 @@ static const Expr *array_inquiry(Scope *scope, const IntrinsicCall *call, Type t
     int64_t dimension = constant_argument(scope, call, 1);
 
     if (call->arguments[1].value && (dimension < 1 || dimension > array_rank(array)))
-        fail(scope, call->span, "%s has no dimension %" PRId64, array->symbol.name, dimension);
+        fail(scope, call->span, "%s has no dimension %" PRId64, array->symbol->name, dimension);
     const Expr *size = size_of(scope, array, dimension, type, call->span);
 
     if (inquiry == INQUIRY_SIZE)

@@ -377,7 +377,7 @@ Block call_intrinsic_subroutine(Scope *scope, const IntrinsicForm *form, const S
     Type type = {0};
 
     if (scope->sweep && is_whole_array(operand(&call, 0)) && operand(&call, 0)->symbol->allocatable)
-        call.arguments[0].value = sweep_array(scope, variable_of(operand(&call, 0)), NULL, span);
+        call.arguments[0].value = sweep_array(scope, operand(&call, 0), NULL, span);
     scope->sweep = NULL;
     if (form->rule == RULE_MVBITS)
         return block_of(arena, move_bits(scope, &call));

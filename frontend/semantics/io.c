@@ -266,8 +266,8 @@ static const Expr *resolve_item(Scope *scope, const Syntax *syntax, bool reading
         return resolve_item(scope, syntax->first, reading);
     const Name *name = syntax->kind == SYNTAX_NAME ? scope_find(scope, syntax->text) : NULL;
     Sweep sweep = {0};
-    const Expr *item = name && !name->allocation ? sized(scope, resolve_data(scope, syntax))
-                                                 : resolve_swept(scope, syntax, &sweep);
+    const Expr *item = name && !name->symbol.allocatable ? sized(scope, resolve_data(scope, syntax))
+                                                         : resolve_swept(scope, syntax, &sweep);
 
     if (reading)
         require_writable(scope, item);

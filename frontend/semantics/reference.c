@@ -51,18 +51,19 @@ const Expr *resolve_name(Scope *scope, const Syntax *syntax)
 static const Expr *element(Scope *scope, Name *array, const Syntax *syntax)
 {
     const Expr *subscripts[HIGHEST_RANK], **next = subscripts;
-    int count = syntax_count(syntax->second), rank = array_rank(array);
+    const Expr *whole = expr_name(scope->arena, &array->symbol);
+    int count = syntax_count(syntax->second), rank = array_rank(whole);
 
     if (count != rank)
         fail(scope, syntax->span, "%s has %d dimension%s, but %d subscript%s here",
              array->symbol.name, rank, rank == 1 ? "" : "s", count, count == 1 ? "" : "s");
     for (const Syntax *subscript = syntax->second; subscript; subscript = subscript->next)
         if (subscript->kind == SYNTAX_RANGE && !array->inferred)
-            return sweep_array(scope, array, syntax->second, syntax->span);
+            return sweep_array(scope, whole, syntax->second, syntax->span);
     for (const Syntax *subscript = syntax->second; subscript; subscript = subscript->next)
         *next++ = array->inferred ? fragment_subscript(scope, array, subscript)
                                   : resolve_index(scope, subscript, "a subscript");
-    return array_element(scope, array, subscripts, syntax->span);
+    return array_element(scope, whole, subscripts, syntax->span);
 }
 
 static const Expr *substring(Scope *scope, const Expr *string, const Syntax *syntax)
@@ -137,8 +138,8 @@ static const Expr *array_argument(Scope *scope, const Expr *value, const Sweep *
     }
     if (is_section)
         value = hoist_variables(scope, value);
-    const Name *copy = hoisted_copy(scope, sweep, value, &copied);
-    Sweep shape = {sweep->rank, copy->allocation->extent, false};
+    const Expr *copy = hoisted_copy(scope, sweep, value, &copied);
+    Sweep shape = array_shape(scope, copy);
 
     if (is_section) {
         const Expr *target = value;
@@ -147,7 +148,7 @@ static const Expr *array_argument(Scope *scope, const Expr *value, const Sweep *
         block_add(arena, after, sweep_loops(scope, &shape, back, target->span));
     }
     block_add(arena, after, deallocation_of(scope, copy));
-    return expr_name(arena, &copy->symbol);
+    return copy;
 }
 
 static const Expr *argument(Scope *scope, const Syntax *syntax, bool in_subroutine_call,

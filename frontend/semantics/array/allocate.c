@@ -5,34 +5,35 @@
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/reference.h"
 #include "frontend/semantics/types.h"
+#include "frontend/walk.h"
 
 #include <string.h>
 
 /* The values that gfortran gives STAT=. */
 enum { ALREADY_ALLOCATED = 5014, NOT_ALLOCATED = 1 };
 
-static Stmt *intrinsic_statement(Scope *scope, Intrinsic intrinsic, const Name *array,
+static Stmt *intrinsic_statement(Scope *scope, Intrinsic intrinsic, const Expr *array,
                                  const Expr *size)
 {
     Stmt *stmt = stmt_new(scope->arena, STMT_CALL, NULL);
 
     stmt->value = expr_intrinsic(scope->arena, intrinsic, (Type){0}, size ? 2 : 1,
-                                 (const Expr *[]){expr_name(scope->arena, &array->symbol), size});
+                                 (const Expr *[]){array, size});
     return stmt;
 }
 
-const Expr *is_allocated(Scope *scope, const Name *array)
+const Expr *is_allocated(Scope *scope, const Expr *array)
 {
-    const Expr *name = expr_name(scope->arena, &array->symbol);
+    const Expr *name = array;
 
     return expr_intrinsic(scope->arena, INTRINSIC_ALLOCATED, scope->logical, 1, &name);
 }
 
-Block allocation_of(Scope *scope, const Name *array, const Expr *const *lower,
+Block allocation_of(Scope *scope, const Expr *array, const Expr *const *lower,
                     const Expr *const *extents)
 {
     Arena *arena = scope->arena;
-    const Allocation *shape = array->allocation;
+    const Allocation *shape = name_of(array->symbol)->allocation;
     const Expr *size = expr_integer(arena, LONG_TYPE, 1);
     Block block = NO_STATEMENTS;
 
@@ -53,20 +54,81 @@ Block allocation_of(Scope *scope, const Name *array, const Expr *const *lower,
     return block;
 }
 
-Stmt *deallocation_of(Scope *scope, const Name *array)
+Stmt *deallocation_of(Scope *scope, const Expr *array)
 {
     return intrinsic_statement(scope, INTRINSIC_DEALLOCATE, array, NULL);
 }
 
-const Name *hoisted_copy(Scope *scope, const Sweep *sweep, const Expr *value, const Expr **element)
+const Expr *allocatable_temporary(Scope *scope, const char *stem, Type type, int rank)
+{
+    Symbol *array = scope_temporary(scope, stem, type);
+
+    make_allocatable(scope, name_of(array), rank, false);
+    return expr_name(scope->arena, array);
+}
+
+Sweep array_shape(Scope *scope, const Expr *array)
+{
+    Sweep shape = {.rank = array_rank(array)};
+
+    shape.extents = NEW_ARRAY(scope->scratch, const Expr *, shape.rank);
+    for (int i = 0; i < shape.rank; i++)
+        shape.extents[i] = array_extent(scope, array, i, array->span);
+    return shape;
+}
+
+Block reallocation_of(Scope *scope, const Expr *array, const Sweep *shape, const Expr *source)
 {
     Arena *arena = scope->arena;
-    Name *copy = name_of(scope_temporary(scope, "COPY", value->type));
+    const Expr *lower[HIGHEST_RANK], *allocated = is_allocated(scope, array);
+    const Expr *differ = expr_logical(arena, false);
+
+    for (int i = 0; i < shape->rank; i++) {
+        const Expr *extent = array_extent(scope, array, i, array->span);
+
+        if (!expr_equal(extent, shape->extents[i]))
+            differ = expr_binary(
+                arena, OP_OR, differ,
+                expr_binary(arena, OP_NE, extent, not_negative(scope, shape->extents[i])));
+        lower[i] = source ? array_lower(scope, source, i, source->span) : NULL;
+    }
+    if (differ->kind == EXPR_LOGICAL)
+        return NO_STATEMENTS;
+    Block block =
+        block_of(arena, stmt_if(arena, NULL, expr_binary(arena, OP_AND, allocated, differ),
+                                block_of(arena, deallocation_of(scope, array)), NO_STATEMENTS));
+
+    block_add(arena, &block,
+              stmt_if(arena, NULL, expr_unary(arena, OP_NOT, allocated),
+                      allocation_of(scope, array, source ? lower : NULL, shape->extents),
+                      NO_STATEMENTS));
+    return block;
+}
+
+bool depends_on_allocation(const Expr *array, const Expr *value, const Sweep *shape)
+{
+    const Allocation *allocation = name_of(array->symbol)->allocation;
+    bool depends = expr_mentions(value, array->symbol);
+
+    for (int i = 0; i <= shape->rank; i++) {
+        const Expr *part = i < shape->rank ? shape->extents[i] : value;
+
+        for (int k = 0; k < allocation->rank; k++)
+            depends |=
+                expr_mentions(part, allocation->extent[k]->symbol) ||
+                (allocation->has_lower_bounds && expr_mentions(part, allocation->lower[k]->symbol));
+    }
+    return depends;
+}
+
+const Expr *hoisted_copy(Scope *scope, const Sweep *sweep, const Expr *value, const Expr **element)
+{
+    Arena *arena = scope->arena;
+    const Expr *copy = allocatable_temporary(scope, "COPY", value->type, sweep->rank);
     const Expr *indices[HIGHEST_RANK];
 
     if (type_size(value->type) < 0)
         refuse(scope, value->span, "array operations on strings of unknown length");
-    make_allocatable(scope, copy, sweep->rank, false);
     for (int i = 0; i < sweep->rank; i++)
         indices[i] = sweep_index(scope, i);
     *element = array_element(scope, copy, indices, value->span);
@@ -109,24 +171,24 @@ void note_lower_bounds(Scope *scope, const Statement *statement)
             scope_name(scope, item->first->text, item->first->span)->has_lower_bounds = true;
 }
 
-static const Name *allocatable_named(Scope *scope, const Syntax *syntax)
+static const Expr *allocatable_named(Scope *scope, const Syntax *syntax)
 {
-    const Name *array = variable_of(resolve_data(scope, syntax));
+    const Expr *array = resolve_data(scope, syntax);
 
-    if (syntax->kind != SYNTAX_NAME || !array || !array->allocation)
+    if (syntax->kind != SYNTAX_NAME || !array->symbol->allocatable)
         fail(scope, syntax->span, "expected the name of an ALLOCATABLE array");
     return array;
 }
 
-static Block allocate(Scope *scope, const Name *array, const Syntax *item)
+static Block allocate(Scope *scope, const Expr *array, const Syntax *item)
 {
     Arena *arena = scope->arena;
     const Expr *lower[HIGHEST_RANK] = {0}, *extents[HIGHEST_RANK] = {0};
     int i = 0;
 
     if (item->kind != SYNTAX_APPLY || syntax_count(item->second) != array_rank(array))
-        fail(scope, item->span, "%s needs bounds for each of its %d dimensions", array->symbol.name,
-             array_rank(array));
+        fail(scope, item->span, "%s needs bounds for each of its %d dimensions",
+             array->symbol->name, array_rank(array));
     for (const Syntax *bounds = item->second; bounds; bounds = bounds->next, i++) {
         bool is_range = bounds->kind == SYNTAX_RANGE;
 
@@ -136,7 +198,8 @@ static Block allocate(Scope *scope, const Name *array, const Syntax *item)
                             : expr_integer(arena, scope->index, 1);
         extents[i] = expr_binary(
             arena, OP_SUBTRACT, resolve_index(scope, is_range ? bounds->second : bounds, "a bound"),
-            expr_plus(arena, is_range ? array->allocation->lower[i] : lower[i], -1));
+            expr_plus(arena, is_range ? name_of(array->symbol)->allocation->lower[i] : lower[i],
+                      -1));
     }
     return allocation_of(scope, array, lower, extents);
 }
@@ -172,7 +235,7 @@ Block resolve_allocation(Scope *scope, const Statement *statement)
     for (const Syntax *item = statement->head; item; item = item->next) {
         if (item->kind == SYNTAX_KEYWORD)
             continue;
-        const Name *array =
+        const Expr *array =
             allocatable_named(scope, allocating && item->kind == SYNTAX_APPLY ? item->first : item);
         Block work = allocating ? allocate(scope, array, item)
                                 : block_of(arena, deallocation_of(scope, array));

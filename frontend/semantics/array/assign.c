@@ -38,77 +38,25 @@ static bool overlaps(const Scope *scope, const Expr *target, const Expr *value)
     return overlap.found;
 }
 
-/* Whether the allocatable array's shape is not the value's; NULL if it is sure to be. */
-static const Expr *shapes_differ(Scope *scope, const Name *array, const Sweep *value)
-{
-    const Expr *differ = NULL;
-
-    for (int i = 0; i < value->rank; i++) {
-        const Expr *extent = array->allocation->extent[i];
-
-        if (!expr_equal(extent, value->extents[i]))
-            differ = expr_binary(
-                scope->arena, OP_OR, differ ? differ : expr_logical(scope->arena, false),
-                expr_binary(scope->arena, OP_NE, extent, not_negative(scope, value->extents[i])));
-    }
-    return differ;
-}
-
-/* Whether the value would change if the array got a new shape first. */
-static bool depends_on_allocation(const Name *array, const Expr *value, const Sweep *shape)
-{
-    const Allocation *allocation = array->allocation;
-    bool depends = expr_mentions(value, &array->symbol);
-
-    for (int i = 0; i <= shape->rank; i++) {
-        const Expr *part = i < shape->rank ? shape->extents[i] : value;
-
-        for (int k = 0; k < allocation->rank; k++)
-            depends |=
-                expr_mentions(part, allocation->extent[k]->symbol) ||
-                (allocation->has_lower_bounds && expr_mentions(part, allocation->lower[k]->symbol));
-    }
-    return depends;
-}
-
-/* A whole allocatable array takes the shape of its value, and the bounds of a whole array. */
-static void reshape(Scope *scope, const Name *array, const Expr *differ, const Sweep *shape,
-                    const Syntax *value, Block *block)
-{
-    Arena *arena = scope->arena;
-    const Name *source = value->kind == SYNTAX_NAME ? scope_find(scope, value->text) : NULL;
-    const Expr *lower[HIGHEST_RANK], *allocated = is_allocated(scope, array);
-
-    for (int i = 0; source && i < shape->rank; i++)
-        lower[i] = array_lower(scope, source, i, value->span);
-    block_add(arena, block,
-              stmt_if(arena, NULL, expr_binary(arena, OP_AND, allocated, differ),
-                      block_of(arena, deallocation_of(scope, array)), NO_STATEMENTS));
-    block_add(arena, block,
-              stmt_if(arena, NULL, expr_unary(arena, OP_NOT, allocated),
-                      allocation_of(scope, array, source ? lower : NULL, shape->extents),
-                      NO_STATEMENTS));
-}
-
 static Block assign_array(Scope *scope, const Statement *statement, const Expr *target, Sweep sweep,
                           const Expr *value, Sweep value_shape)
 {
     Arena *arena = scope->arena;
-    const Name *array = variable_of(target), *copy = NULL;
-    const Expr *differ = array->allocation && statement->head->kind == SYNTAX_NAME
-                             ? shapes_differ(scope, array, &value_shape)
-                             : NULL;
+    const Expr *array = whole_swept(scope, statement->head, target), *copy = NULL;
+    const Expr *source = whole_swept(scope, statement->items, value);
+    bool reshapes = array && array->symbol->allocatable &&
+                    reallocation_of(scope, array, &value_shape, source).count > 0;
     Block block = NO_STATEMENTS;
 
-    target = hoist_scalars(scope, target, &array->symbol);
-    value = hoist_scalars(scope, value, &array->symbol);
-    if (differ ? depends_on_allocation(array, value, &value_shape)
-               : overlaps(scope, target, value)) {
+    target = hoist_scalars(scope, target, &variable_of(target)->symbol);
+    value = hoist_scalars(scope, value, &variable_of(target)->symbol);
+    if (reshapes ? depends_on_allocation(array, value, &value_shape)
+                 : overlaps(scope, target, value)) {
         copy = hoisted_copy(scope, &value_shape, value, &value);
-        value_shape.extents = copy->allocation->extent;
+        value_shape = array_shape(scope, copy);
     }
-    if (differ)
-        reshape(scope, array, differ, &value_shape, statement->items, &block);
+    if (reshapes)
+        block = reallocation_of(scope, array, &value_shape, source);
     block_add(arena, &block,
               sweep_loops(scope, &sweep, block_of(arena, stmt_assign(arena, NULL, target, value)),
                           statement->span));

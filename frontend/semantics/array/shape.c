@@ -1,6 +1,7 @@
 /* Bounds and elements of declared and of allocatable arrays. */
 #include "frontend/semantics/array/shape.h"
 
+#include "frontend/part.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/walk.h"
 
@@ -31,11 +32,19 @@ void make_allocatable(Scope *scope, Name *name, int rank, bool has_lower_bounds)
     name->allocation = allocation;
     name->symbol.allocatable = true;
     name->symbol.rank = 1;
-    name->symbol.dimensions = arena_copy(scope->arena, &(Dimension){one, NULL}, sizeof(Dimension));
+    name->symbol.dimensions =
+        arena_copy(scope->arena, &(Dimension){.lower = one}, sizeof(Dimension));
 }
 
-int array_rank(const Name *name)
+bool array_is_contiguous(const Expr *array)
 {
+    return !symbol_stride(array->symbol, 0);
+}
+
+int array_rank(const Expr *array)
+{
+    const Name *name = name_of(array->symbol);
+
     return name->allocation ? name->allocation->rank : name->symbol.rank;
 }
 
@@ -66,15 +75,17 @@ static const Expr *on_entry(Scope *scope, const Name *array, const Expr *bound, 
     return copy->assign.target;
 }
 
-const Expr *array_lower(Scope *scope, const Name *array, int dimension, Span span)
+const Expr *array_lower(Scope *scope, const Expr *whole, int dimension, Span span)
 {
+    const Name *array = name_of(whole->symbol);
     if (array->allocation)
         return array->allocation->lower[dimension];
     return on_entry(scope, array, array->symbol.dimensions[dimension].lower, span);
 }
 
-const Expr *array_upper(Scope *scope, const Name *array, int dimension, Span span)
+const Expr *array_upper(Scope *scope, const Expr *whole, int dimension, Span span)
 {
+    const Name *array = name_of(whole->symbol);
     const Allocation *allocation = array->allocation;
 
     if (allocation)
@@ -83,18 +94,20 @@ const Expr *array_upper(Scope *scope, const Name *array, int dimension, Span spa
     return on_entry(scope, array, array->symbol.dimensions[dimension].upper, span);
 }
 
-const Expr *array_extent(Scope *scope, const Name *array, int dimension, Span span)
+const Expr *array_extent(Scope *scope, const Expr *whole, int dimension, Span span)
 {
+    const Name *array = name_of(whole->symbol);
     if (array->allocation)
         return array->allocation->extent[dimension];
-    const Expr *below = expr_plus(scope->arena, array_lower(scope, array, dimension, span), -1);
+    const Expr *below = expr_plus(scope->arena, array_lower(scope, whole, dimension, span), -1);
 
-    return expr_binary(scope->arena, OP_SUBTRACT, array_upper(scope, array, dimension, span),
+    return expr_binary(scope->arena, OP_SUBTRACT, array_upper(scope, whole, dimension, span),
                        below);
 }
 
-const Expr *array_element(Scope *scope, const Name *array, const Expr *const *subscripts, Span span)
+const Expr *array_element(Scope *scope, const Expr *whole, const Expr *const *subscripts, Span span)
 {
+    const Name *array = name_of(whole->symbol);
     Arena *arena = scope->arena;
     const Allocation *allocation = array->allocation;
 
@@ -112,6 +125,16 @@ const Expr *array_element(Scope *scope, const Name *array, const Expr *const *su
                                expr_binary(arena, OP_MULTIPLY, steps, allocation->stride[i]));
     }
     return placed(expr_element(arena, &array->symbol, &position), span);
+}
+
+const Expr *whole_swept(Scope *scope, const Syntax *syntax, const Expr *element)
+{
+    while (element->kind == EXPR_CONVERT)
+        element = element->operands[0];
+    if ((syntax->kind != SYNTAX_NAME && syntax->kind != SYNTAX_COMPONENT) ||
+        element->kind != EXPR_ELEMENT || symbol_own_rank(element->symbol) == 0)
+        return NULL;
+    return whole_array_of(scope->arena, element);
 }
 
 const Expr *not_negative(Scope *scope, const Expr *value)

@@ -13,16 +13,23 @@ struct Allocation {
 /* Gives a name, already typed, the shape that ALLOCATE will set. */
 void make_allocatable(Scope *scope, Name *name, int rank, bool has_lower_bounds);
 
-int array_rank(const Name *name);
+/* `array` is a whole array, as resolve_data gives it: a name, or EXPR_WHOLE for such as P(I)%X. */
+int array_rank(const Expr *array);
+
+/* Whether it is known that its elements are adjacent. */
+bool array_is_contiguous(const Expr *array);
 
 /* These are right anywhere in the unit, whatever has happened to the variables in the bounds.
  * Dimensions count from 0. An extent may be negative for an empty array. */
-const Expr *array_lower(Scope *scope, const Name *array, int dimension, Span span);
-const Expr *array_upper(Scope *scope, const Name *array, int dimension, Span span);
-const Expr *array_extent(Scope *scope, const Name *array, int dimension, Span span);
+const Expr *array_lower(Scope *scope, const Expr *array, int dimension, Span span);
+const Expr *array_upper(Scope *scope, const Expr *array, int dimension, Span span);
+const Expr *array_extent(Scope *scope, const Expr *array, int dimension, Span span);
 
-const Expr *array_element(Scope *scope, const Name *array, const Expr *const *subscripts,
+const Expr *array_element(Scope *scope, const Expr *array, const Expr *const *subscripts,
                           Span span);
+
+/* If `syntax`, which a sweep has resolved to `element`, is a whole array: that array. Else NULL. */
+const Expr *whole_swept(Scope *scope, const Syntax *syntax, const Expr *element);
 
 /* `value`, or 0 if that is greater. */
 const Expr *not_negative(Scope *scope, const Expr *value);

@@ -132,7 +132,7 @@ static const Expr *section_bound(Scope *scope, const Syntax *syntax)
 }
 
 /* Adds a dimension to `shape`, and returns the subscript that sweeps it. `range` may be NULL. */
-static const Expr *sweep_range(Scope *scope, const Name *array, int dimension, const Syntax *range,
+static const Expr *sweep_range(Scope *scope, const Expr *array, int dimension, const Syntax *range,
                                Sweep *shape, Span span)
 {
     Arena *arena = scope->arena;
@@ -156,7 +156,7 @@ static const Expr *sweep_range(Scope *scope, const Name *array, int dimension, c
                        loop.first);
 }
 
-const Expr *sweep_array(Scope *scope, const Name *array, const Syntax *subscripts, Span span)
+const Expr *sweep_array(Scope *scope, const Expr *array, const Syntax *subscripts, Span span)
 {
     int rank = array_rank(array);
     Sweep shape = {.extents = NEW_ARRAY(scope->scratch, const Expr *, rank)};
@@ -169,7 +169,7 @@ const Expr *sweep_array(Scope *scope, const Name *array, const Syntax *subscript
 
         chosen[i] = is_range ? sweep_range(scope, array, i, next, &shape, span)
                              : resolve_index(scope, next, "a subscript");
-        shape.scattered |= is_range && partial;
+        shape.scattered |= is_range && (partial || !array_is_contiguous(array));
         partial |= !is_range || (next && (next->first || next->second));
     }
     sweep_join(scope, &shape, span);
@@ -196,15 +196,15 @@ const Expr *sweep_constructor(Scope *scope, const Syntax *syntax)
         if (!values) {
             values = scope_temporary(scope, "VALUES", value->type);
             values->rank = 1;
-            values->dimensions =
-                arena_copy(arena, &(Dimension){subscript, count}, sizeof(Dimension));
+            values->dimensions = arena_copy(arena, &(Dimension){.lower = subscript, .upper = count},
+                                            sizeof(Dimension));
         }
         if (!type_equal(value->type, values->type) || type_size(value->type) < 0)
             fail(scope, item->span, "the values of a constructor must have one type and length");
         hoist(scope, stmt_assign(arena, NULL, expr_element(arena, values, &subscript), value),
               item->span);
     }
-    return sweep_array(scope, name_of(values), NULL, syntax->span);
+    return sweep_array(scope, expr_name(arena, values), NULL, syntax->span);
 }
 
 /* ---- Loops ---- */

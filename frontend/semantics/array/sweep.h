@@ -18,7 +18,7 @@ const Expr *resolve_swept(Scope *scope, const Syntax *syntax, Sweep *sweep);
 
 /* The element that the open sweep has reached: of a whole array, of one with `subscripts` among
  * which is a range, or of a constructor. */
-const Expr *sweep_array(Scope *scope, const Name *array, const Syntax *subscripts, Span span);
+const Expr *sweep_array(Scope *scope, const Expr *array, const Syntax *subscripts, Span span);
 const Expr *sweep_constructor(Scope *scope, const Syntax *syntax);
 
 /* Has the open sweep take in an operand of this shape. */
