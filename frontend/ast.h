@@ -166,6 +166,7 @@ struct Symbol {
     bool is_volatile;     /* no access may be moved or dropped */
     bool threadprivate;   /* each thread has its own, for as long as the program runs */
     bool temporary;       /* made by a transform */
+    bool made;            /* by the front end: the source does not have it */
     bool allocatable, pointer, target, contiguous; /* the attributes */
     bool assumed_shape;   /* a dummy or an array result that comes as a descriptor, and stays put */
     bool deferred_length; /* LEN=: */

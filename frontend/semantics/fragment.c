@@ -240,7 +240,7 @@ void fragment_finish(Scope *scope, const char *path)
         Symbol *symbol = &name->symbol;
 
         if (symbol->kind == SYMBOL_VARIABLE && !name->external && !name->intrinsic &&
-            !symbol->saved && !symbol->storage && !name->made && !symbol->allocatable &&
+            !symbol->saved && !symbol->storage && !name->symbol.made && !symbol->allocatable &&
             !list_has(counters, symbol)) {
             symbol->dummy = true;
             g_ptr_array_add(entry->dummies, symbol);

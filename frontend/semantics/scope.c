@@ -118,7 +118,7 @@ Symbol *scope_temporary(Scope *scope, const char *stem, Type type)
     Name *name = name_new(scope, stem, (Span){0});
 
     name->symbol.type = type;
-    name->made = true;
+    name->symbol.made = true;
     name->state = NAME_COMPLETE;
     g_ptr_array_add(scope->names, name);
     return &name->symbol;

@@ -22,7 +22,6 @@ struct Name {
     enum { NAME_PENDING, NAME_COMPLETING, NAME_COMPLETE } state;
     bool external, intrinsic, parameter; /* as declared */
     bool has_lower_bounds;               /* an ALLOCATE or an assignment may give it some */
-    bool made;                           /* the source does not have it */
     bool referenced;                     /* in any way */
     bool called;                         /* by a CALL statement */
     bool holds_data;                     /* it has been used as a variable */

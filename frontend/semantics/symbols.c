@@ -57,7 +57,7 @@ static void finish_variable(Scope *scope, Name *name)
     if (symbol->saved && (!is_local || automatic))
         fail(scope, symbol->span, "%s cannot be saved: it is %s", symbol->name,
              is_local ? "sized at run time" : "a dummy argument or a result");
-    if (is_local && !automatic && !name->made && !symbol_in_common(symbol))
+    if (is_local && !automatic && !name->symbol.made && !symbol_in_common(symbol))
         symbol->saved |= scope->save_all;
 }
 
@@ -113,7 +113,7 @@ static void finish_name(Scope *scope, void *data)
         name_type(scope, name, symbol->span);
         finish_variable(scope, name);
     }
-    if (name->made)
+    if (name->symbol.made)
         spell_temporary(scope, name);
     g_ptr_array_add(scope->unit->symbols, symbol);
 }

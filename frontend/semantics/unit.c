@@ -77,7 +77,7 @@ static void choose_index_step(Scope *scope, void *data)
 
     if (!name->symbol.allocatable)
         name_complete(scope, name);
-    if (type_equal(name->symbol.type, LONG_TYPE) && !name->made)
+    if (type_equal(name->symbol.type, LONG_TYPE) && !name->symbol.made)
         scope->index = LONG_TYPE;
 }
 

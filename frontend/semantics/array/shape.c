@@ -12,7 +12,7 @@ static const Expr *shape_variable(Scope *scope, const Name *array, const char *r
         scope, arena_printf(scope->scratch, "%s_%s%d", array->symbol.name, role, dimension + 1),
         type);
 
-    variable->saved = array->symbol.saved || (scope->save_all && !array->made);
+    variable->saved = array->symbol.saved || (scope->save_all && !array->symbol.made);
     return expr_name(scope->arena, variable);
 }
 
