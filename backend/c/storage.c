@@ -220,7 +220,7 @@ const char *c_overlay(CWriter *writer, Storage *storage, bool read)
     Symbol *symbol = g_hash_table_lookup(writer->routine->made, storage);
 
     if (!symbol) {
-        symbol = c_made_symbol(writer, "overlay", (Type){.base = TYPE_NONE, .kind = 0});
+        symbol = c_made_symbol(writer, "overlay", (Type){0});
         symbol->storage = storage;
         g_hash_table_insert(writer->routine->made, storage, symbol);
     }
