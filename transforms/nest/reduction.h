@@ -7,6 +7,7 @@ typedef struct {
     const Symbol *variable; /* a scalar, or an array any of whose elements may be updated */
     const Stmt *update;     /* one of the statements, as a model */
     enum { FOLD_SUM, FOLD_PRODUCT, FOLD_CHOICE } kind; /* a choice: MAX, MIN, AND, OR and kin */
+    const Dimension *box; /* of an array: holds the elements that are updated */
 } Reduction;
 
 /* Whether `block` touches the variable only in updates of one kind that may be regrouped. */

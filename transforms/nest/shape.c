@@ -166,9 +166,13 @@ static const Expr *rename_reference(const Expr *expr, void *data)
                                expr_rewrite_operands(renaming->arena, expr, rename_reference, data),
                                sizeof *expr);
 
-    if (renaming->layer)
-        return expr_element(renaming->arena, renaming->stand_in,
-                            (const Expr *[]){renamed->operands[0], renaming->layer});
+    if (renaming->layer) {
+        const Expr **subscripts = NEW_ARRAY(renaming->arena, const Expr *, expr->count + 1);
+
+        for (int d = 0; d <= expr->count; d++)
+            subscripts[d] = d < expr->count ? renamed->operands[d] : renaming->layer;
+        return expr_element(renaming->arena, renaming->stand_in, subscripts);
+    }
     renamed->symbol = renaming->stand_in;
     return renamed;
 }

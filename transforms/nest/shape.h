@@ -41,7 +41,7 @@ Symbol *loop_temporary(Region *region, const Stmt *loop, const char *suffix);
 
 Symbol *region_array(Region *region, const char *stem, Type type, int rank, const int *extents);
 
-/* A copy of `block` in which one layer of `stack` takes the place of an array of one dimension. */
+/* A copy of `block` in which one layer of `stack` takes the place of an array. */
 Block block_in_layer(Arena *arena, Block block, const Symbol *array, const Symbol *stack,
                      const Expr *layer);
 

@@ -8,9 +8,6 @@
 #include "frontend/walk.h"
 #include "transforms/guard/box.h"
 
-/* Each part of a reduction has its own copy of the array. */
-enum { MOST_REDUCED_BYTES = 4096 };
-
 static const Stmt *find_exit(Block block, int depth)
 {
     for (int i = 0; i < block.count; i++) {
@@ -92,16 +89,6 @@ static Verdict check_scalar(const Region *region, const Stmt *loop, const Symbol
     return allow();
 }
 
-static bool is_small_vector(const Symbol *array)
-{
-    int64_t lower = 0, upper = 0;
-
-    return array->rank == 1 && !array->dummy &&
-           expr_integer_value(array->dimensions[0].lower, &lower) &&
-           expr_integer_value(array->dimensions[0].upper, &upper) && upper > lower &&
-           (upper - lower + 1) * type_size(array->type) <= MOST_REDUCED_BYTES;
-}
-
 static bool has_constant_bounds(const Symbol *array)
 {
     int64_t lower = 0, upper = 0;
@@ -143,9 +130,13 @@ static bool cure_array(const Region *region, const Stmt *loop, const Symbol *arr
 {
     Reduction reduction;
 
-    if (is_small_vector(array) && reduction_find(region, loop->loop.body, array, &reduction)) {
-        g_array_append_val(variables->reductions, reduction);
-        return true;
+    /* A choice starts from the array's own values, so all of its box has to be there. */
+    if (reduction_find(region, loop->loop.body, array, &reduction) &&
+        (reduction.kind != FOLD_CHOICE || has_constant_bounds(array))) {
+        reduction.box = box_of_copy(region, loop, array);
+        if (reduction.box)
+            g_array_append_val(variables->reductions, reduction);
+        return reduction.box != NULL;
     }
 
     Privacy privacy = array_privacy(region, loop, array);
@@ -220,4 +211,12 @@ Verdict sharable(const Region *region, const Stmt *nest, const Stmt *cut, Variab
         if (((const Symbol *)written->pdata[i])->rank == 0)
             verdict = check_scalar(region, nest, written->pdata[i], variables);
     return verdict.allowed ? check_arrays(region, nest, cut, variables) : verdict;
+}
+
+bool variables_copy_arrays(const Variables *variables)
+{
+    for (guint i = 0; i < variables->reductions->len; i++)
+        if (g_array_index(variables->reductions, Reduction, i).box)
+            return true;
+    return false;
 }

@@ -18,6 +18,8 @@ typedef struct {
     bool last_trip_apart;   /* it has to fill the work arrays themselves, for what follows */
 } Variables;
 
+bool variables_copy_arrays(const Variables *variables); /* for a reduction */
+
 /* For each value of the variable of `cut`, which is `nest` or lies within it, the whole nest would
  * run on its own. */
 Verdict sharable(const Region *region, const Stmt *nest, const Stmt *cut, Variables *variables);

@@ -14,22 +14,23 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/loops.h"
+#include "transforms/nest/copies.h"
 #include "transforms/nest/sharable.h"
 #include "transforms/outline.h"
 #include "transforms/plan.h"
 
-/* Parts to a reduction, whatever the threads; and to a thread, where trips differ in cost. */
-enum { FIXED_PARTS = 64, IRREGULAR_PARTS = 16 };
+enum { IRREGULAR_PARTS = 16 }; /* to a thread, where trips differ in cost */
 
 struct Sharing {
     Region *region;
     Arena *arena;
     const Stmt *cut; /* with its whole range */
     Variables variables;
-    const Expr *from, *to, *part;
-    Stmt *last_trip, *enclosure, *setting[3];
+    const Expr *from, *to, *part, *parts;
+    Stmt *last_trip, *enclosure, *setting[4];
+    Stmt *choice; /* IF the part, ELSE the nest as it was, where arrays have copies; or NULL */
     Block before, entering, leaving, after; /* around all the parts, and around each */
-    Block serial_before, serial_after;
+    Block reminders;                        /* stand in for `after` while the part is planned */
     GPtrArray *kept; /* of Symbol: the scalars to which the last part hands its values */
 };
 
@@ -82,24 +83,20 @@ static const Expr *number(const Sharing *sharing, int64_t value)
 static Stmt *over_parts(const Sharing *sharing, Stmt *stmt)
 {
     return loop_counting(sharing->arena, NULL, sharing->part->symbol, number(sharing, 0),
-                         number(sharing, FIXED_PARTS - 1), 1, block_of(sharing->arena, stmt));
+                         expr_plus(sharing->arena, sharing->parts, -1), 1,
+                         block_of(sharing->arena, stmt));
 }
 
 /* ---- What passes from the parts to the whole ---- */
-
-static const Symbol *partial_results(const Sharing *sharing, const Symbol *model)
-{
-    return region_stack(sharing->region, model, "_PARTS",
-                        (Dimension){number(sharing, 0), number(sharing, FIXED_PARTS - 1)});
-}
 
 static void reduce_scalar(Sharing *sharing, Reduction reduction)
 {
     Arena *arena = sharing->arena;
     const Expr *total = expr_name(arena, reduction.variable);
     const Expr *start = new_scalar(sharing, reduction.variable, "_START");
-    const Expr *own =
-        expr_element(arena, partial_results(sharing, reduction.variable), &sharing->part);
+    Dimension layers = {number(sharing, 0), number(sharing, MOST_PARTS - 1)};
+    const Expr *own = expr_element(
+        arena, region_stack(sharing->region, reduction.variable, "_PARTS", layers), &sharing->part);
 
     assign(sharing, &sharing->before, start, total);
     assign(sharing, &sharing->entering, total, reduction_start(arena, reduction, start));
@@ -109,29 +106,17 @@ static void reduce_scalar(Sharing *sharing, Reduction reduction)
               over_parts(sharing, reduction_combine(arena, reduction, total, own)));
 }
 
-/* One thread has a single part, the first, for its partial results. */
 static Stmt *reduce_array(Sharing *sharing, Reduction reduction, Stmt *nest)
 {
     Arena *arena = sharing->arena;
-    const Symbol *array = reduction.variable;
-    const Symbol *partials = partial_results(sharing, array);
-    const Expr *index =
-        expr_name(arena, unit_temporary(arena, sharing->region->unit, "ELEMENT", INTEGER_TYPE));
-    const Expr *total = expr_element(arena, array, &index);
-    const Expr *own = expr_element(arena, partials, (const Expr *[]){index, sharing->part});
-    Stmt *steps[] = {stmt_assign(arena, NULL, own, reduction_start(arena, reduction, total)),
-                     reduction_combine(arena, reduction, total, own)};
+    Copies copies = copies_of(sharing->region, reduction, sharing->part, sharing->parts);
 
-    for (int i = 0; i < 2; i++)
-        steps[i] = loop_counting(arena, NULL, index->symbol, array->dimensions[0].lower,
-                                 array->dimensions[0].upper, 1, block_of(arena, steps[i]));
-    block_add(arena, &sharing->entering, steps[0]);
-    block_add(arena, &sharing->after, over_parts(sharing, steps[1]));
-    if (sharing->serial_before.count == 0)
-        assign(sharing, &sharing->serial_before, sharing->part, number(sharing, 0));
-    block_add(arena, &sharing->serial_before, stmt_copy(arena, steps[0], NULL, NULL));
-    block_add(arena, &sharing->serial_after, stmt_copy(arena, steps[1], NULL, NULL));
-    return block_in_layer(arena, block_of(arena, nest), array, partials, sharing->part).items[0];
+    block_add(arena, &sharing->entering, copies.clear);
+    block_add(arena, &sharing->after, over_parts(sharing, copies.combine));
+    block_add(arena, &sharing->reminders, stmt_copy(arena, copies.combine, NULL, NULL));
+    return block_in_layer(arena, block_of(arena, nest), reduction.variable, copies.stack,
+                          sharing->part)
+        .items[0];
 }
 
 static const Expr *holds_last_trip(const Sharing *sharing)
@@ -240,7 +225,9 @@ Sharing *share_begin(Region *region, Stmt *nest, Stmt *cut)
     sharing->from = expr_name(arena, loop_temporary(region, cut, "_FROM"));
     sharing->to = expr_name(arena, loop_temporary(region, cut, "_TO"));
     sharing->part = expr_name(arena, loop_temporary(region, cut, "_PART"));
+    sharing->parts = expr_name(arena, loop_temporary(region, cut, "_PARTS"));
 
+    Stmt *whole = variables_copy_arrays(variables) ? stmt_copy(arena, nest, NULL, NULL) : NULL;
     Stmt *placed = nest = narrowed(sharing, nest, cut);
 
     for (guint i = 0; i < variables->reductions->len; i++) {
@@ -257,12 +244,20 @@ Sharing *share_begin(Region *region, Stmt *nest, Stmt *cut)
         nest = privatize(sharing, g_array_index(variables->work_arrays, WorkArray, i), nest);
 
     /* While the part is planned, its limits are values that nothing can foresee. */
-    const Expr *unknowns[] = {sharing->from, sharing->to, sharing->part};
+    const Expr *unknowns[] = {sharing->from, sharing->to, sharing->part, sharing->parts};
 
     for (size_t i = 0; i < G_N_ELEMENTS(unknowns); i++)
         block_add(arena, &block, sharing->setting[i] = stmt_unknown(arena, unknowns[i]));
-    block_add(arena, &block, nest);
-    block_append(arena, &block, sharing->serial_after);
+    Block part = block_of(arena, nest);
+
+    block_append(arena, &part, sharing->reminders);
+    if (whole) {
+        const Expr *unknown = expr_binary(arena, OP_GT, sharing->parts, number(sharing, 0));
+
+        sharing->choice = stmt_if(arena, NULL, unknown, part, block_of(arena, whole));
+        part = block_of(arena, sharing->choice);
+    }
+    block_append(arena, &block, part);
     region_replace(region, placed, block, NULL);
     sharing->enclosure = region_enclose(region, nest);
     return sharing;
@@ -276,6 +271,11 @@ Block share_part(const Sharing *sharing)
 Block share_last_trip(const Sharing *sharing)
 {
     return sharing->last_trip ? sharing->last_trip->loop.body : NO_STATEMENTS;
+}
+
+Block share_in_place(const Sharing *sharing)
+{
+    return sharing->choice ? sharing->choice->branch.otherwise : NO_STATEMENTS;
 }
 
 bool share_reduces(const Sharing *sharing)
@@ -337,41 +337,74 @@ static Block with_mirror_image(const Sharing *sharing, const Expr *count, const 
                                   1, one_part(sharing, index, share, helper)));
 }
 
-static Block on_threads(const Sharing *sharing, Dealing dealing, Helper *helper)
+/* Sets the trips to a part, and the number of parts. Returns that number with the mirror images. */
+static const Expr *choose_share(const Sharing *sharing, Dealing dealing, const Expr *share,
+                                Block *block)
 {
     Arena *arena = sharing->arena;
-    const Expr *share = expr_name(arena, loop_temporary(sharing->region, sharing->cut, "_SHARE"));
-    const Expr *parts = number(sharing, FIXED_PARTS), *grain = number(sharing, dealing.grain);
-    bool mirrored = dealing.balance == BALANCE_TRIANGULAR && !share_reduces(sharing);
-    Block block = sharing->before;
+    const Expr *trips = loop_trips(arena, &sharing->cut->loop);
+    const Expr *grain = number(sharing, dealing.grain), *count = dealing.most_parts;
 
     if (!share_reduces(sharing)) {
         int each = dealing.balance == BALANCE_IRREGULAR ? IRREGULAR_PARTS : 1;
+        int images = dealing.balance == BALANCE_TRIANGULAR ? 2 : 1;
 
-        parts = expr_name(arena, loop_temporary(sharing->region, sharing->cut, "_PARTS"));
-        assign(sharing, &block, parts,
+        assign(sharing, block, sharing->parts,
                expr_binary(arena, OP_MULTIPLY, number(sharing, each), expr_threads(arena)));
+        count = expr_binary(arena, OP_MULTIPLY, number(sharing, images), sharing->parts);
     }
 
-    const Expr *count = expr_binary(arena, OP_MULTIPLY, number(sharing, mirrored ? 2 : 1), parts);
-    const Expr *grains =
-        expr_ceiling(arena, loop_trips(arena, &sharing->cut->loop),
-                     affine_simplify(arena, expr_binary(arena, OP_MULTIPLY, grain, count)));
+    const Expr *grains = expr_ceiling(arena, trips, expr_binary(arena, OP_MULTIPLY, grain, count));
 
     if (dealing.least > dealing.grain)
         grains = expr_max(arena, grains, number(sharing, dealing.least / dealing.grain));
-    assign(sharing, &block, share, expr_binary(arena, OP_MULTIPLY, grain, grains));
-    block_add(arena, &block,
-              loop_on_threads(arena, sharing->cut, sharing->part->symbol,
-                              expr_plus(arena, parts, -1),
-                              mirrored ? with_mirror_image(sharing, count, share, helper)
-                                       : one_part(sharing, sharing->part, share, helper),
-                              !mirrored && dealing.balance != BALANCE_EVEN));
+    assign(sharing, block, share, expr_binary(arena, OP_MULTIPLY, grain, grains));
+    if (share_reduces(sharing))
+        assign(sharing, block, sharing->parts, expr_ceiling(arena, trips, share));
+    return count;
+}
+
+/* Adds to `sizes` what has to come first. */
+static Block on_threads(const Sharing *sharing, Dealing dealing, Helper *helper, Block *sizes)
+{
+    Arena *arena = sharing->arena;
+    const Expr *share = expr_name(arena, loop_temporary(sharing->region, sharing->cut, "_SHARE"));
+    const Expr *count = choose_share(sharing, dealing, share, sizes);
+    bool mirrored = dealing.balance == BALANCE_TRIANGULAR && !share_reduces(sharing);
+    Stmt *parts = loop_on_threads(arena, sharing->cut, sharing->part->symbol,
+                                  expr_plus(arena, sharing->parts, -1),
+                                  mirrored ? with_mirror_image(sharing, count, share, helper)
+                                           : one_part(sharing, sharing->part, share, helper),
+                                  !mirrored && dealing.balance != BALANCE_EVEN);
+    Block block = sharing->before;
+
     for (guint i = 0; i < sharing->kept->len; i++)
-        g_ptr_array_remove(block.items[block.count - 1]->loop.marks->privates,
-                           sharing->kept->pdata[i]);
+        g_ptr_array_remove(parts->loop.marks->privates, sharing->kept->pdata[i]);
+    block_add(arena, &block, parts);
     block_append(arena, &block, sharing->after);
     return block;
+}
+
+/* The copies of arrays are the locals of a helper, and so are there only while they are needed. */
+static void finish_with_copies(Sharing *sharing, const Expr *test, Block sizes, Block parts)
+{
+    Arena *arena = sharing->arena;
+    Region *region = sharing->region;
+    Stmt *place = stmt_if(arena, NULL, expr_logical(arena, true), parts, NO_STATEMENTS);
+    const char *comment = arena_printf(
+        arena, "The %s loop of line %d, with copies for each part of the arrays that it sums into.",
+        sharing->cut->loop.variable->name, span_line(sharing->cut->span));
+
+    block_add(arena, &sizes, place);
+    region_replace(region, sharing->choice,
+                   block_if(arena, sharing->cut, test, sizes, share_in_place(sharing)), NULL);
+    if (!block_contains(region->body, place))
+        return;
+
+    Helper *helper =
+        outline(region, place, parts, NULL, outline_name(region, sharing->cut, "sums"), comment);
+
+    region_replace(region, place, block_of(arena, outline_call(arena, sharing->cut, helper)), NULL);
 }
 
 void share_finish(Sharing *sharing, Dealing dealing)
@@ -383,20 +416,22 @@ void share_finish(Sharing *sharing, Dealing dealing)
         integer_binary(arena, OP_GE, loop_trips(arena, loop),
                        number(sharing, 2 * (int64_t)MAX(dealing.least, dealing.grain)));
     const Expr *test = expr_binary(arena, OP_AND, dealing.worthwhile, several);
-    Block serial = sharing->serial_before;
+    Block serial = NO_STATEMENTS, sizes = NO_STATEMENTS;
+    Block parts = on_threads(sharing, dealing, helper, &sizes);
 
+    for (size_t i = 0; i < G_N_ELEMENTS(sharing->setting); i++)
+        region_replace(sharing->region, sharing->setting[i], NO_STATEMENTS, NULL);
+    if (sharing->choice) {
+        finish_with_copies(sharing, test, sizes, parts);
+        return;
+    }
     if (!share_reduces(sharing))
         test = expr_binary(arena, OP_AND, test,
                            expr_binary(arena, OP_GT, expr_threads(arena), number(sharing, 1)));
     assign(sharing, &serial, sharing->from, loop->first);
     assign(sharing, &serial, sharing->to, loop->last);
     block_add(arena, &serial, outline_call(arena, sharing->cut, helper));
-    block_append(arena, &serial, sharing->serial_after);
-    for (size_t i = 0; i < G_N_ELEMENTS(sharing->setting); i++)
-        region_replace(sharing->region, sharing->setting[i], NO_STATEMENTS, NULL);
-    for (int i = 0; i < sharing->serial_after.count; i++)
-        region_replace(sharing->region, sharing->serial_after.items[i], NO_STATEMENTS, NULL);
-    region_replace(
-        sharing->region, sharing->enclosure,
-        block_if(arena, sharing->cut, test, on_threads(sharing, dealing, helper), serial), NULL);
+    block_append(arena, &sizes, parts);
+    region_replace(sharing->region, sharing->enclosure,
+                   block_if(arena, sharing->cut, test, sizes, serial), NULL);
 }

@@ -17,6 +17,10 @@ Block share_part(const Sharing *sharing);
 /* The body of the last trip, where that runs on its own after the parts; else nothing. */
 Block share_last_trip(const Sharing *sharing);
 
+/* Where the parts sum into copies of arrays, the nest as it was, for when that would not pay; else
+ * nothing. */
+Block share_in_place(const Sharing *sharing);
+
 /* Whether it has partial sums and the like, which are combined in a fixed order. */
 bool share_reduces(const Sharing *sharing);
 
@@ -26,8 +30,11 @@ typedef enum {
     BALANCE_IRREGULAR,
 } Balance;
 
+enum { MOST_PARTS = 64 }; /* of a reduction */
+
 typedef struct {
     const Expr *worthwhile;
+    const Expr *most_parts; /* of a reduction: it does not depend on the threads */
     Balance balance;
     int grain; /* parts are multiples of this many trips, so a trip's code is always the same */
     int least; /* trips to a part */

@@ -4,6 +4,8 @@
 #include "analysis/private.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/nest/copies.h"
+#include "transforms/nest/sharable.h"
 #include "transforms/nest/share.h"
 #include "transforms/nest/wavefront.h"
 #include "transforms/planner/work.h"
@@ -15,7 +17,11 @@ enum {
     LEAST_TRIPS = 4,      /* of a loop with constant bounds */
     LEAST_STREAMED = 256, /* trips to a part of an inner loop: its ends share cache lines */
     MOST_GRAIN = 64,
+    CYCLES_TO_A_COPIED_ELEMENT = 64, /* of work in a part, which then loses about 3% */
 };
+
+/* Elements in all the copies of arrays; and the parts, which come in groups that divide evenly. */
+static const double MOST_COPIED = 1 << 24, PART_GROUP = 4;
 
 typedef struct {
     const Planner *planner;
@@ -71,31 +77,72 @@ static void report_threads(const Planner *planner, const Stmt *loop, const char 
     remark->plan |= PLAN_THREADS;
 }
 
-static void share(Setting setting, Stmt *nest, Stmt *cut, Balance balance, Work work)
+/* A part has to repay clearing its copies of the arrays and adding them up, and all the copies have
+ * to fit in memory. */
+static void limit_parts(Arena *arena, const Variables *variables, Work work, double speedup,
+                        Dealing *dealing)
+{
+    const Expr *elements = NULL;
+
+    dealing->most_parts = expr_integer(arena, INTEGER_TYPE, MOST_PARTS);
+    for (guint i = 0; i < variables->reductions->len; i++) {
+        Reduction reduction = g_array_index(variables->reductions, Reduction, i);
+        const Expr *own = reduction.box ? copy_elements(arena, reduction) : NULL;
+
+        if (own)
+            elements = elements ? expr_binary(arena, OP_ADD, elements, own) : own;
+    }
+    if (!elements)
+        return;
+
+    const Expr *affordable = expr_min(
+        arena, work_in_units(arena, work, speedup * CYCLES_TO_A_COPIED_ELEMENT * PART_GROUP),
+        expr_real(arena, elements->type, MOST_COPIED / PART_GROUP));
+    const Expr *groups = expr_min(arena, expr_binary(arena, OP_DIVIDE, affordable, elements),
+                                  expr_real(arena, elements->type, MOST_PARTS / PART_GROUP));
+
+    dealing->worthwhile = expr_binary(arena, OP_AND, dealing->worthwhile,
+                                      expr_binary(arena, OP_GE, affordable, elements));
+    dealing->most_parts =
+        expr_binary(arena, OP_MULTIPLY, expr_integer(arena, INTEGER_TYPE, (int)PART_GROUP),
+                    expr_convert(arena, INTEGER_TYPE, groups));
+}
+
+/* A loop that can be cut, and what that takes. */
+typedef struct {
+    Stmt *loop;
+    Variables variables;
+} Cut;
+
+static void share(Setting setting, Stmt *nest, Cut cut, Work work)
 {
     const Planner *planner = setting.planner;
     Region *region = planner->region;
-    Sharing *sharing = share_begin(region, nest, cut);
-    Survey survey = {planner, cut, {.balance = balance, .grain = 1, .least = 1}};
+    Balance balance = balance_of(cut.loop, heaviest_path(region, nest), work);
+    Sharing *sharing = share_begin(region, nest, cut.loop);
+    Survey survey = {planner, cut.loop, {.balance = balance, .grain = 1, .least = 1}};
     Gain within = {.speedup = 1}, *gain = setting.gain;
 
     setting.threads = false;
     setting.gain = &within;
-    if (block_has(nest->loop.body, STMT_DO))
+    if (block_has(nest->loop.body, STMT_DO)) {
         plan_loops(setting, share_part(sharing));
+        plan_loops(setting, share_in_place(sharing));
+    }
     plan_loops(setting, share_last_trip(sharing));
     find_grain(&survey, share_part(sharing), false);
     if (within.speedup > 2 * vector_lanes(planner, nest))
         survey.dealing.least = 1; /* register tiles store each element once */
     survey.dealing.worthwhile = work_reaches(
         region->arena, work, FORK_CYCLES * within.speedup * (setting.blocked ? HANDOVER : 1));
+    limit_parts(region->arena, &cut.variables, work, within.speedup, &survey.dealing);
     if (survey.dealing.worthwhile->kind != EXPR_LOGICAL || survey.dealing.worthwhile->logical) {
         report_threads(
-            planner, cut,
+            planner, cut.loop,
             share_reduces(sharing)
                 ? "its trips are independent but for reductions, which are cut into fixed parts"
                 : "its trips are independent");
-        planner_remark(planner, cut)->plan |= share_reduces(sharing) ? PLAN_SCAN : 0;
+        planner_remark(planner, cut.loop)->plan |= share_reduces(sharing) ? PLAN_SCAN : 0;
     }
     share_finish(sharing, survey.dealing);
     *gain =
@@ -124,6 +171,37 @@ static GPtrArray *cuts_in_order(Arena *arena, const GPtrArray *path)
     return cuts;
 }
 
+/* Every thread runs what lies outside the cut loop, so no other inner loop should. */
+static bool repeats_loops(const Region *region, const Stmt *nest, const Stmt *cut)
+{
+    Arena *arena = region->arena;
+
+    return block_loops(arena, nest->loop.body)->len + 1 >
+           block_loops(arena, cut->loop.body)->len + loops_between(region, nest, cut)->len;
+}
+
+/* Copies of arrays are the last resort, unless the other loops are short. */
+static Cut choose_cut(const Region *region, const Stmt *nest)
+{
+    Arena *arena = region->arena;
+    GPtrArray *cuts = cuts_in_order(arena, heaviest_path(region, nest));
+    Cut copying = {0};
+
+    for (guint i = 0; i < cuts->len; i++) {
+        Cut cut = {.loop = cuts->pdata[i]};
+
+        if (loop_has_fewer_trips(arena, cut.loop,
+                                 copying.loop ? 2 * LEAST_STREAMED : LEAST_TRIPS) ||
+            repeats_loops(region, nest, cut.loop) ||
+            !sharable(region, nest, cut.loop, &cut.variables).allowed)
+            continue;
+        if (!variables_copy_arrays(&cut.variables))
+            return cut;
+        copying = cut;
+    }
+    return copying;
+}
+
 bool try_threads(Setting setting, Stmt *loop)
 {
     Region *region = setting.planner->region;
@@ -133,29 +211,21 @@ bool try_threads(Setting setting, Stmt *loop)
         return false;
 
     Work work = work_of(arena, block_of(arena, loop));
-    GPtrArray *path = heaviest_path(region, loop);
 
     if (work.factors->len == 0 && work.cycles < FORK_CYCLES * vector_lanes(setting.planner, loop))
         return false;
 
-    GPtrArray *cuts = cuts_in_order(arena, path);
+    Cut cut = choose_cut(region, loop);
 
-    for (guint i = 0; i < cuts->len; i++) {
-        Stmt *cut = cuts->pdata[i];
-
-        if (!loop_has_fewer_trips(arena, cut, LEAST_TRIPS) &&
-            share_check(region, loop, cut).allowed) {
-            share(setting, loop, cut, balance_of(cut, path, work), work);
-            if (cut != loop)
-                planner_explain(
-                    setting.planner, loop,
-                    decline(arena, loop->span,
-                            "each thread runs all of it for its own part of the %s loop",
-                            cut->loop.variable->name));
-            return true;
-        }
-    }
-    return false;
+    if (!cut.loop)
+        return false;
+    share(setting, loop, cut, work);
+    if (cut.loop != loop)
+        planner_explain(setting.planner, loop,
+                        decline(arena, loop->span,
+                                "each thread runs all of it for its own part of the %s loop",
+                                cut.loop->loop.variable->name));
+    return true;
 }
 
 static bool sweeps_are_parallel(const Region *region, const Wavefront *wavefront)

@@ -134,6 +134,14 @@ const Expr *work_trips(Arena *arena, Work work)
     return product_of(arena, work.factors, work.trips);
 }
 
+const Expr *work_in_units(Arena *arena, Work work, double cycles)
+{
+    if (work.cycles >= cycles)
+        return product_of(arena, work.factors, rounded(work.cycles / cycles));
+    return expr_binary(arena, OP_DIVIDE, product_of(arena, work.factors, 1),
+                       expr_real(arena, real_type, rounded(fmin(cycles / work.cycles, 1e9))));
+}
+
 const Expr *work_reaches(Arena *arena, Work work, double cycles)
 {
     GPtrArray *unknown = arena_list(arena);

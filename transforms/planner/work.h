@@ -17,5 +17,8 @@ Work work_of(Arena *arena, Block nest);
 /* How often the heaviest loop's body runs, as a REAL, which cannot overflow. */
 const Expr *work_trips(Arena *arena, Work work);
 
+/* How many times as long as `cycles` it takes, as a REAL. */
+const Expr *work_in_units(Arena *arena, Work work, double cycles);
+
 /* A LOGICAL expression for "at least `cycles`"; a constant where the bounds are. */
 const Expr *work_reaches(Arena *arena, Work work, double cycles);

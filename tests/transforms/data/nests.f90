@@ -152,9 +152,43 @@ end
 
 subroutine transposed(ld, n, m, a, b, c, x, y)
   double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
-  do j = 1, m ! plan: threads tile
-    do i = 1, n
+  do j = 1, m ! plan: vector tile
+    do i = 1, n ! plan: threads jam
       b(j,i) = a(i,j)
+    end do
+  end do
+  call singles(2*ld, n, m, a, c)
+end
+
+! Blocks of four elements, here with one more that fills none.
+subroutine singles(ld, n, m, a, c)
+  integer a(ld,*), c(ld,*)
+  do i = 1, n ! plan: jam
+    do j = 1, m ! plan: vector
+      c(2*j-1,i) = ieor(a(i,j), a(i+1,j))
+    end do
+  end do
+end
+
+subroutine both_ways(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), t
+  do j = 1, n ! plan: threads scan
+    t = 0
+    do i = 1, j - 1 ! plan: vector
+      y(i) = y(i) + x(j)*sqrt(abs(a(i,j)))
+      t = t + a(i,j)*x(i)
+    end do
+    y(j) = y(j) + t
+  end do
+  do j = 1, n ! plan: threads scan
+    t = 0
+    do i = 1, n
+      t = t + exp(a(i,j))
+    end do
+    do k = 1, 2
+      do i = 0, m/8
+        if (i > 0) c(2*i,k) = c(2*i,k) - t*b(i,j)
+      end do
     end do
   end do
 end
@@ -356,7 +390,7 @@ end
 program nests
   external columns, textbook, dots, guarded, factor, backward, shortest, rowsums, slanted, triangle
   external transposed, pairs, mask, jacobi, seidel, totals, pencils, workspace, fused, linear
-  external overlaps, applied, sparse, reread
+  external overlaps, applied, sparse, reread, both_ways
   call try('columns', columns)
   call try('textbook', textbook)
   call try('dots', dots)
@@ -369,6 +403,7 @@ program nests
   call try('slanted', slanted)
   call try('triangle', triangle)
   call try('transposed', transposed)
+  call try('both_ways', both_ways)
   call try('pairs', pairs)
   call try('reread', reread)
   call try('mask', mask)
