@@ -165,7 +165,7 @@ subroutine singles(ld, n, m, a, c)
   integer a(ld,*), c(ld,*)
   do i = 1, n ! plan: jam
     do j = 1, m ! plan: vector
-      c(2*j-1,i) = ieor(a(i,j), a(i+1,j))
+      c(j,i) = ieor(a(i,j), a(i+1,j))
     end do
   end do
 end
