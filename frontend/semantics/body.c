@@ -63,13 +63,14 @@ void body_settle(Body *body)
         memcpy(first, hoisted.items, hoisted.count * sizeof *first);
     }
     if (block) {
+        block_append(body->scope->arena, block, body->scope->released);
         Block made = block_slice(*block, body->first_index, block->count);
 
         block_walk(made, give_place, (void *)&body->statement->span);
         if (body->labelled)
             *body->labelled = made.items[0];
     }
-    body->scope->hoisted = NO_STATEMENTS;
+    body->scope->hoisted = body->scope->released = NO_STATEMENTS;
     body->first_block = NULL;
     body->labelled = NULL;
 }

@@ -41,7 +41,7 @@ typedef struct {
 Stmt *body_add(Body *body, Stmt *stmt);
 Stmt *body_emit(Body *body, StmtKind kind);
 
-/* Puts what the statement has hoisted before its first node, and gives it the label. */
+/* Puts what the statement has hoisted around its nodes, and gives the first of all the label. */
 void body_settle(Body *body);
 
 void body_add_comments(Body *body, const char *comments);

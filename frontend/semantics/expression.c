@@ -87,13 +87,15 @@ const Expr *resolve_typed(Scope *scope, const Syntax *syntax, BaseType base, con
 
 const Expr *resolve_index(Scope *scope, const Syntax *syntax, const char *what)
 {
-    const Expr *value = resolve_swept(scope, syntax, NULL);
+    return as_index(scope, resolve_swept(scope, syntax, NULL), syntax->span, what);
+}
 
+const Expr *as_index(Scope *scope, const Expr *value, Span span, const char *what)
+{
     if (value->type.base == TYPE_REAL)
         return converted(scope, value, scope->integer);
     if (value->type.base != TYPE_INTEGER)
-        fail(scope, syntax->span, "%s must be INTEGER, not %s", what,
-             type_name(scope, value->type));
+        fail(scope, span, "%s must be INTEGER, not %s", what, type_name(scope, value->type));
     return value;
 }
 

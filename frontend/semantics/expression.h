@@ -14,6 +14,7 @@ const Expr *resolve_typed(Scope *scope, const Syntax *syntax, BaseType base, con
 
 /* A scalar INTEGER, even in a sweep; a REAL is truncated, as old programs expect of a subscript. */
 const Expr *resolve_index(Scope *scope, const Syntax *syntax, const char *what);
+const Expr *as_index(Scope *scope, const Expr *value, Span span, const char *what);
 
 /* A scalar, converted as an assignment converts it. */
 const Expr *resolve_as(Scope *scope, const Syntax *syntax, Type type);

@@ -54,7 +54,11 @@ typedef struct {
     Type index;   /* INTEGER*8 if the unit declares any, for it may then have arrays that need it */
     const Symbol *indices[HIGHEST_RANK];
     Block hoisted, prologue; /* to run before the statement being read, and on entry */
+    Block released;          /* to run after the statement */
     bool may_hoist;
+    bool in_list;                          /* the items of an I/O statement are being read */
+    bool folding; /* a constant is being worked out: see array/execute.h */
+    const struct Destination *destination; /* see array/assign.h */
 
     int earlier_errors; /* those before this unit */
     int depth;          /* of the expression being resolved */

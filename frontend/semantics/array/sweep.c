@@ -1,35 +1,32 @@
 /* Sections, whole arrays and constructors as elements; the loops over them; hoisting. */
 #include "frontend/semantics/array/sweep.h"
 
+#include "frontend/semantics/array/linear.h"
 #include "frontend/semantics/array/shape.h"
 #include "frontend/semantics/expression.h"
+#include "frontend/semantics/fold.h"
 #include "frontend/semantics/types.h"
 #include "frontend/walk.h"
-
-/* ---- Hoisting ---- */
-
-void hoist(Scope *scope, Stmt *stmt, Span span)
-{
-    if (!scope->may_hoist)
-        fail(scope, span,
-             "this array operation is not supported here; assign its value to a variable first");
-    stmt->span = span;
-    block_add(scope->arena, &scope->hoisted, stmt);
-}
-
-const Expr *hoisted_value(Scope *scope, const char *stem, const Expr *value)
-{
-    if (type_size(value->type) < 0)
-        refuse(scope, value->span, "array operations on strings of unknown length");
-    Stmt *stmt = stmt_set(scope->arena, NULL, scope_temporary(scope, stem, value->type), value);
-
-    hoist(scope, stmt, value->span);
-    return stmt->assign.target;
-}
 
 bool may_share_storage(const Symbol *a, const Symbol *b)
 {
     return a == b || (a->storage && a->storage == b->storage && a->storage->overlaid);
+}
+
+/* ---- Indices and shapes ---- */
+
+const Expr *index_literal(Scope *scope, int64_t value)
+{
+    return expr_integer(scope->arena, scope->index, value);
+}
+
+const Expr *sweep_index(Scope *scope, int dimension)
+{
+    for (int i = 0; i <= dimension; i++)
+        if (!scope->indices[i])
+            scope->indices[i] =
+                scope_temporary(scope, arena_printf(scope->scratch, "I%d", i + 1), scope->index);
+    return expr_name(scope->arena, scope->indices[dimension]);
 }
 
 bool varies_in_sweep(const Scope *scope, const Expr *expr)
@@ -40,40 +37,46 @@ bool varies_in_sweep(const Scope *scope, const Expr *expr)
     return false;
 }
 
-typedef struct {
-    Scope *scope;
-    const Symbol *written;
-} Hoisting;
-
-static const Expr *hoist_scalar(const Expr *expr, void *data)
+Sweep sweep_of(Scope *scope, int rank, const Expr *const *extents)
 {
-    const Hoisting *hoisting = data;
-    bool reads_written = (expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT) &&
-                         hoisting->written && may_share_storage(expr->symbol, hoisting->written);
-    bool has_effects = expr->kind == EXPR_CALL ||
-                       (expr->kind == EXPR_INTRINSIC && !intrinsic_is_pure(expr->intrinsic));
+    Sweep shape = {.rank = rank, .extents = NEW_ARRAY(scope->scratch, const Expr *, HIGHEST_RANK)};
 
-    if ((reads_written || has_effects) && !is_whole_array(expr) &&
-        !varies_in_sweep(hoisting->scope, expr))
-        return hoisted_value(hoisting->scope, "SCALAR", expr);
-    return NULL;
+    for (int i = 0; i < rank; i++)
+        shape.extents[i] = expr_convert(scope->arena, scope->index, extents[i]);
+    return shape;
 }
 
-const Expr *hoist_scalars(Scope *scope, const Expr *expr, const Symbol *written)
+int64_t sweep_constant_size(const Sweep *shape)
 {
-    return expr_rewrite(scope->arena, expr, hoist_scalar, &(Hoisting){scope, written});
+    int64_t size = 1, extent;
+
+    for (int i = 0; i < shape->rank; i++)
+        if (!expr_integer_value(shape->extents[i], &extent) ||
+            __builtin_mul_overflow(size, MAX(extent, 0), &size))
+            return -1;
+    return size;
 }
 
-static const Expr *hoist_variable(const Expr *expr, void *scope)
+const Expr *sweep_size(Scope *scope, const Sweep *shape, Type type)
 {
-    return (variable_of(expr) || expr->kind == EXPR_CALL) && !varies_in_sweep(scope, expr)
-               ? hoisted_value(scope, "SCALAR", expr)
-               : NULL;
+    const Expr *size = expr_integer(scope->arena, type, 1);
+
+    for (int i = 0; i < shape->rank; i++)
+        size = expr_binary(scope->arena, OP_MULTIPLY, size, not_negative(scope, shape->extents[i]));
+    return size;
 }
 
-const Expr *hoist_variables(Scope *scope, const Expr *section)
+const Expr *sweep_position(Scope *scope, const Sweep *shape)
 {
-    return expr_rewrite(scope->arena, section, hoist_variable, scope);
+    const Expr *position = sweep_index(scope, 0), *stride = index_literal(scope, 1);
+
+    for (int i = 1; i < shape->rank; i++) {
+        stride = expr_binary(scope->arena, OP_MULTIPLY, stride, shape->extents[i - 1]);
+        position = expr_binary(scope->arena, OP_ADD, position,
+                               expr_binary(scope->arena, OP_MULTIPLY, stride,
+                                           expr_plus(scope->arena, sweep_index(scope, i), -1)));
+    }
+    return position;
 }
 
 /* ---- Operands ---- */
@@ -89,13 +92,26 @@ const Expr *resolve_swept(Scope *scope, const Syntax *syntax, Sweep *sweep)
     return expr;
 }
 
-const Expr *sweep_index(Scope *scope, int dimension)
+Array resolve_array(Scope *scope, const Syntax *syntax)
 {
-    for (int i = 0; i <= dimension; i++)
-        if (!scope->indices[i])
-            scope->indices[i] =
-                scope_temporary(scope, arena_printf(scope->scratch, "I%d", i + 1), scope->index);
-    return expr_name(scope->arena, scope->indices[dimension]);
+    Array array = {0};
+
+    array.element = resolve_swept(scope, syntax, &array.shape);
+    return array;
+}
+
+const Expr *array_at(Scope *scope, Array array, const Expr *const *positions)
+{
+    return substituted(scope, array.element, array.shape.rank, scope->indices, positions);
+}
+
+const Expr *array_joined(Scope *scope, Array array, Span span)
+{
+    Expr *element = arena_copy(scope->arena, array.element, sizeof(Expr));
+
+    if (array.shape.rank > 0)
+        sweep_join(scope, &array.shape, span);
+    return placed(element, span);
 }
 
 void sweep_join(Scope *scope, const Sweep *shape, Span span)
@@ -121,58 +137,102 @@ void sweep_join(Scope *scope, const Sweep *shape, Span span)
     }
 }
 
-/* Its value is used more than once, and while elements are being stored. */
-static const Expr *section_bound(Scope *scope, const Syntax *syntax)
+/* Its value is used more than once, and while elements are being stored. In an I/O list, an
+ * earlier item may have just been read into it. */
+static const Expr *section_bound(Scope *scope, const Syntax *syntax, const Expr *otherwise)
 {
+    if (!syntax)
+        return otherwise;
     const Expr *bound = converted(scope, resolve_index(scope, syntax, "a bound"), scope->index);
+    const Expr *constant = expr_is_integer_constant(bound) ? bound : fold(scope, bound);
 
-    return expr_has(bound, EXPR_CALL) || (scope->may_hoist && expr_has(bound, EXPR_ELEMENT))
+    if (constant)
+        return constant;
+    return has_effects(bound) ||
+                   (scope->may_hoist && !scope->in_list && expr_has(bound, EXPR_ELEMENT))
                ? hoisted_value(scope, "BOUND", bound)
                : bound;
 }
 
-/* Adds a dimension to `shape`, and returns the subscript that sweeps it. `range` may be NULL. */
-static const Expr *sweep_range(Scope *scope, const Expr *array, int dimension, const Syntax *range,
-                               Sweep *shape, Span span)
+const Expr *sweep_trips(Scope *scope, const Loop *loop)
 {
-    Arena *arena = scope->arena;
-    Loop loop = {
-        .first = range && range->first ? section_bound(scope, range->first)
-                                       : array_lower(scope, array, dimension, span),
-        .last = range && range->second ? section_bound(scope, range->second)
-                                       : array_upper(scope, array, dimension, span),
-        .step = range && range->third ? section_bound(scope, range->third)
-                                      : expr_integer(arena, scope->index, 1),
-    };
-    const Expr *steps = expr_plus(arena, sweep_index(scope, shape->rank), -1);
+    return simplified(scope, loop_trips(scope->arena, loop));
+}
 
+const Expr *sweep_along(Scope *scope, const Loop *loop, int dimension)
+{
+    const Expr *steps = expr_plus(scope->arena, sweep_index(scope, dimension), -1);
+
+    return sum_of(scope, expr_binary(scope->arena, OP_MULTIPLY, loop->step, steps), loop->first);
+}
+
+static void add_dimension(Scope *scope, Sweep *shape, const Expr *extent, bool scattered)
+{
+    if (shape->rank == 0)
+        shape->extents = NEW_ARRAY(scope->scratch, const Expr *, HIGHEST_RANK);
+    shape->extents[shape->rank++] = extent;
+    shape->scattered |= scattered || shape->partial;
+}
+
+static const Expr *sweep_range(Scope *scope, Sweep *shape, Bounds bounds, const Syntax *range)
+{
+    static const Syntax whole = {.kind = SYNTAX_RANGE};
+
+    range = range ? range : &whole;
+    Loop loop = {.first = section_bound(scope, range->first, bounds.lower)};
+
+    loop.last = section_bound(scope, range->second, bounds.upper);
+    loop.step = section_bound(scope, range->third, index_literal(scope, 1));
     if (expr_is_integer(loop.step, 0))
-        fail(scope, span, "the stride of a section cannot be zero");
-    shape->scattered |= !expr_is_integer(loop.step, 1);
-    shape->extents[shape->rank++] = range && (range->first || range->second || range->third)
-                                        ? loop_trips(arena, &loop)
-                                        : array_extent(scope, array, dimension, span);
-    return expr_binary(arena, OP_ADD, expr_binary(arena, OP_MULTIPLY, loop.step, steps),
-                       loop.first);
+        fail(scope, range->span, "the stride of a section cannot be zero");
+    add_dimension(scope, shape,
+                  range->first || range->second || range->third ? sweep_trips(scope, &loop)
+                                                                : simplified(scope, bounds.extent),
+                  !expr_is_integer(loop.step, 1));
+    shape->partial |= range->first || range->second;
+    return sweep_along(scope, &loop, shape->rank - 1);
+}
+
+const Expr *sweep_subscript(Scope *scope, Sweep *shape, Bounds bounds, const Syntax *syntax)
+{
+    if (!syntax || syntax->kind == SYNTAX_RANGE)
+        return sweep_range(scope, shape, bounds, syntax);
+    Array subscript = resolve_array(scope, syntax);
+
+    subscript.element = as_index(scope, subscript.element, syntax->span, "a subscript");
+    if (subscript.shape.rank > 1)
+        fail(scope, syntax->span, "a vector subscript must have rank 1, not %d",
+             subscript.shape.rank);
+    if (subscript.shape.rank == 1) {
+        add_dimension(scope, shape, subscript.shape.extents[0], true);
+        shape->indexed = true;
+        return array_at(scope, subscript, (const Expr *[]){sweep_index(scope, shape->rank - 1)});
+    }
+    shape->partial = true;
+    return subscript.element;
 }
 
 const Expr *sweep_array(Scope *scope, const Expr *array, const Syntax *subscripts, Span span)
 {
-    int rank = array_rank(array);
-    Sweep shape = {.extents = NEW_ARRAY(scope->scratch, const Expr *, rank)};
+    Sweep shape = {0};
     const Expr *chosen[HIGHEST_RANK];
     const Syntax *next = subscripts;
-    bool partial = false; /* an earlier dimension is not taken whole */
 
-    for (int i = 0; i < rank; i++, next = next ? next->next : NULL) {
+    for (int i = 0; i < array_rank(array); i++, next = next ? next->next : NULL) {
         bool is_range = !next || next->kind == SYNTAX_RANGE;
+        Bounds bounds = {0};
 
-        chosen[i] = is_range ? sweep_range(scope, array, i, next, &shape, span)
-                             : resolve_index(scope, next, "a subscript");
-        shape.scattered |= is_range && (partial || !array_is_contiguous(array));
-        partial |= !is_range || (next && (next->first || next->second));
+        if (is_range && !(next && next->first))
+            bounds.lower = array_lower(scope, array, i, span);
+        if (is_range && !(next && next->second))
+            bounds.upper = array_upper(scope, array, i, span);
+        if (bounds.lower && bounds.upper)
+            bounds.extent = array_extent(scope, array, i, span);
+        chosen[i] = sweep_subscript(scope, &shape, bounds, next);
     }
-    sweep_join(scope, &shape, span);
+    shape.scattered |= !array_is_contiguous(array);
+    if (shape.rank > 0)
+        sweep_join(scope, &shape, span);
     return array_element(scope, array, chosen, span);
 }
 
@@ -196,8 +256,8 @@ const Expr *sweep_constructor(Scope *scope, const Syntax *syntax)
         if (!values) {
             values = scope_temporary(scope, "VALUES", value->type);
             values->rank = 1;
-            values->dimensions = arena_copy(arena, &(Dimension){.lower = subscript, .upper = count},
-                                            sizeof(Dimension));
+            values->dimensions =
+                arena_copy(arena, &(Dimension){.lower = subscript, .upper = count}, sizeof(Dimension));
         }
         if (!type_equal(value->type, values->type) || type_size(value->type) < 0)
             fail(scope, item->span, "the values of a constructor must have one type and length");

@@ -5,45 +5,75 @@
  * statements that run before the one being read. So sweeps never nest, and all share indices. */
 #pragma once
 
-#include "frontend/semantics/scope.h"
+#include "frontend/semantics/array/hoist.h"
 
 struct Sweep {
     int rank;             /* 0 while only scalars have been met */
-    const Expr **extents; /* those of the first array met */
-    bool scattered;       /* some section's elements may not be adjacent */
+    const Expr **extents; /* those of the first array met; negative ones count as 0 */
+    bool scattered;       /* that section's elements may not be adjacent */
+    bool indexed;         /* it has a vector subscript */
+    bool partial;         /* it leaves out a part of one of the dimensions read so far */
 };
+
+/* The value of an expression of any rank. */
+typedef struct {
+    Sweep shape;
+    const Expr *element;
+    const Expr *whole; /* the temporary that holds it; or NULL */
+} Array;
+
+/* ---- Indices and shapes ---- */
+
+const Expr *index_literal(Scope *scope, int64_t value);
+const Expr *sweep_index(Scope *scope, int dimension); /* dimensions count from 0 */
+bool varies_in_sweep(const Scope *scope, const Expr *expr);
+
+Sweep sweep_of(Scope *scope, int rank, const Expr *const *extents); /* with room for any rank */
+int64_t sweep_constant_size(const Sweep *shape);                    /* -1 if it is not constant */
+const Expr *sweep_size(Scope *scope, const Sweep *shape, Type type);
+
+/* The number, from 1, of the element that the indices have reached. */
+const Expr *sweep_position(Scope *scope, const Sweep *shape);
+
+/* A loop's trips as an extent, and the value of its variable as that dimension is swept. */
+const Expr *sweep_trips(Scope *scope, const Loop *loop);
+const Expr *sweep_along(Scope *scope, const Loop *loop, int dimension);
+
+/* ---- Operands ---- */
 
 /* Resolves under a sweep of its own, which it fills in. With NULL, only a scalar will do. */
 const Expr *resolve_swept(Scope *scope, const Syntax *syntax, Sweep *sweep);
+Array resolve_array(Scope *scope, const Syntax *syntax);
 
-/* The element that the open sweep has reached: of a whole array, of one with `subscripts` among
- * which is a range, or of a constructor. */
-const Expr *sweep_array(Scope *scope, const Expr *array, const Syntax *subscripts, Span span);
-const Expr *sweep_constructor(Scope *scope, const Syntax *syntax);
+/* The element at these positions, which count from 1 in every dimension. */
+const Expr *array_at(Scope *scope, Array array, const Expr *const *positions);
 
 /* Has the open sweep take in an operand of this shape. */
 void sweep_join(Scope *scope, const Sweep *shape, Span span);
 
-const Expr *sweep_index(Scope *scope, int dimension);
-bool varies_in_sweep(const Scope *scope, const Expr *expr);
+/* The element of `array` that the open sweep, which takes it in, has reached. */
+const Expr *array_joined(Scope *scope, Array array, Span span);
+
+/* Of one dimension. Only what a range leaves out is needed, and `extent` only for a whole one. */
+typedef struct {
+    const Expr *lower, *upper, *extent;
+} Bounds;
+
+/* The next subscript of a reference. A range, a vector or NULL, which is the whole dimension, adds
+ * a dimension to `shape`. That starts as {0}, and in the end joins the open sweep. */
+const Expr *sweep_subscript(Scope *scope, Sweep *shape, Bounds bounds, const Syntax *syntax);
+
+/* The element that the open sweep has reached: of a whole array, of one with `subscripts`, or of a
+ * constructor. */
+const Expr *sweep_array(Scope *scope, const Expr *array, const Syntax *subscripts, Span span);
+const Expr *sweep_constructor(Scope *scope, const Syntax *syntax);
+
+/* ---- Loops ---- */
 
 /* `body` within a loop for each dimension, the first innermost. */
 Stmt *sweep_loops(Scope *scope, const Sweep *sweep, Block body, Span span);
 
 /* The same as implied DOs around an I/O item. */
 const Expr *sweep_implied_do(Scope *scope, const Sweep *sweep, const Expr *item);
-
-/* Has a statement run before the one being read. Fails where none can. */
-void hoist(Scope *scope, Stmt *stmt, Span span);
-
-/* A variable that gets the value in a hoisted statement. */
-const Expr *hoisted_value(Scope *scope, const char *stem, const Expr *value);
-
-/* Hoists the scalar parts that must be evaluated just once: calls, and reads of storage that
- * `written`, which may be NULL, shares. */
-const Expr *hoist_scalars(Scope *scope, const Expr *expr, const Symbol *written);
-
-/* Hoists every scalar variable in a section's subscripts, for a call that might change them. */
-const Expr *hoist_variables(Scope *scope, const Expr *section);
 
 bool may_share_storage(const Symbol *a, const Symbol *b);
