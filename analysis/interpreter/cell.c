@@ -12,6 +12,8 @@ int cell_compare(const Cell *a, const Cell *b)
 {
     int order = a->symbol == b->symbol ? 0 : strcmp(a->symbol->name, b->symbol->name);
 
+    if (order == 0)
+        order = a->symbol->rank - b->symbol->rank;
     for (int i = CELL_RANK - 1; order == 0 && i >= 0; i--)
         order = (a->subscripts[i] > b->subscripts[i]) - (a->subscripts[i] < b->subscripts[i]);
     return order;

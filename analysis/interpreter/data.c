@@ -11,13 +11,16 @@ typedef enum {
     USE_STEP = 4,      /* of a loop, or added to a subscript on each trip */
     USE_SUBSCRIPT = 8, /* anywhere in one */
     USE_FACTOR = 16,   /* of a product in a subscript */
+    USE_SMALL = 32,    /* by data_keep_small */
 } Use;
 
 struct Data {
     Arena *arena;
     int size, seed;
-    GHashTable *uses;  /* from a name to its Use bits */
-    GHashTable *given; /* from a Cell to its Constant */
+    GHashTable *uses;   /* from a name to its Use bits */
+    GHashTable *given;  /* from a Cell to its Constant */
+    GHashTable *filled; /* from a name to its Constant */
+    bool fractions;
 };
 
 /* ---- How each INTEGER is used ---- */
@@ -102,7 +105,8 @@ Data *data_new(Arena *arena, Block block, int size, int seed)
 {
     Data *data = NEW(arena, Data);
 
-    *data = (Data){arena, size, seed, arena_text_map(arena), cell_map(arena)};
+    *data = (Data){arena, size, seed, arena_text_map(arena), cell_map(arena), arena_text_map(arena),
+                   false};
     block_walk(block, note_statement, data);
     block_walk(block, note_assignment, data);
     return data;
@@ -116,9 +120,52 @@ void data_give(Data *data, const Cell *cell, Constant value)
                         arena_copy(data->arena, &value, sizeof value));
 }
 
-bool data_is_given(const Data *data, const Cell *cell)
+void data_fill(Data *data, const Symbol *array, Constant value)
 {
-    return g_hash_table_contains(data->given, cell);
+    g_hash_table_insert(data->filled, (void *)array->name,
+                        arena_copy(data->arena, &value, sizeof value));
+}
+
+void data_keep_small(Data *data, const Expr *expr)
+{
+    note_use(data, expr, USE_SMALL);
+}
+
+void data_use_fractions(Data *data)
+{
+    data->fractions = true;
+}
+
+/* The literal that DATA gives the cell, or NULL. */
+static const Expr *initial_value(const Cell *cell)
+{
+    const Symbol *symbol = cell->symbol;
+    int64_t offset = 0, lower, upper;
+
+    for (int i = symbol->rank - 1; symbol->initial && i >= 0; i--) {
+        if (!expr_integer_value(symbol->dimensions[i].lower, &lower) ||
+            !expr_integer_value(symbol->dimensions[i].upper, &upper))
+            return NULL;
+        offset = offset * (upper - lower + 1) + cell->subscripts[i] - lower;
+    }
+    for (guint i = 0; symbol->initial && i < symbol->initial->len; i++) {
+        const Initializer *run = &g_array_index(symbol->initial, Initializer, i);
+
+        if (offset >= run->offset && offset < run->offset + run->count)
+            return run->value;
+    }
+    return NULL;
+}
+
+static Constant literal_value(const Expr *literal)
+{
+    if (literal->kind == EXPR_COMPLEX)
+        return (Constant){literal->type, .number = complex_of(literal->operands[0]->real,
+                                                              literal->operands[1]->real)};
+    if (literal->kind == EXPR_INTEGER)
+        return (Constant){literal->type, .integer = literal->integer};
+    return value_of_number(literal->type,
+                           literal->kind == EXPR_REAL ? literal->real : literal->logical);
 }
 
 /* From 0 to `count` - 1, by the finalizer of SplitMix64. */
@@ -146,24 +193,35 @@ static int index_value(const Data *data, const Cell *cell, unsigned use)
     return data->seed == 0 ? 1 : 1 + draw(data, cell, 3);
 }
 
-Constant data_value(const Data *data, const Cell *cell)
+static Constant made_up_value(const Data *data, const Cell *cell)
 {
-    const Constant *given = g_hash_table_lookup(data->given, cell);
     Type type = cell->symbol->type;
     unsigned use = uses_of(data, cell->symbol);
 
-    if (given)
-        return *given;
     if (type.base == TYPE_LOGICAL)
         return value_of_number(type, draw(data, cell, 2));
-    if (type.base == TYPE_INTEGER && use)
+    if (type.base == TYPE_INTEGER && (use & ~USE_SMALL))
         return value_of_number(type, index_value(data, cell, use));
 
-    int digit = 1 + draw(data, cell, 9);
-    bool negative = data->seed != 0 && draw(data, cell, 9 * 4) >= 9 * 3;
-    Constant value = value_of_number(type, negative ? -digit : digit);
+    /* The counts share no factor, so the draws are independent. */
+    double number = 1 + draw(data, cell, use & USE_SMALL ? 3 : 9);
+    bool negative = data->seed != 0 && draw(data, cell, 7) < 2;
+
+    number += data->fractions ? draw(data, cell, 4) / 4.0 : 0;
+
+    Constant value = value_of_number(type, negative ? -number : number);
 
     if (type.base == TYPE_COMPLEX)
         value.number = complex_of(value_number(value), 1 + draw(data, cell, 5));
     return value;
+}
+
+Constant data_value(const Data *data, const Cell *cell)
+{
+    const Constant *given = g_hash_table_lookup(data->given, cell);
+    const Expr *initial = initial_value(cell);
+
+    if (!given)
+        given = g_hash_table_lookup(data->filled, cell->symbol->name);
+    return given ? *given : initial ? literal_value(initial) : made_up_value(data, cell);
 }

@@ -95,8 +95,8 @@ bool interpret_operation(Interpreter *run, const Expr *expr, const Constant *ope
                               expr_divides(expr) ? "divides by zero" : "has no INTEGER value");
 }
 
-bool interpreter_arithmetic(Interpreter *run, Span span, Operator op, Constant a, Constant b,
-                            Constant *value)
+bool interpret_arithmetic(Interpreter *run, Span span, Operator op, Constant a, Constant b,
+                          Constant *value)
 {
     Operand left, right;
     const Expr *operands[] = {literal_of(a, &left), literal_of(b, &right)};
@@ -195,7 +195,7 @@ static bool operate(Interpreter *run, const Expr *expr, Constant *value)
     return interpret_operation(run, expr, operands, value);
 }
 
-bool interpret_expr(Interpreter *run, const Expr *expr, Constant *value)
+static bool evaluate(Interpreter *run, const Expr *expr, Constant *value)
 {
     if (expr->type.base == TYPE_CHARACTER)
         return interpreter_refuse(run, expr->span, "strings cannot be run on small data");
@@ -221,4 +221,13 @@ bool interpret_expr(Interpreter *run, const Expr *expr, Constant *value)
     default:
         return operate(run, expr, value);
     }
+}
+
+bool interpret_expr(Interpreter *run, const Expr *expr, Constant *value)
+{
+    if (!evaluate(run, expr, value))
+        return false;
+    if (run->computed)
+        run->computed(run, expr, *value);
+    return true;
 }

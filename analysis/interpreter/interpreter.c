@@ -53,9 +53,9 @@ static bool start_loop(Interpreter *run, const Stmt *stmt, Control *control)
         return false;
     if (value_number(control->step) == 0)
         return interpreter_refuse(run, loop->step->span, "on this data, the loop's step is zero");
-    if (!interpreter_arithmetic(run, stmt->span, OP_SUBTRACT, last, control->value, &range) ||
-        !interpreter_arithmetic(run, stmt->span, OP_ADD, range, control->step, &range) ||
-        !interpreter_arithmetic(run, stmt->span, OP_DIVIDE, range, control->step, &trips))
+    if (!interpret_arithmetic(run, stmt->span, OP_SUBTRACT, last, control->value, &range) ||
+        !interpret_arithmetic(run, stmt->span, OP_ADD, range, control->step, &range) ||
+        !interpret_arithmetic(run, stmt->span, OP_DIVIDE, range, control->step, &trips))
         return false;
     control->trips = value_number(trips);
     return true;
@@ -67,8 +67,8 @@ static Iteration *next_trip(Interpreter *run, const Stmt *loop, Control *control
     Iteration *iteration = NEW(run->arena, Iteration);
 
     *iteration = (Iteration){loop, control->value, trip, run->iteration};
-    return interpreter_arithmetic(run, loop->span, OP_ADD, control->value, control->step,
-                                  &control->value)
+    return interpret_arithmetic(run, loop->span, OP_ADD, control->value, control->step,
+                                &control->value)
                ? iteration
                : NULL;
 }
@@ -229,6 +229,8 @@ static Flow run_stmt(Interpreter *run, const Stmt *stmt)
     case STMT_SELECT:
         return run_select(run, stmt);
     case STMT_DO:
+        if (run->vector_loops && list_has(run->vector_loops, stmt))
+            return interpret_as_vector(run, stmt) ? go_on : refused;
         return run_do(run, stmt);
     case STMT_WHILE:
         return run_while(run, stmt);

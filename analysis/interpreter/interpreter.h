@@ -32,17 +32,20 @@ typedef struct {
     int64_t step;               /* one number for each execution of a statement */
 } Event;
 
-typedef struct {
+typedef struct Interpreter Interpreter;
+struct Interpreter {
     Arena *arena;
     Memory *memory; /* a simulator may switch it between calls */
 
     /* To be set by the caller; all may be NULL. `intercept` stands in for memory where it returns
      * true: it then fills in the value of a read, or stores that of a write. */
     bool (*intercept)(Event *event, void *context);
+    void (*computed)(const Interpreter *run, const Expr *expr, Constant value); /* each node */
     void *context;
-    GArray *events;             /* of Event: gains every one, in order */
-    const Iteration *iteration; /* of the loops that the caller runs itself */
-    int64_t most_steps;         /* 200,000 at first */
+    const GPtrArray *vector_loops; /* of Stmt: those that run as under interpret_as_vector */
+    GArray *events;                /* of Event: gains every one, in order */
+    const Iteration *iteration;    /* of the loops that the caller runs itself */
+    int64_t most_steps;            /* 200,000 at first */
 
     /* Why the last call returned false, as a whole message. */
     const char *refusal;
@@ -52,7 +55,7 @@ typedef struct {
     int64_t steps;
     const Stmt *stmt;
     void *folding; /* a Scope */
-} Interpreter;
+};
 
 Interpreter *interpreter_new(Arena *arena, Memory *memory);
 
@@ -68,6 +71,10 @@ bool interpret_cell(Interpreter *run, const Expr *reference, Cell *cell);
 /* The operator, conversion or intrinsic at the top of `expr`, on these values of its operands. */
 bool interpret_operation(Interpreter *run, const Expr *expr, const Constant *operands,
                          Constant *value);
+
+/* The same for + - * / on two values of one type. `span` places a refusal. */
+bool interpret_arithmetic(Interpreter *run, Span span, Operator op, Constant a, Constant b,
+                          Constant *value);
 
 /* Evaluates the bounds of a DO loop. Returns its trips, of Iteration, each within run->iteration;
  * NULL on a refusal. To run the body in an order of your own, set run->iteration to each. */

@@ -10,7 +10,3 @@ bool interpreter_refuse(Interpreter *run, Span span, const char *format, ...) G_
 bool interpreter_step(Interpreter *run, const Stmt *stmt);
 
 void interpreter_store(Interpreter *run, const Expr *reference, const Cell *cell, Constant value);
-
-/* `operation` of two values of one type, other than a comparison. */
-bool interpreter_arithmetic(Interpreter *run, Span span, Operator op, Constant a, Constant b,
-                            Constant *value);

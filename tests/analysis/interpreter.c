@@ -45,6 +45,7 @@ TEST(statements_give_fortran_s_values)
          "K(1)=9 K(2)=0 K(3)=0"},
         {"K = 0\n1 K = K + 1\nGO TO (1, 2, 3), K\n2 L = K\nGO TO 1\n3 STOP\nM = 1", "K=3 L=2"},
         {"DO I = L, N, INC\nK(M+LDA*I) = I\nEND DO", "K(5)=1 K(9)=2 K(13)=3"},
+        {"REAL A(2,0:1)\nDATA A /1, 2*5, 7/\nX = A(1,1)\nY = A(2,1)", "X=5 Y=7"},
         {"K = 0\nI = 1/K", "2: on this data, 1/K divides by zero"},
         {"K = 1\nDO\nEND DO", "2: the run takes more than 1000 steps"},
         {"PRINT *, X", "1: input and output cannot be run on small data"},

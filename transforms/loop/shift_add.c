@@ -9,6 +9,8 @@
  *                                       Y = TERMS
  *
  * The result is for reading and for gfortran; the vectorizer has its own, guarded form. */
+#include "transforms/loop/shift_add.h"
+
 #include "analysis/dependence.h"
 #include "analysis/liveness.h"
 #include "analysis/values/recurrence.h"
@@ -197,6 +199,38 @@ Verdict cascade_check(const Region *region, const Stmt *loop)
 Verdict cyclic_reduction_check(const Region *region, const Stmt *loop)
 {
     return check_scan(region, loop, false);
+}
+
+/* Where the recurrence was in an array, carry has loaded its scalar before the loop. */
+static bool find_start(Stmt *stmt, void *data)
+{
+    const Expr **start = data;
+
+    if (stmt->kind == STMT_ASSIGN && expr_equal(stmt->assign.target, *start))
+        *start = stmt->assign.value;
+    return stmt->kind != STMT_DO;
+}
+
+bool scan_parts_of(Region *region, ScanParts *parts)
+{
+    Scan scan = {0};
+
+    if (!find_scan(region, region->body.items[0], &scan).allowed || !scan.carried)
+        return false;
+
+    bool product = scan.operation == VALUE_MULTIPLY;
+    const Expr *scalar = expr_of(&scan, scan.carried);
+
+    *parts = (ScanParts){
+        .loop = scan.loop,
+        .start = scalar,
+        .term = expr_of(&scan, product ? scan.scale : scan.term),
+        .scale = scan.operation == VALUE_CARRIED ? expr_of(&scan, scan.scale) : NULL,
+        .op = product ? OP_MULTIPLY : OP_ADD,
+        .x = scan.store && scalar->symbol->temporary ? element_of(&scan, scan.store) : scalar,
+    };
+    block_walk(region->body, find_start, &parts->start);
+    return true;
 }
 
 /* ---- The rewrite ---- */
