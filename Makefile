@@ -66,6 +66,7 @@ $(BUILD)/%.a:
 
 # These embed files.
 $(BUILD)/backend/c/library.o: $(wildcard backend/runtime/*.h)
+$(BUILD)/frontend/source/reader.o: frontend/source/omp_lib.inc
 $(BUILD)/backend/page/page.o: backend/page/page.css
 
 $(BUILD)/%.o: %.c | $(GRAMMARS) $(SCANNERS)

@@ -370,7 +370,8 @@ static bool find_side_effect(const Expr *expr, void *data)
 bool stmt_has_side_effects(const Stmt *stmt)
 {
     bool found = stmt->kind == STMT_IO || stmt->kind == STMT_STOP ||
-                 stmt->kind == STMT_ERROR_STOP || stmt->kind == STMT_PAUSE;
+                 stmt->kind == STMT_ERROR_STOP || stmt->kind == STMT_PAUSE ||
+                 stmt->kind == STMT_OPENMP;
 
     stmt_walk_exprs(stmt, find_side_effect, &found);
     return found;

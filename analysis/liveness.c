@@ -169,6 +169,16 @@ static Bits within_blocks(Flow *flow, const Stmt *stmt, const Enclosing *loops, 
     return complete || !stmt_falls_through(stmt) ? live : live | after;
 }
 
+/* Another thread, or the next part, may start on the body when this one is at its end. */
+static Bits within_construct(Flow *flow, const Stmt *construct, Bits after)
+{
+    Point *start = point_at(flow, construct);
+
+    grow(flow, start, after);
+    grow(flow, start, before_block(flow, construct->openmp->body, NULL, consult(start)));
+    return start->live;
+}
+
 static Bits before_statement(Flow *flow, const Stmt *stmt, const Enclosing *loops, Bits after)
 {
     Transfer own = {.flow = flow};
@@ -184,6 +194,8 @@ static Bits before_statement(Flow *flow, const Stmt *stmt, const Enclosing *loop
         live = after_leaving(flow, stmt, loops);
     else if (stmt->kind == STMT_RETURN)
         live = flow->on_return;
+    else if (stmt->kind == STMT_OPENMP)
+        live = within_construct(flow, stmt, after);
     else
         live = within_blocks(flow, stmt, loops, after);
 

@@ -6,6 +6,7 @@
 #include "analysis/private.h"
 #include "analysis/reach.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/walk.h"
 
 #include <string.h>
@@ -63,6 +64,7 @@ static void note_variables(Facts *facts, const Unit *unit, Summary *summary, boo
     for (guint i = 0; i < variables->len; i++) {
         const Symbol *variable = variables->pdata[i];
 
+        summary->side_effects |= symbol_root(variable)->threadprivate;
         if (symbol_in_common(variable))
             add_stretch(summary->stretches,
                         (Stretch){variable->storage->common, variable->offset,

@@ -59,7 +59,7 @@ static GString *preprocess(const Options *options, const char *path)
 
     words_add(words, "cpp", "-traditional-cpp", "-undef", "-nostdinc", "-w", "-D__GFORTRAN__=1",
               "-D_LANGUAGE_FORTRAN=1", "-D__DOALL__=1", NULL);
-    if (options->openmp)
+    if (options->dialect.openmp)
         words_add(words, "-D_OPENMP=201511", NULL);
     words_extend(words, options->cpp_flags);
     words_add(words, "-x", "c", path, NULL);
@@ -81,24 +81,6 @@ static Diagnostics *new_diagnostics(const Options *options)
     return diagnostics;
 }
 
-/* Without -fopenmp these lines are comments. With it, to ignore them would change the program. */
-static void refuse_openmp_lines(Arena *arena, Diagnostics *diagnostics, const char *path,
-                                const GString *text)
-{
-    g_autoptr(GRegex) sentinel =
-        g_regex_new("^([ \\t]*\\K!|[c*])\\$(omp|[ \\t\\d&])",
-                    G_REGEX_MULTILINE | G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) found = NULL;
-    int start, end;
-
-    if (g_regex_match_full(sentinel, text->str, (gssize)text->len, 0, 0, &found, NULL) &&
-        g_match_info_fetch_pos(found, 0, &start, &end))
-        diagnose_error(diagnostics,
-                       (Span){source_file_new(arena, path, text->str, text->len), start, end},
-                       "OpenMP directives are not supported; without -fopenmp they are comments, "
-                       "and doall threads the loops itself");
-}
-
 static bool load_file(const Options *options, Diagnostics *diagnostics, const char *path,
                       Program *program)
 {
@@ -113,8 +95,6 @@ static bool load_file(const Options *options, Diagnostics *diagnostics, const ch
         if (dialect.form == FORM_BY_EXTENSION)
             dialect.form = FORM_FRAGMENT;
     }
-    if (options->openmp)
-        refuse_openmp_lines(options->arena, diagnostics, path, text);
     return parse_source(options->arena, diagnostics, &dialect, path, text->str, text->len, program);
 }
 

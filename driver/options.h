@@ -33,7 +33,6 @@ typedef struct {
     const char *level;    /* the C compiler's -O flag */
     bool quiet;           /* no warnings */
     bool verbose;         /* show the commands that are run */
-    bool openmp;          /* the source's own OpenMP directives count */
     bool static_runtime;  /* link libgfortran statically */
     GPtrArray *operands;  /* the words that are not options */
     GPtrArray *link_line; /* the operands and the linker's flags, in their order */

@@ -66,3 +66,8 @@ bool block_has_label(Block block)
 {
     return block_find(block, is_labelled) != NULL;
 }
+
+bool openmp_shares_loop(const OpenMp *construct)
+{
+    return construct->kind == OPENMP_DO && construct->body.items[0]->kind != STMT_SELECT;
+}

@@ -13,3 +13,6 @@ bool stmt_falls_through(const Stmt *stmt);
 
 bool stmt_is_loop(const Stmt *stmt); /* one that EXIT and CYCLE count */
 bool block_has_label(Block block);   /* at any depth */
+
+/* Whether its parts are the trips of a loop, and not sections. */
+bool openmp_shares_loop(const OpenMp *construct);

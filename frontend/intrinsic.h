@@ -102,6 +102,7 @@ typedef enum {
                            * type, where each range repeats every PERIOD elements */
     INTRINSIC_SAME_BITS,  /* (X, Y) */
     INTRINSIC_THREADS,    /* (): how many threads a parallel loop would get here; 1 within one */
+    INTRINSIC_TEAM,       /* (): how many threads are running this parallel region */
 
     /* From here on none is pure, and any operand that is a variable may be written. An INTEGER or
      * a REAL has kind 4 unless the comment says otherwise.

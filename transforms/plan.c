@@ -12,6 +12,7 @@
 #include "transforms/planner/inner.h"
 #include "transforms/planner/minor.h"
 #include "transforms/planner/nest.h"
+#include "transforms/planner/team.h"
 
 /* A helper for fewer would keep the values of the loop around it out of registers. */
 enum { FEWEST_INNER_TRIPS = 8 };
@@ -21,6 +22,8 @@ typedef struct {
     const Plan *plan;
     UnitPlan *result;
     GHashTable *remarks; /* the source's loops to their final Remark */
+    PlanOptions options; /* for the loops in hand */
+    const Team *team;    /* that runs them; or NULL */
 } UnitPlanner;
 
 /* One try at one loop. Its remarks are drafts until they are adopted. */
@@ -173,7 +176,7 @@ static Outcome plan_region(Attempt *attempt, Block *result)
 
 static Outcome plan_loop(const UnitPlanner *unit, const Stmt *loop, Block *result)
 {
-    const PlanOptions *options = &unit->plan->options;
+    const PlanOptions *options = &unit->options;
     const Remark *remark = g_hash_table_lookup(unit->remarks, loop);
     Verdict verdict = region_can_hold(unit->arena, loop);
 
@@ -181,7 +184,8 @@ static Outcome plan_loop(const UnitPlanner *unit, const Stmt *loop, Block *resul
         loop_has_fewer_trips(unit->arena, loop, FEWEST_INNER_TRIPS))
         verdict = decline(unit->arena, loop->span,
                           "it is so short that the C compiler does best to unroll it");
-
+    if (verdict.allowed && unit->team)
+        verdict = team_check(unit->arena, unit->team, loop);
     if (!verdict.allowed) {
         leave_serial(unit, loop, verdict);
         return DECLINED;
@@ -199,6 +203,28 @@ static Outcome plan_loop(const UnitPlanner *unit, const Stmt *loop, Block *resul
     if (outcome != FAST)
         g_ptr_array_set_size(owner->symbols, (int)symbols);
     return outcome;
+}
+
+static Block plan_block(const UnitPlanner *unit, Block block, bool only_innermost);
+
+/* The source has chosen its threads, so its loops get none of ours. */
+static Block plan_construct(const UnitPlanner *unit, const OpenMp *construct)
+{
+    UnitPlanner within = *unit;
+    Remark *shared = g_hash_table_lookup(unit->remarks, team_shared_loop(construct));
+
+    within.options.threads = false;
+    within.team = &(Team){construct, unit->team};
+
+    Block planned = plan_block(&within, construct->body, false);
+
+    if (shared) {
+        shared->reason = shared->plan ? shared->reason : "its OpenMP directive shares it out";
+        shared->plan |= PLAN_THREADS;
+        shared->obstacle = (Span){0};
+        shared->blame = (Blame){0};
+    }
+    return planned;
 }
 
 static Block plan_block(const UnitPlanner *unit, Block block, bool only_innermost)
@@ -222,7 +248,9 @@ static Block plan_block(const UnitPlanner *unit, Block block, bool only_innermos
             stmt = stmt_rewrite(unit->arena, stmt, NULL, NULL);
         for (int k = 0; stmt_block(stmt, k); k++)
             *stmt_block(stmt, k) =
-                plan_block(unit, *stmt_block(stmt, k), outcome == ONLY_INNERMOST);
+                stmt->kind == STMT_OPENMP
+                    ? plan_construct(unit, stmt->openmp)
+                    : plan_block(unit, *stmt_block(stmt, k), outcome == ONLY_INNERMOST);
         block_add(unit->arena, &planned, stmt);
     }
     return planned;
@@ -230,7 +258,8 @@ static Block plan_block(const UnitPlanner *unit, Block block, bool only_innermos
 
 static UnitPlan *plan_body(Arena *arena, const Plan *plan, Unit *unit, Block body)
 {
-    UnitPlanner planner = {arena, plan, NEW(arena, UnitPlan), arena_map(arena)};
+    UnitPlanner planner = {arena,         plan, NEW(arena, UnitPlan), arena_map(arena),
+                           plan->options, NULL};
 
     *planner.result = (UnitPlan){.unit = unit, .body = body, .remarks = arena_list(arena)};
     add_remarks(&planner, body, 1);

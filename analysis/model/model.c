@@ -288,6 +288,7 @@ static void walk_do(Builder *builder, const Stmt *stmt, const Scope *outer)
     forget_all(builder, written, outer->level);
 }
 
+/* An OpenMP construct, too, runs its body any number of times, in no known order. */
 static void walk_while(Builder *builder, Stmt *stmt, const Scope *outer)
 {
     GPtrArray *written = variables_written(builder->arena, block_of(builder->arena, stmt));
@@ -298,7 +299,7 @@ static void walk_while(Builder *builder, Stmt *stmt, const Scope *outer)
     scope->complete = false;
     forget_all(builder, written, scope->level);
     note_accesses(builder, stmt, scope);
-    walk_block(builder, stmt->repeat.body, scope);
+    walk_block(builder, *stmt_block(stmt, 0), scope);
     forget_all(builder, written, outer->level);
 }
 
@@ -395,7 +396,7 @@ static const Scope *walk_statement(Builder *builder, Stmt *stmt, const Scope *sc
         forget_all(builder, variables_written(builder->arena, block_of(builder->arena, stmt)), 0);
     } else if (stmt->kind == STMT_DO) {
         walk_do(builder, stmt, scope);
-    } else if (stmt->kind == STMT_WHILE) {
+    } else if (stmt->kind == STMT_WHILE || stmt->kind == STMT_OPENMP) {
         walk_while(builder, stmt, scope);
     } else if (stmt->kind == STMT_HELPER) {
         walk_block(builder, stmt->helper->body, scope);

@@ -164,7 +164,9 @@ static void declare_fixed(Declarer *declarer, const Binding *binding, Lifetime l
         lifetime == STATIC && variable->initial ? c_initial_value(writer, variable) : NULL;
     const char *class = variable->temporary && variable->rank > 0 ? "_Alignas(64) " : "";
 
-    if (lifetime == STATIC)
+    if (lifetime == STATIC && variable->threadprivate)
+        class = "static __thread ";
+    else if (lifetime == STATIC)
         class =
             value && !variable->is_volatile && !use_of(writer->function->usage, variable)->written
                 ? "static const "

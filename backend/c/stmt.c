@@ -6,6 +6,7 @@
 #include "backend/c/io.h"
 #include "backend/c/literal.h"
 #include "backend/c/loop.h"
+#include "backend/c/openmp.h"
 #include "backend/c/outline.h"
 #include "backend/c/reference.h"
 #include "backend/c/text.h"
@@ -16,7 +17,7 @@
 
 #include <string.h>
 
-static bool updates_target(CWriter *writer, const Expr *target, const Expr *value)
+bool c_updates_target(CWriter *writer, const Expr *target, const Expr *value)
 {
     return value->kind == EXPR_BINARY && value->op <= OP_DIVIDE && c_has_operator(writer, value) &&
            expr_equal(target, value->operands[0]) && expr_is_pure(value);
@@ -36,7 +37,7 @@ static void write_assignment(CWriter *writer, const Expr *target, const Expr *va
 
     if (target->kind == EXPR_NAME && expr_equal(target, value))
         c_line(writer, "(void)%s;", c_expr(writer, value));
-    else if (!updates_target(writer, target, value))
+    else if (!c_updates_target(writer, target, value))
         c_line(writer, "%s = %s;", place, c_expr(writer, value));
     else if (value->op <= OP_SUBTRACT && value->operands[1]->kind == EXPR_INTEGER &&
              value->operands[1]->integer == 1)
@@ -314,8 +315,10 @@ static void write_action(CWriter *writer, const Stmt *stmt)
     case STMT_ENTRY:
         c_label(writer, c_entry_label(writer, stmt->entry), false);
         break;
-    case STMT_CONTINUE:
     case STMT_OPENMP:
+        c_openmp_statement(writer, stmt->openmp);
+        break;
+    case STMT_CONTINUE:
         break;
     case STMT_HELPER:
         c_helper_statement(writer, stmt->helper);
@@ -339,7 +342,7 @@ void c_block(CWriter *writer, Block block)
         if (is_target(writer, stmt))
             c_label(writer, c_format(writer, "L%d", stmt->label),
                     stmt->kind != STMT_CONTINUE && stmt->kind != STMT_SELECT &&
-                        (stmt->kind != STMT_DO || !stmt->loop.marks));
+                        stmt->kind != STMT_OPENMP && (stmt->kind != STMT_DO || !stmt->loop.marks));
         write_action(writer, stmt);
         c_close_prepared(writer, depth);
     }

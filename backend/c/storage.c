@@ -320,9 +320,14 @@ static void write_common(CWriter *writer, const Common *common)
         initialized->len > 0
             ? g_hash_table_lookup(writer->views, ((const Symbol *)initialized->pdata[0])->storage)
             : NULL;
-    const char *prefix = writer->for_header ? "extern " : "", *path = "";
+    const Storage *storage = ((const View *)common->views->pdata[0])->storage;
+    bool per_thread = ((const Symbol *)storage->members->pdata[0])->threadprivate;
+    const char *prefix =
+        c_concat(writer, writer->for_header ? "extern " : "", per_thread ? "__thread " : "");
+    const char *path = "";
     const char *attribute = writer->for_header ? ""
                             : holder           ? " __attribute__((aligned(64)))"
+                            : per_thread       ? " __attribute__((weak))"
                                                : " __attribute__((common))";
 
     if (holder)

@@ -258,6 +258,9 @@ static bool visit_stmt(Stmt *stmt, void *data)
         may_write(walk, stmt->assign.target);
         list_include(walk->usage->assigned, GINT_TO_POINTER(stmt->assign.value->label));
         return false;
+    case STMT_OPENMP:
+        note_call(walk);
+        break;
     case STMT_ASSIGN:
         may_write(walk, stmt->assign.target);
         break;

@@ -110,6 +110,18 @@ static inline void *allocate_array(long count, size_t size)
 #define available_threads() 1
 #endif
 
+#ifdef _OPENMP
+#include <omp.h>
+#define team_size() omp_get_num_threads()
+#else
+#define team_size() 1
+#endif
+
+/* Stores `updated` if the location still holds `seen`, as one act; if not, renews `seen`. */
+#define REPLACED(location, seen, updated)                                            \
+    __atomic_compare_exchange(&(location), &(seen), &(updated), 1, __ATOMIC_SEQ_CST, \
+                              __ATOMIC_SEQ_CST)
+
 float _gfortran_etime(ArrayDescriptor *times);
 #define fortran_etime(times) _gfortran_etime(DESCRIBE(times, IO_REAL, 4, 2))
 

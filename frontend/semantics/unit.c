@@ -9,6 +9,7 @@
 #include "frontend/semantics/declare.h"
 #include "frontend/semantics/fragment.h"
 #include "frontend/semantics/label.h"
+#include "frontend/semantics/openmp/openmp.h"
 #include "frontend/semantics/statement_function.h"
 #include "frontend/semantics/storage.h"
 #include "frontend/semantics/symbols.h"
@@ -41,7 +42,8 @@ static void start_unit(Scope *scope, const Statement *first)
     const char *name = first->name ? first->name->text : "";
 
     unit->span = first->span;
-    unit->recursive = first->recursive || scope->dialect->recursive;
+    unit->recursive = first->recursive || scope->dialect->recursive ||
+                      (scope->dialect->openmp && !scope->dialect->no_automatic);
     scope->save_all = scope->dialect->no_automatic && !unit->recursive;
     if (first->kind == STATEMENT_SUBROUTINE || first->kind == STATEMENT_FUNCTION) {
         unit->kind = first->kind == STATEMENT_FUNCTION ? UNIT_FUNCTION : UNIT_SUBROUTINE;
@@ -203,6 +205,7 @@ static void read_body(Scope *scope, const GPtrArray *statements)
     Construct whole = {.block = &unit->body};
     Body body = {scope, labels_new(scope->scratch), &whole, .comments = comments};
     const Statement *first_action = NULL;
+    OpenMpReader *openmp = openmp_reader_new(&body);
 
     for (guint i = 0; i < statements->len; i++) {
         const Statement *statement = statements->pdata[i];
@@ -218,6 +221,7 @@ static void read_body(Scope *scope, const GPtrArray *statements)
             diagnose_error(scope->diagnostics, statement->span,
                            "%s must come before the first executable statement, on line %d",
                            statement->keyword, span_line(first_action->span));
+        openmp_read(openmp, statement);
         body.statement = statement;
         body.position = (int)i;
         body.block = body.construct->block;
@@ -230,6 +234,7 @@ static void read_body(Scope *scope, const GPtrArray *statements)
     }
     close_all_constructs(&body);
     labels_finish(&body);
+    openmp_finish(openmp);
     if (scope->prologue.count > 0) {
         block_append(scope->arena, &scope->prologue, unit->body);
         unit->body = scope->prologue;

@@ -3,12 +3,14 @@
 #include "frontend/source/reader.h"
 
 #include "frontend/source/directive.h"
+#include "support/embed.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 enum {
     LABEL_COLUMNS = 5,
+    CONDITION_LENGTH = 2,
     CARD_COLUMNS = 72,
     DEEPEST_INCLUDE = 64,
     MOST_INCLUDES = 100000,
@@ -64,6 +66,8 @@ static void read_comment(Reader *reader, uint32_t start, uint32_t end)
     if (end - start >= 4 && (sentinel[0] == '$' || sentinel[3] == '$'))
         directives_take_line(&reader->directives, reader->dialect, start, end,
                              card_end(reader, start, end));
+    if (reader->dialect->openmp && starts_with(sentinel, "$OMP"))
+        return;
     if (end - start > 4 && sentinel[3] == '$') {
         const char *word = text + skip_blanks(text, start + 4, end);
         bool is_vendor = starts_with(sentinel, "DIR") || starts_with(sentinel, "GCC") ||
@@ -76,6 +80,21 @@ static void read_comment(Reader *reader, uint32_t start, uint32_t end)
         }
     }
     gather_comment(&reader->gatherer, start, end);
+}
+
+/* Under OpenMP, `!$` before code counts as two blanks. `start` is at the comment's marker. */
+static bool is_conditional(const Reader *reader, uint32_t start, uint32_t end)
+{
+    const char *text = reader->gatherer.text;
+    uint32_t at = start + CONDITION_LENGTH;
+
+    if (!reader->dialect->openmp || at > end || text[start + 1] != '$')
+        return false;
+    if (!reader->gatherer.statement.fixed_form)
+        return at == end || is_blank(text[at]) || (reader->continued && text[at] == '&');
+    while (at < MIN(end, start + LABEL_COLUMNS) && (text[at] == ' ' || g_ascii_isdigit(text[at])))
+        at++;
+    return at == MIN(end, start + LABEL_COLUMNS) || text[at] == '\t';
 }
 
 /* Reads `# 12 "file"`, which numbers the line that starts at `next`. */
@@ -142,6 +161,8 @@ static const char *include_obstacle(Reader *reader, const char *name, const char
     return NULL;
 }
 
+EMBED_TEXT(omp_lib_text, "frontend/source/omp_lib.inc");
+
 static void include(Reader *reader, Literal name)
 {
     g_autofree char *path = find_include(reader, name.bytes);
@@ -150,7 +171,9 @@ static void include(Reader *reader, Literal name)
     g_autofree char *text = NULL;
     gsize length;
 
-    if (obstacle)
+    if (!path && strcmp(name.bytes, "omp_lib.h") == 0)
+        read_file(reader, name.bytes, omp_lib_text, strlen(omp_lib_text));
+    else if (obstacle)
         give_up(reader, name.span, obstacle);
     else if (!g_file_get_contents(path, &text, &length, &error))
         give_up(reader, name.span, error->message);
@@ -238,8 +261,11 @@ static void read_fixed_line(Reader *reader, uint32_t start, uint32_t line_end)
     const char *text = gatherer->text;
 
     bool debugging = text[start] == 'D' || text[start] == 'd';
+    bool conditional = strchr("Cc*!", text[start]) && is_conditional(reader, start, line_end);
+    uint32_t ignored =
+        conditional ? CONDITION_LENGTH : debugging && reader->dialect->d_lines_as_code;
 
-    if (start < line_end &&
+    if (start < line_end && !conditional &&
         (strchr("Cc*!", text[start]) || (debugging && reader->dialect->d_lines_as_comments))) {
         read_comment(reader, start + 1, line_end);
         return;
@@ -249,8 +275,7 @@ static void read_fixed_line(Reader *reader, uint32_t start, uint32_t line_end)
     uint32_t width = columns < 0 ? line_end - card.code
                                  : MAX(columns ? columns : CARD_COLUMNS, 7) - LABEL_COLUMNS - 1U;
     uint32_t end = MIN(line_end, card.code + width);
-    uint32_t first =
-        skip_blanks(text, start + (debugging && reader->dialect->d_lines_as_code), end);
+    uint32_t first = skip_blanks(text, start + ignored, end);
 
     if (first == end)
         return;
@@ -286,6 +311,8 @@ static void read_free_line(Reader *reader, uint32_t start, uint32_t end)
     Gatherer *gatherer = &reader->gatherer;
     uint32_t first = skip_blanks(gatherer->text, start, end);
 
+    if (first < end && gatherer->text[first] == '!' && is_conditional(reader, first, end))
+        first = skip_blanks(gatherer->text, first + CONDITION_LENGTH, end);
     if (first == end)
         return;
     if (gatherer->text[first] == '!') {

@@ -62,6 +62,10 @@ static const void *simplify_statement(const Simplifier *simplifier, Stmt *stmt,
         simplify_block(simplifier, *body, &(Enclosing){loops, body, next}, body);
         return stmt;
     }
+    if (stmt->kind == STMT_OPENMP) {
+        simplify_block(simplifier, stmt->openmp->body, NULL, stmt->openmp);
+        return stmt;
+    }
     for (int i = 0; stmt_block(stmt, i); i++)
         simplify_block(simplifier, *stmt_block(stmt, i), loops, next);
     if (stmt->kind == STMT_EXIT && stmt->depth == 0 && loops)

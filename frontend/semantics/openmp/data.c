@@ -1,0 +1,250 @@
+/* A PRIVATE variable keeps its symbol, and is declared anew in its construct. One whose original
+ * is needed too gets a second symbol:
+ *
+ *     !$OMP DO REDUCTION(+:S)             S_OWN = 0
+ *         ... S ...              ==>          ... S_OWN ...
+ *     !$OMP END DO                        CRITICAL: S = S + S_OWN */
+#include "frontend/semantics/openmp/data.h"
+
+#include "frontend/semantics/array/sweep.h"
+#include "frontend/semantics/expression.h"
+#include "frontend/walk.h"
+
+#include <float.h>
+
+void mark_threadprivate(Scope *scope, const Clauses *clauses)
+{
+    for (guint i = 0; i < clauses->variables->len; i++) {
+        const Listed *listed = clauses->variables->pdata[i];
+        Symbol *symbol = &listed->name->symbol;
+
+        if (symbol->dummy || symbol->result || (symbol->storage && !symbol_in_common(symbol)))
+            fail(scope, listed->span,
+                 "%s cannot be THREADPRIVATE: it is an argument, a result or in an EQUIVALENCE",
+                 symbol->name);
+        for (guint k = 0; symbol->storage && k < symbol->storage->members->len; k++)
+            if (!clauses_find(clauses, symbol->storage->members->pdata[k]))
+                fail(scope, listed->span, "%s is in COMMON, so THREADPRIVATE must name its block",
+                     symbol->name);
+        symbol->threadprivate = true;
+        symbol->saved |= !symbol->storage;
+    }
+}
+
+/* ---- Copies ---- */
+
+static bool has_assumed_size(const Symbol *symbol)
+{
+    return symbol->rank > 0 && !symbol->dimensions[symbol->rank - 1].upper;
+}
+
+static void check_can_copy(Scope *scope, const Listed *listed)
+{
+    const Symbol *symbol = &listed->name->symbol;
+
+    if (symbol->allocatable)
+        refuse(scope, listed->span, "private copies of allocatable arrays");
+    if (has_assumed_size(symbol))
+        fail(scope, listed->span, "a thread cannot have its own %s, whose size is not known",
+             symbol->name);
+    if (symbol->threadprivate != (listed->role == ROLE_COPYIN))
+        fail(scope, listed->span, "%s is%s THREADPRIVATE, so it cannot be in this clause",
+             symbol->name, symbol->threadprivate ? "" : " not");
+}
+
+static Name *copy_of(Scope *scope, const Listed *listed, const char *role)
+{
+    const Symbol *original = &listed->name->symbol;
+    Symbol *copy = scope_temporary(
+        scope, arena_printf(scope->scratch, "%s_%s", original->name, role), original->type);
+
+    if (original->type.base == TYPE_CHARACTER && !original->type.length)
+        refuse(scope, listed->span, "copies for threads of strings with an assumed length");
+    copy->rank = original->rank;
+    copy->dimensions = original->dimensions;
+    return name_of(copy);
+}
+
+typedef struct {
+    Sweep shape;
+    const Expr *element;
+} Swept;
+
+/* The variable, or the element that a sweep over it has reached. No name of the source is spelled
+ * as the one that it goes by meanwhile. */
+static Swept whole(Scope *scope, Name *name, Span span)
+{
+    Syntax syntax = {.kind = SYNTAX_NAME, .text = "(copy)", .span = span};
+    Swept swept = {0};
+
+    scope_shadow(scope, syntax.text, name);
+    swept.element = resolve_swept(scope, &syntax, &swept.shape);
+    return swept;
+}
+
+static void add_assignment(Scope *scope, Block *block, Swept target, const Expr *value, Span span)
+{
+    Stmt *stmt = stmt_assign(scope->arena, NULL, target.element, value);
+
+    stmt->span = span;
+    if (target.shape.rank > 0)
+        stmt = sweep_loops(scope, &target.shape, block_of(scope->arena, stmt), span);
+    block_add(scope->arena, block, stmt);
+}
+
+static void add_copying(Scope *scope, Block *block, Name *to, Name *from, Span span)
+{
+    add_assignment(scope, block, whole(scope, to, span), whole(scope, from, span).element, span);
+}
+
+/* ---- Reductions ---- */
+
+static const Expr *extreme_value(Arena *arena, Type type, int sign)
+{
+    if (type.base == TYPE_REAL)
+        return expr_real(arena, type, sign * (type.kind == 4 ? FLT_MAX : DBL_MAX));
+    if (sign > 0)
+        return expr_integer(arena, type, type_largest(type));
+    return expr_integer(arena, type, -type_largest(type) - 1);
+}
+
+static const Expr *identity_of(Scope *scope, Identity identity, Type type)
+{
+    Arena *arena = scope->arena;
+
+    if (identity == IDENTITY_LEAST || identity == IDENTITY_MOST)
+        return extreme_value(arena, type, identity == IDENTITY_LEAST ? -1 : 1);
+    if (type.base == TYPE_LOGICAL)
+        return converted(scope, expr_logical(arena, identity == IDENTITY_ONE), type);
+    return converted(
+        scope,
+        expr_integer(arena, INTEGER_TYPE, identity == IDENTITY_ALL_BITS ? -1 : (int)identity),
+        type);
+}
+
+static void add_reduction(Scope *scope, DataCode *code, const Listed *listed)
+{
+    const Reducer *reducer = listed->reducer;
+    Swept total = whole(scope, listed->name, listed->span);
+    Swept own = whole(scope, listed->own, listed->span);
+    const Expr *operands[] = {total.element, own.element};
+    Type type = own.element->type;
+
+    add_assignment(scope, &code->start, own, identity_of(scope, reducer->identity, type),
+                   listed->span);
+    add_assignment(scope, &code->combine, total,
+                   reducer->is_intrinsic
+                       ? expr_intrinsic(scope->arena, reducer->intrinsic, type, 2, operands)
+                       : expr_binary(scope->arena, reducer->op, operands[0], operands[1]),
+                   listed->span);
+}
+
+/* ---- Constructs ---- */
+
+Block data_stage(Scope *scope, const Clauses *clauses)
+{
+    Block staging = NO_STATEMENTS;
+
+    for (guint i = 0; i < clauses->variables->len; i++) {
+        Listed *listed = clauses->variables->pdata[i];
+
+        if (listed->role != ROLE_COPYIN)
+            continue;
+        check_can_copy(scope, listed);
+        listed->own = copy_of(scope, listed, "MASTER");
+        add_copying(scope, &staging, listed->own, listed->name, listed->span);
+    }
+    return staging;
+}
+
+DataCode data_open(Scope *scope, const Clauses *clauses)
+{
+    DataCode code = {0};
+
+    for (guint i = 0; i < clauses->variables->len; i++) {
+        Listed *listed = clauses->variables->pdata[i];
+
+        if (listed->role != ROLE_SHARED)
+            check_can_copy(scope, listed);
+        if (listed->role == ROLE_COPYIN)
+            add_copying(scope, &code.start, listed->name, listed->own, listed->span);
+        if (!(listed->role & (ROLE_FIRST | ROLE_LAST | ROLE_REDUCTION)))
+            continue;
+        listed->own = copy_of(scope, listed, "OWN");
+        if (listed->role & ROLE_FIRST)
+            add_copying(scope, &code.start, listed->own, listed->name, listed->span);
+        if (listed->role & ROLE_LAST)
+            add_copying(scope, &code.last, listed->name, listed->own, listed->span);
+        if (listed->reducer)
+            add_reduction(scope, &code, listed);
+        scope_shadow(scope, listed->spelling, listed->own);
+    }
+    return code;
+}
+
+void data_close(Scope *scope, const Clauses *clauses)
+{
+    for (guint i = 0; i < clauses->variables->len; i++) {
+        const Listed *listed = clauses->variables->pdata[i];
+
+        if (listed->own)
+            scope_shadow(scope, listed->spelling, listed->name);
+    }
+}
+
+GPtrArray *data_privates(Scope *scope, const Clauses *clauses)
+{
+    GPtrArray *privates = arena_list(scope->arena);
+
+    for (guint i = 0; i < clauses->variables->len; i++) {
+        const Listed *listed = clauses->variables->pdata[i];
+
+        if (listed->role == ROLE_PRIVATE && !listed->own)
+            g_ptr_array_add(privates, &listed->name->symbol);
+    }
+    return privates;
+}
+
+/* ---- What no clause lists ---- */
+
+typedef struct {
+    const Clauses *clauses;
+    GPtrArray *privates;
+} Implied;
+
+static void imply_private(const Implied *implied, const Symbol *symbol)
+{
+    if (symbol->kind == SYMBOL_VARIABLE && !symbol->threadprivate && !has_assumed_size(symbol) &&
+        !clauses_find(implied->clauses, symbol))
+        list_include(implied->privates, symbol);
+}
+
+static bool imply_in_expr(const Expr *expr, void *data)
+{
+    const Implied *implied = data;
+    bool names = expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT;
+
+    if (expr->kind == EXPR_IMPLIED_DO ||
+        (names && implied->clauses->default_private && !expr->symbol->made))
+        imply_private(implied, expr->symbol);
+    return true;
+}
+
+static bool imply_in_statement(Stmt *stmt, void *implied)
+{
+    if (stmt->kind == STMT_DO && stmt->loop.variable)
+        imply_private(implied, stmt->loop.variable);
+    stmt_walk_exprs(stmt, imply_in_expr, implied);
+    return true;
+}
+
+void data_add_implied(Scope *scope, const Clauses *clauses, guint first_name, OpenMp *region)
+{
+    block_walk(region->body, imply_in_statement, &(Implied){clauses, region->privates});
+    for (guint i = first_name; i < scope->names->len; i++) {
+        const Name *name = scope->names->pdata[i];
+
+        if (name->symbol.made && !name->symbol.initial)
+            list_include(region->privates, &name->symbol);
+    }
+}
