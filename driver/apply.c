@@ -92,7 +92,12 @@ static Status transform_file(const Options *options, int line, const Step *steps
 
     g_ptr_array_add(file, options->operands->pdata[0]);
 
-    const Program *program = load_program(options, file);
+    /* As comments, the directives are printed as they were written. */
+    Options reading = *options;
+
+    reading.dialect.openmp = false;
+
+    const Program *program = load_program(&reading, file);
     Region *region = program ? chosen_region(options, program, line) : NULL;
 
     if (!region)

@@ -53,7 +53,8 @@ TEST(a_fault_has_its_status_and_its_cause)
         {"doall translate bad.f -o out", 1, "bad.f:1:12: error: "},
         {"doall fc bad.f -o out", 1, "bad.f:1:12: error: "},
         {"doall fc -fsyntax-only bad.f", 1, "bad.f:1:12: error: "},
-        {"doall fc -fopenmp threads.f -o out", 1, "threads.f:1:1: error: OpenMP"},
+        {"doall fc -fopenmp threads.f -o out", 1,
+         "threads.f:1:7: error: the OpenMP directive TASK"},
         {"doall fc routine.f -o out", 1, "no main program"},
         {"CC=absent-cc doall fc -c good.f -o out", 1, "cannot run 'absent-cc'"},
         {"TMPDIR=absent doall run good.f", 1, "cannot make a folder in 'absent'"},
@@ -61,7 +62,7 @@ TEST(a_fault_has_its_status_and_its_cause)
 
     write_file("good.f", "      END\n");
     write_file("bad.f", "      GOTO 10\n      END\n");
-    write_file("threads.f", "C$    PRINT *, 1\n      END\n");
+    write_file("threads.f", "C$OMP TASK\n      END\n");
     write_file("routine.f", "      SUBROUTINE S\n      END\n");
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         Outcome outcome = run(test, "%s", cases[i].line);

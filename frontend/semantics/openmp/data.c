@@ -6,6 +6,7 @@
  *     !$OMP END DO                        CRITICAL: S = S + S_OWN */
 #include "frontend/semantics/openmp/data.h"
 
+#include "frontend/part.h"
 #include "frontend/semantics/array/sweep.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/walk.h"
@@ -65,24 +66,17 @@ static Name *copy_of(Scope *scope, const Listed *listed, const char *role)
     return name_of(copy);
 }
 
-typedef struct {
-    Sweep shape;
-    const Expr *element;
-} Swept;
-
 /* The variable, or the element that a sweep over it has reached. No name of the source is spelled
  * as the one that it goes by meanwhile. */
-static Swept whole(Scope *scope, Name *name, Span span)
+static Array whole(Scope *scope, Name *name, Span span)
 {
     Syntax syntax = {.kind = SYNTAX_NAME, .text = "(copy)", .span = span};
-    Swept swept = {0};
 
     scope_shadow(scope, syntax.text, name);
-    swept.element = resolve_swept(scope, &syntax, &swept.shape);
-    return swept;
+    return resolve_array(scope, &syntax);
 }
 
-static void add_assignment(Scope *scope, Block *block, Swept target, const Expr *value, Span span)
+static void add_assignment(Scope *scope, Block *block, Array target, const Expr *value, Span span)
 {
     Stmt *stmt = stmt_assign(scope->arena, NULL, target.element, value);
 
@@ -125,8 +119,8 @@ static const Expr *identity_of(Scope *scope, Identity identity, Type type)
 static void add_reduction(Scope *scope, DataCode *code, const Listed *listed)
 {
     const Reducer *reducer = listed->reducer;
-    Swept total = whole(scope, listed->name, listed->span);
-    Swept own = whole(scope, listed->own, listed->span);
+    Array total = whole(scope, listed->name, listed->span);
+    Array own = whole(scope, listed->own, listed->span);
     const Expr *operands[] = {total.element, own.element};
     Type type = own.element->type;
 
@@ -222,11 +216,12 @@ static void imply_private(const Implied *implied, const Symbol *symbol)
 static bool imply_in_expr(const Expr *expr, void *data)
 {
     const Implied *implied = data;
-    bool names = expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT;
 
-    if (expr->kind == EXPR_IMPLIED_DO ||
-        (names && implied->clauses->default_private && !expr->symbol->made))
+    if (expr->kind == EXPR_IMPLIED_DO)
         imply_private(implied, expr->symbol);
+    if (implied->clauses->default_private && expr_is_reference(expr) &&
+        !symbol_root(expr->symbol)->made)
+        imply_private(implied, symbol_root(expr->symbol));
     return true;
 }
 
@@ -238,13 +233,31 @@ static bool imply_in_statement(Stmt *stmt, void *implied)
     return true;
 }
 
+static bool unlist_in_expr(const Expr *expr, void *privates)
+{
+    if (expr_is_reference(expr))
+        g_ptr_array_remove(privates, (void *)expr->symbol);
+    return true;
+}
+
+static bool unlist_in_statement(Stmt *stmt, void *privates)
+{
+    stmt_walk_exprs(stmt, unlist_in_expr, privates);
+    return true;
+}
+
+/* What a statement has had worked out on entry to the unit stays shared. */
 void data_add_implied(Scope *scope, const Clauses *clauses, guint first_name, OpenMp *region)
 {
-    block_walk(region->body, imply_in_statement, &(Implied){clauses, region->privates});
-    for (guint i = first_name; i < scope->names->len; i++) {
-        const Name *name = scope->names->pdata[i];
+    GPtrArray *made = arena_list(scope->scratch);
 
-        if (name->symbol.made && !name->symbol.initial)
-            list_include(region->privates, &name->symbol);
+    for (guint i = first_name; i < scope->names->len; i++) {
+        Symbol *symbol = &((Name *)scope->names->pdata[i])->symbol;
+
+        if (symbol->made && !symbol->initial)
+            g_ptr_array_add(made, symbol);
     }
+    block_walk(scope->prologue, unlist_in_statement, made);
+    list_include_all(region->privates, made);
+    block_walk(region->body, imply_in_statement, &(Implied){clauses, region->privates});
 }
