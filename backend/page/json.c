@@ -1,0 +1,22 @@
+/* JSON output, through Jansson. */
+#include "backend/page/json.h"
+
+json_t *json_text(const char *bytes)
+{
+    g_autofree char *text = g_utf8_make_valid(bytes ? bytes : "", -1);
+
+    return json_string(text);
+}
+
+static int append_text(const char *text, size_t length, void *out)
+{
+    g_string_append_len(out, text, (gssize)length);
+    return 0;
+}
+
+void json_print(GString *out, json_t *document)
+{
+    json_dump_callback(document, append_text, out, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    g_string_append_c(out, '\n');
+    json_decref(document);
+}

@@ -1,0 +1,11 @@
+/* The pieces that every JSON output shares. */
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+
+/* JSON is UTF-8 and source is bytes: what is not valid becomes U+FFFD. NULL gives "". */
+json_t *json_text(const char *bytes);
+
+/* Appends the document and a newline, and releases it. */
+void json_print(GString *out, json_t *document);
