@@ -7,7 +7,7 @@ LAYERS := support frontend analysis transforms backend
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes
 CPPFLAGS += -I. -I$(BUILD) -D_GNU_SOURCE \
             $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(PACKAGES)))
-LDLIBS += $(shell pkg-config --libs $(PACKAGES)) -lm
+LDLIBS += $(shell pkg-config --libs $(PACKAGES)) -lmetis -lhwloc -lm
 COMPILE = $(CC) -std=c11 $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP
 
 SOURCES := $(sort $(shell find $(LAYERS) -name '*.c' -not -path 'backend/runtime/*'))
