@@ -42,6 +42,10 @@ static bool bit_function(const Expr *expr, int64_t a, int64_t b, uint64_t *bits)
     case INTRINSIC_SHIFTA:
         *bits = a >> CLAMP(b, 0, 63);
         return true;
+    case INTRINSIC_LEADZ:
+        *bits = 8 * expr->operands[0]->type.kind -
+                (a == 0 ? 0 : g_bit_storage(shifted(expr->operands[0]->type, a, 0)));
+        return true;
     case INTRINSIC_IBSET:
         *bits = a | bit;
         return true;
@@ -134,6 +138,8 @@ static bool numeric_function(Scope *scope, const Expr *expr, const Constant *a, 
     switch (expr->intrinsic) {
     case INTRINSIC_ABS:
         return constant_set_real(scope, expr, hypotl(x, cimag(a->number)), value);
+    case INTRINSIC_ISNAN:
+        return constant_set_integer(scope, expr, isnan(x) != 0, value);
     case INTRINSIC_AIMAG:
         return constant_set_real(scope, expr, cimag(a->number), value);
     case INTRINSIC_SIGN:

@@ -1,0 +1,8 @@
+/* Writing a document in the format that --format names. */
+#pragma once
+
+#include "backend/course/document.h"
+#include "driver/options.h"
+
+/* False, having said why, on failure. */
+bool write_document(const Options *options, const Document *document, OutputFormat format);
