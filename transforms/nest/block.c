@@ -24,8 +24,9 @@ static bool follows(Arena *arena, const Expr *limit, const Symbol *variable)
 }
 
 /* Splits `loop`, one of whose limits is the variable of `strip` plus something, at the furthest
- * that this limit goes. Returns the part beyond, which keeps the loop's own statements. */
-static Stmt *split_at_edge(Region *region, Stmt *loop, const Stmt *strip)
+ * that this limit goes. Returns the part beyond, which keeps the loop's own statements, and sets
+ * the other. */
+static Stmt *split_at_edge(Region *region, Stmt *loop, const Stmt *strip, Stmt **within)
 {
     Arena *arena = region->arena;
     const Symbol *variable = strip->loop.variable;
@@ -58,6 +59,7 @@ static Stmt *split_at_edge(Region *region, Stmt *loop, const Stmt *strip)
 
     block_add(arena, &parts, near_first ? far : near);
     region_replace(region, loop, parts, "split");
+    *within = near;
     return far;
 }
 
@@ -89,12 +91,25 @@ static Stmt *strips_outermost(Region *region, Stmt *outer, Stmt *leader, int siz
     return loop_child(interchange_apply(region, outer));
 }
 
-Stmt *block_triangle(Region *region, Stmt *outer, Stmt *inner, int size)
+/* Where two loops were split, what lies beyond one edge and within the other becomes a nest of its
+ * own too, if it can. Threads can then share it out for a whole strip at a time. */
+static void isolate_border(Region *region, const Stmt *rectangle, Stmt *border)
+{
+    Checkpoint *checkpoint = region_checkpoint(region);
+    GPtrArray *around = region_loops_around(region, border);
+
+    if (!isolate(region, around->pdata[region_loops_around(region, rectangle)->len], &border))
+        region_roll_back(region, checkpoint);
+}
+
+Stmt *block_triangle(Region *region, Stmt *outer, Stmt *inner, int size, bool ragged)
 {
     GPtrArray *path = loops_between(region, outer, inner);
     Stmt *leader = leading_loop(path);
     const Symbol *variable = leader ? leader->loop.variable : NULL;
     const Stmt *strip = NULL;
+    Stmt *border = NULL;
+    int splits = 0;
 
     outer = leader ? strips_outermost(region, outer, leader, size) : NULL;
     if (!outer)
@@ -105,14 +120,23 @@ Stmt *block_triangle(Region *region, Stmt *outer, Stmt *inner, int size)
 
         if (loop->loop.variable == variable) {
             strip = loop;
-        } else if (strip && bounds_mention(loop, variable)) {
-            Stmt *far = split_at_edge(region, loop, strip);
+        } else if (strip && bounds_mention(loop, variable) && !(ragged && loop == inner)) {
+            Stmt *near = NULL;
+            Stmt *far = split_at_edge(region, loop, strip, &near);
 
             if (!far)
                 return NULL;
-            if (loop == inner)
+            if (loop == inner) {
                 inner = far;
+                border = splits > 0 ? near : NULL;
+            }
+            splits++;
         }
     }
-    return isolate(region, outer, &inner);
+
+    Stmt *rectangle = isolate(region, outer, &inner);
+
+    if (rectangle && border)
+        isolate_border(region, rectangle, border);
+    return rectangle;
 }

@@ -9,7 +9,8 @@
  *              DO each tile of rows, in vectors
  *                 load the tile of C, run through the slab, store the tile
  *
- * A last group that is short repeats its last column, computing and storing the same values. */
+ * A last group that is short repeats its last column, computing and storing the same values. A tile
+ * that crosses the edge of a triangle is computed whole, and only its part within is stored. */
 #include "transforms/nest/product.h"
 
 #include "analysis/affine.h"
@@ -18,7 +19,7 @@
 #include "transforms/guard/range.h"
 #include "transforms/nest/transforms.h"
 
-enum { MOST_COLUMNS = 6, LEAST_COLUMNS = 3, LEAST_RAGGED_COLUMNS = 36 };
+enum { MOST_COLUMNS = 6, LEAST_COLUMNS = 3 }; /* to a tile; and to repay the packing */
 
 /* A part of an update that is the same in every column, or in every row. */
 typedef struct {
@@ -35,7 +36,7 @@ typedef struct {
     int tile_rows, tile_columns, slab, block; /* in trips */
     const Expr *slab_start, *slab_end, *block_start, *block_end, *tile_start;
     const Expr *columns[MOST_COLUMNS];
-    const Expr *low, *high; /* the rows of the block that every column of the group has */
+    const Expr *low, *high; /* the rows of the block that some column of the group has */
     ProductLoops loops;
 } Packing;
 
@@ -62,6 +63,11 @@ static void assign(const Packing *packing, Block *block, const Expr *target, con
 static const Expr *in_column(const Packing *packing, const Expr *expr, const Expr *column)
 {
     return expr_substitute(packing->arena, expr, packing->product->columns->loop.variable, column);
+}
+
+static bool is_ragged_below(const Product *product)
+{
+    return expr_mentions(loop_low(product->rows), product->columns->loop.variable);
 }
 
 /* ---- Operands ---- */
@@ -302,6 +308,26 @@ static const Expr *read_packed(const Expr *expr, void *data)
                                    : NULL;
 }
 
+/* An assignment that is made if that column of the group has the present row. */
+static void assign_within(const Packing *packing, Block *block, int column, const Expr *target,
+                          const Expr *value)
+{
+    Arena *arena = packing->arena;
+    const Stmt *rows = packing->product->rows;
+    const Expr *within = expr_logical(arena, true);
+
+    if (product_is_ragged(packing->product)) {
+        bool below = is_ragged_below(packing->product);
+
+        within = expr_binary(
+            arena, below ? OP_GE : OP_LE, counter(packing, rows),
+            in_column(packing, below ? loop_low(rows) : loop_high(rows), packing->columns[column]));
+    }
+    block_append(arena, block,
+                 block_if(arena, NULL, within,
+                          block_of(arena, stmt_assign(arena, NULL, target, value)), NO_STATEMENTS));
+}
+
 static Block register_tiles(Packing *packing)
 {
     Arena *arena = packing->arena;
@@ -318,8 +344,11 @@ static Block register_tiles(Packing *packing)
 
             columns[q].sums[i] =
                 expr_name(arena, unit_temporary(arena, packing->region->unit, name, target->type));
-            assign(packing, &body, columns[q].sums[i], target);
-            assign(packing, &stores, target, columns[q].sums[i]);
+            if (product_is_ragged(product))
+                assign(packing, &body, columns[q].sums[i],
+                       expr_convert(arena, target->type, number(packing, 0)));
+            assign_within(packing, &body, q, columns[q].sums[i], target);
+            assign_within(packing, &stores, q, target, columns[q].sums[i]);
         }
     }
     for (int i = 0; i < product->updates.count; i++)
@@ -331,7 +360,7 @@ static Block register_tiles(Packing *packing)
 
     const Expr *first = packing->block_start, *low = packing->tile_start;
 
-    if (expr_mentions(loop_low(product->rows), product->columns->loop.variable)) {
+    if (is_ragged_below(product)) {
         const Expr *into = expr_binary(arena, OP_SUBTRACT, packing->low, first);
         const Expr *operands[] = {into, expr_integer(arena, into->type, packing->tile_rows)};
 
@@ -365,37 +394,27 @@ static Block plain_updates(const Packing *packing, const Stmt *depth, const Expr
                     NO_STATEMENTS);
 }
 
-/* The rows of each column of the group that lie beyond those which the tiles have done. */
-static Stmt *leftovers(const Packing *packing, bool low_side)
+/* The group's updates in the source's order. */
+static Block plain_group(const Packing *packing)
 {
     Arena *arena = packing->arena;
     const Product *product = packing->product;
     const Expr *own = new_integer(packing, product->columns, "_LEFT");
-    const Expr *low = packing->block_start, *high = packing->block_end;
+    Block body = plain_updates(packing, over_slab(packing, product->depth, NO_STATEMENTS),
+                               expr_max(arena, packing->block_start, loop_low(product->rows)),
+                               expr_min(arena, packing->block_end, loop_high(product->rows)), own);
 
-    if (low_side) {
-        low = expr_max(arena, low, loop_low(product->rows));
-        high = expr_min(arena, high, expr_plus(arena, packing->low, -1));
-    } else {
-        low = expr_max(arena, low, expr_plus(arena, packing->high, 1));
-        high = expr_min(arena, high, loop_high(product->rows));
-    }
-
-    const Expr *group_end = packing->columns[packing->tile_columns - 1];
-    Block body =
-        plain_updates(packing, over_slab(packing, product->depth, NO_STATEMENTS), low, high, own);
-
-    return loop_counting(arena, NULL, own->symbol, packing->columns[0], group_end, 1, body);
+    return block_of(arena, loop_counting(arena, NULL, own->symbol, packing->columns[0],
+                                         packing->columns[packing->tile_columns - 1], 1, body));
 }
 
-/* Runs `tiles` if the guard holds all through the group's slab, and else empties their rows. The
- * rows are packed on the first such run, since without one the source may not read them. */
-static Block if_guard_holds(const Packing *packing, Block tiles, const Expr *packed, bool low_side)
+/* Runs `tiles` if the guard holds all through the group's slab. The rows are packed on the first
+ * such run, since without one the source may not read them. */
+static Block if_guard_holds(const Packing *packing, Block tiles, const Expr *packed)
 {
     Arena *arena = packing->arena;
     const Expr *skips = new_integer(packing, packing->product->depth, "_SKIPS");
-    Block block = NO_STATEMENTS, count = NO_STATEMENTS, none = NO_STATEMENTS,
-          once = pack_rows(packing);
+    Block block = NO_STATEMENTS, count = NO_STATEMENTS, once = pack_rows(packing);
 
     assign(packing, &block, skips, number(packing, 0));
     assign(packing, &count, skips, expr_plus(arena, skips, 1));
@@ -406,25 +425,36 @@ static Block if_guard_holds(const Packing *packing, Block tiles, const Expr *pac
     assign(packing, &once, packed, expr_logical(arena, true));
     once = block_if(arena, NULL, packed, NO_STATEMENTS, once);
     block_append(arena, &once, tiles);
-    if (low_side)
-        assign(packing, &none, packing->low, expr_plus(arena, packing->block_end, 1));
-    else
-        assign(packing, &none, packing->high, expr_plus(arena, packing->block_start, -1));
-    block_append(
-        arena, &block,
-        block_if(arena, NULL, expr_binary(arena, OP_EQ, skips, number(packing, 0)), once, none));
+    block_append(arena, &block,
+                 block_if(arena, NULL, expr_binary(arena, OP_EQ, skips, number(packing, 0)), once,
+                          plain_group(packing)));
     return block;
 }
 
 /* ---- The nest ---- */
+
+/* Narrows the block to the rows that the group's first or last column has. */
+static void find_edge(Packing *packing, Block *block)
+{
+    Arena *arena = packing->arena;
+    const Stmt *rows = packing->product->rows;
+    bool below = is_ragged_below(packing->product);
+    const Expr **side = below ? &packing->low : &packing->high, *end = *side;
+    const Expr *limit = below ? loop_low(rows) : loop_high(rows);
+    const Expr *furthest = range_outermost(
+        arena, limit, in_column(packing, limit, packing->columns[packing->tile_columns - 1]),
+        below ? END_LOW : END_HIGH);
+
+    *side = new_integer(packing, rows, "_EDGE");
+    assign(packing, block, *side,
+           range_outermost(arena, end, furthest, below ? END_HIGH : END_LOW));
+}
 
 static Block one_group(Packing *packing, const Expr *packed)
 {
     Arena *arena = packing->arena;
     const Product *product = packing->product;
     const Stmt *columns = product->columns;
-    bool low_side = expr_mentions(loop_low(product->rows), columns->loop.variable);
-    bool ragged = product->guard || bounds_mention(product->rows, columns->loop.variable);
     Block block = NO_STATEMENTS;
 
     packing->columns[0] = counter(packing, columns);
@@ -435,30 +465,18 @@ static Block one_group(Packing *packing, const Expr *packed)
     }
     packing->low = packing->block_start;
     packing->high = packing->block_end;
-    if (ragged) {
-        const Expr **side = low_side ? &packing->low : &packing->high, *shared = *side;
-        const Expr *limit = low_side ? loop_low(product->rows) : loop_high(product->rows);
-        End inward = low_side ? END_HIGH : END_LOW;
-
-        shared = range_outermost(arena, shared, limit, inward);
-        limit = in_column(packing, limit, packing->columns[packing->tile_columns - 1]);
-        *side = new_integer(packing, product->rows, "_SHARED");
-        assign(packing, &block, *side, range_outermost(arena, shared, limit, inward));
-    }
+    if (product_is_ragged(product))
+        find_edge(packing, &block);
 
     Block tiles = pack_columns(packing);
 
     block_append(arena, &tiles, register_tiles(packing));
     if (product->guard)
-        tiles = if_guard_holds(packing, tiles, packed, low_side);
-    if (!ragged) {
-        block_append(arena, &block, tiles);
-        return block;
-    }
-    block_append(arena, &block,
-                 block_if(arena, NULL, expr_binary(arena, OP_LE, packing->low, packing->high),
-                          tiles, NO_STATEMENTS));
-    block_add(arena, &block, leftovers(packing, low_side));
+        tiles = if_guard_holds(packing, tiles, packed);
+    if (product_is_ragged(product))
+        tiles = block_if(arena, NULL, expr_binary(arena, OP_LE, packing->low, packing->high), tiles,
+                         NO_STATEMENTS);
+    block_append(arena, &block, tiles);
     return block;
 }
 
@@ -502,17 +520,6 @@ static Stmt *over_slabs(Packing *packing)
                          depth->loop.last, step * packing->slab, body);
 }
 
-/* Fewer do not repay the packing; nor, in a triangle, the edges, if plain loops can stream. */
-static int least_columns(Arena *arena, const Product *product)
-{
-    const Stmt *updates = loop_with_body(arena, product->rows, product->updates);
-
-    return bounds_mention(product->rows, product->columns->loop.variable) &&
-                   far_references(arena, updates, product->rows->loop.variable) == 0
-               ? LEAST_RAGGED_COLUMNS
-               : LEAST_COLUMNS;
-}
-
 ProductLoops product_apply(Region *region, const Product *product, const Target *target)
 {
     Arena *arena = region->arena;
@@ -533,7 +540,7 @@ ProductLoops product_apply(Region *region, const Product *product, const Target 
     packing.tile_start = new_integer(&packing, rows, "_TILE");
 
     const Expr *wide = integer_binary(arena, OP_GE, loop_trips(arena, &columns->loop),
-                                      number(&packing, least_columns(arena, product)));
+                                      number(&packing, LEAST_COLUMNS));
     Block tiled = block_of(arena, over_slabs(&packing)), narrow = NO_STATEMENTS;
 
     if (wide->kind != EXPR_LOGICAL)

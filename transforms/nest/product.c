@@ -120,6 +120,28 @@ static bool settle_bounds(Arena *arena, Product *product)
             bounds_can_swap(arena, product->columns, product->rows));
 }
 
+bool product_is_ragged(const Product *product)
+{
+    return bounds_mention(product->rows, product->columns->loop.variable);
+}
+
+/* Whether the updates would do no harm for a row and a column that the source does not pair. */
+static bool may_overrun(const Expr *expr, const Product *product, Arena *arena)
+{
+    if (!varies(expr, product->rows) || !varies(expr, product->columns))
+        return true;
+    for (guint i = 0; i < product->targets->len; i++)
+        if (same_element(arena, expr, product->targets->pdata[i]))
+            return true;
+    if (expr->kind == EXPR_ELEMENT || expr->kind == EXPR_CALL ||
+        (expr->type.base == TYPE_INTEGER && expr_divides(expr)))
+        return false;
+    for (int i = 0; i < expr->count; i++)
+        if (!may_overrun(expr->operands[i], product, arena))
+            return false;
+    return true;
+}
+
 /* Only a target may be written, and only its own updates may touch it. */
 static Verdict check_dependences(const Region *region, const Stmt *const loops[3],
                                  const Product *product)
@@ -160,5 +182,10 @@ Verdict product_check(const Region *region, const Stmt *nest, Product *product)
     }
     if (verdict.allowed && !settle_bounds(arena, product))
         return decline(arena, nest->span, "the loops' bounds follow one another");
+    for (int i = 0; verdict.allowed && product_is_ragged(product) && i < product->updates.count;
+         i++)
+        if (!may_overrun(product->updates.items[i]->assign.value, product, arena))
+            return decline(arena, product->updates.items[i]->span,
+                           "a tile would run this beyond the edge of the triangle");
     return verdict.allowed ? check_dependences(region, loops, product) : verdict;
 }

@@ -21,6 +21,9 @@ bool product_pattern(Arena *arena, const Stmt *const loops[3], Product *product)
 
 Verdict product_check(const Region *region, const Stmt *nest, Product *product);
 
+/* Whether a limit of the rows follows the column, as in a triangle. */
+bool product_is_ragged(const Product *product);
+
 /* The loops that the rewrite leaves to be vectorized. */
 typedef struct {
     Stmt *kernel;       /* over the rows of a register tile */

@@ -7,6 +7,7 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/guard/box.h"
+#include "transforms/nest/transforms.h"
 
 static const Stmt *find_exit(Block block, int depth)
 {
@@ -25,18 +26,27 @@ static const Stmt *find_exit(Block block, int depth)
     return NULL;
 }
 
+const Stmt *cut_hull(Arena *arena, const Stmt *nest, const Stmt *cut)
+{
+    if (cut == nest || ABS(loop_step(cut)) != 1 || !bounds_mention(cut, nest->loop.variable) ||
+        !bounds_can_swap(arena, nest, cut))
+        return cut;
+    return bounds_swapped(arena, nest, cut, NO_STATEMENTS);
+}
+
 static Verdict check_control(const Region *region, const Stmt *nest, const Stmt *cut)
 {
     Arena *arena = region->arena;
     const Stmt *way_out = find_exit(nest->loop.body, 0);
-    const Expr *trips = loop_trips(arena, &cut->loop);
+    const Loop *range = &cut_hull(arena, nest, cut)->loop;
+    const Expr *trips = loop_trips(arena, range);
 
     if (way_out)
         return decline(arena, way_out->span, "it may end early");
     if (loop_step(cut) == 0)
         return decline(arena, cut->span, "its step is not a constant");
-    if (!expr_is_invariant(cut->loop.first, loop_changes(arena, nest)) ||
-        !expr_is_invariant(cut->loop.last, loop_changes(arena, nest)) ||
+    if (!expr_is_invariant(range->first, loop_changes(arena, nest)) ||
+        !expr_is_invariant(range->last, loop_changes(arena, nest)) ||
         (cut != nest && !expr_is_harmless(trips)))
         return decline(arena, cut->span, "its bounds may change while it runs");
 

@@ -20,6 +20,10 @@ typedef struct {
 
 bool variables_copy_arrays(const Variables *variables); /* for a reduction */
 
+/* A loop over all the values that the variable of `cut` takes in `nest`, if that can be told; else
+ * `cut`. */
+const Stmt *cut_hull(Arena *arena, const Stmt *nest, const Stmt *cut);
+
 /* For each value of the variable of `cut`, which is `nest` or lies within it, the whole nest would
  * run on its own. */
 Verdict sharable(const Region *region, const Stmt *nest, const Stmt *cut, Variables *variables);

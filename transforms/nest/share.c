@@ -200,7 +200,7 @@ static Stmt *narrowed(const Sharing *sharing, Stmt *nest, Stmt *cut)
     bool rising = loop_step(cut) > 0;
     const Expr *first = sharing->from;
 
-    if (needs_first_bound(arena, nest) && ABS(loop_step(cut)) == 1)
+    if (sharing->cut != cut || (needs_first_bound(arena, nest) && ABS(loop_step(cut)) == 1))
         first = (rising ? expr_max : expr_min)(arena, first, cut->loop.first);
 
     Stmt *part = loop_with_range(arena, cut, first,
@@ -218,7 +218,10 @@ Sharing *share_begin(Region *region, Stmt *nest, Stmt *cut)
     const Variables *variables = &sharing->variables;
     Block block = NO_STATEMENTS;
 
-    *sharing = (Sharing){.region = region, .arena = arena, .cut = cut, .kept = arena_list(arena)};
+    *sharing = (Sharing){.region = region,
+                         .arena = arena,
+                         .cut = cut_hull(arena, nest, cut),
+                         .kept = arena_list(arena)};
     sharable(region, nest, cut, &sharing->variables);
     if (variables->last_trip_apart)
         sharing->cut = nest = cut = peel_last_trip(sharing, nest);

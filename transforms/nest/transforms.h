@@ -74,5 +74,6 @@ void array_expand_in_strip(Region *region, Stmt *strips, const Symbol *array, in
 /* ---- block.c ---- */
 
 /* Blocks the triangular nest from `outer` down to `inner`, so that most of its work falls in a
- * perfect nest that is a rectangle, which it returns. With NULL, the caller rolls back. */
-Stmt *block_triangle(Region *region, Stmt *outer, Stmt *inner, int size);
+ * perfect nest that is a rectangle, which it returns. With NULL, the caller rolls back. With
+ * `ragged`, the bounds of `inner` are left to follow the strip's variable. */
+Stmt *block_triangle(Region *region, Stmt *outer, Stmt *inner, int size, bool ragged);

@@ -9,6 +9,7 @@
 #include "transforms/nest/product.h"
 #include "transforms/nest/transforms.h"
 #include "transforms/planner/vector.h"
+#include "transforms/vector/transposed.h"
 
 enum {
     TRIANGLE_STRIP = 24,
@@ -40,13 +41,33 @@ static bool vectorize(const Planner *planner, Stmt *loop, int vectors)
 
 /* ---- Register tiles ---- */
 
+/* A copy that transposes takes several levels of the depth at a time, and so loads whole blocks. */
+static void vectorize_copy(const Planner *planner, Stmt *loop, int vectors)
+{
+    Region *region = planner->region;
+    GPtrArray *around = region_loops_around(region, loop);
+    Stmt *outer = last_of(around);
+    const Access *crossed = crossed_element(region->arena, outer, loop);
+
+    if (crossed && !crossed->write && loop_child(outer) == loop && loop_step(outer) == 1)
+        loop = loop_child(jam_apply(region, outer, MOST_IN_A_BLOCK));
+    vectorize(planner, loop, vectors);
+}
+
+bool fits_register_tiles(const Planner *planner, const Stmt *nest, Product *product)
+{
+    return planner->options->target->vector_bytes > 0 &&
+           product_check(planner->region, nest, product).allowed &&
+           !(planner->options->trapping && product_is_ragged(product));
+}
+
 static bool tile_product(Setting setting, const Stmt *nest)
 {
     const Planner *planner = setting.planner;
     Region *region = planner->region;
     Product product;
 
-    if (!product_check(region, nest, &product).allowed)
+    if (!fits_register_tiles(planner, nest, &product))
         return false;
 
     Checkpoint *checkpoint = region_checkpoint(region);
@@ -59,7 +80,7 @@ static bool tile_product(Setting setting, const Stmt *nest)
     for (guint i = 0; i < loops.updates->len; i++)
         vectorize(planner, loops.updates->pdata[i], 1);
     for (guint i = 0; i < loops.copies->len; i++)
-        vectorize(planner, loops.copies->pdata[i], loops.vectors);
+        vectorize_copy(planner, loops.copies->pdata[i], loops.vectors);
     planner_remark(planner, product.rows)->reason = "its trips fill the vectors of a register tile";
     planner_explain(planner, product.depth,
                     decline(region->arena, product.depth->span,
@@ -153,7 +174,10 @@ static bool expose_product(Setting *setting, Stmt *outer)
         return true;
     region_roll_back(region, checkpoint);
     setting->blocked = true;
-    return is_product(region, block_triangle(region, outer, last_of(path), TRIANGLE_STRIP));
+    if (is_product(region, block_triangle(region, outer, last_of(path), TRIANGLE_STRIP, true)))
+        return true;
+    region_roll_back(region, checkpoint);
+    return is_product(region, block_triangle(region, outer, last_of(path), TRIANGLE_STRIP, false));
 }
 
 bool try_register_tiles(Setting setting, Stmt *loop)

@@ -2,7 +2,7 @@
  * planned all the loops within, or returns false and leaves the region as it was. */
 #pragma once
 
-#include "transforms/nest/shape.h"
+#include "transforms/nest/product.h"
 #include "transforms/planner/nest.h"
 
 /* Where a loop stands. */
@@ -23,6 +23,9 @@ Strategy try_threads, try_time_tiles;                  /* threads.c */
 Strategy try_register_tiles;                           /* registers.c */
 Strategy try_jam, try_outer_vectors;                   /* registers.c */
 Strategy try_reordering, try_fusion, try_taking_turns; /* locality.c */
+
+/* Whether the nest, as it stands, is a product that register tiles can take. */
+bool fits_register_tiles(const Planner *planner, const Stmt *nest, Product *product);
 
 void plan_loops(Setting setting, Block block);
 

@@ -16,7 +16,7 @@ enum {
     PIPELINE_FORKS = 12,  /* as many of those as it takes to repay a pipeline */
     LEAST_TRIPS = 4,      /* of a loop with constant bounds */
     LEAST_STREAMED = 256, /* trips to a part of an inner loop: its ends share cache lines */
-    MOST_GRAIN = 64,
+    MOST_GRAIN = 32,      /* longer strips are for the caches, and may start anywhere */
     CYCLES_TO_A_COPIED_ELEMENT = 64, /* of work in a part, which then loses about 3% */
 };
 
@@ -180,16 +180,31 @@ static bool repeats_loops(const Region *region, const Stmt *nest, const Stmt *cu
            block_loops(arena, cut->loop.body)->len + loops_between(region, nest, cut)->len;
 }
 
-/* Copies of arrays are the last resort, unless the other loops are short. */
-static Cut choose_cut(const Region *region, const Stmt *nest)
+static bool is_strip(const Region *region, const Stmt *loop)
 {
+    GPtrArray *around = region_loops_around(region, loop);
+
+    return around->len > 0 && stmt_source(around->pdata[around->len - 1]) == stmt_source(loop);
+}
+
+/* Copies of arrays are the last resort, unless the other loops are short. */
+static Cut choose_cut(Setting setting, const Stmt *nest)
+{
+    const Region *region = setting.planner->region;
     Arena *arena = region->arena;
     GPtrArray *cuts = cuts_in_order(arena, heaviest_path(region, nest));
     Cut copying = {0};
 
+    /* The strip of a triangle has few trips, and its threads would all pack the same operands. */
+    if (setting.blocked && is_strip(region, nest))
+        g_ptr_array_add(cuts, g_ptr_array_steal_index(cuts, 0));
     for (guint i = 0; i < cuts->len; i++) {
         Cut cut = {.loop = cuts->pdata[i]};
 
+        /* Parts of a triangle's rows start anywhere, which only register tiles round alike. */
+        if (cut_hull(arena, nest, cut.loop) != cut.loop &&
+            !fits_register_tiles(setting.planner, nest, &(Product){0}))
+            continue;
         if (loop_has_fewer_trips(arena, cut.loop,
                                  copying.loop ? 2 * LEAST_STREAMED : LEAST_TRIPS) ||
             repeats_loops(region, nest, cut.loop) ||
@@ -215,7 +230,7 @@ bool try_threads(Setting setting, Stmt *loop)
     if (work.factors->len == 0 && work.cycles < FORK_CYCLES * vector_lanes(setting.planner, loop))
         return false;
 
-    Cut cut = choose_cut(region, loop);
+    Cut cut = choose_cut(setting, loop);
 
     if (!cut.loop)
         return false;

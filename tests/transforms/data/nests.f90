@@ -157,15 +157,53 @@ subroutine transposed(ld, n, m, a, b, c, x, y)
       b(j,i) = a(i,j)
     end do
   end do
-  call singles(2*ld, n, m, a, c)
 end
 
-! Blocks of four elements, here with one more that fills none.
-subroutine singles(ld, n, m, a, c)
-  integer a(ld,*), c(ld,*)
+! Blocks of four elements, with one more that fills none.
+subroutine singles(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
+  real p(ld,ld), q(ld,ld)
+  p = real(a(:,1:ld))
+  q = 0
   do i = 1, n ! plan: jam
     do j = 1, m ! plan: vector
-      c(j,i) = ieor(a(i,j), a(i+1,j))
+      q(j,i) = p(i,j) - 2*p(i+1,j)
+    end do
+  end do
+  c(:,1:ld) = q
+end
+
+subroutine eliminate(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), f
+  do k = 1, n
+    a(k,k) = a(k,k) + n + 1
+    b(k,k) = b(k,k) + n + 1
+  end do
+  do k = 1, n - 1 ! plan: pack
+    do i = k + 1, n
+      f = a(i,k)/a(k,k)
+      do j = k + 1, n
+        a(i,j) = a(i,j) - f*a(k,j)
+      end do
+      a(i,k) = f
+    end do
+  end do
+  do j = 1, n ! plan: pack
+    do k = 1, j - 1
+      do i = j, n ! plan: threads
+        b(i,j) = b(i,j) - b(i,k)*b(j,k)
+      end do
+    end do
+    b(j,j) = sqrt(b(j,j))
+    do i = j + 1, n
+      b(i,j) = b(i,j)/b(j,j)
+    end do
+  end do
+  do j = 1, n
+    do k = 1, m
+      do i = j, n ! plan: split
+        c(i,j) = c(i,j) + a(i,k)*b(j,k)*y(i-j+1)
+      end do
     end do
   end do
 end
@@ -390,7 +428,7 @@ end
 program nests
   external columns, textbook, dots, guarded, factor, backward, shortest, rowsums, slanted, triangle
   external transposed, pairs, mask, jacobi, seidel, totals, pencils, workspace, fused, linear
-  external overlaps, applied, sparse, reread, both_ways
+  external overlaps, applied, sparse, reread, both_ways, singles, eliminate
   call try('columns', columns)
   call try('textbook', textbook)
   call try('dots', dots)
@@ -404,6 +442,8 @@ program nests
   call try('triangle', triangle)
   call try('transposed', transposed)
   call try('both_ways', both_ways)
+  call try('singles', singles)
+  call try('eliminate', eliminate)
   call try('pairs', pairs)
   call try('reread', reread)
   call try('mask', mask)
