@@ -193,6 +193,17 @@ static int index_value(const Data *data, const Cell *cell, unsigned use)
     return data->seed == 0 ? 1 : 1 + draw(data, cell, 3);
 }
 
+/* Neighbours are never equal, so that a trace shows which of them was read. */
+static int digit(const Data *data, const Cell *cell)
+{
+    Cell array = {.symbol = cell->symbol};
+    unsigned place = draw(data, &array, 2);
+
+    for (int i = 0; i < cell->symbol->rank; i++)
+        place += cell->subscripts[i];
+    return place % 2 ? 1 + 2 * draw(data, cell, 5) : 2 + 2 * draw(data, cell, 4);
+}
+
 static Constant made_up_value(const Data *data, const Cell *cell)
 {
     Type type = cell->symbol->type;
@@ -204,10 +215,10 @@ static Constant made_up_value(const Data *data, const Cell *cell)
         return value_of_number(type, index_value(data, cell, use));
 
     /* The counts share no factor, so the draws are independent. */
-    double number = 1 + draw(data, cell, use & USE_SMALL ? 3 : 9);
+    double number = use & USE_SMALL ? 1 + draw(data, cell, 3) : digit(data, cell);
     bool negative = data->seed != 0 && draw(data, cell, 7) < 2;
 
-    number += data->fractions ? draw(data, cell, 4) / 4.0 : 0;
+    number += data->fractions ? (1 + draw(data, cell, 3)) / 4.0 : 0;
 
     Constant value = value_of_number(type, negative ? -number : number);
 

@@ -109,12 +109,17 @@ static void show_scalars(const Layout *layout, const GArray *versions)
     for (guint i = 0; i < versions->len; i++) {
         const Version *version = &g_array_index(versions, Version, i);
 
-        if (version->symbol->rank == 0)
-            g_string_append_printf(
-                line, "%s`%s = %s`%s", line->len > 0 ? ", " : "", version->symbol->name,
-                value_text(layout->arena,
-                           memory_read(version->memory, &(Cell){.symbol = version->symbol})),
-                version->note);
+        if (version->symbol->rank > 0)
+            continue;
+
+        const char *value = value_text(
+            layout->arena, memory_read(version->memory, &(Cell){.symbol = version->symbol}));
+
+        if (i > 0 && version[-1].symbol == version->symbol)
+            g_string_append_printf(line, " (%s in vector order)", value);
+        else
+            g_string_append_printf(line, "%s`%s = %s`", line->len > 0 ? ", " : "",
+                                   version->symbol->name, value);
     }
     if (line->len > 0)
         document_paragraph(layout->document, "%s", line->str);

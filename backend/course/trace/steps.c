@@ -154,11 +154,19 @@ static void show_scalar(Page *page, const Execution *execution)
 /* On one line. */
 static const char *source_text(Arena *arena, Span span)
 {
+    if (!span.file)
+        return "...";
+
     uint32_t length;
     const char *text = source_file_text(span.file, &length) + span.start;
     size_t end = MIN(span.end - span.start, strcspn(text, "\r\n"));
 
     return arena_printf(arena, "%.*s%s", (int)end, text, end < span.end - span.start ? " ..." : "");
+}
+
+static const char *as_written(Arena *arena, const Expr *expr)
+{
+    return expr->span.file ? source_text(arena, expr->span) : fortran_expr(arena, expr);
 }
 
 /* What the front end makes of a shift still has the place of the call. */
@@ -201,11 +209,7 @@ static bool add_operand(const Expr *expr, void *data)
     page->shifts += shift;
     page->operations += whole && expr->kind == EXPR_BINARY && expr_has(expr, EXPR_ELEMENT);
     if ((shift || variable) && rows->table)
-        add_row(rows,
-                arena_printf(page->arena, "`%s`",
-                             whole && expr->span.file ? source_text(page->arena, expr->span)
-                                                      : fortran_expr(page->arena, expr)),
-                expr);
+        add_row(rows, arena_printf(page->arena, "`%s`", as_written(page->arena, expr)), expr);
     return !shift && expr->kind != EXPR_ELEMENT;
 }
 
@@ -252,14 +256,12 @@ static void show_vector(Page *page, const Step *step)
     const char *target = stmt->kind != STMT_ASSIGN ? NULL
                          : whole                   ? first->target.symbol->name
                                                    : fortran_expr(arena, stmt->assign.target);
-    const char *outcome = fortran_expr(arena, stmt_outcome(stmt));
+    const char *condition = target ? NULL : as_written(arena, stmt->branch.condition);
 
     page->lines = NULL;
-    document_paragraph(page->document, "Line %d%s: `%s`", span_line(stmt->span),
-                       other_loops(arena, first->iteration, step),
-                       (whole || target) && stmt->span.file ? source_text(arena, stmt->span)
-                       : target ? arena_printf(arena, "%s = %s", target, outcome)
-                                : arena_printf(arena, "IF (%s)", outcome));
+    document_paragraph(page->document, condition ? "Line %d%s: `IF (%s)`" : "Line %d%s: `%s`",
+                       span_line(stmt->span), other_loops(arena, first->iteration, step),
+                       condition ? condition : source_text(arena, stmt->span));
 
     Rows rows = {page, document_table(page->document), step, arena_text_map(arena)};
 

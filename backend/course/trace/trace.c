@@ -44,12 +44,15 @@ int trace_size(Block block)
     return depth <= 1 ? 8 : depth == 2 ? 4 : 3;
 }
 
-/* A loop over array statements is in vector form already. */
+/* What has array statements is in vector form already, unless one of its loops is asked for. */
 static void find_loops(Tracer *tracer)
 {
     const Trace *trace = tracer->trace;
     const GPtrArray *all = block_loops(tracer->arena, trace->block);
 
+    for (guint i = 0; i < all->len && !trace->loop; i++)
+        if (is_made_up(((const Stmt *)all->pdata[i])->loop.variable))
+            return;
     for (guint i = 0; i < all->len; i++) {
         Scan scan = {all->pdata[i], {0}};
         bool innermost = loop_is_innermost(scan.loop);
