@@ -35,19 +35,29 @@ static bool meet_loop(Stmt *stmt, void *data)
     return search->line != 0;
 }
 
-static const char *lines_text(Arena *arena, const GArray *lines)
+static char *lines_text(const GArray *lines)
 {
-    GString *text = arena_string(arena);
+    GString *text = g_string_new(NULL);
 
     for (guint i = 0; i < MIN(lines->len, MOST_LINES_NAMED); i++)
         g_string_append_printf(text, " %d", g_array_index(lines, int, i));
-    return g_string_append(text, lines->len > MOST_LINES_NAMED ? " ..." : "")->str;
+    return g_string_free(g_string_append(text, lines->len > MOST_LINES_NAMED ? " ..." : ""), false);
+}
+
+bool complain_of_line(int line, const GArray *lines)
+{
+    g_autofree char *text = lines_text(lines);
+
+    if (lines->len == 0)
+        return complain("there is no DO loop");
+    if (line == 0)
+        return complain("choose a loop with --loop LINE; these lines have one:%s", text);
+    return complain("no DO loop starts on line %d; these lines have one:%s", line, text);
 }
 
 Region *chosen_region(const Options *options, const Program *program, int line)
 {
     Arena *arena = options->arena;
-    const char *path = options->operands->pdata[0];
     Search search = {.line = line, .lines = arena_array(arena, sizeof(int))};
 
     for (guint i = 0; i < program->units->len; i++) {
@@ -57,13 +67,6 @@ Region *chosen_region(const Options *options, const Program *program, int line)
     if (search.loop && (line != 0 || search.lines->len == 1))
         return region_new(arena, facts_new(arena, program), search.owner, search.loop,
                           options->plan.strict_fp);
-    if (search.lines->len == 0)
-        complain("%s has no DO loop", path);
-    else if (line == 0)
-        complain("%s has several loops; choose one with --loop LINE:%s", path,
-                 lines_text(arena, search.lines));
-    else
-        complain("no DO loop starts on line %d of %s; these lines have one:%s", line, path,
-                 lines_text(arena, search.lines));
+    complain_of_line(line, search.lines);
     return NULL;
 }

@@ -1,37 +1,116 @@
 /* doall deps: the dependences, and the verdict on each loop. */
 #include "backend/report/report.h"
+#include "driver/choice.h"
+#include "driver/graphviz.h"
 #include "driver/load.h"
 #include "driver/output.h"
 
+static const char formats[] = "text|json|dot|svg";
+
+static bool parse_kinds(const char *list, unsigned *kinds)
+{
+    g_auto(GStrv) names = g_strsplit(list ? list : "", ",", -1);
+
+    for (char **name = names; *name; name++) {
+        DepKind kind = DEP_TRUE;
+
+        while (kind <= DEP_INPUT && g_ascii_strcasecmp(*name, dep_kind_name(kind)) != 0)
+            kind++;
+        if (kind > DEP_INPUT) {
+            usage_error(&deps_command,
+                        "there is no kind '%s'; the choice is true, anti, output and input", *name);
+            return false;
+        }
+        *kinds |= 1U << kind;
+    }
+    return true;
+}
+
+static bool has_unit(const Program *program, const char *name)
+{
+    for (guint i = 0; i < program->units->len; i++)
+        if (g_str_equal(((const Unit *)program->units->pdata[i])->name, name))
+            return true;
+    return false;
+}
+
+/* A filter that names what is not there is a mistake, and no reason for an empty report. */
+static bool check_selection(Arena *arena, const Plan *plan, Selection selection)
+{
+    GArray *lines = arena_array(arena, sizeof(int));
+
+    for (const char *const *name = selection.units; name && *name; name++)
+        if (!has_unit(plan->facts->program, *name))
+            return complain("there is no unit %s in the files given", *name);
+    for (guint i = 0; selection.line != 0 && i < plan->units->len; i++) {
+        const UnitPlan *unit = plan->units->pdata[i];
+
+        for (guint j = 0; selects_unit(&selection, unit->unit) && j < unit->remarks->len; j++) {
+            int line = span_line(((const Remark *)unit->remarks->pdata[j])->loop->span);
+
+            if (line == selection.line)
+                return true;
+            g_array_append_val(lines, line);
+        }
+    }
+    return selection.line == 0 || complain_of_line(selection.line, lines);
+}
+
+static Status report(const Options *options, const Selection *selection, OutputFormat format,
+                     Nodes nodes)
+{
+    Arena *arena = options->arena;
+    const Program *program = load_program(options, options->operands);
+    const Plan *plan = program ? plan_program(arena, program, &options->plan) : NULL;
+    GString *text = arena_string(arena);
+
+    if (!plan || !check_selection(arena, plan, *selection))
+        return STATUS_FAULT;
+    if (format == FORMAT_TEXT)
+        report_text(arena, plan, selection, (Terminal){text, output_has_colour(options->output)});
+    else if (format == FORMAT_JSON)
+        report_json(arena, plan, selection, text);
+    else
+        report_dot(arena, plan, selection, nodes, text);
+    if (format == FORMAT_SVG && !graphviz_redraw(arena, text))
+        return STATUS_FAULT;
+    return write_output(options->output, text) ? STATUS_DONE : STATUS_FAULT;
+}
+
 static Status deps(Arena *arena, char **arguments)
 {
-    g_autofree char *format = NULL;
+    g_autofree char *format = NULL, *units = NULL, *kinds = NULL, *by = NULL;
+    gboolean serial = false;
+    Selection selection = {0};
     const GOptionEntry own[] = {
-        format_option(&format, "text|json"),
+        format_option(&format, formats),
+        {"unit", 0, 0, G_OPTION_ARG_STRING, &units, "Only these routines", "NAME,..."},
+        loop_option(&selection.line),
+        {"serial", 0, 0, G_OPTION_ARG_NONE, &serial, "Only the loops that stay serial", NULL},
+        {"kind", 0, 0, G_OPTION_ARG_STRING, &kinds, "Only these dependences",
+         "true,anti,output,input"},
+        nodes_option(&by),
         G_OPTION_ENTRY_NULL,
     };
     const Options *options = options_parse_files(arena, &deps_command, own, arguments);
     OutputFormat form = FORMAT_TEXT;
+    Nodes nodes = BY_STATEMENT;
 
-    if (!options || !format_parse(&deps_command, format, "text|json", &form))
+    if (!options || !format_parse(&deps_command, format, formats, &form) ||
+        !parse_kinds(kinds, &selection.kinds) || !nodes_parse(&deps_command, by, &nodes))
         return STATUS_USAGE;
 
-    const Program *program = load_program(options, options->operands);
-    if (!program)
-        return STATUS_FAULT;
+    g_autofree char *upper = units ? g_ascii_strup(units, -1) : NULL;
+    g_auto(GStrv) names = units ? g_strsplit(upper, ",", -1) : NULL;
 
-    const Plan *plan = plan_program(arena, program, &options->plan);
-    GString *report = arena_string(arena);
-    if (form == FORMAT_JSON)
-        report_json(arena, plan, report);
-    else
-        report_text(arena, plan, report);
-    return write_output(options->output, report) ? STATUS_DONE : STATUS_FAULT;
+    selection.units = (const char *const *)names;
+    selection.serial = serial;
+    return report(options, &selection, form, nodes);
 }
 
 const Command deps_command = {
     .name = "deps",
-    .usage = "FILE... [--format text|json]",
+    .usage = "FILE... [--format text|json|dot|svg]",
     .summary = "Show the dependences, and what becomes of each loop and why",
     .example = "deps samples/shifts.loop",
     .run = deps,

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "driver/options.h"
 #include "driver/output.h"
 #include "driver/process.h"
 
@@ -39,4 +40,37 @@ GPtrArray *graphviz_draw(Arena *arena, const GPtrArray *graphs)
         return pictures;
     complain("dot could not draw the graph: %s", g_strstrip(errors->str));
     return NULL;
+}
+
+bool graphviz_redraw(Arena *arena, GString *graph)
+{
+    GPtrArray *graphs = arena_list(arena);
+
+    g_ptr_array_add(graphs, graph->str);
+
+    const GPtrArray *pictures = graphviz_draw(arena, graphs);
+
+    if (pictures)
+        g_string_assign(graph, pictures->pdata[0]);
+    return pictures;
+}
+
+GOptionEntry nodes_option(char **given)
+{
+    return (GOptionEntry){"by",
+                          0,
+                          0,
+                          G_OPTION_ARG_STRING,
+                          given,
+                          "The nodes of a graph; by default the first",
+                          "statement|reference"};
+}
+
+bool nodes_parse(const Command *command, const char *given, Nodes *nodes)
+{
+    *nodes = g_strcmp0(given, "reference") == 0 ? BY_REFERENCE : BY_STATEMENT;
+    if (!given || *nodes == BY_REFERENCE || strcmp(given, "statement") == 0)
+        return true;
+    usage_error(command, "--by takes statement or reference, not '%s'", given);
+    return false;
 }

@@ -1,8 +1,18 @@
 /* Pictures of graphs, laid out by Graphviz's `dot`. */
 #pragma once
 
-#include "support/arena.h"
+#include "backend/report/graph.h"
+#include "driver/command.h"
 
 /* For each of the `graphs`, which are DOT text, its <svg> element as text: all by one run of dot.
  * NULL, having said why or what to install, on failure. */
 GPtrArray *graphviz_draw(Arena *arena, const GPtrArray *graphs);
+
+/* Puts the SVG of one graph in the place of its DOT. False, having said why, on failure. */
+bool graphviz_redraw(Arena *arena, GString *graph);
+
+/* The entry for --by, which chooses the nodes of a dependence graph. The caller frees `*given`. */
+GOptionEntry nodes_option(char **given);
+
+/* Reads what --by gave, which may be NULL. False, having said why, if that is no choice. */
+bool nodes_parse(const Command *command, const char *given, Nodes *nodes);

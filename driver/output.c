@@ -86,3 +86,11 @@ bool write_output(const char *path, const GString *text)
         return true;
     return complain("cannot write '%s': %s", path, strerror(errno));
 }
+
+bool output_has_colour(const char *path)
+{
+    const char *refusal = g_getenv("NO_COLOR");
+
+    return (!path || strcmp(path, "-") == 0) && isatty(STDOUT_FILENO) && !(refusal && *refusal) &&
+           g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+}

@@ -16,3 +16,6 @@ bool output_spares_inputs(const char *output, const GPtrArray *inputs);
 /* Replaces the file whole or not at all; NULL and "-" are standard output.
  * False, having said why, on failure. */
 bool write_output(const char *path, const GString *text);
+
+/* Whether what is written there reaches a terminal, whose user has not asked for no colour. */
+bool output_has_colour(const char *path);

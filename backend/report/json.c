@@ -1,26 +1,16 @@
-/* The report as JSON, in the form that docs/dependences.md gives. */
-#include "backend/report/listing.h"
+/* The report as JSON, in the form of docs/deps.schema.json. */
+#include "backend/report/encode.h"
 #include "backend/report/report.h"
 
-#include <jansson.h>
-
-/* JSON is UTF-8 and source is bytes: what is not valid becomes U+FFFD. */
-static json_t *text_json(const char *bytes)
-{
-    g_autofree char *text = g_utf8_make_valid(bytes ? bytes : "", -1);
-
-    return json_string(text);
-}
-
-static json_t *access_json(Arena *arena, const Access *access)
+static json_t *access_json(const Listing *listing, const Access *access)
 {
     Span span = access_span(access);
 
     return json_pack("{s:i, s:i, s:o}", "line", span_line(span), "column", span_column(span),
-                     "text", text_json(access_text(arena, access)));
+                     "text", text_json(listing_reference(listing, access)));
 }
 
-static json_t *dependence_json(Arena *arena, const Dependence *dep)
+static json_t *dependence_json(const Listing *listing, const Dependence *dep)
 {
     json_t *directions = json_array(), *distances = json_array();
 
@@ -31,67 +21,125 @@ static json_t *dependence_json(Arena *arena, const Dependence *dep)
         json_array_append_new(distances,
                               level->constant ? json_integer(level->distance) : json_null());
     }
-    return json_pack("{s:s, s:o, s:b, s:o, s:o, s:o, s:o}", "kind", dep_kind_name(dep->kind),
+    return json_pack("{s:s, s:o, s:b, s:b, s:o, s:o, s:o, s:o}", "kind", dep_kind_name(dep->kind),
                      "variable", text_json(dep->source->variable->name), "exact", dep->exact,
-                     "source", access_json(arena, dep->source), "sink",
-                     access_json(arena, dep->sink), "direction", directions, "distance", distances);
+                     "flow", listing_has_flow(listing, dep), "source",
+                     access_json(listing, dep->source), "sink", access_json(listing, dep->sink),
+                     "direction", directions, "distance", distances);
 }
 
-static json_t *loop_json(Arena *arena, const Remark *remark)
+static void add_dependences(json_t *array, const Listing *listing, const GPtrArray *dependences)
 {
-    json_t *plan = json_array(), *transforms = json_array();
-
-    for (const char *const *name = plan_names(arena, remark->plan); *name; name++)
-        json_array_append_new(plan, json_string(*name));
-    for (guint i = 0; i < remark->transforms->len; i++)
-        json_array_append_new(transforms, json_string(remark->transforms->pdata[i]));
-    return json_pack("{s:i, s:o, s:i, s:o, s:o, s:o}", "line", span_line(remark->loop->span),
-                     "variable", text_json(remark->loop->loop.variable->name), "depth",
-                     remark->depth, "plan", plan, "transforms", transforms, "reason",
-                     text_json(remark->reason));
+    for (guint i = 0; i < dependences->len; i++)
+        json_array_append_new(array, dependence_json(listing, dependences->pdata[i]));
 }
 
-static void add_dependences(json_t *array, const Plan *plan, Unit *unit, const Stmt *loop)
+static json_t *settings_json(const GArray *settings)
 {
-    g_autoptr(Arena) scratch = arena_new();
-    bool over_budget = false;
-    const GPtrArray *listed = listed_dependences(scratch, plan, unit, loop, &over_budget);
+    json_t *object = json_object();
 
-    for (guint i = 0; i < listed->len; i++)
-        json_array_append_new(array, dependence_json(scratch, listed->pdata[i]));
-}
+    for (guint i = 0; i < settings->len; i++) {
+        Setting setting = g_array_index(settings, Setting, i);
+        g_autofree char *name = g_utf8_make_valid(setting.name, -1);
 
-static json_t *unit_json(Arena *arena, const Plan *plan, const UnitPlan *unit_plan)
-{
-    Unit *unit = unit_plan->unit;
-    json_t *loops = json_array(), *dependences = json_array();
-
-    for (guint i = 0; i < unit_plan->remarks->len; i++) {
-        const Remark *remark = unit_plan->remarks->pdata[i];
-
-        json_array_append_new(loops, loop_json(arena, remark));
-        if (remark->depth == 1)
-            add_dependences(dependences, plan, unit, remark->loop);
+        json_object_set_new(object, name, json_integer(setting.value));
     }
-    return json_pack("{s:o, s:o, s:o, s:o}", "name", text_json(unit->name), "file",
-                     text_json(unit->span.file ? span_path(unit->span) : NULL), "loops", loops,
-                     "dependences", dependences);
+    return object;
 }
 
-static int append_text(const char *text, size_t length, void *out)
+static json_t *instance_json(Instance instance)
 {
-    g_string_append_len(out, text, (gssize)length);
-    return 0;
+    return json_pack("{s:o, s:o}", "iteration", settings_json(instance.indices), "element",
+                     text_json(instance.element));
 }
 
-void report_json(Arena *arena, const Plan *plan, GString *out)
+static json_t *witness_json(const Witness *witness)
 {
+    return json_pack("{s:o, s:o, s:o}", "source", instance_json(witness->source), "sink",
+                     instance_json(witness->sink), "inputs", settings_json(witness->inputs));
+}
+
+static json_t *obstacle_json(const Listing *listing, Span span, Obstacle obstacle)
+{
+    json_t *path = json_array();
+
+    add_dependences(path, listing, obstacle.path);
+    return json_pack("{s:i, s:i, s:o, s:b, s:o}", "line", span_line(span), "column",
+                     span_column(span), "dependences", path, "cycle", obstacle.closed, "witness",
+                     obstacle.witness ? witness_json(obstacle.witness) : json_null());
+}
+
+static json_t *plan_json(Arena *arena, PlanKind plan)
+{
+    json_t *names = json_array();
+
+    for (const char *const *name = plan_names(arena, plan); *name; name++)
+        json_array_append_new(names, json_string(*name));
+    return names;
+}
+
+static json_t *cure_json(Arena *arena, const Cure *cure)
+{
+    static const char *const kinds[] = {
+        [CURE_OPTION] = "option", [CURE_DIRECTIVE] = "directive", [CURE_LOCAL] = "local",
+        [CURE_SOURCE] = "source", [CURE_REMOVAL] = "removal",     [CURE_TRANSFORM] = "transform"};
+
+    return json_pack("{s:s, s:o, s:o, s:o}", "kind", kinds[cure->kind], "change",
+                     text_json(cure->change), "advice", text_json(cure->advice), "plan",
+                     plan_json(arena, cure->plan));
+}
+
+static json_t *loop_json(const Nest *nest, const Listing *listing, const Remark *remark)
+{
+    Arena *arena = listing->region->arena;
+    const Stmt *loop = remark->loop;
+    Story story = nest_story(nest, listing, remark);
+
+    return json_pack(
+        "{s:i, s:o, s:o, s:i, s:o, s:o, s:o, s:o, s:o, s:o}", "line", span_line(loop->span),
+        "variable", text_json(loop->loop.variable->name), "text",
+        text_json(loop_title(arena, loop)), "depth", remark->depth, "plan",
+        plan_json(arena, remark->plan), "transforms", texts_json(remark->transforms), "reason",
+        text_json(remark->reason), "premises", texts_json(remark_premises(arena, remark)),
+        "obstacle",
+        remark->plan ? json_null()
+                     : obstacle_json(listing, remark->obstacle.file ? remark->obstacle : loop->span,
+                                     story.obstacle),
+        "cure", story.cure ? cure_json(arena, story.cure) : json_null());
+}
+
+static void add_nest(json_t *unit, const Nest *nest, unsigned kinds)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const Listing *listing = nest_listing(arena, nest);
+
+    for (guint i = 0; i < nest->shown->len; i++)
+        json_array_append_new(json_object_get(unit, "loops"),
+                              loop_json(nest, listing, nest->shown->pdata[i]));
+    add_dependences(
+        json_object_get(unit, "dependences"), listing,
+        listing_within(listing, nest_loop(nest, listing, nest->root), kinds ? kinds : ALL_KINDS));
+}
+
+void report_json(Arena *arena, const Plan *plan, const Selection *selection, GString *out)
+{
+    const GPtrArray *nests = selected_nests(arena, plan, selection);
     json_t *units = json_array();
-    json_t *report = json_pack("{s:o}", "units", units);
 
-    for (guint i = 0; i < plan->units->len; i++)
-        json_array_append_new(units, unit_json(arena, plan, plan->units->pdata[i]));
-    json_dump_callback(report, append_text, out, JSON_INDENT(2));
+    for (guint i = 0, next = 0; i < plan->units->len; i++) {
+        const UnitPlan *unit_plan = plan->units->pdata[i];
+        const Unit *unit = unit_plan->unit;
+
+        if (!selects_unit(selection, unit))
+            continue;
+
+        json_t *entry = json_pack("{s:o, s:o, s:[], s:[]}", "name", text_json(unit->name), "file",
+                                  text_json(span_path(unit->span)), "loops", "dependences");
+
+        for (; next < nests->len && ((const Nest *)nests->pdata[next])->unit == unit_plan; next++)
+            add_nest(entry, nests->pdata[next], selection->kinds);
+        json_array_append_new(units, entry);
+    }
+    append_json(out, json_pack("{s:o}", "units", units), JSON_INDENT(2));
     g_string_append_c(out, '\n');
-    json_decref(report);
 }

@@ -1,7 +1,14 @@
-/* The report of `doall deps`: the dependences of the source as written, and each loop's verdict. */
+/* The reports of `doall deps`: the dependences of the source as written, and each loop's verdict.
+ */
 #pragma once
 
-#include "transforms/plan.h"
+#include "backend/report/graph.h"
+#include "backend/report/nest.h"
+#include "backend/report/terminal.h"
 
-void report_text(Arena *arena, const Plan *plan, GString *out);
-void report_json(Arena *arena, const Plan *plan, GString *out);
+void report_text(Arena *arena, const Plan *plan, const Selection *selection, Terminal terminal);
+void report_json(Arena *arena, const Plan *plan, const Selection *selection, GString *out);
+
+/* One graph, with a cluster for each nest. */
+void report_dot(Arena *arena, const Plan *plan, const Selection *selection, Nodes nodes,
+                GString *out);

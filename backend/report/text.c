@@ -1,176 +1,166 @@
 /* The report as text: for each nest, what became of its loops, and then a table of dependences. */
-#include "backend/report/listing.h"
 #include "backend/report/report.h"
-#include "frontend/print.h"
-#include "frontend/walk.h"
-#include "support/diagnostic.h"
 
-#include <inttypes.h>
-#include <string.h>
+enum { MOST_ROWS = 40, MANY_LOOPS = 20, MOST_UNITS = 10 };
 
-enum { MOST_ROWS = 40, COLUMNS = 7 };
+/* ---- Nests ---- */
 
-/* ---- Verdicts ---- */
-
-static void print_quotation(GString *out, Span span, int indent)
-{
-    g_autoptr(GString) quotation = g_string_new(NULL);
-
-    diagnostic_quote(quotation, span);
-
-    g_auto(GStrv) lines = g_strsplit(quotation->str, "\n", 3);
-
-    if (g_strv_length(lines) >= 2)
-        g_string_append_printf(out, "%*s%5d | %s\n%*s      | %s\n", indent, "", span_line(span),
-                               lines[0], indent, "", lines[1]);
-}
-
-static void print_remark(Arena *arena, const Remark *remark, GString *out)
-{
-    const Loop *loop = &remark->loop->loop;
-    g_autofree char *verdict = g_strjoinv(", ", (char **)plan_names(arena, remark->plan));
-    int indent = 2 * remark->depth;
-
-    g_string_append_printf(out, "%*sline %d, DO %s = %s, %s", indent, "",
-                           span_line(remark->loop->span), loop->variable->name,
-                           fortran_expr(arena, loop->first), fortran_expr(arena, loop->last));
-    if (!expr_is_integer(loop->step, 1))
-        g_string_append_printf(out, ", %s", fortran_expr(arena, loop->step));
-    g_string_append_printf(out, ": %s", remark->plan ? verdict : "serial");
-    for (guint i = 0; i < remark->transforms->len; i++)
-        g_string_append_printf(out, "%s%s", i == 0 ? " (by " : ", ",
-                               (const char *)remark->transforms->pdata[i]);
-    g_string_append(out, remark->transforms->len > 0 ? ")\n" : "\n");
-    if (remark->reason && *remark->reason)
-        g_string_append_printf(out, "%*s%s\n", indent + 4, "", remark->reason);
-    if (!remark->plan && remark->obstacle.file &&
-        remark->obstacle.start != remark->loop->span.start)
-        print_quotation(out, remark->obstacle, indent + 2);
-}
-
-/* ---- Dependences ---- */
-
-typedef struct {
-    const char *cells[COLUMNS];
-} Row;
-
-static const char *vector_text(Arena *arena, const Dependence *dep, bool distances)
+static const char *joined(Arena *arena, const GPtrArray *texts, const char *separator)
 {
     GString *text = arena_string(arena);
 
-    for (int i = 0; i < dep->depth; i++) {
-        const DepLevel *level = &dep->levels[i];
-
-        g_string_append(text, i == 0 ? "(" : ", ");
-        if (distances && level->constant)
-            g_string_append_printf(text, "%" PRId64, level->distance);
-        else
-            g_string_append(text, distances ? "?" : direction_sign(level->direction));
-    }
-    return g_string_append_c(text, ')')->str;
+    for (guint i = 0; i < texts->len; i++)
+        g_string_append_printf(text, "%s%s", i > 0 ? separator : "", (const char *)texts->pdata[i]);
+    return text->str;
 }
 
-static Row row_of(Arena *arena, const Dependence *dep)
+static void print_verdict(Terminal terminal, Arena *arena, int indent, const Remark *remark)
 {
-    return (Row){{
-        arena_printf(arena, "%s%s", dep_kind_name(dep->kind), dep->exact ? "" : ", assumed"),
-        access_text(arena, dep->source),
-        arena_printf(arena, "%d", span_line(access_span(dep->source))),
-        access_text(arena, dep->sink),
-        arena_printf(arena, "%d", span_line(access_span(dep->sink))),
-        vector_text(arena, dep, false),
-        vector_text(arena, dep, true),
-    }};
+    g_string_append_printf(terminal.out, "%*s", indent, "");
+    print_inked(terminal, INK_BOLD,
+                arena_printf(arena, "line %d, %s: ", span_line(remark->loop->span),
+                             loop_title(arena, remark->loop)));
+    print_inked(terminal, remark->plan ? INK_GOOD : INK_BAD, verdict_text(arena, remark->plan));
+    if (remark->transforms->len > 0)
+        g_string_append_printf(terminal.out, " (by %s)", joined(arena, remark->transforms, ", "));
+    g_string_append_c(terminal.out, '\n');
 }
 
-static void print_table(const Row *rows, int count, GString *out)
+static void print_loop(Terminal terminal, const Nest *nest, const Listing *listing,
+                       const Remark *remark)
 {
-    int widths[COLUMNS] = {0};
+    Arena *arena = listing->region->arena;
+    Story story = nest_story(nest, listing, remark);
+    const GPtrArray *premises = remark_premises(arena, remark);
+    int indent = 2 * (remark->depth - nest->root->depth + 1);
 
-    for (int i = 0; i < count; i++)
-        for (int j = 0; j < COLUMNS - 1; j++)
-            widths[j] = MAX(widths[j], (int)strlen(rows[i].cells[j]));
-    for (int i = 0; i < count; i++) {
-        g_string_append(out, "  ");
-        for (int j = 0; j < COLUMNS; j++)
-            g_string_append_printf(out, "  %-*s", widths[j], rows[i].cells[j]);
-        g_string_append_c(out, '\n');
-    }
+    print_verdict(terminal, arena, indent, remark);
+    indent += 4;
+    print_paragraph(terminal, indent, "", remark->reason);
+    if (premises->len > 0)
+        print_paragraph(
+            terminal, indent, "if",
+            arena_printf(arena, "%s, as tested at run time", joined(arena, premises, " and ")));
+    if (story.obstacle.path->len > 0)
+        print_obstacle(terminal, indent, listing, story.obstacle);
+    else if (!remark->plan && remark->obstacle.start != remark->loop->span.start)
+        print_quotation(terminal, indent - 2, remark->obstacle, (Span){0});
+    if (story.outlook)
+        print_paragraph(terminal, indent, "cure", story.outlook);
 }
 
-/* That a scalar, or one reference, is read again tells a reader nothing. */
-static bool is_worth_a_row(const Dependence *dep)
-{
-    return dep->kind != DEP_INPUT || (dep->source->variable->rank > 0 && dep->source != dep->sink);
-}
-
-static void print_dependences(const Plan *plan, Unit *unit, const Stmt *loop, GString *out)
+static void print_nest(Terminal terminal, const Nest *nest, const Selection *selection)
 {
     g_autoptr(Arena) arena = arena_new();
-    bool over_budget = false;
-    const GPtrArray *listed = listed_dependences(arena, plan, unit, loop, &over_budget);
-    Row rows[MOST_ROWS + 1] = {
-        {{"dependence", "from", "line", "to", "line", "direction", "distance"}}};
-    int count = 0;
+    const Listing *listing = nest_listing(arena, nest);
+    const Stmt *root = nest_loop(nest, listing, nest->root);
 
-    for (guint i = 0; i < listed->len; i++)
-        if (is_worth_a_row(listed->pdata[i]) && ++count <= MOST_ROWS)
-            rows[count] = row_of(arena, listed->pdata[i]);
-    g_string_append(out, count == 0 ? "\n    no dependences\n" : "\n");
-    if (count > 0)
-        print_table(rows, MIN(count, MOST_ROWS) + 1, out);
-    if (count > MOST_ROWS)
-        g_string_append_printf(out, "    and %d more, which --format json lists\n",
-                               count - MOST_ROWS);
-    if (over_budget)
-        g_string_append(out, "    some are assumed because the exact test would take too long\n");
+    for (guint i = 0; i < nest->shown->len; i++)
+        print_loop(terminal, nest, listing, nest->shown->pdata[i]);
+    g_string_append_c(terminal.out, '\n');
+    print_dependences(terminal, 4, listing, listing_within(listing, root, selection->kinds),
+                      selection->line ? G_MAXUINT : MOST_ROWS);
+    g_string_append_c(terminal.out, '\n');
 }
 
-/* ---- Units ---- */
+/* ---- Counts ---- */
 
-static void print_unit(Arena *arena, const Plan *plan, const UnitPlan *unit_plan, GString *out)
+typedef struct {
+    const Unit *unit;
+    int loops, vector, threads, serial;
+} Count;
+
+static void count_nest(Count *count, const Nest *nest)
 {
-    Unit *unit = unit_plan->unit;
-    const GPtrArray *remarks = unit_plan->remarks;
-    const Stmt *nest = NULL;
+    for (guint i = 0; i < nest->shown->len; i++) {
+        PlanKind plan = ((const Remark *)nest->shown->pdata[i])->plan;
 
-    for (guint i = 0; i < remarks->len; i++) {
-        const Remark *remark = remarks->pdata[i];
-
-        if (i == 0)
-            g_string_append_printf(out, "%s, in %s\n", unit->name, span_path(remark->loop->span));
-        if (remark->depth == 1) {
-            nest = remark->loop;
-            g_string_append_c(out, '\n');
-        }
-        print_remark(arena, remark, out);
-        if (i + 1 == remarks->len || ((const Remark *)remarks->pdata[i + 1])->depth == 1)
-            print_dependences(plan, unit, nest, out);
+        count->loops++;
+        count->vector += (plan & PLAN_VECTOR) != 0;
+        count->threads += (plan & PLAN_THREADS) != 0;
+        count->serial += plan == 0;
     }
-    if (remarks->len > 0)
-        g_string_append_c(out, '\n');
 }
 
-void report_text(Arena *arena, const Plan *plan, GString *out)
+static void print_total(Terminal terminal, Count total)
 {
-    int loops = 0, vector = 0, threads = 0, serial = 0;
+    g_string_append_printf(terminal.out, "%d loop%s: %d in vectors, %d on threads, %d serial\n",
+                           total.loops, total.loops == 1 ? "" : "s", total.vector, total.threads,
+                           total.serial);
+}
 
-    for (guint i = 0; i < plan->units->len; i++) {
-        const UnitPlan *unit_plan = plan->units->pdata[i];
+static int most_serial_first(const void *a, const void *b)
+{
+    return ((const Count *)b)->serial - ((const Count *)a)->serial;
+}
 
-        print_unit(arena, plan, unit_plan, out);
-        for (guint j = 0; j < unit_plan->remarks->len; j++) {
-            const Remark *remark = unit_plan->remarks->pdata[j];
+static GArray *count_units(Arena *arena, const GPtrArray *nests)
+{
+    GArray *counts = arena_array(arena, sizeof(Count));
 
-            loops++;
-            vector += (remark->plan & PLAN_VECTOR) != 0;
-            threads += (remark->plan & PLAN_THREADS) != 0;
-            serial += remark->plan == 0;
-        }
+    for (guint i = 0; i < nests->len; i++) {
+        const Nest *nest = nests->pdata[i];
+
+        if (i == 0 || ((const Nest *)nests->pdata[i - 1])->unit != nest->unit)
+            g_array_append_val(counts, (Count){.unit = nest->unit->unit});
+        count_nest(&g_array_index(counts, Count, counts->len - 1), nest);
     }
-    if (loops == 0)
-        g_string_append(out, "There are no DO loops.\n");
+    g_array_sort(counts, most_serial_first);
+    return counts;
+}
+
+static void print_summary(Terminal terminal, Arena *arena, const GPtrArray *nests, Count total)
+{
+    static char *const headings[] = {"unit", "loops", "vector", "threads", "serial", "file"};
+    const GArray *counts = count_units(arena, nests);
+    GPtrArray *cells = arena_list(arena);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(headings); i++)
+        g_ptr_array_add(cells, headings[i]);
+    for (guint i = 0; i < MIN(counts->len, MOST_UNITS); i++) {
+        Count count = g_array_index(counts, Count, i);
+        const int numbers[] = {count.loops, count.vector, count.threads, count.serial};
+
+        g_ptr_array_add(cells, (void *)count.unit->name);
+        for (size_t k = 0; k < G_N_ELEMENTS(numbers); k++)
+            g_ptr_array_add(cells, arena_printf(arena, "%d", numbers[k]));
+        g_ptr_array_add(cells, (void *)span_path(count.unit->span));
+    }
+    print_total(terminal, total);
+    g_string_append_c(terminal.out, '\n');
+    print_table(terminal, 2, cells, G_N_ELEMENTS(headings));
+    if (counts->len > MOST_UNITS)
+        g_string_append_printf(terminal.out,
+                               "  and %u more, with no more serial loops than these\n",
+                               counts->len - MOST_UNITS);
+    g_string_append(
+        terminal.out,
+        "\n--unit NAME, --loop LINE, --serial and --kind KIND narrow what follows.\n\n");
+}
+
+void report_text(Arena *arena, const Plan *plan, const Selection *selection, Terminal terminal)
+{
+    const GPtrArray *nests = selected_nests(arena, plan, selection);
+    Count total = {0};
+
+    for (guint i = 0; i < nests->len; i++)
+        count_nest(&total, nests->pdata[i]);
+    if (total.loops > MANY_LOOPS)
+        print_summary(terminal, arena, nests, total);
+    for (guint i = 0; i < nests->len; i++) {
+        const Nest *nest = nests->pdata[i];
+
+        if (i == 0 || ((const Nest *)nests->pdata[i - 1])->unit != nest->unit) {
+            print_inked(terminal, INK_BOLD,
+                        arena_printf(arena, "%s, in %s", nest->unit->unit->name,
+                                     span_path(nest->root->loop->span)));
+            g_string_append(terminal.out, "\n\n");
+        }
+        print_nest(terminal, nest, selection);
+    }
+    if (total.loops > 0)
+        print_total(terminal, total);
     else
-        g_string_append_printf(out, "%d loop%s: %d in vectors, %d on threads, %d serial\n", loops,
-                               loops == 1 ? "" : "s", vector, threads, serial);
+        g_string_append(terminal.out,
+                        selection->serial ? "No loop stays serial.\n" : "There are no DO loops.\n");
 }

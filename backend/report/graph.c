@@ -1,0 +1,247 @@
+/* Dependence graphs in DOT. Every edge is given to dot in the order of the text, and a backward one
+ * is only drawn the other way round, so statements stay in order from top to bottom. */
+#include "backend/report/graph.h"
+
+#include "backend/page/quote.h"
+#include "backend/report/report.h"
+#include "transforms/loops.h"
+
+enum { LONGEST_LABEL = 56, MOST_LINES = 3, MOST_LABELLED = 60 };
+
+typedef struct {
+    Picture picture;
+    Arena *arena;
+    GString *out;
+    size_t prefix;    /* sets its nodes apart from those of other pictures */
+    GPtrArray *nodes; /* of Stmt or of Access, in the order of the text */
+} Drawing;
+
+/* The dependences of one kind between two nodes. */
+typedef struct {
+    guint from, to;
+    DepKind kind;
+    GPtrArray *lines; /* of its label */
+    GString *classes;
+    bool blocking;
+} Arrow;
+
+void graph_begin(GString *out)
+{
+    g_string_append(out,
+                    "digraph dependences {\n"
+                    "  graph [fontname=\"Helvetica\", fontsize=12, nodesep=0.3, ranksep=0.35];\n"
+                    "  node [fontname=\"Courier\", fontsize=12, shape=box, margin=\"0.16,0.07\", "
+                    "height=0.3];\n"
+                    "  edge [fontname=\"Helvetica\", fontsize=10, arrowsize=0.9];\n");
+}
+
+void graph_end(GString *out)
+{
+    g_string_append(out, "}\n");
+}
+
+/* ---- Nodes ---- */
+
+static int compare_references(const void *first, const void *second, void *listing)
+{
+    const Access *a = *(const Access *const *)first, *b = *(const Access *const *)second;
+
+    if (a->stmt != b->stmt)
+        return listing_number(listing, a->stmt) - listing_number(listing, b->stmt);
+    return a->write != b->write ? a->write - b->write
+                                : (int)access_span(a).start - (int)access_span(b).start;
+}
+
+static GPtrArray *nodes_of(Arena *arena, Picture picture)
+{
+    const GPtrArray *statements = picture.listing->statements;
+    GPtrArray *nodes = arena_list(arena);
+
+    for (guint i = 0; picture.nodes == BY_STATEMENT && i < statements->len; i++)
+        if (block_contains(picture.loop->loop.body, statements->pdata[i]))
+            g_ptr_array_add(nodes, statements->pdata[i]);
+    for (guint i = 0; picture.nodes == BY_REFERENCE && i < picture.dependences->len; i++) {
+        const Dependence *dep = picture.dependences->pdata[i];
+
+        list_include(nodes, dep->source);
+        list_include(nodes, dep->sink);
+    }
+    if (picture.nodes == BY_REFERENCE)
+        g_ptr_array_sort_with_data(nodes, compare_references, (void *)picture.listing);
+    return nodes;
+}
+
+static const char *shortened(Arena *arena, const char *bytes)
+{
+    const char *text = printable_text(arena, bytes);
+
+    return g_utf8_strlen(text, -1) <= LONGEST_LABEL
+               ? text
+               : arena_printf(arena, "%.*s...",
+                              (int)(g_utf8_offset_to_pointer(text, LONGEST_LABEL - 3) - text),
+                              text);
+}
+
+static void write_node(const Drawing *drawing, guint index)
+{
+    Arena *arena = drawing->arena;
+    const Listing *listing = drawing->picture.listing;
+    const Access *access =
+        drawing->picture.nodes == BY_REFERENCE ? drawing->nodes->pdata[index] : NULL;
+    const Stmt *stmt = access ? access->stmt : drawing->nodes->pdata[index];
+    int line = span_line(access ? access_span(access) : stmt->span);
+    const char *place = listing->wording == AS_WRITTEN
+                            ? arena_printf(arena, "%d", line)
+                            : arena_printf(arena, "S%d", listing_number(listing, stmt));
+    const char *text =
+        access ? listing_reference(listing, access) : listing_statement(listing, stmt);
+
+    g_string_append_printf(
+        drawing->out, "  n%zu_%u [label=%s, class=\"line-%d\"%s];\n", drawing->prefix, index,
+        dot_quoted(arena, arena_printf(arena, "%s: %s", place, shortened(arena, text))), line,
+        access && !access->write ? ", style=rounded" : "");
+}
+
+/* ---- Edges ---- */
+
+static guint node_of(const Drawing *drawing, const Access *access)
+{
+    guint index = 0;
+
+    g_ptr_array_find(drawing->nodes,
+                     drawing->picture.nodes == BY_REFERENCE ? (const void *)access : access->stmt,
+                     &index);
+    return index;
+}
+
+static const char *label_line(const Drawing *drawing, const Dependence *dep)
+{
+    bool named = drawing->picture.nodes == BY_STATEMENT;
+
+    return arena_printf(drawing->arena, " %s%s %s%s%s ", dep_kind_name(dep->kind),
+                        dep->exact ? "" : "?", named ? dep->sink->variable->name : "",
+                        named ? " " : "", distances_text(drawing->arena, dep, true));
+}
+
+static GPtrArray *arrows_of(const Drawing *drawing)
+{
+    Arena *arena = drawing->arena;
+    Picture picture = drawing->picture;
+    GPtrArray *arrows = arena_list(arena);
+    GHashTable *by_ends = arena_text_map(arena);
+
+    for (guint i = 0; i < picture.dependences->len; i++) {
+        const Dependence *dep = picture.dependences->pdata[i];
+        guint from = node_of(drawing, dep->source), to = node_of(drawing, dep->sink);
+        char *key = arena_printf(arena, "%u %u %d", from, to, dep->kind);
+        Arrow *arrow = g_hash_table_lookup(by_ends, key);
+        const char *line = label_line(drawing, dep);
+        bool blocks = picture.blocking && list_has(picture.blocking, dep);
+
+        if (!arrow) {
+            arrow = NEW(arena, Arrow);
+            *arrow = (Arrow){from, to, dep->kind, arena_list(arena), arena_string(arena), false};
+            g_hash_table_insert(by_ends, key, arrow);
+            g_ptr_array_add(arrows, arrow);
+        }
+        if (!g_ptr_array_find_with_equal_func(arrow->lines, line, g_str_equal, NULL))
+            g_ptr_array_insert(arrow->lines, blocks ? 0 : -1, (void *)line);
+        g_string_append_printf(arrow->classes, " dep-%u", i);
+        arrow->blocking |= blocks;
+    }
+    return arrows;
+}
+
+static const char *label_of(Arena *arena, const GPtrArray *lines)
+{
+    GString *label = arena_string(arena);
+    guint shown = lines->len > MOST_LINES ? MOST_LINES - 1 : lines->len;
+
+    for (guint i = 0; i < shown; i++)
+        g_string_append_printf(label, "%s%s", i > 0 ? "\n" : "", (const char *)lines->pdata[i]);
+    if (shown < lines->len)
+        g_string_append_printf(label, "\nand %u more", lines->len - shown);
+    return dot_quoted(arena, label->str);
+}
+
+static void write_arrow(const Drawing *drawing, const Arrow *arrow, bool labelled)
+{
+    static const struct {
+        const char *colour, *style, *head;
+    } looks[] = {
+        [DEP_TRUE] = {"#b3261e", "solid", "normal"},
+        [DEP_ANTI] = {"#0a58ca", "dashed", "normalnonetee"},
+        [DEP_OUTPUT] = {"#8a5300", "solid", "onormalodot"},
+        [DEP_INPUT] = {"#596273", "dotted", "vee"},
+    };
+    const char *colour = looks[arrow->kind].colour;
+
+    g_string_append_printf(
+        drawing->out, "  n%zu_%u -> n%zu_%u [%s=%s, style=%s, color=\"%s\", fontcolor=\"%s\", ",
+        drawing->prefix, MIN(arrow->from, arrow->to), drawing->prefix, MAX(arrow->from, arrow->to),
+        arrow->from > arrow->to ? "dir=back, arrowtail" : "arrowhead", looks[arrow->kind].head,
+        looks[arrow->kind].style, colour, colour);
+    g_string_append_printf(drawing->out, "%s%s=%s, class=\"%s%s\"];\n",
+                           arrow->blocking ? "penwidth=2.6, " : "", labelled ? "label" : "tooltip",
+                           label_of(drawing->arena, arrow->lines), dep_kind_name(arrow->kind),
+                           arrow->classes->str);
+}
+
+void graph_add(GString *out, const char *title, Picture picture)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Drawing drawing = {picture, arena, out, out->len, nodes_of(arena, picture)};
+    const GPtrArray *arrows = arrows_of(&drawing);
+
+    if (title)
+        g_string_append_printf(out, " subgraph cluster_%zu {\n  label=%s;\n  color=gray;\n",
+                               drawing.prefix, dot_quoted(arena, title));
+    for (guint i = 0; i < drawing.nodes->len; i++)
+        write_node(&drawing, i);
+    if (drawing.nodes->len == 0)
+        g_string_append_printf(out, "  n%zu [label=\"no dependences\", shape=plain];\n",
+                               drawing.prefix);
+    for (guint i = 1; picture.nodes == BY_STATEMENT && i < drawing.nodes->len; i++)
+        g_string_append_printf(out, "  n%zu_%u -> n%zu_%u [style=invis, weight=20];\n",
+                               drawing.prefix, i - 1, drawing.prefix, i);
+    for (guint i = 0; i < arrows->len; i++)
+        write_arrow(&drawing, arrows->pdata[i], arrows->len <= MOST_LABELLED);
+    if (title)
+        g_string_append(out, " }\n");
+}
+
+/* ---- The report ---- */
+
+static void add_nest(GString *out, const Nest *nest, unsigned kinds, Nodes nodes)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const Listing *listing = nest_listing(arena, nest);
+    const Remark *root = nest->root;
+    const Stmt *loop = nest_loop(nest, listing, root);
+    GPtrArray *blocking = arena_list(arena);
+
+    for (guint i = 0; i < nest->shown->len; i++) {
+        const Remark *remark = nest->shown->pdata[i];
+
+        if (!remark->plan)
+            list_include_all(
+                blocking,
+                obstacle_of(listing, nest_loop(nest, listing, remark), remark->blame).path);
+    }
+    graph_add(out,
+              arena_printf(arena, "%s, line %d\n%s: %s", nest->unit->unit->name,
+                           span_line(root->loop->span), loop_title(arena, root->loop),
+                           verdict_text(arena, root->plan)),
+              (Picture){listing, loop, listing_within(listing, loop, kinds), blocking, nodes});
+}
+
+void report_dot(Arena *arena, const Plan *plan, const Selection *selection, Nodes nodes,
+                GString *out)
+{
+    const GPtrArray *nests = selected_nests(arena, plan, selection);
+
+    graph_begin(out);
+    for (guint i = 0; i < nests->len; i++)
+        add_nest(out, nests->pdata[i], selection->kinds, nodes);
+    graph_end(out);
+}

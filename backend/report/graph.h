@@ -1,0 +1,23 @@
+/* Dependence graphs in Graphviz's DOT. Kinds differ in their lines and heads as well as in colour.
+ *
+ * For a page's script, a node has the class `line-N`, and an edge has its kind and a `dep-N` for
+ * each dependence that it stands for. */
+#pragma once
+
+#include "backend/report/listing.h"
+
+typedef enum { BY_STATEMENT, BY_REFERENCE } Nodes;
+
+typedef struct {
+    const Listing *listing;
+    const Stmt *loop;             /* whose statements are drawn */
+    const GPtrArray *dependences; /* within it; a class gives a place in this list */
+    const GPtrArray *blocking;    /* those to draw heavily; or NULL */
+    Nodes nodes;
+} Picture;
+
+void graph_begin(GString *out);
+void graph_end(GString *out);
+
+/* Adds the picture to the graph that has been begun; in a frame, unless `title` is NULL. */
+void graph_add(GString *out, const char *title, Picture picture);

@@ -1,0 +1,186 @@
+/* The nests that a report shows, and the story of each loop. */
+#include "backend/report/nest.h"
+
+#include "frontend/print.h"
+#include "frontend/walk.h"
+
+/* ---- Selecting ---- */
+
+static void select_loops(Nest *nest, const Selection *selection)
+{
+    bool within = selection->line == 0;
+
+    nest->root = within ? nest->remarks->pdata[0] : NULL;
+    for (guint i = 0; i < nest->remarks->len; i++) {
+        Remark *remark = nest->remarks->pdata[i];
+
+        if (!nest->root && span_line(remark->loop->span) == selection->line)
+            nest->root = remark;
+        within = remark == nest->root || (within && remark->depth > nest->root->depth);
+        if (within && !(selection->serial && remark->plan))
+            g_ptr_array_add(nest->shown, remark);
+    }
+}
+
+static void add_nests(Arena *arena, const Plan *plan, const UnitPlan *unit,
+                      const Selection *selection, GPtrArray *nests)
+{
+    Remark **remarks = (Remark **)unit->remarks->pdata;
+
+    for (guint i = 0; i < unit->remarks->len;) {
+        Nest nest = {plan, unit, arena_list(arena), arena_list(arena), NULL};
+
+        do
+            g_ptr_array_add(nest.remarks, remarks[i++]);
+        while (i < unit->remarks->len && remarks[i]->depth > 1);
+        select_loops(&nest, selection);
+        if (nest.shown->len > 0)
+            g_ptr_array_add(nests, arena_copy(arena, &nest, sizeof nest));
+    }
+}
+
+GPtrArray *selected_nests(Arena *arena, const Plan *plan, const Selection *selection)
+{
+    GPtrArray *nests = arena_list(arena);
+
+    for (guint i = 0; i < plan->units->len; i++) {
+        const UnitPlan *unit = plan->units->pdata[i];
+
+        if (selects_unit(selection, unit->unit))
+            add_nests(arena, plan, unit, selection, nests);
+    }
+    return nests;
+}
+
+bool selects_unit(const Selection *selection, const Unit *unit)
+{
+    return !selection->units || g_strv_contains(selection->units, unit->name);
+}
+
+/* ---- One nest ---- */
+
+static const Stmt *outermost(const Nest *nest)
+{
+    return ((const Remark *)nest->remarks->pdata[0])->loop;
+}
+
+const Listing *nest_listing(Arena *arena, const Nest *nest)
+{
+    const Region *region =
+        region_new(arena, nest->plan->facts, nest->unit->unit, outermost(nest), false);
+
+    return listing_of(region, region->body.items[0], AS_WRITTEN);
+}
+
+static bool list_loop(Stmt *stmt, void *loops)
+{
+    if (stmt->kind == STMT_DO)
+        g_ptr_array_add(loops, stmt);
+    return true;
+}
+
+static guint place_of(const Nest *nest, const Remark *remark)
+{
+    guint place = 0;
+
+    g_ptr_array_find(nest->remarks, remark, &place);
+    return place;
+}
+
+const Stmt *nest_loop(const Nest *nest, const Listing *listing, const Remark *remark)
+{
+    g_autoptr(GPtrArray) loops = g_ptr_array_new();
+
+    block_walk(listing->region->body, list_loop, loops);
+    return loops->pdata[place_of(nest, remark)];
+}
+
+/* ---- In words ---- */
+
+static const char *manner_text(PlanKind plan)
+{
+    return !(plan & PLAN_THREADS) ? "in vectors"
+           : plan & PLAN_VECTOR   ? "in vectors and on threads"
+                                  : "on threads";
+}
+
+/* The first loop within it that runs in parallel; or NULL. */
+static const Remark *parallel_within(const Nest *nest, const Remark *remark)
+{
+    for (guint i = place_of(nest, remark) + 1; i < nest->remarks->len; i++) {
+        const Remark *inner = nest->remarks->pdata[i];
+
+        if (inner->depth <= remark->depth)
+            break;
+        if (inner->plan)
+            return inner;
+    }
+    return NULL;
+}
+
+static const char *outlook_of(const Nest *nest, const Listing *listing, const Remark *remark,
+                              const Story *story)
+{
+    Arena *arena = listing->region->arena;
+    const Remark *inner = parallel_within(nest, remark);
+
+    if (story->cure)
+        return arena_printf(arena, "%s; %s then runs %s", story->cure->advice,
+                            story->cure->kind == CURE_TRANSFORM ? "one of the new loops" : "it",
+                            manner_text(story->cure->plan));
+    if (story->obstacle.path->len == 0)
+        return NULL;
+
+    const Dependence *first = story->obstacle.path->pdata[0];
+    const char *why = first->exact && story->obstacle.closed && listing_has_flow(listing, first)
+                          ? "none, as each iteration needs a result of an earlier one"
+                          : "none of those that doall tried frees it";
+
+    return inner ? arena_printf(arena, "%s; but the loop of line %d within it runs %s", why,
+                                span_line(inner->loop->span), manner_text(inner->plan))
+                 : why;
+}
+
+Story nest_story(const Nest *nest, const Listing *listing, const Remark *remark)
+{
+    Arena *arena = listing->region->arena;
+    Story story = {.obstacle.path = arena_list(arena)};
+
+    if (remark->plan)
+        return story;
+    story.obstacle = obstacle_of(listing, nest_loop(nest, listing, remark), remark->blame);
+    story.cure = cure_for(arena, nest->plan, nest->unit->unit, outermost(nest), remark);
+    story.outlook = outlook_of(nest, listing, remark, &story);
+    return story;
+}
+
+const char *loop_title(Arena *arena, const Stmt *loop)
+{
+    const Loop *control = &loop->loop;
+
+    if (control->variable->temporary)
+        return span_text(arena, loop->span);
+
+    const char *range =
+        arena_printf(arena, "DO %s = %s, %s", control->variable->name,
+                     fortran_expr(arena, control->first), fortran_expr(arena, control->last));
+
+    return expr_is_integer(control->step, 1)
+               ? range
+               : arena_printf(arena, "%s, %s", range, fortran_expr(arena, control->step));
+}
+
+const char *verdict_text(Arena *arena, PlanKind plan)
+{
+    return plan ? arena_own(arena, g_strjoinv(", ", (char **)plan_names(arena, plan)), g_free)
+                : "serial";
+}
+
+GPtrArray *remark_premises(Arena *arena, const Remark *remark)
+{
+    GPtrArray *premises = arena_list(arena);
+
+    for (guint i = 0; remark->fast && i < remark->fast->tests->len; i++)
+        g_ptr_array_add(premises, (void *)fortran_expr(arena, remark->fast->tests->pdata[i]));
+    return premises;
+}
