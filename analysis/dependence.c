@@ -372,6 +372,11 @@ const char *dep_kind_name(DepKind kind)
     return (const char *[]){"true", "anti", "output", "input"}[kind];
 }
 
+const char *dep_kind_noun(DepKind kind)
+{
+    return (const char *[]){"true dependence", "antidependence", "output dependence", "input dependence"}[kind];
+}
+
 const DepLevel *dep_level(const Dependence *dep, const Stmt *loop)
 {
     for (int i = 0; i < dep->depth; i++)
@@ -431,9 +436,8 @@ const char *dep_describe(Arena *arena, const Dependence *dep)
 
     while (level < dep->levels + dep->depth - 1 && level->direction == DIR_EQUAL)
         level++;
-    return arena_printf(arena, "the %s%s%s %s%s", dep->exact ? "" : "assumed ",
-                        dep_kind_name(dep->kind),
-                        dep->kind == DEP_ANTI ? "dependence" : " dependence", ends,
+    return arena_printf(arena, "the %s%s %s%s", dep->exact ? "" : "assumed ",
+                        dep_kind_noun(dep->kind), ends,
                         level->constant && level->distance != 0
                             ? arena_printf(arena, " at distance %" PRId64, level->distance)
                             : "");

@@ -44,6 +44,7 @@ typedef enum { DEPS_ARRAYS = 0, DEPS_SCALARS = 1, DEPS_INPUT = 2, DEPS_PATIENT =
 const DepGraph *dependences_of(const Region *region, const Stmt *loop, DepScope scope);
 
 const char *dep_kind_name(DepKind kind);
+const char *dep_kind_noun(DepKind kind); /* "antidependence" */
 
 /* The entry for `loop`; NULL if it is not around both references. */
 const DepLevel *dep_level(const Dependence *dep, const Stmt *loop);

@@ -1,12 +1,22 @@
 /* doall apply: named transforms on one loop, printed as Fortran. */
+#include "analysis/difference.h"
+#include "analysis/liveness.h"
+#include "backend/report/change.h"
 #include "driver/choice.h"
+#include "driver/graphviz.h"
 #include "driver/load.h"
 #include "driver/output.h"
 #include "frontend/build.h"
 #include "frontend/print.h"
 #include "frontend/walk.h"
 #include "transforms/nest/shape.h"
-#include "transforms/steps.h"
+
+#include <string.h>
+#include <unistd.h>
+
+static const char formats[] = "text|dot|svg";
+
+/* ---- Naming the steps ---- */
 
 static Status list_transforms(const Options *options)
 {
@@ -40,55 +50,183 @@ static Status parse_step(const char *word, Step *step)
     return STATUS_DONE;
 }
 
-static Verdict take_step(Region *region, Step step, const Step *previous)
+/* ---- Taking the steps ---- */
+
+typedef struct {
+    const Options *options;
+    const Program *program;
+    bool force, graph;
+    OutputFormat format;
+    Nodes nodes;
+
+    Region *region;
+    Block original;       /* the loops of the source that the region stands for */
+    GPtrArray *before;    /* of Listing: theirs, if a graph is wanted */
+    const Step *previous; /* or NULL */
+    bool forced;          /* some step was */
+} Work;
+
+static void take_in(Work *work, const Region *region)
 {
-    if (previous && (!region_first_loop(region) || previous->transform->final))
-        return decline(region->arena, region->source->span, "%s leaves no loop to transform",
-                       previous->transform->name);
+    Arena *arena = region->arena;
 
-    Verdict verdict = step_check(region, step);
+    block_add(arena, &work->original, (Stmt *)region->source);
+    if (work->graph)
+        add_listings(work->before, region_new(arena, region->facts, region->unit, region->source,
+                                              region->strict_fp));
+}
 
-    if (verdict.allowed)
+static void explain(const Region *region, Step step, Verdict verdict, bool forced)
+{
+    Diagnostics *diagnostics = diagnostics_new(region->arena);
+    Span span = verdict.span.file ? verdict.span : region->source->span;
+    Terminal detail = {arena_string(region->arena), stream_has_colour(STDERR_FILENO)};
+
+    if (forced)
+        diagnose_warning(diagnostics, span, "forcing %s, though %s", step.transform->name,
+                         verdict.reason);
+    else
+        diagnose_error(diagnostics, span, "cannot apply %s: %s", step.transform->name,
+                       verdict.reason);
+
+    /* The dependences come with quotations of their own. */
+    if (print_refusal(detail, region, step, verdict.blame))
+        g_string_truncate(diagnostics->text, strcspn(diagnostics->text->str, "\n") + 1);
+    if (!forced && verdict.blame.variable)
+        print_paragraph(detail, 2, "", "--force applies it anyway, and shows a value that changes");
+    g_string_append(diagnostics->text, detail.out->str);
+    print_diagnostics(diagnostics);
+}
+
+static bool take_step(Work *work, Region *region, Step step)
+{
+    const Step *previous = work->previous;
+    Verdict verdict = previous && (!region_first_loop(region) || previous->transform->final)
+                          ? decline(region->arena, region->source->span,
+                                    "%s leaves no loop to transform", previous->transform->name)
+                          : step_check(region, step);
+    bool forced = !verdict.allowed && work->force && verdict.blame.variable;
+
+    if (verdict.allowed) {
         step_apply(region, step);
-    return verdict;
+        return true;
+    }
+    explain(region, step, verdict, forced);
+    if (forced) {
+        step_force(region, step);
+        work->forced = true;
+    }
+    return forced;
 }
 
 /* Runs a step that joins the region's loop and the next. What follows the pair is what follows the
- * second, so that is the source of their region. Leaves in `*region` a new one for the result. */
-static Verdict take_step_on_pair(const Program *program, Region **region, Step step)
+ * second, so that is the source of their region. The result gets a new one. */
+static bool take_step_on_pair(Work *work, Step step)
 {
-    Arena *arena = (*region)->arena;
-    Unit *unit = (*region)->unit;
-    const Stmt *first = (*region)->source, *second = stmt_after(unit->body, first);
+    Region *region = work->region;
+    Arena *arena = region->arena;
+    Unit *unit = region->unit;
+    const Stmt *first = region->source, *second = stmt_after(unit->body, first);
 
     if (!second || second->kind != STMT_DO || second->label)
-        return take_step(*region, step, NULL);
+        return take_step(work, region, step);
 
-    Region *pair = region_new(arena, (*region)->facts, unit, second, (*region)->strict_fp);
-    Block both = (*region)->body;
+    Region *pair = region_new(arena, region->facts, unit, second, region->strict_fp);
+    Block both = region->body;
 
+    take_in(work, pair);
     block_append(arena, &both, pair->body);
     pair->body = both;
+    if (!take_step(work, pair, step))
+        return false;
 
-    Verdict verdict = take_step(pair, step, NULL);
+    Stmt *joined = region_first_loop(pair);
 
-    if (verdict.allowed) {
-        Stmt *joined = region_first_loop(pair);
-
-        joined->label = first->label;
-        joined->comments = first->comments;
-        block_replace(arena, &unit->body, second, NO_STATEMENTS);
-        block_replace(arena, &unit->body, first, pair->body);
-        *region = region_new(arena, facts_new(arena, program), unit, joined, pair->strict_fp);
-        (*region)->body.items[0]->comments = NULL;
-    }
-    return verdict;
+    joined->label = first->label;
+    joined->comments = first->comments;
+    block_replace(arena, &unit->body, second, NO_STATEMENTS);
+    block_replace(arena, &unit->body, first, pair->body);
+    work->region =
+        region_new(arena, facts_new(arena, work->program), unit, joined, pair->strict_fp);
+    work->region->body.items[0]->comments = NULL;
+    return true;
 }
 
-static Status transform_file(const Options *options, int line, const Step *steps, guint count)
+/* ---- The result ---- */
+
+static void show_difference(const Work *work, Block result)
 {
-    Arena *arena = options->arena;
-    GPtrArray *file = arena_list(arena);
+    const Region *region = work->region;
+    Arena *arena = region->arena;
+    GPtrArray *results = variables_written(arena, work->original);
+    Diagnostics *diagnostics = diagnostics_new(arena);
+
+    for (guint i = results->len; i-- > 0;)
+        if (!live_after(region, NULL, results->pdata[i]))
+            g_ptr_array_remove_index(results, i);
+
+    Difference found = first_difference(arena, work->original, result, results);
+
+    if (found.cell)
+        diagnose_warning(diagnostics, (Span){0},
+                         "the first value that changes is %s: %s in the source, and %s now (on made-up data%s%s)",
+                         found.cell, found.before, found.after, *found.inputs ? " with " : "",
+                         found.inputs);
+    else if (found.refusal)
+        diagnose_warning(diagnostics, (Span){0}, "cannot run the loop to show what changes: %s",
+                         found.refusal);
+    else
+        diagnose_warning(diagnostics, (Span){0},
+                         "no value changed on the made-up data that were tried; one may on yours");
+    print_diagnostics(diagnostics);
+}
+
+static GString *result_text(const Work *work, const GPtrArray *after)
+{
+    GString *text = arena_string(work->region->arena);
+
+    if (work->format != FORMAT_TEXT) {
+        graph_begin(text);
+        draw_listings(text, "Before", work->before, work->nodes);
+        draw_listings(text, "After", after, work->nodes);
+        graph_end(text);
+        return text;
+    }
+    for (guint i = 0; i < work->program->units->len; i++) {
+        g_string_append(text, i > 0 ? "\n" : "");
+        fortran_print_unit(text, work->program->units->pdata[i]);
+    }
+    if (work->graph) {
+        print_listings(g_string_append_c(text, '\n'), "Before", work->before);
+        print_listings(g_string_append_c(text, '\n'), "After", after);
+    }
+    return text;
+}
+
+static Status finish(const Work *work)
+{
+    const Region *region = work->region;
+    Arena *arena = region->arena;
+    Block result = region_result(region);
+    GPtrArray *after = arena_list(arena);
+
+    if (work->forced)
+        show_difference(work, result);
+    if (work->graph)
+        add_listings(after, region);
+    block_replace(arena, &region->unit->body, region->source, result);
+
+    GString *text = result_text(work, after);
+
+    if (work->format == FORMAT_SVG && !graphviz_redraw(arena, text))
+        return STATUS_FAULT;
+    return write_output(work->options->output, text) ? STATUS_DONE : STATUS_FAULT;
+}
+
+static Status transform_file(Work *work, int line, const Step *steps, guint count)
+{
+    const Options *options = work->options;
+    GPtrArray *file = arena_list(options->arena);
 
     g_ptr_array_add(file, options->operands->pdata[0]);
 
@@ -96,51 +234,45 @@ static Status transform_file(const Options *options, int line, const Step *steps
     Options reading = *options;
 
     reading.dialect.openmp = false;
-
-    const Program *program = load_program(&reading, file);
-    Region *region = program ? chosen_region(options, program, line) : NULL;
-
-    if (!region)
+    work->program = load_program(&reading, file);
+    work->region = work->program ? chosen_region(options, work->program, line) : NULL;
+    if (!work->region)
         return STATUS_FAULT;
-    region->body.items[0]->comments = NULL;
+    take_in(work, work->region);
+    work->region->body.items[0]->comments = NULL;
     for (guint i = 0; i < count; i++) {
-        bool pair = steps[i].transform->takes_next && region->applied->len == 0;
-        Verdict verdict = pair ? take_step_on_pair(program, &region, steps[i])
-                               : take_step(region, steps[i], i > 0 ? &steps[i - 1] : NULL);
+        bool pair = steps[i].transform->takes_next && work->region->applied->len == 0;
 
-        if (!verdict.allowed) {
-            Diagnostics *diagnostics = diagnostics_new(arena);
-
-            diagnose_error(diagnostics, verdict.span.file ? verdict.span : region->source->span,
-                           "cannot apply %s: %s", steps[i].transform->name, verdict.reason);
-            print_diagnostics(diagnostics);
+        if (!(pair ? take_step_on_pair(work, steps[i]) : take_step(work, work->region, steps[i])))
             return STATUS_FAULT;
-        }
+        work->previous = &steps[i];
     }
-    block_replace(arena, &region->unit->body, region->source, region_result(region));
-
-    GString *text = arena_string(arena);
-
-    for (guint i = 0; i < program->units->len; i++) {
-        g_string_append(text, i > 0 ? "\n" : "");
-        fortran_print_unit(text, program->units->pdata[i]);
-    }
-    return write_output(options->output, text) ? STATUS_DONE : STATUS_FAULT;
+    return finish(work);
 }
 
 static Status apply(Arena *arena, char **arguments)
 {
     int line = 0;
-    gboolean list = false;
+    g_autofree char *format = NULL, *by = NULL;
+    gboolean list = false, force = false, graph = false;
     const GOptionEntry own[] = {
         loop_option(&line),
         {"list", 0, 0, G_OPTION_ARG_NONE, &list, "Name the transforms", NULL},
+        {"force", 0, 0, G_OPTION_ARG_NONE, &force, "Override a dependence, and show what changes",
+         NULL},
+        {"graph", 0, 0, G_OPTION_ARG_NONE, &graph,
+         "Add the dependences before and after, as comments", NULL},
+        format_option(&format, formats),
+        nodes_option(&by),
         G_OPTION_ENTRY_NULL,
     };
     const Options *options = options_parse(arena, &apply_command, own, arguments);
+    Work work = {.options = options, .force = force, .before = arena_list(arena)};
 
-    if (!options)
+    if (!options || !format_parse(&apply_command, format, formats, &work.format) ||
+        !nodes_parse(&apply_command, by, &work.nodes))
         return STATUS_USAGE;
+    work.graph = graph || work.format != FORMAT_TEXT;
     if (list)
         return list_transforms(options);
 
@@ -155,12 +287,12 @@ static Status apply(Arena *arena, char **arguments)
     for (guint i = 1; i < words->len; i++)
         if (parse_step(words->pdata[i], &steps[i - 1]) != STATUS_DONE)
             return STATUS_USAGE;
-    return transform_file(options, line, steps, words->len - 1);
+    return transform_file(&work, line, steps, words->len - 1);
 }
 
 const Command apply_command = {
     .name = "apply",
-    .usage = "FILE --loop LINE TRANSFORM[=NUMBER]... | --list",
+    .usage = "FILE [--loop LINE] TRANSFORM[=NUMBER]... | --list",
     .summary = "Apply named transforms to a loop, and print the Fortran",
     .example = "apply samples/reorder.loop --loop 2 reorder",
     .run = apply,

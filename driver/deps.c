@@ -5,6 +5,8 @@
 #include "driver/load.h"
 #include "driver/output.h"
 
+#include <unistd.h>
+
 static const char formats[] = "text|json|dot|svg";
 
 static bool parse_kinds(const char *list, unsigned *kinds)
@@ -67,7 +69,8 @@ static Status report(const Options *options, const Selection *selection, OutputF
     if (!plan || !check_selection(arena, plan, *selection))
         return STATUS_FAULT;
     if (format == FORMAT_TEXT)
-        report_text(arena, plan, selection, (Terminal){text, output_has_colour(options->output)});
+        report_text(arena, plan, selection,
+                    (Terminal){text, !options->output && stream_has_colour(STDOUT_FILENO)});
     else if (format == FORMAT_JSON)
         report_json(arena, plan, selection, text);
     else

@@ -87,10 +87,9 @@ bool write_output(const char *path, const GString *text)
     return complain("cannot write '%s': %s", path, strerror(errno));
 }
 
-bool output_has_colour(const char *path)
+bool stream_has_colour(int descriptor)
 {
     const char *refusal = g_getenv("NO_COLOR");
 
-    return (!path || strcmp(path, "-") == 0) && isatty(STDOUT_FILENO) && !(refusal && *refusal) &&
-           g_strcmp0(g_getenv("TERM"), "dumb") != 0;
+    return isatty(descriptor) && !(refusal && *refusal) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }

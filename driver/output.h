@@ -17,5 +17,5 @@ bool output_spares_inputs(const char *output, const GPtrArray *inputs);
  * False, having said why, on failure. */
 bool write_output(const char *path, const GString *text);
 
-/* Whether what is written there reaches a terminal, whose user has not asked for no colour. */
-bool output_has_colour(const char *path);
+/* Whether the descriptor is a terminal, whose user has not asked for no colour. */
+bool stream_has_colour(int descriptor);

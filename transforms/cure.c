@@ -229,7 +229,7 @@ static Cure transform(Trial *trial, const char *names)
     g_auto(GStrv) steps = g_strsplit(names, " ", -1);
     Region *region = (Region *)trial->region;
 
-    if (!trial->remark->blame.variable)
+    if (!trial->remark->blame.variable || !loop_is_innermost(trial->loop))
         return (Cure){0};
     for (char **name = steps; *name; name++) {
         Step step = step_of(catalog_find(*name));
@@ -251,19 +251,12 @@ static Cure transform(Trial *trial, const char *names)
 
 static Cure distribute(Trial *trial)
 {
-    return loop_is_innermost(trial->loop) ? transform(trial, "distribute") : (Cure){0};
+    return transform(trial, "distribute");
 }
 
 static Cure expand_and_distribute(Trial *trial)
 {
-    return loop_is_innermost(trial->loop) ? transform(trial, "expand distribute") : (Cure){0};
-}
-
-static Cure make_wavefront(Trial *trial)
-{
-    const Stmt *inner = loop_child(trial->loop);
-
-    return inner && loop_is_innermost(inner) ? transform(trial, "skew interchange") : (Cure){0};
+    return transform(trial, "expand distribute");
 }
 
 /* ---- Trying ---- */
@@ -314,7 +307,7 @@ const Cure *cure_for(Arena *arena, const Plan *plan, Unit *unit, const Stmt *nes
         optimize,          allow_rounding,        allow_threads,
         ignore_exceptions, use_intrinsics,        assert_independence,
         make_local,        give_source,           move_output,
-        distribute,        expand_and_distribute, make_wavefront,
+        distribute,        expand_and_distribute,
     };
     Trial trial = {NULL, *plan, unit, nest, remark, (Stmt *)remark->loop, NULL};
     const Cure *cure = NULL;

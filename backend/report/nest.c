@@ -133,8 +133,8 @@ static const char *outlook_of(const Nest *nest, const Listing *listing, const Re
 
     const Dependence *first = story->obstacle.path->pdata[0];
     const char *why = first->exact && story->obstacle.closed && listing_has_flow(listing, first)
-                          ? "none, as each iteration needs a result of an earlier one"
-                          : "none of those that doall tried frees it";
+                          ? "none found: an iteration needs a result of an earlier one"
+                          : "none found";
 
     return inner ? arena_printf(arena, "%s; but the loop of line %d within it runs %s", why,
                                 span_line(inner->loop->span), manner_text(inner->plan))
@@ -146,9 +146,10 @@ Story nest_story(const Nest *nest, const Listing *listing, const Remark *remark)
     Arena *arena = listing->region->arena;
     Story story = {.obstacle.path = arena_list(arena)};
 
+    if (!(remark->plan & PLAN_VECTOR) && remark->blame.variable)
+        story.obstacle = obstacle_of(listing, nest_loop(nest, listing, remark), remark->blame);
     if (remark->plan)
         return story;
-    story.obstacle = obstacle_of(listing, nest_loop(nest, listing, remark), remark->blame);
     story.cure = cure_for(arena, nest->plan, nest->unit->unit, outermost(nest), remark);
     story.outlook = outlook_of(nest, listing, remark, &story);
     return story;

@@ -32,8 +32,8 @@ const Listing *nest_listing(Arena *arena, const Nest *nest);
 const Stmt *nest_loop(const Nest *nest, const Listing *listing, const Remark *remark);
 
 typedef struct {
-    Obstacle obstacle;   /* of a serial loop */
-    const Cure *cure;    /* likewise; may be NULL */
+    Obstacle obstacle;   /* of a serial loop; or to vectors, where it has only threads */
+    const Cure *cure;    /* of a serial loop; may be NULL */
     const char *outlook; /* the cure, or why there is none, in words; may be NULL */
 } Story;
 

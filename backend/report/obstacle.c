@@ -20,6 +20,19 @@ static bool same_directions(const Dependence *dep, const Dependence *blamed)
     return true;
 }
 
+/* Of the directions that a `*` stands for, those that are blamed. */
+static const Dependence *narrowed(Arena *arena, const Dependence *dep, const Dependence *blamed)
+{
+    Dependence *part = arena_copy(arena, dep, sizeof *dep);
+    DepLevel *levels = arena_copy(arena, dep->levels, sizeof(DepLevel) * dep->depth);
+
+    for (int i = 0; blamed && blamed->depth == dep->depth && i < dep->depth; i++)
+        if (levels[i].direction == DIR_ANY)
+            levels[i].direction = blamed->levels[i].direction;
+    part->levels = levels;
+    return part;
+}
+
 /* Higher for a better counterpart. With only a variable to go by, that is a flow of its values, or
  * else the output dependence that settles its last one. */
 static int likeness(const Listing *listing, const Dependence *dep, const Dependence *blamed)
@@ -108,7 +121,8 @@ Obstacle obstacle_of(const Listing *listing, const Stmt *loop, Blame blame)
     if (first) {
         g_ptr_array_add(obstacle.path, (void *)first);
         obstacle.closed = close_cycle(listing, edges, obstacle.path);
-        obstacle.witness = witness_of(listing->region, listing->loop, first);
+        obstacle.witness = witness_of(listing->region, listing->loop,
+                                      narrowed(listing->region->arena, first, blame.dependence));
     }
     return obstacle;
 }
@@ -118,8 +132,8 @@ const char *obstacle_edge_text(const Listing *listing, const Dependence *dep)
     Arena *arena = listing->region->arena;
     bool flows = listing_has_flow(listing, dep);
 
-    return arena_printf(arena, "%s dependence from %s to %s, distance %s: %s",
-                        dep_kind_name(dep->kind), listing_reference(listing, dep->source),
+    return arena_printf(arena, "%s from %s to %s, distance %s: %s",
+                        dep_kind_noun(dep->kind), listing_reference(listing, dep->source),
                         listing_reference(listing, dep->sink), distances_text(arena, dep, true),
                         dep->exact
                             ? (flows ? "a proven flow of values" : "proven reuse of storage")

@@ -1,6 +1,7 @@
 /* The pieces of a report in plain text. */
 #include "backend/report/terminal.h"
 
+#include "frontend/walk.h"
 #include "support/diagnostic.h"
 
 #include <string.h>
@@ -149,14 +150,39 @@ void print_table(Terminal terminal, int indent, const GPtrArray *cells, int colu
     }
 }
 
-static void add_end(GPtrArray *cells, const Listing *listing, const Access *access)
+typedef struct {
+    const Access *access;
+    bool found;
+} TwinSearch;
+
+static void find_twin(const Access *other, void *data)
+{
+    TwinSearch *search = data;
+    const Access *access = search->access;
+
+    search->found |= other->write == access->write && other->expr && access->expr &&
+                     other->expr->span.start != access->expr->span.start &&
+                     expr_equal(other->expr, access->expr);
+}
+
+/* The column tells a reference from one that is spelled alike in the same statement. */
+static const char *place_text(const Listing *listing, const Access *access)
 {
     Arena *arena = listing->region->arena;
+    Span span = access_span(access);
+    TwinSearch twin = {access, false};
 
+    if (listing->wording == AS_REWRITTEN)
+        return arena_printf(arena, "S%d", listing_number(listing, access->stmt));
+    stmt_walk_accesses(access->stmt, find_twin, &twin);
+    return twin.found ? arena_printf(arena, "%d:%d", span_line(span), span_column(span))
+                      : arena_printf(arena, "%d", span_line(span));
+}
+
+static void add_end(GPtrArray *cells, const Listing *listing, const Access *access)
+{
     g_ptr_array_add(cells, (void *)listing_reference(listing, access));
-    g_ptr_array_add(cells, listing->wording == AS_WRITTEN
-                               ? arena_printf(arena, "%d", span_line(access_span(access)))
-                               : arena_printf(arena, "S%d", listing_number(listing, access->stmt)));
+    g_ptr_array_add(cells, (void *)place_text(listing, access));
 }
 
 void print_dependences(Terminal terminal, int indent, const Listing *listing,

@@ -12,8 +12,8 @@ TEST(the_text_shows_verdicts_and_a_table)
 
     expect_contains("cured", text, "line 1, DO I = 2, N: vector (by reorder)\n");
     expect_contains("table", text,
-                    "    dependence  from  line  to      line  direction  distance\n"
-                    "    true        V(I)  3     V(I-1)  2     (<)        (1)\n");
+                    "    dependence  from  line  to      line  direction  distance  shares\n"
+                    "    true        V(I)  3     V(I-1)  2     (<)        (1)       a value\n");
     expect_contains("serial", text, "line 5, DO I = 1, N: serial");
     expect_contains("quotation", text, "6 |   A(IP(I)) = A(I)**2\n");
     expect_contains("caret", text, "^~~~");

@@ -116,10 +116,13 @@ static Verdict decline_call(Arena *arena, const Stmt *stmt)
     const Expr *call = NULL;
 
     stmt_walk_exprs(stmt, find_opaque_call, &call);
-    return call ? decline(arena, call->span,
-                          "it calls %s, which is unknown, keeps a state, stops or does I/O",
-                          call->symbol->name)
-                : decline(arena, stmt->span, "a statement has effects that must stay in order");
+    if (!call)
+        return decline(arena, stmt->span, "a statement has effects that must stay in order");
+    return decline(arena, call->span, "it calls %s, %s", call->symbol->name,
+                   call->symbol->dummy ? "an argument that may stand for any procedure"
+                   : call->symbol->effects->arguments
+                       ? "which does I/O, stops, keeps a state, or uses COMMON that is not declared here"
+                       : "whose effects cannot be seen in the files given");
 }
 
 /* A helper has its variables by value or as `restrict`, which a procedure in COMMON would miss. */

@@ -8,6 +8,7 @@
 #include "transforms/loop/statements.h"
 #include "transforms/loop/transforms.h"
 #include "transforms/loops.h"
+#include "transforms/planner/eligible.h"
 #include "transforms/planner/partial.h"
 
 enum { MOST_REWRITES = 4, MOST_VERSIONS = 2 }; /* on the way to any one vector loop */
@@ -214,6 +215,13 @@ bool planner_inner_loop(const Planner *planner, Stmt *loop, VectorWish wish)
 
     if (verdict.allowed || plan_in_parts(planner, loop, plan_strip))
         return true;
-    planner_explain(planner, loop, verdict);
+
+    /* That a call has no vector form does not say why it gets no threads either. */
+    Block body = loop->loop.body;
+
+    planner_explain(planner, loop,
+                    block_find(body, stmt_has_side_effects)
+                        ? helper_can_hold(planner->region->arena, loop)
+                        : verdict);
     return false;
 }

@@ -125,7 +125,7 @@ VectorChoice vector_check(const Planner *planner, const Stmt *loop, VectorWish w
         vector = settled;
     else
         verdict = complete(planner, vector, dependences, wish);
-    vector->obstacle = verdict.reason;
+    vector->obstacle = verdict;
     vector->threads = uses_threads(planner, vector, wish);
     return (VectorChoice){.verdict = vector->threads ? allow() : verdict,
                           .gain = scalar_cycles(vector) / vector->cycles *

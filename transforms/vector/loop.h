@@ -25,7 +25,7 @@ struct VectorLoop {
     bool overlapping_tail; /* they run in a whole vector, which repeats some trips */
     bool vectors;          /* false if only threads pay */
     bool threads;          /* it runs in pieces */
-    const char *obstacle;  /* to vectors, if there are none */
+    Verdict obstacle;      /* to vectors, if there are none */
     double cycles;         /* of a trip, as it will run on one thread: an estimate */
 };
 

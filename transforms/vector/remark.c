@@ -1,6 +1,7 @@
 #include "transforms/vector/remark.h"
 
 #include "transforms/vector/describe.h"
+#include "transforms/vector/passage.h"
 
 /* The textbook's name for what a recurrence needs. */
 static const char *cure_of(const Recurrence *recurrence)
@@ -15,12 +16,23 @@ static const char *cure_of(const Recurrence *recurrence)
     return "cyclic-reduction";
 }
 
+static bool guesses(const VectorLoop *vector)
+{
+    for (guint i = 0; i < vector->trip->carried->len; i++)
+        if (passage_of(vector, vector->trip->carried->pdata[i]) == GUESSED)
+            return true;
+    return false;
+}
+
 static const char *explain(Arena *arena, const VectorLoop *vector)
 {
     GString *text = arena_string(arena);
 
     if (!vector->vectors)
-        return arena_printf(arena, "threads take pieces of it, though %s", vector->obstacle);
+        return arena_printf(arena, "threads take pieces of it%s; it has no vectors, as %s",
+                            guesses(vector) ? " from a guess, and redo those where that was wrong"
+                                            : "",
+                            vector->obstacle.reason);
     for (guint i = 0; i < vector->recurrences->len; i++) {
         const Recurrence *recurrence = vector_recurrence_at(vector, i);
 
@@ -70,7 +82,9 @@ void vector_remark(const Planner *planner, const Stmt *loop, const VectorLoop *v
         }
     }
     /* A vector loop's reason is not to be displaced by that of a part which only has threads. */
-    if (vector->vectors || !(remark->plan & PLAN_VECTOR))
+    if (vector->vectors || !(remark->plan & PLAN_VECTOR)) {
         remark->reason = explain(region->arena, vector);
+        remark->blame = vector->obstacle.blame;
+    }
     remark->plan |= (vector->vectors ? PLAN_VECTOR : 0) | (vector->threads ? PLAN_THREADS : 0);
 }
