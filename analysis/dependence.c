@@ -374,7 +374,8 @@ const char *dep_kind_name(DepKind kind)
 
 const char *dep_kind_noun(DepKind kind)
 {
-    return (const char *[]){"true dependence", "antidependence", "output dependence", "input dependence"}[kind];
+    return (const char *[]){"true dependence", "antidependence", "output dependence",
+                            "input dependence"}[kind];
 }
 
 const DepLevel *dep_level(const Dependence *dep, const Stmt *loop)

@@ -169,7 +169,8 @@ static void show_difference(const Work *work, Block result)
 
     if (found.cell)
         diagnose_warning(diagnostics, (Span){0},
-                         "the first value that changes is %s: %s in the source, and %s now (on made-up data%s%s)",
+                         "the first value that changes is %s: %s in the source, and %s now (on "
+                         "made-up data%s%s)",
                          found.cell, found.before, found.after, *found.inputs ? " with " : "",
                          found.inputs);
     else if (found.refusal)

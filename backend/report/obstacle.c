@@ -132,8 +132,8 @@ const char *obstacle_edge_text(const Listing *listing, const Dependence *dep)
     Arena *arena = listing->region->arena;
     bool flows = listing_has_flow(listing, dep);
 
-    return arena_printf(arena, "%s from %s to %s, distance %s: %s",
-                        dep_kind_noun(dep->kind), listing_reference(listing, dep->source),
+    return arena_printf(arena, "%s from %s to %s, distance %s: %s", dep_kind_noun(dep->kind),
+                        listing_reference(listing, dep->source),
                         listing_reference(listing, dep->sink), distances_text(arena, dep, true),
                         dep->exact
                             ? (flows ? "a proven flow of values" : "proven reuse of storage")

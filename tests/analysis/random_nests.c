@@ -378,7 +378,7 @@ static GHashTable *reported_for(Arena *arena, const Plan *plan)
     size_t index = 0;
     json_t *dep = NULL;
 
-    report_json(arena, plan, text);
+    report_json(arena, plan, &(Selection){0}, text);
 
     json_t *report = json_loads(text->str, 0, NULL);
 

@@ -118,11 +118,12 @@ static Verdict decline_call(Arena *arena, const Stmt *stmt)
     stmt_walk_exprs(stmt, find_opaque_call, &call);
     if (!call)
         return decline(arena, stmt->span, "a statement has effects that must stay in order");
-    return decline(arena, call->span, "it calls %s, %s", call->symbol->name,
-                   call->symbol->dummy ? "an argument that may stand for any procedure"
-                   : call->symbol->effects->arguments
-                       ? "which does I/O, stops, keeps a state, or uses COMMON that is not declared here"
-                       : "whose effects cannot be seen in the files given");
+    return decline(
+        arena, call->span, "it calls %s, %s", call->symbol->name,
+        call->symbol->dummy ? "an argument that may stand for any procedure"
+        : call->symbol->effects->arguments
+            ? "which does I/O, stops, keeps a state, or uses COMMON that is not declared here"
+            : "whose effects cannot be seen in the files given");
 }
 
 /* A helper has its variables by value or as `restrict`, which a procedure in COMMON would miss. */
