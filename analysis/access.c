@@ -2,6 +2,7 @@
 #include "analysis/access.h"
 
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/walk.h"
 
 #include <string.h>
@@ -41,18 +42,30 @@ static void report(const Walker *walker, const Symbol *variable, const Expr *exp
         walker->visit(&access, walker->data);
 }
 
-static void report_all(const Walker *walker, const GPtrArray *variables, Use use)
+/* A store into an element leaves the array's bounds alone; what may allocate it anew does not. */
+static void report_bounds(const Walker *walker, const Symbol *array, Use use)
 {
-    for (guint i = 0; i < variables->len; i++)
-        report(walker, variables->pdata[i], NULL, use);
+    Walker implied = {.stmt = walker->stmt, .visit = walker->visit, .data = walker->data};
+
+    for (guint i = 0; symbol_is_dynamic(array) && array->parts && i < array->parts->len; i++)
+        if (symbol_is_bound(array->parts->pdata[i]))
+            report(&implied, array->parts->pdata[i], NULL, use & ~SURELY);
 }
 
-/* The variable that a name, element or substring lies in; NULL for any other expression. */
+static void report_all(const Walker *walker, const GPtrArray *variables, Use use)
+{
+    for (guint i = 0; i < variables->len; i++) {
+        report(walker, variables->pdata[i], NULL, use);
+        report_bounds(walker, variables->pdata[i], use & MAY_WRITE);
+    }
+}
+
+/* The variable that a reference or a substring lies in; NULL for any other expression. */
 static const Symbol *designated(const Expr *expr)
 {
     if (expr->kind == EXPR_SUBSTRING)
         expr = expr->operands[0];
-    return expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT ? expr->symbol : NULL;
+    return expr_is_reference(expr) ? expr->symbol : NULL;
 }
 
 static void evaluate(const Walker *walker, const Expr *expr);
@@ -74,8 +87,12 @@ static void touch(const Walker *walker, const Expr *expr, Use use)
 
     if (variable && variable->kind == SYMBOL_NAMELIST)
         report_all(walker, variable->members, use & ~SURELY);
+    else if (variable && (expr->kind == EXPR_WHOLE || expr->kind == EXPR_SECTION))
+        report(walker, variable, expr, use & ~SURELY);
     else if (variable)
         report(walker, variable, expr, use);
+    if (expr->kind == EXPR_WHOLE)
+        report_bounds(walker, variable, use);
 }
 
 static void use_operand(const Walker *walker, const Expr *expr, Use use)
@@ -126,8 +143,27 @@ bool operand_is_address(const Expr *expr, int index)
            (expr->intrinsic == INTRINSIC_APART || expr->intrinsic == INTRINSIC_ROWS_APART);
 }
 
+/* These set or read where an object lies, and read no value of it. */
+static bool manages_memory(const Walker *walker, const Expr *expr)
+{
+    bool asks = expr->intrinsic == INTRINSIC_ALLOCATED;
+
+    if (!asks && expr->intrinsic != INTRINSIC_ALLOCATE && expr->intrinsic != INTRINSIC_DEALLOCATE)
+        return false;
+    for (int i = 1; i < expr->count; i++)
+        evaluate(walker, expr->operands[i]);
+    locate(walker, expr->operands[0]);
+    if (asks)
+        report_bounds(walker, expr->operands[0]->symbol, MAY_READ);
+    else
+        touch(walker, expr->operands[0], MAY_WRITE);
+    return true;
+}
+
 static void evaluate(const Walker *walker, const Expr *expr)
 {
+    if (expr->kind == EXPR_INTRINSIC && manages_memory(walker, expr))
+        return;
     if (designated(expr)) {
         use_operand(walker, expr, MAY_READ | SURELY);
     } else if (calls_procedure(expr)) {
@@ -305,9 +341,55 @@ int64_t storage_end(const Symbol *variable)
     return variable->offset + count * size;
 }
 
+bool variable_is_view(const Symbol *variable)
+{
+    return variable->part && variable->part->kind == PART_VIEW;
+}
+
+bool variable_is_entangled(const Symbol *variable)
+{
+    return !variable_is_view(variable) &&
+           (variable->part || variable->type.base == TYPE_DERIVED || symbol_may_be_target(variable));
+}
+
+bool variable_is_dense(const Symbol *variable)
+{
+    return !variable->strides || (variable->allocatable && !symbol_is_jagged(variable));
+}
+
+bool may_point_to(const Symbol *pointer, const Symbol *target)
+{
+    return symbol_is_through_pointer(pointer) && symbol_may_be_target(target) &&
+           symbol_is_bound(pointer) == symbol_is_bound(target) &&
+           (pointer->type.base == TYPE_DERIVED || target->type.base == TYPE_DERIVED ||
+            (pointer->type.base == target->type.base && pointer->type.kind == target->type.kind));
+}
+
+/* A descriptor lies in the structure around its array. */
+static bool holds(const Symbol *outer, const Symbol *inner)
+{
+    if (!symbol_is_bound(inner))
+        return symbol_is_within(inner, outer);
+    inner = inner->part->of;
+    return inner->part && !symbol_is_bound(outer) && outer->type.base == TYPE_DERIVED &&
+           variables_overlap(outer, inner->part->of);
+}
+
+static bool parts_overlap(const Symbol *a, const Symbol *b)
+{
+    if (holds(a, b) || holds(b, a) || may_point_to(a, b) || may_point_to(b, a))
+        return true;
+    return (a->part || b->part) && symbol_root(a) != symbol_root(b) && symbol_root(a)->storage &&
+           symbol_root(a)->storage == symbol_root(b)->storage && symbol_root(a)->storage->overlaid;
+}
+
 bool variables_overlap(const Symbol *a, const Symbol *b)
 {
     if (a == b || (a->result && b->result))
+        return true;
+    if (variable_is_view(a) || variable_is_view(b))
+        return false;
+    if ((variable_is_entangled(a) || variable_is_entangled(b)) && parts_overlap(a, b))
         return true;
     return a->storage && a->storage == b->storage && a->storage->overlaid &&
            a->offset < storage_end(b) && b->offset < storage_end(a);

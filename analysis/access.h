@@ -46,8 +46,18 @@ GPtrArray *variables_written(Arena *arena, Block block);
  * opens a window on all that follows it, so that has no end. */
 int64_t storage_end(const Symbol *variable);
 
-/* Whether they are one variable, or share bytes by EQUIVALENCE. Dummies count as distinct: a
- * fast form tests them at run time. */
+bool variable_is_view(const Symbol *variable);
+
+/* Whether a structure or a pointer may give its bytes another name. Not so a view. */
+bool variable_is_entangled(const Symbol *variable);
+
+/* Whether each of its columns follows the one before, so that a subscript can run on into it. */
+bool variable_is_dense(const Symbol *variable);
+
+bool may_point_to(const Symbol *pointer, const Symbol *target);
+
+/* Whether they are one variable, or may share bytes: by EQUIVALENCE, as a whole and its part, or
+ * through a pointer. Dummies and views count as distinct: a fast form tests them at run time. */
 bool variables_overlap(const Symbol *a, const Symbol *b);
 
 /* Whether `expr` is pure and reads nothing that overlaps a variable in `written`. */

@@ -275,7 +275,8 @@ static void connect_all(const Finder *finder, const GPtrArray *references)
         for (guint j = i; j < references->len; j++) {
             const Reference *a = references->pdata[i], *b = references->pdata[j];
 
-            if (!is_wanted(finder, &a->access, &b->access))
+            if (!is_wanted(finder, &a->access, &b->access) ||
+                !variables_overlap(a->access.variable, b->access.variable))
                 continue;
             if (!ends[i].reference)
                 ends[i] = end_of(finder, a);
@@ -286,6 +287,18 @@ static void connect_all(const Finder *finder, const GPtrArray *references)
     }
 }
 
+/* What all the variables that may overlap this one have in common. */
+static const void *owner_of(const Model *model, const Symbol *variable)
+{
+    if (variable_is_view(variable))
+        return variable;
+    if (variable_is_entangled(variable))
+        return model->references;
+    if (variable->storage && variable->storage->overlaid)
+        return variable->storage;
+    return variable->result ? (const void *)model : variable;
+}
+
 /* Lists of the references that may share storage, in order of first appearance. */
 static GPtrArray *group_by_storage(const Model *model)
 {
@@ -294,11 +307,7 @@ static GPtrArray *group_by_storage(const Model *model)
 
     for (guint i = 0; i < model->references->len; i++) {
         Reference *reference = &g_array_index(model->references, Reference, i);
-        const Symbol *variable = reference->access.variable;
-        const void *owner = variable->storage && variable->storage->overlaid
-                                ? (void *)variable->storage
-                            : variable->result ? (void *)model
-                                               : (void *)variable;
+        const void *owner = owner_of(model, reference->access.variable);
         GPtrArray *group = g_hash_table_lookup(by_owner, owner);
 
         if (!group) {

@@ -6,8 +6,17 @@
 #include "analysis/integer/solver.h"
 #include "analysis/memo.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 
-/* An unknown procedure reaches all of COMMON, and may call a RECURSIVE caller again. */
+static void add_pointers(GPtrArray *list, const Symbol *variable)
+{
+    if (variable->pointer)
+        g_ptr_array_add(list, (void *)variable);
+    for (guint i = 0; !variable->pointer && variable->parts && i < variable->parts->len; i++)
+        add_pointers(list, variable->parts->pdata[i]);
+}
+
+/* An unknown procedure reaches all of COMMON and every target, and may call a RECURSIVE caller again. */
 static void assume_the_worst(Arena *arena, const Unit *unit)
 {
     Effects *unknown = NEW(arena, Effects);
@@ -19,8 +28,10 @@ static void assume_the_worst(Arena *arena, const Unit *unit)
 
         if (symbol->kind == SYMBOL_PROCEDURE)
             symbol->effects = unknown;
-        else if (symbol_in_common(symbol) || (unit->recursive && symbol->saved))
+        else if (symbol_in_common(symbol) || (unit->recursive && symbol->saved) || symbol->target)
             g_ptr_array_add(unknown->reads, symbol);
+        else
+            add_pointers(unknown->reads, symbol);
     }
 }
 
@@ -80,7 +91,7 @@ const GPtrArray *facts_written(Facts *facts, const Unit *unit)
     for (guint i = written->len; i-- > 0;) {
         const Symbol *variable = written->pdata[i];
 
-        if (!variable->dummy && !variable->storage)
+        if (symbol_is_bound(variable) || (!symbol_root(variable)->dummy && !symbol_root(variable)->storage))
             g_ptr_array_remove_index(written, i);
     }
     g_hash_table_insert(facts->written, (void *)unit, written);

@@ -248,7 +248,7 @@ static bool always_live(const Symbol *variable)
         if (member != variable && variables_overlap(member, variable))
             return true;
     }
-    return variable->is_volatile;
+    return variable->is_volatile || variable->part || variable_is_entangled(variable);
 }
 
 static Flow *solve_batch(Arena *arena, const Unit *unit, const Symbol *const *symbols, guint count)

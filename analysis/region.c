@@ -72,7 +72,7 @@ static bool is_safe(const Region *region, const Expr *expr, bool address_only)
 {
     if (expr->kind == EXPR_CALL || expr->kind == EXPR_SUBSTRING ||
         (expr->kind == EXPR_ELEMENT && !address_only &&
-         (expr->symbol->dummy || !element_is_within_bounds(expr))) ||
+         (expr->symbol->dummy || expr->symbol->part || !element_is_within_bounds(expr))) ||
         (expr_divides(expr) && expr->type.base == TYPE_INTEGER &&
          !is_nonzero(region, expr->operands[1])))
         return false;

@@ -19,8 +19,9 @@ typedef struct {
 } Stretch;
 
 typedef struct {
-    bool complete; /* false while it is being made, and if it calls what is unknown */
+    bool complete; /* false while it is being made, and if what it touches is unknown */
     bool side_effects;
+    bool uses_pointers; /* or whole structures, which may hold some */
     int count;
     ArgumentEffect *arguments;
     GArray *stretches;
@@ -62,9 +63,11 @@ static void note_variables(Facts *facts, const Unit *unit, Summary *summary, boo
     const GPtrArray *variables = (write ? variables_written : variables_read)(scratch, unit->body);
 
     for (guint i = 0; i < variables->len; i++) {
-        const Symbol *variable = variables->pdata[i];
+        const Symbol *variable = symbol_root(variables->pdata[i]);
 
-        summary->side_effects |= symbol_root(variable)->threadprivate;
+        summary->side_effects |= variable->threadprivate;
+        summary->uses_pointers |= symbol_is_through_pointer(variables->pdata[i]) ||
+                                  ((const Symbol *)variables->pdata[i])->type.base == TYPE_DERIVED;
         if (symbol_in_common(variable))
             add_stretch(summary->stretches,
                         (Stretch){variable->storage->common, variable->offset,
@@ -97,14 +100,22 @@ static void refine_argument(Facts *facts, const Unit *unit, ArgumentEffect *argu
 {
     const Symbol *dummy = argument->dummy;
 
-    if (dummy->type.base != TYPE_CHARACTER && (argument->read || argument->written)) {
+    /* On entry, INTENT(OUT) may release these or give them their default values. */
+    if (symbol_is_dynamic(dummy) || dummy->type.base == TYPE_DERIVED) {
+        argument->read = true;
+        argument->written |= dummy->intent == INTENT_OUT;
+        return;
+    }
+    if (dummy->type.base != TYPE_CHARACTER && !dummy->assumed_shape && (argument->read || argument->written)) {
         if (argument->read && argument->written)
             argument->read = dummy->rank > 0
                                  ? array_is_exposed(facts, unit, unit->body, NULL, dummy)
                                  : read_before_written(unit->body, dummy);
         find_reach(facts, unit, argument);
     }
-    argument->read = argument->read || is_read_on_entry(unit, dummy);
+    argument->written &= !dummy->by_value;
+    argument->filled &= !dummy->by_value;
+    argument->read = argument->read || dummy->by_value || is_read_on_entry(unit, dummy);
 }
 
 static const Summary *summary_of(Facts *facts, const Symbol *procedure);
@@ -155,7 +166,7 @@ static const Summary *summary_of(Facts *facts, const Symbol *procedure)
     for (int i = 0; i < summary->count; i++)
         if (summary->arguments[i].dummy)
             refine_argument(facts, unit, &summary->arguments[i]);
-    summary->complete = true;
+    summary->complete = !summary->uses_pointers;
     return summary;
 }
 

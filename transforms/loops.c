@@ -6,6 +6,7 @@
 #include "analysis/liveness.h"
 #include "frontend/branch.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/print.h"
 #include "frontend/walk.h"
 
@@ -32,21 +33,29 @@ bool block_calls(Block block)
     return block_find(block, stmt_calls) != NULL;
 }
 
-static bool find_volatile(const Expr *expr, void *data)
+static bool find_odd_variable(const Expr *expr, void *data)
 {
-    if ((expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT) && expr->symbol->is_volatile)
-        *(bool *)data = true;
+    const char **oddity = data;
+
+    if (!expr_is_reference(expr))
+        return true;
+    if (expr->symbol->is_volatile)
+        *oddity = "uses a VOLATILE variable";
+    else if (expr->type.base == TYPE_DERIVED)
+        *oddity = "uses a whole structure";
+    else if (!variable_is_view(expr->symbol) && symbol_is_through_pointer(expr->symbol))
+        *oddity = "uses a POINTER";
     return true;
 }
 
 /* What is not plain about a statement that lies `depth` loops within the body; or NULL. */
 static const char *irregularity(const Stmt *stmt, int depth, bool exits)
 {
-    bool is_volatile = false;
+    const char *oddity = NULL;
 
-    stmt_walk_exprs(stmt, find_volatile, &is_volatile);
-    if (is_volatile)
-        return "uses a VOLATILE variable";
+    stmt_walk_exprs(stmt, find_odd_variable, (void *)&oddity);
+    if (oddity)
+        return oddity;
     if (stmt->label)
         return "holds a label that a branch reaches";
     if (stmt_calls(stmt))
@@ -236,7 +245,8 @@ bool expr_is_harmless(const Expr *expr)
 bool is_lone_scalar(const Symbol *symbol)
 {
     return symbol->kind == SYMBOL_VARIABLE && symbol->rank == 0 && !symbol->is_volatile &&
-           !(symbol->storage && symbol->storage->overlaid);
+           !(symbol->storage && symbol->storage->overlaid) && symbol->type.base != TYPE_DERIVED &&
+           (variable_is_view(symbol) || !symbol_may_be_target(symbol));
 }
 
 /* ---- Expressions ---- */

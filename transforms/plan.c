@@ -13,6 +13,7 @@
 #include "transforms/planner/minor.h"
 #include "transforms/planner/nest.h"
 #include "transforms/planner/team.h"
+#include "transforms/planner/views.h"
 
 /* A helper for fewer would keep the values of the loop around it out of registers. */
 enum { FEWEST_INNER_TRIPS = 8 };
@@ -132,14 +133,15 @@ static Outcome plan_region(Attempt *attempt, Block *result)
     Arena *arena = region->arena;
     Block source = block_of(arena, (Stmt *)attempt->loop);
     bool innermost = !block_has(attempt->loop->loop.body, STMT_DO);
+    Verdict verdict = region_take_views(region);
     Work work = work_of(arena, source);
 
-    if (!innermost)
-        control_keep_counters(region);
-    planner_prepare(planner);
-
-    Verdict verdict = region_matters(region);
-
+    if (verdict.allowed) {
+        if (!innermost)
+            control_keep_counters(region);
+        planner_prepare(planner);
+        verdict = region_matters(region);
+    }
     if (!verdict.allowed) {
         leave_serial(attempt->unit, attempt->loop, verdict);
         return DECLINED;

@@ -267,7 +267,10 @@ Collision collision_of(const Model *model, const Reference *a, const Reference *
         doubt(&comparison);
     if (!a->subscripts || !b->subscripts)
         return comparison.collision;
-    if (overrun || variable != b->access.variable)
+    if (variable != b->access.variable &&
+        (variable_is_entangled(variable) || variable_is_entangled(b->access.variable)))
+        doubt(&comparison);
+    else if (variable != b->access.variable || (overrun && variable_is_dense(variable)))
         compare_addresses(&comparison, a, b);
     else
         for (int i = 0; i < variable->rank; i++)
@@ -316,7 +319,8 @@ bool reference_overruns(const Model *model, const Reference *reference, int dime
 {
     Linear subscript = reference->subscripts[dimension], lower, extent;
 
-    if (!dimension_of(model, reference->access.variable, dimension, &lower, &extent) ||
+    if (!variable_is_dense(reference->access.variable) ||
+        !dimension_of(model, reference->access.variable, dimension, &lower, &extent) ||
         (extent.count == 0 && extent.constant <= 0))
         return false;
     for (const Scope *scope = reference->scope; scope; scope = scope->outer) {

@@ -2,6 +2,7 @@
 #include "analysis/model/induction.h"
 
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/walk.h"
 
 bool sets_integer(const Stmt *stmt)
@@ -64,7 +65,7 @@ GArray *inductions_of(Arena *arena, Symbolic *symbolic, Block body, const GPtrAr
     for (guint i = inductions->len; i-- > 0;) {
         const Symbol *variable = g_array_index(inductions, Induction, i).variable;
 
-        if (list_has(disturbed, variable) || (variable->storage && variable->storage->overlaid))
+        if (list_has(disturbed, variable) || (variable->storage && variable->storage->overlaid) || symbol_may_be_target(variable) || variable->part)
             g_array_remove_index(inductions, i);
     }
     return inductions;

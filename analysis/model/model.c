@@ -5,6 +5,7 @@
 #include "analysis/reach.h"
 #include "frontend/branch.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/walk.h"
 
 typedef struct {
@@ -133,7 +134,10 @@ static void add_reference(const Access *access, void *data)
 
     if (is_own_index(access, builder->scope))
         return;
-    if (access->variable->rank == 0 || (access->certain && access->expr->kind != EXPR_NAME))
+    /* Two elements of an array of pointers may point to one target. */
+    if (symbol_is_jagged(access->variable) && symbol_is_through_pointer(access->variable))
+        reference.subscripts = NULL;
+    else if (access->variable->rank == 0 || (access->certain && access->expr->kind != EXPR_NAME))
         reference.subscripts = subscripts_of(builder, access->variable, access->expr);
     else
         model_section(builder, &reference);

@@ -23,7 +23,13 @@ typedef struct {
     Linear value;
 } Remembered;
 
+typedef struct {
+    const Symbol *variable;
+    Binding binding;
+} Change;
+
 struct Symbolic {
+    GArray *entangled; /* of Change: those that may reach variables which have not been met yet */
     Arena *arena;
     GArray *meanings;     /* of Meaning, by the unknown's number */
     GHashTable *bindings; /* Symbol to Binding */
@@ -152,9 +158,23 @@ static Binding *binding_of(Symbolic *symbolic, const Symbol *variable)
 
     if (!binding) {
         binding = NEW(symbolic->arena, Binding);
+        for (guint i = 0; i < symbolic->entangled->len; i++) {
+            const Change *change = &g_array_index(symbolic->entangled, Change, i);
+
+            if (variables_overlap(change->variable, variable))
+                *binding = change->binding;
+        }
         g_hash_table_insert(symbolic->bindings, (void *)variable, binding);
     }
     return binding;
+}
+
+static void forget_if_overlapping(void *variable, void *binding, void *data)
+{
+    const Change *change = data;
+
+    if (variables_overlap(change->variable, variable))
+        *(Binding *)binding = change->binding;
 }
 
 void symbolic_forget(Symbolic *symbolic, const Symbol *variable, int level)
@@ -163,6 +183,12 @@ void symbolic_forget(Symbolic *symbolic, const Symbol *variable, int level)
     Binding unknown = {.level = level, .serial = ++symbolic->serial};
 
     *binding_of(symbolic, variable) = unknown;
+    if (variable_is_entangled(variable)) {
+        Change change = {variable, unknown};
+
+        g_hash_table_foreach(symbolic->bindings, forget_if_overlapping, &change);
+        g_array_append_val(symbolic->entangled, change);
+    }
     for (guint i = 0; storage && storage->overlaid && i < storage->members->len; i++)
         if (variables_overlap(variable, storage->members->pdata[i]))
             *binding_of(symbolic, storage->members->pdata[i]) = unknown;

@@ -5,6 +5,7 @@
 #include "analysis/affine.h"
 #include "analysis/values/builder.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/print.h"
 #include "frontend/walk.h"
 
@@ -30,18 +31,19 @@ static Subscript subscript_of(Builder *builder, const Expr *expr)
     return subscript;
 }
 
-static Layout layout_of(const Subscript *subscripts, int rank)
+static Layout layout_of(const Symbol *array, const Subscript *subscripts)
 {
     Layout layout = LAYOUT_FIXED;
+    bool adjacent = !symbol_stride(array, 0);
 
-    for (int i = 0; i < rank; i++) {
+    for (int i = 0; i < array->rank; i++) {
         const Expr *slope = subscripts[i].slope;
 
         if (!slope)
             return LAYOUT_INDEXED;
-        if (i == 0 && expr_is_integer(slope, 1))
+        if (i == 0 && adjacent && expr_is_integer(slope, 1))
             layout = LAYOUT_ASCENDING;
-        else if (i == 0 && expr_is_integer(slope, -1))
+        else if (i == 0 && adjacent && expr_is_integer(slope, -1))
             layout = LAYOUT_DESCENDING;
         else if (!expr_is_integer(slope, 0))
             layout = LAYOUT_STRIDED;
@@ -58,7 +60,7 @@ static Reference *reference_new(Builder *builder, const Expr *element, int part)
         subscripts[i] = subscript_of(builder, element->operands[i]);
     *reference = (Reference){.array = element->symbol,
                              .subscripts = subscripts,
-                             .layout = layout_of(subscripts, element->count),
+                             .layout = layout_of(element->symbol, subscripts),
                              .part = part,
                              .accesses = arena_array(builder->arena, sizeof(Access)),
                              .source = element};
@@ -76,8 +78,9 @@ static void serve(const Builder *builder, Reference *reference, const Expr *elem
 typedef enum { SAME_ELEMENT, OTHER_ELEMENT, MAYBE_SAME } Overlap;
 
 /* Within one trip. */
-static Overlap overlap(Arena *arena, const Reference *a, const Reference *b)
+static Overlap overlap(const Builder *builder, const Reference *a, const Reference *b)
 {
+    const GPtrArray *overrun = builder->options.overrun;
     Overlap result = SAME_ELEMENT;
 
     if (a->array != b->array)
@@ -87,9 +90,9 @@ static Overlap overlap(Arena *arena, const Reference *a, const Reference *b)
         int64_t difference = 0;
 
         if (first->formula && second->formula &&
-            affine_difference(arena, first->formula, second->formula, &difference)) {
+            affine_difference(builder->arena, first->formula, second->formula, &difference)) {
             if (difference != 0)
-                return OTHER_ELEMENT;
+                return overrun && list_has(overrun, a->array) ? MAYBE_SAME : OTHER_ELEMENT;
         } else if (!first->index || first->index != second->index) {
             result = MAYBE_SAME;
         }
@@ -98,12 +101,12 @@ static Overlap overlap(Arena *arena, const Reference *a, const Reference *b)
 }
 
 /* Takes out of `accesses`, a list of loads and stores, those that may touch the element. */
-static void remove_overlapping(Arena *arena, GPtrArray *accesses, const Reference *reference)
+static void remove_overlapping(const Builder *builder, GPtrArray *accesses, const Reference *reference)
 {
     for (guint i = accesses->len; i > 0; i--) {
         const Value *access = accesses->pdata[i - 1];
 
-        if (overlap(arena, access->reference, reference) != OTHER_ELEMENT)
+        if (overlap(builder, access->reference, reference) != OTHER_ELEMENT)
             g_ptr_array_remove_index(accesses, i - 1);
     }
 }
@@ -139,7 +142,7 @@ const Value *memory_load(Builder *builder, const Expr *element, int part)
     for (guint i = 0; i < builder->path.known->len && !load; i++) {
         const Value *known = builder->path.known->pdata[i];
 
-        if (overlap(builder->arena, known->reference, reference) != SAME_ELEMENT)
+        if (overlap(builder, known->reference, reference) != SAME_ELEMENT)
             continue;
         if (known->kind == VALUE_STORE)
             return computed_form(builder->graph, element->type, known->operands[1 + part]);
@@ -154,7 +157,7 @@ const Value *memory_load(Builder *builder, const Expr *element, int part)
         load = add_access(builder, reference,
                           lane_type((Type){.base = base, .kind = element->type.kind}), 0, NULL);
         g_ptr_array_add(builder->path.known, (Value *)load);
-        remove_overlapping(builder->arena, builder->unread, reference);
+        remove_overlapping(builder, builder->unread, reference);
     }
     serve(builder, load->reference, element, false);
     return computed_form(builder->graph, element->type, load);
@@ -173,12 +176,12 @@ static void add_store(Builder *builder, Reference *reference, int count, const V
     for (guint i = 0; i < builder->unread->len; i++) {
         const Value *earlier = builder->unread->pdata[i];
 
-        if (overlap(builder->arena, earlier->reference, reference) == SAME_ELEMENT &&
+        if (overlap(builder, earlier->reference, reference) == SAME_ELEMENT &&
             implies(earlier->operands[0], store->operands[0]))
             g_array_set_size(earlier->reference->accesses, 0);
     }
-    remove_overlapping(builder->arena, builder->unread, reference);
-    remove_overlapping(builder->arena, builder->path.known, reference);
+    remove_overlapping(builder, builder->unread, reference);
+    remove_overlapping(builder, builder->path.known, reference);
     g_ptr_array_add(builder->unread, store);
     g_ptr_array_add(builder->path.known, store);
 }
@@ -206,7 +209,7 @@ static bool can_sink(const Builder *builder, const Value *store, const Path *arm
             (later->reference && !implies(later->operands[0], arm->condition)))
             continue;
         if (later->reference &&
-            overlap(builder->arena, later->reference, store->reference) != OTHER_ELEMENT)
+            overlap(builder, later->reference, store->reference) != OTHER_ELEMENT)
             return false;
     }
     return true;
@@ -242,7 +245,7 @@ void memory_merge(Builder *builder, const Value *condition, const Path *then, co
         for (guint j = 0; j < otherwise->known->len; j++) {
             const Value *a = then->known->pdata[i], *b = otherwise->known->pdata[j];
 
-            if (overlap(builder->arena, a->reference, b->reference) == SAME_ELEMENT &&
+            if (overlap(builder, a->reference, b->reference) == SAME_ELEMENT &&
                 can_sink(builder, a, then, end) && can_sink(builder, b, otherwise, end))
                 join_stores(builder, condition, a, b);
         }

@@ -2,6 +2,7 @@
 
 #include "analysis/affine.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/walk.h"
 
 bool reference_keeps_column(const Reference *reference)
@@ -9,7 +10,7 @@ bool reference_keeps_column(const Reference *reference)
     for (int i = 1; i < reference->array->rank; i++)
         if (!reference->subscripts[i].slope || !expr_is_integer(reference->subscripts[i].slope, 0))
             return false;
-    return true;
+    return !symbol_stride(reference->array, 0);
 }
 
 int64_t index_origin(const Symbol *array, int dimension)

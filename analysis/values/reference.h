@@ -3,7 +3,8 @@
 
 #include "analysis/values/value.h"
 
-/* Whether every subscript but the first stays the same from trip to trip. */
+/* Whether every subscript but the first stays the same from trip to trip, and the first counts
+ * adjacent elements. */
 bool reference_keeps_column(const Reference *reference);
 
 /* The element that it touches so many trips after the present one. For a subscript that varies

@@ -5,6 +5,7 @@
 #include "analysis/values/reference.h"
 
 typedef struct {
+    const GPtrArray *overrun; /* as a region has it */
     bool contract;            /* fuse multiply-adds, as expr_contract does */
     const GPtrArray *rare;    /* of Stmt: assignments to leave out, behind a VALUE_BAIL; or NULL */
     const GPtrArray *results; /* of Symbol, for a loop that is not in the region; else NULL */

@@ -1,6 +1,7 @@
 #include "backend/simd/memory.h"
 
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/walk.h"
 #include "transforms/vector/interleave.h"
 #include "transforms/vector/transposed.h"
@@ -61,7 +62,7 @@ static const char *distance(const Transfer *transfer, const Expr *factor, int di
 
     if (transfer->paired)
         factor = expr_binary(arena, OP_MULTIPLY, expr_integer(arena, INTEGER_TYPE, 2), factor);
-    if (dimension == 0)
+    if (dimension == 0 && !symbol_stride(transfer->reference->array, 0))
         return c_expr(lowering->writer, factor);
 
     const char *stride = c_stride(lowering->writer, transfer->reference->array, dimension);
@@ -119,7 +120,7 @@ static Vec *offsets(const Transfer *transfer)
         if (index_origin(array, i) != 0)
             term = vec_binary(program, VEC_SUBTRACT, term,
                               vec_integer(program, LANE_I32, index_origin(array, i)));
-        if (i > 0 || transfer->paired)
+        if (i > 0 || transfer->paired || symbol_stride(array, 0))
             term = times(program, term, vec_text(program, distance(transfer, one, i), true));
         sum = sum ? vec_binary(program, VEC_ADD, sum, term) : term;
     }

@@ -5,6 +5,7 @@
 #include "analysis/access.h"
 #include "analysis/affine.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/walk.h"
 #include "transforms/guard/box.h"
 #include "transforms/guard/columns.h"
@@ -23,10 +24,20 @@ typedef struct {
     const Control *control;
 } Survey;
 
+/* Whether a caller could have passed it. */
+static bool is_visible(const Symbol *variable)
+{
+    const Symbol *root = symbol_root(variable);
+
+    return (root->dummy && !root->by_value) || symbol_in_common(root) || symbol_is_through_pointer(variable);
+}
+
 /* Output runs after the fast form has ended, if it is in the region at all. */
 static bool matters(const Access *access)
 {
-    return (access->variable->dummy || symbol_in_common(access->variable)) &&
+    const Symbol *variable = access->variable;
+
+    return (is_visible(variable) || variable_is_view(variable) || symbol_may_be_target(variable)) && !symbol_is_bound(variable) &&
            access->stmt->kind != STMT_IO;
 }
 
@@ -60,6 +71,12 @@ static GArray *reaches_of(const Survey *survey)
     return reaches;
 }
 
+/* Those of a descriptor or of a component, unlike those that a dummy declares. */
+static bool has_true_bounds(const Symbol *array)
+{
+    return array->part || symbol_has_descriptor(array);
+}
+
 /* An array in COMMON with one element stands for whatever follows it. */
 static const Dimension *declared_box(const Symbol *array)
 {
@@ -75,7 +92,7 @@ static Verdict measure(const Survey *survey, Reach *reach)
     if (reach->ends[END_LOW] || variable->rank == 0)
         return allow();
 
-    const Dimension *box = array_box(survey->ranges, survey->control, variable);
+    const Dimension *box = has_true_bounds(variable) ? variable->dimensions : array_box(survey->ranges, survey->control, variable);
 
     if (!box && !(box = declared_box(variable)))
         return decline(survey->arena, reach->span,
@@ -130,7 +147,9 @@ static const Expr *leading_dimension(Arena *arena, const Reach *reach)
     const Symbol *array = reach->variable;
     int64_t difference = 0;
 
-    if (array->rank != 2 || !array->dummy || !expr_is_integer(array->dimensions[0].lower, 1))
+    if (array->rank == 2 && array->part && !symbol_stride(array, 0) && symbol_root(array) == array->part->of)
+        return symbol_stride(array, 1);
+    if (array->rank != 2 || array->strides || !array->dummy || !expr_is_integer(array->dimensions[0].lower, 1))
         return NULL;
 
     const Expr *extent = array->dimensions[0].upper;
@@ -206,7 +225,7 @@ static const Expr *rows_apart(const Survey *survey, const Reach *matrix, const R
 
     if (stride)
         b = (Rows){corner(arena, other, END_LOW), corner(arena, other, END_LOW), stride};
-    if (!a.period || !other->variable->dummy || other->variable->rank == 0 ||
+    if (!a.period || !(other->variable->dummy || variable_is_view(other->variable)) || other->variable->rank == 0 || symbol_stride(other->variable, 0) ||
         (other->variable->rank > 1 && !b.period) ||
         !type_equal(matrix->variable->type, other->variable->type))
         return NULL;
@@ -233,9 +252,14 @@ static const Expr *pair_test(const Survey *survey, const Reach *a, const Reach *
     return rows ? expr_binary(arena, OP_OR, apart, rows) : apart;
 }
 
+/* Of one variable, only two views of one part can be the same, unless a pointer leads there. */
 static bool may_be_aliases(const Symbol *a, const Symbol *b)
 {
-    return a->dummy || b->dummy;
+    if (may_point_to(a, b) || may_point_to(b, a))
+        return true;
+    if (symbol_root(a) == symbol_root(b))
+        return (variable_is_view(a) ? a->part->of : a) == (variable_is_view(b) ? b->part->of : b);
+    return is_visible(a) && is_visible(b) && (symbol_root(a)->dummy || symbol_root(b)->dummy);
 }
 
 Overlap overlap_tests(Region *region)

@@ -5,6 +5,7 @@
 #include "analysis/access.h"
 #include "analysis/liveness.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/print.h"
 #include "frontend/walk.h"
 #include "transforms/loops.h"
@@ -53,6 +54,8 @@ static const Symbol *common_counterpart(const Unit *caller, const Symbol *member
 /* What stands for a variable that is not a dummy; NULL if nothing can. */
 static const Expr *stand_in(Binding *binding, const Symbol *symbol)
 {
+    if (symbol->part || symbol_is_dynamic(symbol))
+        return NULL;
     if (symbol_in_common(symbol)) {
         const Symbol *counterpart = common_counterpart(binding->caller, symbol);
 
@@ -212,14 +215,17 @@ static void bind(Binding *binding, const Symbol *dummy, const Expr *actual, Bloc
     bool in_array = variable && actual->symbol->rank > 0;
 
     if (dummy->kind != SYMBOL_VARIABLE || dummy->type.base == TYPE_CHARACTER ||
+        dummy->type.base == TYPE_DERIVED || dummy->optional || dummy->assumed_shape || symbol_is_dynamic(dummy) ||
+        actual->kind == EXPR_WHOLE || actual->kind == EXPR_SECTION ||
+        (dummy->rank > 0 && variable && !variable_is_dense(actual->symbol)) ||
         !type_equal(dummy->type, actual->type) ||
         (dummy->rank > 0 ? !in_array : in_array && actual->kind == EXPR_NAME) ||
         (actual->kind == EXPR_NAME && !variable && actual->symbol->kind != SYMBOL_CONSTANT)) {
         refuse(binding, dummy, "is not a number or an array like its argument");
-    } else if (variable) {
+    } else if (variable && !dummy->by_value) {
         for (int i = 0; i < actual->count; i++)
             list_include(binding->pinned, actual->operands[i]);
-    } else if (actual->count > 0 || list_has(binding->written, dummy)) {
+    } else if (actual->count > 0 || variable || list_has(binding->written, dummy)) {
         const Expr *temporary = temporary_for(binding, dummy);
 
         block_add(binding->arena, result,

@@ -6,6 +6,7 @@
 #include "analysis/liveness.h"
 #include "frontend/branch.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/walk.h"
 #include "transforms/loops.h"
 
@@ -37,7 +38,8 @@ static int value_size(const Expr *expr)
 {
     int size = 1;
 
-    if (expr->type.base != TYPE_INTEGER || expr->kind == EXPR_ELEMENT || !expr_is_pure(expr))
+    if (expr->type.base != TYPE_INTEGER || expr->kind == EXPR_ELEMENT || !expr_is_pure(expr) ||
+ (expr->kind == EXPR_NAME && symbol_may_be_target(expr->symbol)))
         return LARGEST_VALUE + 1;
     for (int i = 0; i < expr->count; i++)
         size += value_size(expr->operands[i]);
@@ -48,6 +50,7 @@ static int value_size(const Expr *expr)
 
 static bool is_shared(const Symbol *symbol)
 {
+    symbol = symbol_root(symbol);
     return symbol->dummy || symbol->storage || symbol->saved;
 }
 
@@ -75,7 +78,7 @@ static void forget(const Follower *follower, Block block)
     for (guint i = 0; follower->aliasing && i < written->len; i++) {
         const Symbol *variable = written->pdata[i];
 
-        shared_change |= is_shared(variable) && variable->type.base == TYPE_INTEGER;
+        shared_change |= is_shared(variable);
     }
     for (guint i = known->len; i-- > 0;) {
         Known entry = g_array_index(known, Known, i);

@@ -3,6 +3,7 @@
 
 #include "analysis/access.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/walk.h"
 #include "transforms/loop/transforms.h"
 #include "transforms/loops.h"
@@ -91,10 +92,10 @@ static Verdict check_variables(Arena *arena, const Stmt *stmt)
             return decline(arena, span, "%s is VOLATILE", variable->name);
         if (variable->type.base == TYPE_CHARACTER && access->stmt->kind != STMT_IO)
             return decline(arena, span, "it works on the CHARACTER variable %s", variable->name);
-        for (guint k = 0; variable->storage && k < written->len; k++) {
+        for (guint k = 0; symbol_root(variable)->storage && k < written->len; k++) {
             const Symbol *other = written->pdata[k];
 
-            if (other != variable && variables_overlap(other, variable))
+            if (symbol_root(other) != symbol_root(variable) && symbol_root(variable)->storage->overlaid && variables_overlap(other, variable))
                 return decline(arena, span, "%s and %s share storage by EQUIVALENCE",
                                variable->name, other->name);
         }
@@ -126,6 +127,14 @@ static Verdict decline_call(Arena *arena, const Stmt *stmt)
             : "whose effects cannot be seen in the files given");
 }
 
+static bool is_changed(const GPtrArray *written, const Symbol *variable)
+{
+    for (guint i = 0; i < written->len; i++)
+        if (symbol_root(written->pdata[i]) == variable || may_point_to(written->pdata[i], variable))
+            return true;
+    return false;
+}
+
 /* A helper has its variables by value or as `restrict`, which a procedure in COMMON would miss. */
 static Verdict check_calls(Arena *arena, const Stmt *stmt)
 {
@@ -140,7 +149,7 @@ static Verdict check_calls(Arena *arena, const Stmt *stmt)
         const Access *access = &g_array_index(accesses, Access, i);
 
         if (!access->expr && access->variable->storage && stmt_calls(access->stmt) &&
-            list_has(written, access->variable))
+            is_changed(written, access->variable))
             return decline(arena, access->stmt->span,
                            "it calls a procedure that shares %s, which changes, in COMMON",
                            access->variable->name);

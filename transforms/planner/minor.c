@@ -37,7 +37,7 @@ static bool cleans_up(const Region *region)
     const Loop *loop = &region->source->loop;
     const Symbol *last = loop->last->kind == EXPR_NAME ? loop->last->symbol : NULL;
 
-    if (!expr_is_integer(loop->first, 1) || !last || last->dummy || last->storage)
+    if (!expr_is_integer(loop->first, 1) || !last || last->dummy || last->storage || last->part)
         return false;
 
     const GArray *accesses = accesses_of(region->arena, region->unit->body);

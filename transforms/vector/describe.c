@@ -65,6 +65,7 @@ VectorLoop *vector_describe(const Planner *planner, const Stmt *loop, TripOption
 {
     VectorLoop *vector = NEW(planner->region->arena, VectorLoop);
 
+    options.overrun = planner->region->overrun;
     options.contract = plan_contracts(planner->options);
 
     Trip *trip = trip_of(planner->region, loop, options);
