@@ -111,14 +111,18 @@ Program *load_program(const Options *options, const GPtrArray *paths)
     return loaded && diagnostics->errors == 0 ? program : NULL;
 }
 
-CFile *translate_program(const Options *options, const Program *program)
+CFile *translate_plan(const Options *options, const Plan *plan)
 {
     Diagnostics *diagnostics = new_diagnostics(options);
-    const Plan *plan = plan_program(options->arena, program, &options->plan);
     CFile *file = c_translate(options->arena, diagnostics, plan, &options->c);
 
     print_diagnostics(diagnostics);
     return file;
+}
+
+CFile *translate_program(const Options *options, const Program *program)
+{
+    return translate_plan(options, plan_program(options->arena, program, &options->plan));
 }
 
 CFile *translate_for_compiler(const Options *options, const Program *program)

@@ -18,6 +18,7 @@ Program *load_program(const Options *options, const GPtrArray *paths);
 
 /* Plans and translates. Prints the diagnostics; returns NULL if any is an error. */
 CFile *translate_program(const Options *options, const Program *program);
+CFile *translate_plan(const Options *options, const Plan *plan);
 
 /* The same for the C compiler's eyes only: with the Fortran's lines, for run-time errors. */
 CFile *translate_for_compiler(const Options *options, const Program *program);

@@ -8,6 +8,15 @@ json_t *json_text(const char *bytes)
     return json_string(text);
 }
 
+json_t *json_texts(const GPtrArray *texts)
+{
+    json_t *array = json_array();
+
+    for (guint i = 0; i < texts->len; i++)
+        json_array_append_new(array, json_text(texts->pdata[i]));
+    return array;
+}
+
 static int append_text(const char *text, size_t length, void *out)
 {
     g_string_append_len(out, text, (gssize)length);

@@ -6,6 +6,7 @@
 
 /* JSON is UTF-8 and source is bytes: what is not valid becomes U+FFFD. NULL gives "". */
 json_t *json_text(const char *bytes);
+json_t *json_texts(const GPtrArray *texts); /* an array of them */
 
 /* Appends the document and a newline, and releases it. */
 void json_print(GString *out, json_t *document);

@@ -1,5 +1,5 @@
 /* The report as JSON, in the form of docs/deps.schema.json. */
-#include "backend/report/encode.h"
+#include "backend/page/json.h"
 #include "backend/report/report.h"
 
 static json_t *access_json(const Listing *listing, const Access *access)
@@ -7,7 +7,7 @@ static json_t *access_json(const Listing *listing, const Access *access)
     Span span = access_span(access);
 
     return json_pack("{s:i, s:i, s:o}", "line", span_line(span), "column", span_column(span),
-                     "text", text_json(listing_reference(listing, access)));
+                     "text", json_text(listing_reference(listing, access)));
 }
 
 static json_t *dependence_json(const Listing *listing, const Dependence *dep)
@@ -22,7 +22,7 @@ static json_t *dependence_json(const Listing *listing, const Dependence *dep)
                               level->constant ? json_integer(level->distance) : json_null());
     }
     return json_pack("{s:s, s:o, s:b, s:b, s:o, s:o, s:o, s:o}", "kind", dep_kind_name(dep->kind),
-                     "variable", text_json(dep->source->variable->name), "exact", dep->exact,
+                     "variable", json_text(dep->source->variable->name), "exact", dep->exact,
                      "flow", listing_has_flow(listing, dep), "source",
                      access_json(listing, dep->source), "sink", access_json(listing, dep->sink),
                      "direction", directions, "distance", distances);
@@ -50,7 +50,7 @@ static json_t *settings_json(const GArray *settings)
 static json_t *instance_json(Instance instance)
 {
     return json_pack("{s:o, s:o}", "iteration", settings_json(instance.indices), "element",
-                     text_json(instance.element));
+                     json_text(instance.element));
 }
 
 static json_t *witness_json(const Witness *witness)
@@ -85,7 +85,7 @@ static json_t *cure_json(Arena *arena, const Cure *cure)
         [CURE_SOURCE] = "source", [CURE_REMOVAL] = "removal",     [CURE_TRANSFORM] = "transform"};
 
     return json_pack("{s:s, s:o, s:o, s:o}", "kind", kinds[cure->kind], "change",
-                     text_json(cure->change), "advice", text_json(cure->advice), "plan",
+                     json_text(cure->change), "advice", json_text(cure->advice), "plan",
                      plan_json(arena, cure->plan));
 }
 
@@ -96,11 +96,11 @@ static json_t *loop_json(const Nest *nest, const Listing *listing, const Remark 
     Story story = nest_story(nest, listing, remark);
 
     return json_pack("{s:i, s:o, s:o, s:i, s:o, s:o, s:o, s:o, s:o, s:o}", "line",
-                     span_line(loop->span), "variable", text_json(loop->loop.variable->name),
-                     "text", text_json(loop_title(arena, loop)), "depth", remark->depth, "plan",
-                     plan_json(arena, remark->plan), "transforms", texts_json(remark->transforms),
-                     "reason", text_json(remark->reason), "premises",
-                     texts_json(remark_premises(arena, remark)), "obstacle",
+                     span_line(loop->span), "variable", json_text(loop->loop.variable->name),
+                     "text", json_text(loop_title(arena, loop)), "depth", remark->depth, "plan",
+                     plan_json(arena, remark->plan), "transforms", json_texts(remark->transforms),
+                     "reason", json_text(remark->reason), "premises",
+                     json_texts(remark_premises(arena, remark)), "obstacle",
                      remark->plan && story.obstacle.path->len == 0
                          ? json_null()
                          : obstacle_json(listing,
@@ -134,13 +134,12 @@ void report_json(Arena *arena, const Plan *plan, const Selection *selection, GSt
         if (!selects_unit(selection, unit))
             continue;
 
-        json_t *entry = json_pack("{s:o, s:o, s:[], s:[]}", "name", text_json(unit->name), "file",
-                                  text_json(span_path(unit->span)), "loops", "dependences");
+        json_t *entry = json_pack("{s:o, s:o, s:[], s:[]}", "name", json_text(unit->name), "file",
+                                  json_text(span_path(unit->span)), "loops", "dependences");
 
         for (; next < nests->len && ((const Nest *)nests->pdata[next])->unit == unit_plan; next++)
             add_nest(entry, nests->pdata[next], selection->kinds);
         json_array_append_new(units, entry);
     }
-    append_json(out, json_pack("{s:o}", "units", units), JSON_INDENT(2));
-    g_string_append_c(out, '\n');
+    json_print(out, json_pack("{s:o}", "units", units));
 }
