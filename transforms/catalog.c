@@ -2,7 +2,9 @@
 #include "transforms/catalog.h"
 
 #include "transforms/loop/transforms.h"
+#include "transforms/nest/product.h"
 #include "transforms/nest/transforms.h"
+#include "transforms/nest/wavefront.h"
 
 #include <string.h>
 
@@ -25,6 +27,60 @@ static void tile(Region *region, Stmt *loop, int size)
 static void jam(Region *region, Stmt *loop, int factor)
 {
     jam_apply(region, loop, factor);
+}
+
+/* A transform of many steps is checked by making it and taking it back. It cannot be forced. */
+static Verdict taken_back(Region *region, const Checkpoint *start, Verdict verdict)
+{
+    region_roll_back(region, start);
+    return (Verdict){.allowed = verdict.allowed, .span = verdict.span, .reason = verdict.reason};
+}
+
+static Verdict sink_check(const Region *region, const Stmt *loop, int strip)
+{
+    Region trial = *region;
+    const Checkpoint *start = region_checkpoint(region);
+
+    return taken_back(&trial, start, sink_attempt(&trial, (Stmt *)loop, strip));
+}
+
+static void sink(Region *region, Stmt *loop, int strip)
+{
+    sink_attempt(region, loop, strip);
+}
+
+/* Printed Fortran is the same on any machine, so its tiles have the sizes of one. */
+static const char PRINTED_TARGET[] = "avx2";
+
+static Verdict pack_check(const Region *region, const Stmt *loop)
+{
+    Region trial = *region;
+    const Checkpoint *start = region_checkpoint(region);
+
+    return taken_back(&trial, start,
+                      pack_attempt(&trial, (Stmt *)loop, target_named(PRINTED_TARGET)));
+}
+
+static void pack(Region *region, Stmt *loop)
+{
+    pack_attempt(region, loop, target_named(PRINTED_TARGET));
+}
+
+static Verdict time_tile_check(const Region *region, const Stmt *loop, int width)
+{
+    Verdict verdict = width < 1 ? decline(region->arena, loop->span, "a tile is at least 1 wide")
+                                : wavefront_check(region, loop, &(Wavefront){0});
+
+    verdict.blame = (Blame){0};
+    return verdict;
+}
+
+static void time_tile(Region *region, Stmt *loop, int width)
+{
+    Wavefront wavefront;
+
+    wavefront_check(region, loop, &wavefront);
+    wavefront_apply(region, &wavefront, width);
 }
 
 static const Transform transforms[] = {
@@ -79,6 +135,12 @@ static const Transform transforms[] = {
      .apply_with = tile, .number = "SIZE", .usual = 32},
     {"jam", "unroll an outer loop and fuse the copies of its inner loops", .check_with = jam_check,
      .apply_with = jam, .number = "FACTOR", .usual = 2},
+    {"sink", "move an outer loop innermost, so that its trips can fill a vector",
+     .check_with = sink_check, .apply_with = sink, .number = "STRIP", .usual = 8},
+    {"pack", "compute a product in register tiles, from packed copies of its operands", pack_check,
+     .apply = pack},
+    {"wavefront", "run all the steps of a time loop on one slanted tile of the grid after another",
+     .check_with = time_tile_check, .apply_with = time_tile, .number = "WIDTH", .usual = 8},
 };
 
 const Transform *catalog_entry(int index)

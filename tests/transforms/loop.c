@@ -10,6 +10,9 @@ typedef struct {
 } Row;
 
 #define NEST(range, body) "DO I1 = 1, MIN(N, 30)\nDO I2 = " range "\n" body "\nEND DO\nEND DO"
+#define STEPS(sweeps) "DO I1 = 1, MIN(N, 9)\n" sweeps "\nEND DO"
+#define SWEEP(body) "DO I2 = 1, MIN(N, 30)\n" body "\nEND DO\n"
+#define TRIPLE(range, body) NEST(range, "DO I3 = 1, MIN(N, 10)\n" body "\nEND DO")
 #define PAIR(first, second) "DO I1 = 1, N\n" first "\nEND DO\nDO I2 = 1, N\n" second "\nEND DO"
 
 static const Row accepted[] = {
@@ -111,6 +114,19 @@ static const Row accepted[] = {
     {"skew interchange", NEST("1, 9", "G(I1,I2) = G(I1-1,I2+1) + G(I1,I2-1)"), "DO I2 = 2,"},
     {"tile=4", NEST("I1, 33", "G(I1,I2) = G(I1-1,I2) - G(I1,I2-1)"), "MAX(I2I2, I1)"},
     {"jam=3", NEST("1, 9", "V = G(I1,I2)\nA(I2) = A(I2)/2 + V"), "V3 = G(I1+2,I2)"},
+    {"sink", NEST("1, 9", "A(I1) = A(I1)/2 + G(I1,I2)"), "DO I2 = 1, 9\n    DO I1"},
+    {"sink=4", STEPS("V = 0\n" SWEEP("V = V/2 + G(I1,I2)") "B(I1) = V*A(I1) + B(I1)"),
+     "V_TILE(I1-I1I1+1)/2"},
+    {"pack",
+     "REAL P(30,30)\nP = 1\n" TRIPLE(
+         "1, MIN(N, 27)", "P(I1,I2) = P(I1,I2) + G(I3,I1)*A(I2+I3)") "\nG(1:30,1:30) = P",
+     "G_PACKED"},
+    {"pack",
+     "REAL P(30,30)\nP = 1\n" TRIPLE(
+         "I1, MIN(N, 30)", "P(I2,I1) = P(I2,I1) - G(I2,I3)*G(I1,I3)") "\nG(1:30,1:30) = P",
+     "IF (I2 >= I16) P(I2,I16) = P_6"},
+    {"wavefront=3", STEPS(SWEEP("B(I2) = (A(I2-1) + A(I2+1))/2") SWEEP("A(I2) = B(I2)")),
+     "FRONT = "},
     {"fuse", PAIR("A(I1) = B(I1)", "C(I2) = A(I2-1)"), "C(I1) = A(I1-1)"},
 };
 
@@ -165,6 +181,13 @@ static const Row declined[] = {
     {"tile", NEST("1, 9", "G(I1,I2) = G(I1-1,I2+1)"), "would reverse the true"},
     {"jam", NEST("1, 9", "G(I1,I2) = G(I1-1,I2+1)"), "jamming would reverse"},
     {"jam", NEST("1, I1", "G(I1,I2) = 0"), "differ from trip to trip"},
+    {"sink", LOOP("1, N", "A(I) = 0"), "innermost already"},
+    {"sink", NEST("1, 9", "G(I1,I2) = G(I1-1,I2+1)"), "would reverse the true"},
+    {"sink", STEPS("A(I1) = G(I1-1,3)\n" SWEEP("G(I1,I2) = A(I1)")), "tie this loop"},
+    {"pack", NEST("1, 9", "G(I1,I2) = 0"), "not three loops"},
+    {"pack", TRIPLE("1, 20", "G(I1,I2) = G(I1,I2) + G(I1,I3)*G(I3,I2)"), "would reverse"},
+    {"wavefront", STEPS(SWEEP("A(I2) = A(31-I2)")), "not at a constant distance"},
+    {"wavefront=0", STEPS(SWEEP("A(I2) = A(I2+1)")), "at least 1 wide"},
     {"fuse", PAIR("A(I1) = B(I1)", "C(I2) = A(I2+1)"), "the other way round"},
     {"fuse", PAIR("T = T + B(I1)", "C(I2) = T"), "T carries a value"},
 };

@@ -33,3 +33,10 @@ typedef struct {
 } ProductLoops;
 
 ProductLoops product_apply(Region *region, const Product *product, const Target *target);
+
+/* Brings the heaviest three loops of a nest into a perfect nest that is a product, and returns
+ * that. With NULL, the caller rolls the region back. */
+Stmt *product_expose(Region *region, Stmt *outer);
+
+/* All three steps, with nothing vectorized. If it declines, the caller rolls back. */
+Verdict pack_attempt(Region *region, Stmt *loop, const Target *target);

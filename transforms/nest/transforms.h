@@ -53,6 +53,12 @@ Stmt *jam_apply(Region *region, Stmt *loop, int factor);
  * the caller rolls the region back. */
 Stmt *isolate(Region *region, Stmt *outer, Stmt **inner);
 
+/* ---- sink.c ---- */
+
+/* Moves a loop within the innermost one that has most of its work. If it declines, the caller rolls
+ * the region back. */
+Verdict sink_attempt(Region *region, Stmt *loop, int strip);
+
 /* ---- scalars.c: cures for scalars that stand between the loops of a nest ---- */
 
 /* Whether `value`, which `stmt` evaluates within a loop, is the same throughout `block` after it.

@@ -233,13 +233,13 @@ static const Expr *positions_within(const Tiling *tiling, int64_t room, const Ex
     return expr_convert(arena, tiling->type, combined(tiling, part, OP_MULTIPLY, span(tiling)));
 }
 
-static void measure(Tiling *tiling, const Target *target, const Expr *points)
+static Tiling *tiling_new(Region *region, const Wavefront *wavefront)
 {
-    Arena *arena = tiling->arena;
-    GPtrArray *elements = block_elements(arena, tiling->wavefront.time->loop.body);
-    GPtrArray *arrays = arena_list(arena);
-    int64_t bytes = 0;
+    Arena *arena = region->arena;
+    Tiling *tiling = NEW(arena, Tiling);
 
+    *tiling =
+        (Tiling){.region = region, .arena = arena, .wavefront = *wavefront, .type = INTEGER_TYPE};
     for (guint i = 0; i < tiling->wavefront.sweeps->len; i++) {
         const Sweep *sweep = &g_array_index(tiling->wavefront.sweeps, Sweep, i);
         const Expr *low =
@@ -251,6 +251,18 @@ static void measure(Tiling *tiling, const Target *target, const Expr *points)
         tiling->type = type_common(tiling->type, type_common(low->type, high->type));
         tiling->high = i == 0 ? high : range_outermost(arena, tiling->high, high, END_HIGH);
     }
+    tiling->wave = new_integer(tiling, "WAVE");
+    tiling->front = new_integer(tiling, "FRONT");
+    return tiling;
+}
+
+static void measure(Tiling *tiling, const Target *target, const Expr *points)
+{
+    Arena *arena = tiling->arena;
+    GPtrArray *elements = block_elements(arena, tiling->wavefront.time->loop.body);
+    GPtrArray *arrays = arena_list(arena);
+    int64_t bytes = 0;
+
     for (guint i = 0; i < elements->len; i++) {
         const Symbol *array = ((const Access *)elements->pdata[i])->variable;
 
@@ -285,7 +297,7 @@ static Stmt *one_tile(const Tiling *tiling)
     const Stmt *time = tiling->wavefront.time;
     const Expr *first = combined(tiling, tiling->round, OP_ADD,
                                  combined(tiling, tiling->stage, OP_MULTIPLY, tiling->steps));
-    const Expr *last = expr_plus(arena, combined(tiling, first, OP_ADD, tiling->steps), -1);
+    const Expr *last = expr_plus(arena, integer_binary(arena, OP_ADD, first, tiling->steps), -1);
     const Expr *ahead = combined(tiling, combined(tiling, tiling->wave, OP_SUBTRACT, tiling->stage),
                                  OP_MULTIPLY, tiling->width);
     const Expr *behind = combined(
@@ -298,26 +310,52 @@ static Stmt *one_tile(const Tiling *tiling)
     for (guint i = 0; i < tiling->wavefront.sweeps->len; i++)
         block_add(arena, &body,
                   within_tile(tiling, &g_array_index(tiling->wavefront.sweeps, Sweep, i)));
-    return loop_with_range(arena, time, first, expr_min(arena, last, time->loop.last), body);
+    return loop_with_range(arena, time, first,
+                           range_outermost(arena, last, time->loop.last, END_LOW), body);
+}
+
+/* `steps` is the number that all the stages make. */
+static Stmt *over_waves(const Tiling *tiling, const Expr *steps, Block body)
+{
+    Arena *arena = tiling->arena;
+    const Expr *slant = combined(tiling, number(tiling, tiling->wavefront.skew), OP_MULTIPLY,
+                                 expr_plus(arena, steps, -1));
+    const Expr *reach = combined(tiling, expr_plus(arena, span(tiling), -1), OP_ADD, slant);
+    const Expr *last = combined(tiling, combined(tiling, reach, OP_DIVIDE, tiling->width), OP_ADD,
+                                expr_plus(arena, tiling->stages, -1));
+
+    return loop_counting(arena, NULL, tiling->wave->symbol, number(tiling, 0), last, 1, body);
+}
+
+void wavefront_apply(Region *region, const Wavefront *wavefront, int width)
+{
+    Arena *arena = region->arena;
+    Tiling *tiling = tiling_new(region, wavefront);
+
+    tiling->stages = number(tiling, 1);
+    tiling->stage = number(tiling, 0);
+    tiling->width = number(tiling, width);
+    tiling->round = wavefront->time->loop.first;
+    tiling->steps = loop_trips(arena, &wavefront->time->loop);
+
+    Stmt *waves = over_waves(tiling, tiling->steps, block_of(arena, one_tile(tiling)));
+
+    region_replace(region, wavefront->time, block_of(arena, waves), "wavefront");
 }
 
 Tiling *wavefront_begin(Region *region, const Wavefront *wavefront, const Target *target,
                         const Expr *points)
 {
     Arena *arena = region->arena;
-    Tiling *tiling = NEW(arena, Tiling);
+    Tiling *tiling = tiling_new(region, wavefront);
     Block block = NO_STATEMENTS;
 
-    *tiling =
-        (Tiling){.region = region, .arena = arena, .wavefront = *wavefront, .type = INTEGER_TYPE};
     measure(tiling, target, points);
     tiling->stages = new_integer(tiling, "STAGES");
     tiling->steps = new_integer(tiling, "STEPS");
     tiling->width = new_integer(tiling, "WIDTH");
     tiling->round = expr_name(arena, loop_temporary(region, wavefront->time, "_ROUND"));
-    tiling->wave = new_integer(tiling, "WAVE");
     tiling->stage = new_integer(tiling, "STAGE");
-    tiling->front = new_integer(tiling, "FRONT");
     tiling->tile = one_tile(tiling);
 
     /* While the tile is planned, its place is one that nothing can foresee. */
@@ -400,11 +438,6 @@ void wavefront_finish(Tiling *tiling, const Expr *pipelined, bool spread)
                     time->loop.variable->name, span_line(time->span)));
     const Expr *last_stage = expr_plus(arena, tiling->stages, -1);
     const Expr *per_round = combined(tiling, tiling->stages, OP_MULTIPLY, tiling->steps);
-    const Expr *slant = combined(tiling, number(tiling, tiling->wavefront.skew), OP_MULTIPLY,
-                                 expr_plus(arena, per_round, -1));
-    const Expr *reach = combined(tiling, expr_plus(arena, span(tiling), -1), OP_ADD, slant);
-    const Expr *last_wave =
-        combined(tiling, combined(tiling, reach, OP_DIVIDE, tiling->width), OP_ADD, last_stage);
     Block wave = NO_STATEMENTS, block = choose_sizes(tiling, pipelined, spread);
 
     assign(tiling, &wave, tiling->stage, number(tiling, 0));
@@ -417,8 +450,7 @@ void wavefront_finish(Tiling *tiling, const Expr *pipelined, bool spread)
                         block_of(arena, stages), wave);
     }
 
-    Stmt *waves =
-        loop_counting(arena, NULL, tiling->wave->symbol, number(tiling, 0), last_wave, 1, wave);
+    Stmt *waves = over_waves(tiling, per_round, wave);
 
     block_add(arena, &block,
               stmt_do(arena, NULL,

@@ -20,6 +20,10 @@ typedef struct {
 
 Verdict wavefront_check(const Region *region, const Stmt *time, Wavefront *wavefront);
 
+/* Runs all the steps on one tile of that width after another, on one thread. */
+void wavefront_apply(Region *region, const Wavefront *wavefront, int width);
+
+/* The same in two calls, with sizes that suit the caches, and with threads. */
 typedef struct Tiling Tiling;
 
 /* `points` is the number of grid points that the largest sweep visits, as a REAL. */

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "transforms/guard/overlap.h"
+#include "transforms/nest/work.h"
 #include "transforms/planner/planner.h"
-#include "transforms/planner/work.h"
 
 /* IF (the nest is large enough and the tests hold) the region's body as a helper, ELSE the plain
  * loop. `work` and `overlap` are those of the region before it was planned. Declines, and leaves

@@ -2,7 +2,6 @@
  * (McKinley, Carr and Tseng). */
 #include "transforms/planner/strategy.h"
 
-#include "analysis/liveness.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/nest/share.h"
@@ -49,60 +48,12 @@ static bool belongs_innermost(Arena *arena, const GPtrArray *path)
     return true;
 }
 
-/* Makes the nest perfect and moves its outermost loop all the way in. */
-static bool sink_outermost(Region *region, Stmt *outer)
-{
-    GPtrArray *path = heaviest_path(region, outer);
-    Stmt *inner = path->pdata[path->len - 1];
-    Stmt *sinking = isolate(region, outer, &inner);
-
-    for (guint level = 1; sinking && level < path->len; level++)
-        sinking = interchange_check(region, sinking).allowed
-                      ? loop_child(interchange_apply(region, sinking))
-                      : NULL;
-    return sinking;
-}
-
-/* The scalars that pass between the statements of the body get an element for each trip. */
-static Stmt *expand_scalars(Region *region, Stmt *loop)
-{
-    Arena *arena = region->arena;
-    GPtrArray *written = variables_written(arena, loop->loop.body);
-
-    if (loop_child(loop) || !tile_check(region, loop, STRIP).allowed)
-        return NULL;
-    loop = tile_apply(region, loop, STRIP);
-    for (guint i = 0; i < written->len; i++) {
-        const Symbol *scalar = written->pdata[i];
-        Block body = loop->loop.body;
-        bool passes = false;
-
-        if (scalar->rank > 0 || block_sets(arena, body, scalar, STMT_DO))
-            continue;
-        if (!scalar_check_private(region, loop, scalar).allowed)
-            return NULL;
-        for (int k = 1; k < body.count; k++)
-            passes |= read_before_written(block_slice(body, k, body.count), scalar);
-        if (passes)
-            scalar_expand_in_tile(region, loop, scalar, STRIP);
-    }
-    return loop;
-}
-
 static bool reorder(Region *region, Stmt *loop)
 {
     scalars_forward(region, loop);
     scalars_store_early(region, loop);
-    if (!belongs_innermost(region->arena, heaviest_path(region, loop)))
-        return false;
-
-    Checkpoint *checkpoint = region_checkpoint(region);
-
-    if (sink_outermost(region, loop))
-        return true;
-    region_roll_back(region, checkpoint);
-    loop = expand_scalars(region, loop);
-    return loop && sink_outermost(region, loop);
+    return belongs_innermost(region->arena, heaviest_path(region, loop)) &&
+           sink_attempt(region, loop, STRIP).allowed;
 }
 
 /* Where either order strides through some array, as in a transposition, both are made short. Loops

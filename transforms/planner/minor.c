@@ -8,7 +8,7 @@
 #include "transforms/loop/transforms.h"
 #include "transforms/loops.h"
 #include "transforms/nest/shape.h"
-#include "transforms/planner/work.h"
+#include "transforms/nest/work.h"
 
 enum { MOST_UNROLLED_BY_HAND = 8 };
 

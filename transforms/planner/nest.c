@@ -6,9 +6,9 @@
 #include "frontend/walk.h"
 #include "transforms/nest/share.h"
 #include "transforms/nest/transforms.h"
+#include "transforms/nest/work.h"
 #include "transforms/planner/inner.h"
 #include "transforms/planner/minor.h"
-#include "transforms/planner/work.h"
 
 int vector_lanes(const Planner *planner, const Stmt *loop)
 {
@@ -18,13 +18,6 @@ int vector_lanes(const Planner *planner, const Stmt *loop)
     for (guint i = 0; i < elements->len; i++)
         widest = MAX(widest, ((const Access *)elements->pdata[i])->variable->type.kind);
     return MAX(1, planner->options->target->vector_bytes / (int)widest);
-}
-
-GPtrArray *heaviest_path(const Region *region, const Stmt *outer)
-{
-    const Stmt *inner = work_of(region->arena, block_of(region->arena, (Stmt *)outer)).heaviest;
-
-    return loops_between(region, outer, inner && inner->kind == STMT_DO ? inner : outer);
 }
 
 bool plan_innermost(Setting setting, Stmt *loop)

@@ -9,7 +9,7 @@
 #include "frontend/walk.h"
 #include "transforms/loop/strips.h"
 #include "transforms/loops.h"
-#include "transforms/planner/work.h"
+#include "transforms/nest/work.h"
 
 enum { MOST_GROUPS = 24 };
 

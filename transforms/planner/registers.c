@@ -1,8 +1,6 @@
 /* Choosing how a nest uses registers: tiles, jammed trips, or vectors across an outer loop. */
 #include "transforms/planner/strategy.h"
 
-#include "analysis/liveness.h"
-#include "analysis/private.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/loop/transforms.h"
@@ -12,11 +10,7 @@
 #include "transforms/vector/transposed.h"
 
 enum {
-    TRIANGLE_STRIP = 24,
-    LEAST_TRIPS = 4, /* of a loop with constant bounds */
-    SUM_TILE = 180,  /* trips of two loops, whose sums fit on the stack */
-    WORK_STRIP = 96,
-    MOST_WORK_VECTOR = 1024,
+    LEAST_TRIPS = 4,       /* of a loop with constant bounds */
     MOST_JAMMED = 56,      /* references, after jamming */
     LONG_SUM = 8,          /* terms, whose latency takes four jammed trips to hide */
     COMPLEX_WEIGHT = 8,    /* its arithmetic, not its load, is what takes the time */
@@ -92,94 +86,6 @@ static bool tile_product(Setting setting, const Stmt *nest)
     return true;
 }
 
-static bool has_pattern(const Region *region, const GPtrArray *path)
-{
-    return path->len == 3 &&
-           product_pattern(region->arena, (const Stmt *const *)path->pdata, &(Product){0});
-}
-
-static bool is_product(const Region *region, const Stmt *nest)
-{
-    return nest && product_check(region, nest, &(Product){0}).allowed;
-}
-
-/* The scalar that the innermost loop's only statement sums into, if it has one. */
-static const Symbol *lone_sum(const Stmt *inner)
-{
-    const Stmt *update = block_only(inner->loop.body);
-
-    return update && update->kind == STMT_ASSIGN && update->assign.target->kind == EXPR_NAME
-               ? update->assign.target->symbol
-               : NULL;
-}
-
-/* DO J; DO I; T = 0; DO K; T = T + ...; C(I,J) = ... T ...: the sums of a tile are kept apart. */
-static Stmt *expand_sum(Region *region, Stmt *outer, const GPtrArray *path)
-{
-    const Symbol *sum = lone_sum(last_of(path));
-
-    if (!sum || loop_child(outer) != path->pdata[1] ||
-        !scalar_check_private(region, path->pdata[1], sum).allowed ||
-        !tile_check(region, outer, SUM_TILE).allowed)
-        return NULL;
-    outer = tile_apply(region, outer, SUM_TILE);
-    scalar_expand_in_tile(region, outer, sum, SUM_TILE);
-    return outer;
-}
-
-/* A work vector that each trip of `outer` fills for `inner` becomes a matrix for a strip of trips.
- */
-static Stmt *expand_work_vector(Region *region, Stmt *outer, const Stmt *inner)
-{
-    GPtrArray *elements = block_elements(region->arena, inner->loop.body);
-    GPtrArray *written = variables_written(region->arena, outer->loop.body);
-
-    for (guint i = 0; i < elements->len; i++) {
-        const Symbol *array = ((const Access *)elements->pdata[i])->variable;
-        int64_t length = array->rank == 1 && !array->dummy ? symbol_elements(array) : 0;
-
-        if (length < 2 || length > MOST_WORK_VECTOR || !list_has(written, array) ||
-            loop_child(outer) || !tile_check(region, outer, WORK_STRIP).allowed ||
-            array_privacy(region, outer, array) == PRIVACY_NONE || live_after(region, outer, array))
-            continue;
-
-        Stmt *strips = strip_apply(region, outer, WORK_STRIP);
-
-        array_expand_in_strip(region, strips, array, WORK_STRIP);
-        return loop_child(strips);
-    }
-    return outer;
-}
-
-/* Brings the heaviest three loops of the nest into a perfect nest that is a product. */
-static bool expose_product(Setting *setting, Stmt *outer)
-{
-    Region *region = setting->planner->region;
-
-    scalars_forward(region, outer);
-    scalars_store_early(region, outer);
-    outer = expand_work_vector(region, outer, last_of(heaviest_path(region, outer)));
-
-    GPtrArray *path = heaviest_path(region, outer);
-
-    if (path->len == 3 && !has_pattern(region, path) && (outer = expand_sum(region, outer, path)))
-        path = heaviest_path(region, outer);
-    if (!outer || !has_pattern(region, path))
-        return false;
-
-    Checkpoint *checkpoint = region_checkpoint(region);
-    Stmt *inner = last_of(path);
-
-    if (is_product(region, isolate(region, outer, &inner)))
-        return true;
-    region_roll_back(region, checkpoint);
-    setting->blocked = true;
-    if (is_product(region, block_triangle(region, outer, last_of(path), TRIANGLE_STRIP, true)))
-        return true;
-    region_roll_back(region, checkpoint);
-    return is_product(region, block_triangle(region, outer, last_of(path), TRIANGLE_STRIP, false));
-}
-
 bool try_register_tiles(Setting setting, Stmt *loop)
 {
     Region *region = setting.planner->region;
@@ -188,14 +94,13 @@ bool try_register_tiles(Setting setting, Stmt *loop)
         return false;
     if (tile_product(setting, loop))
         return true;
-    if (setting.blocked || setting.reordered || heaviest_path(region, loop)->len != 3 ||
-        is_product(region, loop))
+    if (setting.blocked || setting.reordered || product_check(region, loop, &(Product){0}).allowed)
         return false;
 
     Checkpoint *checkpoint = region_checkpoint(region);
     Stmt *enclosure = region_enclose(region, loop);
 
-    if (!expose_product(&setting, loop)) {
+    if (!product_expose(region, loop)) {
         region_roll_back(region, checkpoint);
         return false;
     }
@@ -340,7 +245,7 @@ static int jam_factor(const Region *region, const Stmt *loop, const Stmt *inner)
 /* The copies must not turn a loop without a recurrence into one with. */
 static bool jam_spoils(Setting setting, const Stmt *jammed, bool was_chained)
 {
-    Stmt *inner = last_of(heaviest_path(setting.planner->region, jammed));
+    Stmt *inner = heaviest_loop(setting.planner->region, jammed);
 
     return (!was_chained && is_chained(setting.planner->region, inner)) ||
            !inner_gains(setting, inner);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "transforms/nest/product.h"
+#include "transforms/nest/work.h"
 #include "transforms/planner/nest.h"
 
 /* Where a loop stands. */
@@ -40,6 +41,3 @@ Verdict why_serial(Setting setting, const Stmt *loop);
 
 /* The lanes of a vector of what the loop computes; 1 without vectors. */
 int vector_lanes(const Planner *planner, const Stmt *loop);
-
-/* Of Stmt: the loops from `outer` down to the innermost one that has most of its work. */
-GPtrArray *heaviest_path(const Region *region, const Stmt *outer);

@@ -8,7 +8,7 @@
 #include "transforms/nest/sharable.h"
 #include "transforms/nest/share.h"
 #include "transforms/nest/wavefront.h"
-#include "transforms/planner/work.h"
+#include "transforms/nest/work.h"
 
 enum {
     FORK_CYCLES = 12000, /* the work that repays a fork and a join, which take about 4000 */

@@ -1,10 +1,11 @@
 /* The cost model's estimate of time: operations in each loop, times the trips of those around. */
-#include "transforms/planner/work.h"
+#include "transforms/nest/work.h"
 
 #include "analysis/access.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/guard/range.h"
+#include "transforms/nest/shape.h"
 
 #include <math.h>
 
@@ -163,4 +164,18 @@ const Expr *work_reaches(Arena *arena, Work work, double cycles)
                            expr_integer(arena, INTEGER_TYPE, (int64_t)count));
     return expr_binary(arena, OP_GE, product_of(arena, unknown, 1),
                        expr_real(arena, real_type, count));
+}
+
+GPtrArray *heaviest_path(const Region *region, const Stmt *outer)
+{
+    const Stmt *inner = work_of(region->arena, block_of(region->arena, (Stmt *)outer)).heaviest;
+
+    return loops_between(region, outer, inner && inner->kind == STMT_DO ? inner : outer);
+}
+
+Stmt *heaviest_loop(const Region *region, const Stmt *outer)
+{
+    GPtrArray *path = heaviest_path(region, outer);
+
+    return path->pdata[path->len - 1];
 }

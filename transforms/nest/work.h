@@ -1,7 +1,7 @@
 /* How long a nest will take, as far as its bounds tell before it runs. */
 #pragma once
 
-#include "frontend/ast.h"
+#include "analysis/region.h"
 
 /* It takes about `cycles` times the product of `factors`, in scalar code. */
 typedef struct {
@@ -22,3 +22,7 @@ const Expr *work_in_units(Arena *arena, Work work, double cycles);
 
 /* A LOGICAL expression for "at least `cycles`"; a constant where the bounds are. */
 const Expr *work_reaches(Arena *arena, Work work, double cycles);
+
+/* Of Stmt: the loops from `outer` down to the innermost one that has most of its work. */
+GPtrArray *heaviest_path(const Region *region, const Stmt *outer);
+Stmt *heaviest_loop(const Region *region, const Stmt *outer); /* the last of them */
