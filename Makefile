@@ -68,6 +68,7 @@ $(BUILD)/%.a:
 $(BUILD)/backend/c/library.o: $(wildcard backend/runtime/*.h)
 $(BUILD)/frontend/source/reader.o: frontend/source/omp_lib.inc
 $(BUILD)/backend/page/page.o: backend/page/page.css
+$(BUILD)/backend/report/html.o: $(wildcard backend/report/web/*)
 
 $(BUILD)/%.o: %.c | $(GRAMMARS) $(SCANNERS)
 	@mkdir -p $(@D)

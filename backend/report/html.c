@@ -1,0 +1,285 @@
+/* The report as one page. web/ has its frame, style and scripts; the rest is JSON for those: an
+ * index of the loops, and a block for each unit and each graph that is read only when shown. */
+#include "backend/report/html.h"
+
+#include "backend/page/page.h"
+#include "backend/report/graph.h"
+#include "backend/report/panes.h"
+#include "frontend/walk.h"
+#include "support/embed.h"
+#include "transforms/loops.h"
+
+#include <string.h>
+
+EMBED_TEXT(report_frame, "backend/report/web/report.html");
+EMBED_TEXT(report_style, "backend/report/web/report.css");
+EMBED_TEXT(code_script, "backend/report/web/code.js");
+EMBED_TEXT(space_script, "backend/report/web/space.js");
+EMBED_TEXT(views_script, "backend/report/web/views.js");
+EMBED_TEXT(list_script, "backend/report/web/list.js");
+
+/* Beyond these a picture tells nothing, and dot takes long. */
+enum { MOST_STATEMENTS = 40, MOST_DRAWN = 250, MOST_BY_REFERENCE = 60, MOST_ROWS = 400 };
+
+typedef struct {
+    Arena *arena;
+    const Plan *plan;
+    GString *out;
+    json_t *index;        /* of the loops */
+    GPtrArray *graphs;    /* in DOT */
+    GHashTable *numbered; /* from each of those to its place, plus one */
+} Page;
+
+/* Within a script, only `</` and `<!` mean anything to HTML. */
+static void add_data(const Page *page, const char *name, guint number, json_t *data)
+{
+    g_autofree char *text = json_dumps(data, JSON_COMPACT | JSON_ENCODE_ANY);
+
+    json_decref(data);
+    g_string_append_printf(page->out, "<script type=\"application/json\" id=\"%s-%u\">", name,
+                           number);
+    for (const char *at = text; *at; at++) {
+        g_string_append_c(page->out, *at);
+        if (at[0] == '<' && (at[1] == '/' || at[1] == '!'))
+            g_string_append(page->out, *++at == '/' ? "\\/" : "\\u0021");
+    }
+    g_string_append(page->out, "</script>\n");
+}
+
+/* ---- Loops ---- */
+
+static json_t *graph_json(const Page *page, Picture picture)
+{
+    g_autoptr(GString) dot = g_string_new(NULL);
+    bool fits = picture.nodes == BY_REFERENCE
+                    ? picture.dependences->len <= MOST_BY_REFERENCE
+                    : picture.dependences->len <= MOST_DRAWN &&
+                          block_size(picture.loop->loop.body) <= MOST_STATEMENTS;
+
+    if (!fits)
+        return json_null();
+    graph_begin(dot);
+    graph_add(dot, NULL, picture);
+    graph_end(dot);
+    if (!g_hash_table_contains(page->numbered, dot->str)) {
+        char *kept = arena_strndup(page->arena, dot->str, dot->len);
+
+        g_ptr_array_add(page->graphs, kept);
+        g_hash_table_insert(page->numbered, kept, GUINT_TO_POINTER(page->graphs->len));
+    }
+    return json_integer(GPOINTER_TO_UINT(g_hash_table_lookup(page->numbered, dot->str)) - 1);
+}
+
+/* [line, start, end]. A script counts a line's characters in UTF-16, and not its bytes. */
+static json_t *place_json(Span span)
+{
+    Span line = span_whole_line(span);
+    uint32_t length = 0,
+             ends[] = {span.start, CLAMP(span.end, span.start, MAX(line.end, span.start))};
+    const char *text = source_file_text(span.file, &length);
+    glong units[2] = {0};
+
+    for (int i = 0; i < 2; i++) {
+        g_autofree char *valid = g_utf8_make_valid(text + line.start, ends[i] - line.start);
+
+        g_free(g_utf8_to_utf16(valid, -1, NULL, &units[i], NULL));
+    }
+    return json_pack("[i, i, i]", span_line(span), (int)units[0], (int)units[1]);
+}
+
+static json_t *dependence_json(const Listing *listing, const Dependence *dep)
+{
+    Arena *arena = listing->region->arena;
+
+    return json_pack(
+        "[s, b, b, o, o, o, o, s, s]", dep_kind_name(dep->kind), dep->exact,
+        listing_has_flow(listing, dep), json_text(listing_reference(listing, dep->source)),
+        place_json(access_span(dep->source)), json_text(listing_reference(listing, dep->sink)),
+        place_json(access_span(dep->sink)), directions_text(arena, dep),
+        distances_text(arena, dep, false));
+}
+
+static json_t *dependences_json(const Listing *listing, const GPtrArray *dependences, guint most)
+{
+    json_t *array = json_array();
+
+    for (guint i = 0; i < MIN(dependences->len, most); i++)
+        json_array_append_new(array, dependence_json(listing, dependences->pdata[i]));
+    return array;
+}
+
+static bool extend_range(Stmt *stmt, void *range)
+{
+    *(Span *)range = span_join(*(Span *)range, stmt->span);
+    return true;
+}
+
+static Span range_of(const Stmt *loop)
+{
+    Span range = loop->span;
+
+    block_walk(loop->loop.body, extend_range, &range);
+    return range;
+}
+
+static json_t *story_json(const Listing *listing, const Remark *remark, Story story)
+{
+    Arena *arena = listing->region->arena;
+    Obstacle obstacle = story.obstacle;
+    GPtrArray *sentences = arena_list(arena);
+
+    for (guint i = 0; i < obstacle.path->len; i++)
+        g_ptr_array_add(sentences, (void *)obstacle_edge_text(listing, obstacle.path->pdata[i]));
+    return json_pack(
+        "{s:o, s:o, s:o, s:b, s:o, s:o, s:o}", "premises",
+        json_texts(remark_premises(arena, remark)), "path",
+        dependences_json(listing, obstacle.path, G_MAXUINT), "sentences", json_texts(sentences),
+        "cycle", obstacle.closed, "example",
+        json_text(obstacle.witness
+                      ? witness_describe(arena, obstacle.path->pdata[0], obstacle.witness)
+                      : NULL),
+        "cure", json_text(story.outlook), "obstacle",
+        !remark->plan && remark->obstacle.file ? place_json(remark->obstacle) : json_null());
+}
+
+static json_t *loop_json(const Page *page, const Nest *nest, const Listing *listing,
+                         const Remark *remark)
+{
+    const Stmt *loop = nest_loop(nest, listing, remark);
+    const GPtrArray *dependences = listing_within(listing, loop, 0);
+    Story story = nest_story(nest, listing, remark);
+    Picture picture = {listing, loop, dependences, story.obstacle.path, BY_STATEMENT};
+    json_t *by_statement = graph_json(page, picture);
+    Span range = range_of(remark->loop);
+
+    picture.nodes = BY_REFERENCE;
+    return json_pack("{s:i, s:o, s:o, s:i, s:b, s:o, s:o, s:o, s:o}", "last",
+                     span_line((Span){range.file, range.end - 1, range.end}), "story",
+                     story_json(listing, remark, story), "dependences",
+                     dependences_json(listing, dependences, MOST_ROWS), "count",
+                     (int)dependences->len, "overBudget", listing->over_budget, "statement",
+                     by_statement, "reference", graph_json(page, picture), "space",
+                     space_pane(loop, dependences), "history",
+                     remark->fast ? history_pane(remark) : json_null());
+}
+
+static void add_to_index(const Page *page, Arena *arena, guint unit, const Remark *remark)
+{
+    const Stmt *loop = remark->loop;
+    const UnitPlan *owner = page->plan->units->pdata[unit];
+
+    json_array_append_new(
+        page->index,
+        json_pack("{s:i, s:o, s:o, s:i, s:i, s:o, s:s, s:o, s:o}", "block", (int)unit, "unit",
+                  json_text(owner->unit->name), "file", json_text(span_path(loop->span)), "line",
+                  span_line(loop->span), "depth", remark->depth, "title",
+                  json_text(loop_title(arena, loop)), "verdict", verdict_text(arena, remark->plan),
+                  "transforms", json_texts(remark->transforms), "reason",
+                  json_text(remark->reason)));
+}
+
+/* ---- Units ---- */
+
+/* From its heading to the next unit's. */
+static Span unit_range(const Plan *plan, const Unit *unit)
+{
+    Span range = {unit->span.file, unit->fragment ? 0 : unit->span.start, UINT32_MAX};
+
+    for (guint i = 0; i < plan->units->len; i++) {
+        Span other = ((const UnitPlan *)plan->units->pdata[i])->unit->span;
+
+        if (other.file == range.file && other.start > unit->span.start)
+            range.end = MIN(range.end, span_whole_line(other).start);
+    }
+    return range;
+}
+
+/* A loop that INCLUDE brought in shows the file that it came from. */
+static void add_source(json_t *sources, const Plan *plan, const Unit *unit, Span loop)
+{
+    g_autofree char *path = g_utf8_make_valid(span_path(loop), -1);
+    Span range =
+        loop.file == unit->span.file ? unit_range(plan, unit) : (Span){loop.file, 0, UINT32_MAX};
+
+    if (!json_object_get(sources, path))
+        json_object_set_new(sources, path, source_pane(range, span_path(loop)));
+}
+
+static void add_nest(const Page *page, guint index, json_t *unit, const Nest *nest)
+{
+    g_autoptr(Arena) arena = arena_new();
+    const Listing *listing = nest_listing(arena, nest);
+
+    for (guint i = 0; i < nest->remarks->len; i++) {
+        const Remark *remark = nest->remarks->pdata[i];
+
+        add_to_index(page, arena, index, remark);
+        add_source(json_object_get(unit, "sources"), page->plan, nest->unit->unit,
+                   remark->loop->span);
+        json_array_append_new(json_object_get(unit, "loops"),
+                              loop_json(page, nest, listing, remark));
+    }
+}
+
+static void add_units(const Page *page, const CFile *c)
+{
+    const GPtrArray *nests = selected_nests(page->arena, page->plan, &(Selection){0});
+
+    for (guint i = 0, next = 0; next < nests->len; i++) {
+        const UnitPlan *plan = page->plan->units->pdata[i];
+
+        if (plan->remarks->len == 0)
+            continue;
+
+        json_t *unit =
+            json_pack("{s:i, s:{}, s:[], s:o}", "first", (int)json_array_size(page->index),
+                      "sources", "loops", "c", c_pane(c, i));
+
+        for (; next < nests->len && ((const Nest *)nests->pdata[next])->unit == plan; next++)
+            add_nest(page, i, unit, nests->pdata[next]);
+        add_data(page, "unit", i, unit);
+    }
+}
+
+/* ---- The page ---- */
+
+static const char *title_of(Arena *arena, const Plan *plan)
+{
+    GPtrArray *files = arena_list(arena);
+    const char *first = "";
+
+    for (guint i = plan->units->len; i-- > 0;) {
+        Span span = ((const UnitPlan *)plan->units->pdata[i])->unit->span;
+
+        list_include(files, span.file);
+        first = span_path(span);
+    }
+    return files->len == 1 ? arena_printf(arena, "Loops of %s", first)
+                           : arena_printf(arena, "Loops of %u files", files->len);
+}
+
+bool report_html(Arena *arena, const Plan *plan, const CFile *c, GraphDrawer *draw, GString *out)
+{
+    /* The comments and titles that dot writes only name our own nodes. */
+    g_autoptr(GRegex) notes =
+        g_regex_new("<!--.*?-->|<title>.*?</title>|\\n", G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
+    Page page = {arena, plan, out, json_array(), arena_list(arena), arena_text_map(arena)};
+
+    page_begin(out, title_of(arena, plan), report_style);
+    g_string_append(out, report_frame);
+    add_units(&page, c);
+    add_data(&page, "index", 0,
+             json_pack("{s:s, s:o}", "target", plan->options.target->name, "loops", page.index));
+
+    const GPtrArray *pictures = draw(arena, page.graphs);
+
+    for (guint i = 0; pictures && i < pictures->len; i++) {
+        g_autofree char *svg =
+            g_regex_replace_literal(notes, pictures->pdata[i], -1, 0, "", 0, NULL);
+
+        add_data(&page, "graph", i, json_text(svg));
+    }
+    page_end(out,
+             arena_printf(arena, "%s%s%s%s", code_script, space_script, views_script, list_script));
+    return pictures;
+}
