@@ -348,8 +348,8 @@ bool variable_is_view(const Symbol *variable)
 
 bool variable_is_entangled(const Symbol *variable)
 {
-    return !variable_is_view(variable) &&
-           (variable->part || variable->type.base == TYPE_DERIVED || symbol_may_be_target(variable));
+    return !variable_is_view(variable) && (variable->part || variable->type.base == TYPE_DERIVED ||
+                                           symbol_may_be_target(variable));
 }
 
 bool variable_is_dense(const Symbol *variable)

@@ -16,7 +16,8 @@ static void add_pointers(GPtrArray *list, const Symbol *variable)
         add_pointers(list, variable->parts->pdata[i]);
 }
 
-/* An unknown procedure reaches all of COMMON and every target, and may call a RECURSIVE caller again. */
+/* An unknown procedure reaches all of COMMON and every target, and may call a RECURSIVE caller
+ * again. */
 static void assume_the_worst(Arena *arena, const Unit *unit)
 {
     Effects *unknown = NEW(arena, Effects);
@@ -91,7 +92,8 @@ const GPtrArray *facts_written(Facts *facts, const Unit *unit)
     for (guint i = written->len; i-- > 0;) {
         const Symbol *variable = written->pdata[i];
 
-        if (symbol_is_bound(variable) || (!symbol_root(variable)->dummy && !symbol_root(variable)->storage))
+        if (symbol_is_bound(variable) ||
+            (!symbol_root(variable)->dummy && !symbol_root(variable)->storage))
             g_ptr_array_remove_index(written, i);
     }
     g_hash_table_insert(facts->written, (void *)unit, written);

@@ -40,8 +40,11 @@ bool access_reach(Arena *arena, const Access *access, const Expr **first, const 
     const ArgumentEffect *effect = access->effect;
     Actuals actuals = {access->call, false};
 
-    if (!effect || !effect->first || access->expr->kind == EXPR_SECTION || access->expr->kind == EXPR_WHOLE ||
-        (access->variable->strides && effect->dummy->rank > 0 && !variable_is_dense(access->variable)) || !type_equal(effect->dummy->type, access->variable->type))
+    if (!effect || !effect->first || access->expr->kind == EXPR_SECTION ||
+        access->expr->kind == EXPR_WHOLE ||
+        (access->variable->strides && effect->dummy->rank > 0 &&
+         !variable_is_dense(access->variable)) ||
+        !type_equal(effect->dummy->type, access->variable->type))
         return false;
     *first = affine_simplify(arena, expr_rewrite(arena, effect->first, actual_for, &actuals));
     *last = affine_simplify(arena, expr_rewrite(arena, effect->last, actual_for, &actuals));

@@ -106,7 +106,8 @@ static void refine_argument(Facts *facts, const Unit *unit, ArgumentEffect *argu
         argument->written |= dummy->intent == INTENT_OUT;
         return;
     }
-    if (dummy->type.base != TYPE_CHARACTER && !dummy->assumed_shape && (argument->read || argument->written)) {
+    if (dummy->type.base != TYPE_CHARACTER && !dummy->assumed_shape &&
+        (argument->read || argument->written)) {
         if (argument->read && argument->written)
             argument->read = dummy->rank > 0
                                  ? array_is_exposed(facts, unit, unit->body, NULL, dummy)

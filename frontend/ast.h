@@ -170,12 +170,14 @@ struct Symbol {
     bool allocatable, pointer, target, contiguous; /* the attributes */
     bool assumed_shape;   /* a dummy or an array result that comes as a descriptor, and stays put */
     bool deferred_length; /* LEN=: */
-    Storage *storage;     /* NULL unless in COMMON or EQUIVALENCE */
-    int64_t offset;       /* bytes into `storage` */
-    GArray *initial;      /* of Initializer, by rising offset; or NULL */
-    const Expr *value;    /* see SymbolKind */
-    const Part *part;     /* NULL unless it stands for a part of another variable: see part.h */
-    GPtrArray *parts;     /* of Symbol: its own, as far as they have been asked for; or NULL */
+    bool optional, by_value;                                             /* of a dummy */
+    enum { INTENT_UNKNOWN, INTENT_IN, INTENT_OUT, INTENT_INOUT } intent; /* a set */
+    Storage *storage;  /* NULL unless in COMMON or EQUIVALENCE */
+    int64_t offset;    /* bytes into `storage` */
+    GArray *initial;   /* of Initializer, by rising offset; or NULL */
+    const Expr *value; /* see SymbolKind */
+    const Part *part;  /* NULL unless it stands for a part of another variable: see part.h */
+    GPtrArray *parts;  /* of Symbol: its own, as far as they have been asked for; or NULL */
     GPtrArray *members;
     const Effects *effects; /* of calling a procedure from this unit; the analysis fills it in */
 };

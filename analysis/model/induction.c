@@ -65,7 +65,8 @@ GArray *inductions_of(Arena *arena, Symbolic *symbolic, Block body, const GPtrAr
     for (guint i = inductions->len; i-- > 0;) {
         const Symbol *variable = g_array_index(inductions, Induction, i).variable;
 
-        if (list_has(disturbed, variable) || (variable->storage && variable->storage->overlaid) || symbol_may_be_target(variable) || variable->part)
+        if (list_has(disturbed, variable) || (variable->storage && variable->storage->overlaid) ||
+            symbol_may_be_target(variable) || variable->part)
             g_array_remove_index(inductions, i);
     }
     return inductions;

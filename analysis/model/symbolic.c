@@ -29,11 +29,11 @@ typedef struct {
 } Change;
 
 struct Symbolic {
-    GArray *entangled; /* of Change: those that may reach variables which have not been met yet */
     Arena *arena;
     GArray *meanings;     /* of Meaning, by the unknown's number */
     GHashTable *bindings; /* Symbol to Binding */
     GArray *remembered;
+    GArray *entangled; /* of Change: those that may reach variables which have not been met yet */
     int serial;
 };
 
@@ -41,8 +41,12 @@ Symbolic *symbolic_new(Arena *arena)
 {
     Symbolic *symbolic = NEW(arena, Symbolic);
 
-    *symbolic = (Symbolic){arena, arena_array(arena, sizeof(Meaning)), arena_map(arena),
-                           arena_array(arena, sizeof(Remembered)), 0};
+    *symbolic = (Symbolic){arena,
+                           arena_array(arena, sizeof(Meaning)),
+                           arena_map(arena),
+                           arena_array(arena, sizeof(Remembered)),
+                           arena_array(arena, sizeof(Change)),
+                           0};
     return symbolic;
 }
 

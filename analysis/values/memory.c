@@ -101,7 +101,8 @@ static Overlap overlap(const Builder *builder, const Reference *a, const Referen
 }
 
 /* Takes out of `accesses`, a list of loads and stores, those that may touch the element. */
-static void remove_overlapping(const Builder *builder, GPtrArray *accesses, const Reference *reference)
+static void remove_overlapping(const Builder *builder, GPtrArray *accesses,
+                               const Reference *reference)
 {
     for (guint i = accesses->len; i > 0; i--) {
         const Value *access = accesses->pdata[i - 1];

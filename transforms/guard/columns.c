@@ -204,7 +204,8 @@ void columns_test(Region *region, Ranges *ranges, const Control *control, GPtrAr
 
     for (guint i = 0; i < control->written->len; i++) {
         columns.array = control->written->pdata[i];
-        if (columns.array->rank < 2 || columns.array->temporary || columns.array->made || !variable_is_dense(columns.array))
+        if (columns.array->rank < 2 || columns.array->temporary || columns.array->made ||
+            !variable_is_dense(columns.array))
             continue;
         if (!columns.model)
             columns.model = model_of_region(scratch, region);

@@ -29,7 +29,8 @@ static bool is_visible(const Symbol *variable)
 {
     const Symbol *root = symbol_root(variable);
 
-    return (root->dummy && !root->by_value) || symbol_in_common(root) || symbol_is_through_pointer(variable);
+    return (root->dummy && !root->by_value) || symbol_in_common(root) ||
+           symbol_is_through_pointer(variable);
 }
 
 /* Output runs after the fast form has ended, if it is in the region at all. */
@@ -37,8 +38,8 @@ static bool matters(const Access *access)
 {
     const Symbol *variable = access->variable;
 
-    return (is_visible(variable) || variable_is_view(variable) || symbol_may_be_target(variable)) && !symbol_is_bound(variable) &&
-           access->stmt->kind != STMT_IO;
+    return (is_visible(variable) || variable_is_view(variable) || symbol_may_be_target(variable)) &&
+           !symbol_is_bound(variable) && access->stmt->kind != STMT_IO;
 }
 
 /* The bounds of an outermost loop are read before anything is written. */
@@ -92,7 +93,9 @@ static Verdict measure(const Survey *survey, Reach *reach)
     if (reach->ends[END_LOW] || variable->rank == 0)
         return allow();
 
-    const Dimension *box = has_true_bounds(variable) ? variable->dimensions : array_box(survey->ranges, survey->control, variable);
+    const Dimension *box = has_true_bounds(variable)
+                               ? variable->dimensions
+                               : array_box(survey->ranges, survey->control, variable);
 
     if (!box && !(box = declared_box(variable)))
         return decline(survey->arena, reach->span,
@@ -147,9 +150,11 @@ static const Expr *leading_dimension(Arena *arena, const Reach *reach)
     const Symbol *array = reach->variable;
     int64_t difference = 0;
 
-    if (array->rank == 2 && array->part && !symbol_stride(array, 0) && symbol_root(array) == array->part->of)
+    if (array->rank == 2 && array->part && !symbol_stride(array, 0) &&
+        symbol_root(array) == array->part->of)
         return symbol_stride(array, 1);
-    if (array->rank != 2 || array->strides || !array->dummy || !expr_is_integer(array->dimensions[0].lower, 1))
+    if (array->rank != 2 || array->strides || !array->dummy ||
+        !expr_is_integer(array->dimensions[0].lower, 1))
         return NULL;
 
     const Expr *extent = array->dimensions[0].upper;
@@ -225,7 +230,8 @@ static const Expr *rows_apart(const Survey *survey, const Reach *matrix, const R
 
     if (stride)
         b = (Rows){corner(arena, other, END_LOW), corner(arena, other, END_LOW), stride};
-    if (!a.period || !(other->variable->dummy || variable_is_view(other->variable)) || other->variable->rank == 0 || symbol_stride(other->variable, 0) ||
+    if (!a.period || !(other->variable->dummy || variable_is_view(other->variable)) ||
+        other->variable->rank == 0 || symbol_stride(other->variable, 0) ||
         (other->variable->rank > 1 && !b.period) ||
         !type_equal(matrix->variable->type, other->variable->type))
         return NULL;

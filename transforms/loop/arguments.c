@@ -215,8 +215,8 @@ static void bind(Binding *binding, const Symbol *dummy, const Expr *actual, Bloc
     bool in_array = variable && actual->symbol->rank > 0;
 
     if (dummy->kind != SYMBOL_VARIABLE || dummy->type.base == TYPE_CHARACTER ||
-        dummy->type.base == TYPE_DERIVED || dummy->optional || dummy->assumed_shape || symbol_is_dynamic(dummy) ||
-        actual->kind == EXPR_WHOLE || actual->kind == EXPR_SECTION ||
+        dummy->type.base == TYPE_DERIVED || dummy->optional || dummy->assumed_shape ||
+        symbol_is_dynamic(dummy) || actual->kind == EXPR_WHOLE || actual->kind == EXPR_SECTION ||
         (dummy->rank > 0 && variable && !variable_is_dense(actual->symbol)) ||
         !type_equal(dummy->type, actual->type) ||
         (dummy->rank > 0 ? !in_array : in_array && actual->kind == EXPR_NAME) ||

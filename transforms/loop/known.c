@@ -39,7 +39,7 @@ static int value_size(const Expr *expr)
     int size = 1;
 
     if (expr->type.base != TYPE_INTEGER || expr->kind == EXPR_ELEMENT || !expr_is_pure(expr) ||
- (expr->kind == EXPR_NAME && symbol_may_be_target(expr->symbol)))
+        (expr->kind == EXPR_NAME && symbol_may_be_target(expr->symbol)))
         return LARGEST_VALUE + 1;
     for (int i = 0; i < expr->count; i++)
         size += value_size(expr->operands[i]);

@@ -95,7 +95,8 @@ static Verdict check_variables(Arena *arena, const Stmt *stmt)
         for (guint k = 0; symbol_root(variable)->storage && k < written->len; k++) {
             const Symbol *other = written->pdata[k];
 
-            if (symbol_root(other) != symbol_root(variable) && symbol_root(variable)->storage->overlaid && variables_overlap(other, variable))
+            if (symbol_root(other) != symbol_root(variable) &&
+                symbol_root(variable)->storage->overlaid && variables_overlap(other, variable))
                 return decline(arena, span, "%s and %s share storage by EQUIVALENCE",
                                variable->name, other->name);
         }

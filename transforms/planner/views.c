@@ -6,8 +6,8 @@
  *                                                  P(I) = D(I)
  *
  * The tests and the helper's call follow each path before the loop would. So a path that could
- * fail, by a null pointer, an absent argument or a subscript, has to be one that the loop is sure to
- * follow too. */
+ * fail, by a null pointer, an absent argument or a subscript, has to be one that the loop is sure
+ * to follow too. */
 #include "transforms/planner/views.h"
 
 #include "analysis/access.h"
@@ -79,7 +79,7 @@ static bool evaluates(Arena *arena, const Expr *expr, const Expr *peril)
 {
     bool lazy = expr->kind == EXPR_BINARY && (expr->op == OP_AND || expr->op == OP_OR);
 
-    if (expr->kind == EXPR_CALL || (expr->kind == EXPR_INTRINSIC && expr->intrinsic == INTRINSIC_PRESENT))
+    if (expr->kind == EXPR_CALL)
         return false;
     if (expr->kind == EXPR_INTRINSIC && expr->intrinsic == INTRINSIC_MERGE)
         return evaluates(arena, expr->operands[2], peril);
@@ -100,7 +100,8 @@ static bool statement_evaluates(Arena *arena, const Stmt *stmt, const Expr *peri
         return evaluates(arena, stmt->assign.target, peril) ||
                evaluates(arena, stmt->assign.value, peril);
     if (stmt->kind == STMT_DO)
-        return evaluates(arena, stmt->loop.first, peril) || evaluates(arena, stmt->loop.last, peril);
+        return evaluates(arena, stmt->loop.first, peril) ||
+               evaluates(arena, stmt->loop.last, peril);
     return stmt->kind == STMT_IF && evaluates(arena, stmt->branch.condition, peril);
 }
 
@@ -172,7 +173,8 @@ static const Symbol *known_view(const Viewer *viewer, const Expr *reference, int
 {
     for (guint i = 0; i < viewer->views->len; i++) {
         const Symbol *view = viewer->views->pdata[i];
-        bool same = view->part->of == reference->symbol && view->rank == reference->symbol->rank - count;
+        bool same =
+            view->part->of == reference->symbol && view->rank == reference->symbol->rank - count;
 
         for (int k = 0; same && k < count; k++)
             same = expr_equal(view->part->fixed[k], reference->operands[view->rank + k]);

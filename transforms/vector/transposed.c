@@ -12,8 +12,8 @@ static bool may_join_a_block(const VectorLoop *loop, const Value *value)
     const Reference *reference = value->reference;
 
     return value->live && value->kind == VALUE_LOAD && value_is(value->operands[0], 1) &&
-           reference->layout == LAYOUT_STRIDED && !symbol_stride(reference->array, 0) && !reference_alternates(reference) &&
-           reference->array->type.base != TYPE_COMPLEX &&
+           reference->layout == LAYOUT_STRIDED && !symbol_stride(reference->array, 0) &&
+           !reference_alternates(reference) && reference->array->type.base != TYPE_COMPLEX &&
            type_size(reference->array->type) == lane_bytes(value->type) &&
            expr_is_invariant(expr_name(loop->trip->graph->arena, reference->array),
                              loop->trip->written);
