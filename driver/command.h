@@ -19,4 +19,4 @@ typedef struct {
 } Command;
 
 extern const Command translate_command, fc_command, run_command, bench_command, deps_command,
-    apply_command, trace_command, exercise_command, map_command;
+    report_command, apply_command, trace_command, exercise_command, map_command;

@@ -7,8 +7,8 @@
 #include "driver/version.h"
 
 static const Command *const commands[] = {
-    &translate_command, &fc_command,    &run_command,      &bench_command, &deps_command,
-    &apply_command,     &trace_command, &exercise_command, &map_command,
+    &translate_command, &fc_command,    &run_command,   &bench_command,    &deps_command,
+    &report_command,    &apply_command, &trace_command, &exercise_command, &map_command,
 };
 
 static void print_help(FILE *stream)
