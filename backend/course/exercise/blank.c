@@ -251,7 +251,7 @@ void mark_blanks(Marking *marking)
         Phrase line = g_array_index(marking->lines, Phrase, i);
         int blank = blank_of(marking, &line);
 
-        while (blank >= 0 && phrase_has(line, 0, ": = - ? is are"))
+        while (blank >= 0 && phrase_has(line, 0, ": = - ? is are loop loops"))
             line = phrase_from(line, 1);
         if (blank < 0 && marking->exercise->open.mark)
             g_array_append_val(others, line);

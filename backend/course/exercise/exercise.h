@@ -14,7 +14,7 @@
  * tests/backend/course/keys.c checks the marking of every topic in the table. */
 #pragma once
 
-#include "backend/course/document.h"
+#include "backend/report/document.h"
 #include "frontend/ast.h"
 
 typedef enum { DIFFICULTY_EASY, DIFFICULTY_MEDIUM, DIFFICULTY_HARD, DIFFICULTIES } Difficulty;

@@ -8,7 +8,6 @@
 #include "backend/course/topics/classic.h"
 
 #include "analysis/affine.h"
-#include "backend/report/listing.h"
 
 #include <string.h>
 
@@ -241,9 +240,10 @@ static const char *exact_text(const Pair *pair, bool passes_gcd)
         }
         /* Neither test may ever clear a dependence that is there. */
         g_assert(passes_gcd && banerjee_allows(pair, vector));
-        g_string_append_printf(text, "%s`%s` %s", text->len > 0 ? ", " : "",
-                               direction_text(pair->arena, levels, pair->depth),
-                               dep_kind_name(dep->kind));
+        g_string_append_printf(
+            text, "%s`%s` %s", text->len > 0 ? ", " : "",
+            directions_text(pair->arena, &(Dependence){.depth = pair->depth, .levels = levels}),
+            dep_kind_name(dep->kind));
     }
     return text->len > 0 ? text->str : NULL;
 }

@@ -226,8 +226,7 @@ void ask_for_dependences(Exercise *exercise, const Subject *subject)
                                subject_site(subject, dep->source), subject_site(subject, dep->sink),
                                distance_text(arena, dep->levels, dep->depth));
         if (dep->depth > 1)
-            g_string_append_printf(solution, " direction %s",
-                                   direction_text(arena, dep->levels, dep->depth));
+            g_string_append_printf(solution, " direction %s", directions_text(arena, dep));
         g_string_append_c(solution, '\n');
     }
     exercise->open =

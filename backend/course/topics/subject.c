@@ -1,15 +1,12 @@
 /* Analyses a sketch, and names its references as an exercise does. */
 #include "backend/course/topics/subject.h"
 
-#include "backend/report/listing.h"
-
-#include <inttypes.h>
+#include <string.h>
 
 Subject *subject_of(Exercise *exercise, const Sketch *sketch, bool with_input)
 {
     Arena *arena = exercise->arena;
     Subject *subject = NEW(arena, Subject);
-    bool over_budget;
 
     exercise_set_source(exercise, sketch_text(arena, sketch));
     *subject = (Subject){arena,
@@ -21,9 +18,9 @@ Subject *subject_of(Exercise *exercise, const Sketch *sketch, bool with_input)
     for (int i = 1; i < sketch->depth; i++)
         subject->loops[i] = subject->loops[i - 1]->loop.body.items[0];
 
-    const Plan unplanned = {.facts = facts_new(arena, exercise->program)};
-    const GPtrArray *all =
-        listed_dependences(arena, &unplanned, exercise->unit, subject->loops[0], &over_budget);
+    const Region *region = region_new(arena, facts_new(arena, exercise->program), exercise->unit,
+                                      exercise->unit->body.items[0], false);
+    const GPtrArray *all = listing_of(region, region->body.items[0], AS_WRITTEN)->dependences;
 
     for (guint i = 0; i < all->len; i++) {
         Dependence *dep = all->pdata[i];
@@ -63,24 +60,8 @@ bool same_reference(const Access *a, const Access *b)
 
 const char *distance_text(Arena *arena, const DepLevel *levels, int depth)
 {
-    GString *text = arena_string(arena);
+    const char *text =
+        distances_text(arena, &(Dependence){.depth = depth, .levels = levels}, false);
 
-    for (int i = 0; i < depth; i++) {
-        g_string_append(text, i > 0 ? ", " : "");
-        if (levels[i].constant)
-            g_string_append_printf(text, "%" PRId64, levels[i].distance);
-        else
-            g_string_append_c(text, '?');
-    }
-    return depth == 1 ? text->str : arena_printf(arena, "(%s)", text->str);
-}
-
-const char *direction_text(Arena *arena, const DepLevel *levels, int depth)
-{
-    GString *text = arena_string(arena);
-
-    for (int i = 0; i < depth; i++)
-        g_string_append_printf(text, "%s%s", i > 0 ? ", " : "(",
-                               direction_sign(levels[i].direction));
-    return g_string_append_c(text, ')')->str;
+    return depth == 1 ? arena_strndup(arena, text + 1, strlen(text) - 2) : text;
 }

@@ -1,8 +1,8 @@
 /* The nest that an exercise is about, with its exact dependences. */
 #pragma once
 
-#include "analysis/dependence.h"
 #include "backend/course/topics/sketch.h"
+#include "backend/report/listing.h"
 
 typedef struct {
     Arena *arena;
@@ -23,6 +23,5 @@ int subject_kinds(const Subject *subject); /* how many occur */
 
 bool same_reference(const Access *a, const Access *b);
 
-/* "(1, ?)" and "(<, *)"; a distance in a single loop has no parentheses. */
+/* "(1, ?)"; in a single loop, "1". */
 const char *distance_text(Arena *arena, const DepLevel *levels, int depth);
-const char *direction_text(Arena *arena, const DepLevel *levels, int depth);

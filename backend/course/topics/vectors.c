@@ -86,10 +86,10 @@ static void ask_for_parallel_loops(Exercise *exercise, const Subject *subject)
             carried = dep_carried_by(dep, dep->levels[level].loop) ? dep : NULL;
         }
         if (carried) {
-            document_item(
-                exercise->key, "`%c` carries `%s`, from `%s` to `%s`.", sketch_variable(level),
-                direction_text(exercise->arena, carried->levels, carried->depth),
-                subject_site(subject, carried->source), subject_site(subject, carried->sink));
+            document_item(exercise->key, "`%c` carries `%s`, from `%s` to `%s`.",
+                          sketch_variable(level), directions_text(exercise->arena, carried),
+                          subject_site(subject, carried->source),
+                          subject_site(subject, carried->sink));
         } else {
             document_item(exercise->key, "`%c` carries nothing.", sketch_variable(level));
             g_string_append_printf(parallel, "%s%c", parallel->len > 0 ? ", " : "",

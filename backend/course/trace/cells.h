@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/interpreter/memory.h"
-#include "backend/course/document.h"
+#include "backend/report/document.h"
 
 /* Shows `cells`, which may repeat, as `memory` has them. Where `vector` is not NULL and has other
  * values for a variable, they are shown beside it. A table has at most `most` rows or columns. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/interpreter/interpreter.h"
-#include "backend/course/document.h"
+#include "backend/report/document.h"
 #include "transforms/loop/shift_add.h"
 
 typedef struct {

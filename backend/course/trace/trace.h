@@ -3,7 +3,7 @@
 #pragma once
 
 #include "analysis/interpreter/data.h"
-#include "backend/course/document.h"
+#include "backend/report/document.h"
 #include "support/diagnostic.h"
 
 typedef enum { ORDER_SEQUENTIAL = 1, ORDER_VECTOR = 2, ORDER_SCAN = 4, ORDER_ALL = 7 } Order;

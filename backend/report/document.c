@@ -1,14 +1,15 @@
-/* Documents as lists of parts, and their three spellings. */
-#include "backend/course/document.h"
+/* Documents as lists of pieces, and their three spellings. */
+#include "backend/report/document.h"
 
 #include "backend/page/page.h"
 #include "backend/page/quote.h"
+#include "backend/report/terminal.h"
 
 #include <string.h>
 
 enum { TEXT_WIDTH = 100 };
 
-typedef enum { PART_HEADING, PART_PARAGRAPH, PART_ITEM, PART_CODE, PART_TABLE } PartKind;
+typedef enum { PIECE_HEADING, PIECE_PARAGRAPH, PIECE_ITEM, PIECE_CODE, PIECE_TABLE } PieceKind;
 
 struct Table {
     Arena *arena;
@@ -17,14 +18,14 @@ struct Table {
 };
 
 typedef struct {
-    PartKind kind;
+    PieceKind kind;
     const char *text;
     const Table *table;
-} Part;
+} Piece;
 
 struct Document {
     Arena *arena;
-    GArray *parts;
+    GArray *pieces;
 };
 
 /* ---- Writing ---- */
@@ -33,13 +34,13 @@ Document *document_new(Arena *arena)
 {
     Document *document = NEW(arena, Document);
 
-    *document = (Document){arena, arena_array(arena, sizeof(Part))};
+    *document = (Document){arena, arena_array(arena, sizeof(Piece))};
     return document;
 }
 
-static void add_part(Document *document, Part part)
+static void add_piece(Document *document, Piece piece)
 {
-    g_array_append_val(document->parts, part);
+    g_array_append_val(document->pieces, piece);
 }
 
 void document_heading(Document *document, const char *format, ...)
@@ -47,8 +48,8 @@ void document_heading(Document *document, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    add_part(document,
-             (Part){PART_HEADING, .text = arena_vprintf(document->arena, format, arguments)});
+    add_piece(document,
+              (Piece){PIECE_HEADING, .text = arena_vprintf(document->arena, format, arguments)});
     va_end(arguments);
 }
 
@@ -57,8 +58,8 @@ void document_paragraph(Document *document, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    add_part(document,
-             (Part){PART_PARAGRAPH, .text = arena_vprintf(document->arena, format, arguments)});
+    add_piece(document,
+              (Piece){PIECE_PARAGRAPH, .text = arena_vprintf(document->arena, format, arguments)});
     va_end(arguments);
 }
 
@@ -67,20 +68,20 @@ void document_item(Document *document, const char *format, ...)
     va_list arguments;
 
     va_start(arguments, format);
-    add_part(document,
-             (Part){PART_ITEM, .text = arena_vprintf(document->arena, format, arguments)});
+    add_piece(document,
+              (Piece){PIECE_ITEM, .text = arena_vprintf(document->arena, format, arguments)});
     va_end(arguments);
 }
 
 void document_code(Document *document, const char *lines)
 {
-    add_part(document,
-             (Part){PART_CODE, .text = g_strchomp(arena_printf(document->arena, "%s", lines))});
+    add_piece(document,
+              (Piece){PIECE_CODE, .text = g_strchomp(arena_printf(document->arena, "%s", lines))});
 }
 
 void document_append(Document *document, const Document *more)
 {
-    g_array_append_vals(document->parts, more->parts->data, more->parts->len);
+    g_array_append_vals(document->pieces, more->pieces->data, more->pieces->len);
 }
 
 Table *document_table(Document *document)
@@ -88,7 +89,7 @@ Table *document_table(Document *document)
     Table *table = NEW(document->arena, Table);
 
     *table = (Table){document->arena, arena_list(document->arena), 0};
-    add_part(document, (Part){PART_TABLE, .table = table});
+    add_piece(document, (Piece){PIECE_TABLE, .table = table});
     return table;
 }
 
@@ -122,38 +123,13 @@ static const char *spelled(Arena *arena, const char *prose, DocumentFormat forma
         return printable_text(arena, prose);
 
     bool html = format == DOCUMENT_HTML;
-    g_auto(GStrv) pieces =
+    g_auto(GStrv) runs =
         g_strsplit(html ? markup_escaped(arena, prose) : printable_text(arena, prose), "`", -1);
     g_autoptr(GString) text = g_string_new(NULL);
 
-    for (int i = 0; pieces[i]; i++)
-        g_string_append_printf(text, html && i % 2 ? "<code>%s</code>" : "%s", pieces[i]);
+    for (int i = 0; runs[i]; i++)
+        g_string_append_printf(text, html && i % 2 ? "<code>%s</code>" : "%s", runs[i]);
     return arena_strndup(arena, text->str, text->len);
-}
-
-/* Lines break at blanks outside code. `lead` starts the first, and the rest are indented to it. */
-static void print_wrapped(GString *out, Arena *arena, const char *lead, const char *prose)
-{
-    int margin = (int)strlen(lead), column = margin;
-
-    g_string_append(out, lead);
-    for (const char *start = prose, *end; *start; start = end + (*end != '\0')) {
-        bool code = false;
-
-        for (end = start; *end && (code || *end != ' '); end++)
-            code ^= *end == '`';
-
-        const char *word = spelled(arena, arena_strndup(arena, start, end - start), DOCUMENT_TEXT);
-        int width = (int)g_utf8_strlen(word, -1);
-
-        if (column > margin && column + 1 + width > TEXT_WIDTH) {
-            g_string_append_printf(out, "\n%*s", margin, "");
-            column = margin;
-        }
-        g_string_append_printf(out, "%s%s", column > margin ? " " : "", word);
-        column += (column > margin) + width;
-    }
-    g_string_append_c(out, '\n');
 }
 
 /* ---- Tables ---- */
@@ -264,79 +240,85 @@ static void print_html_table(GString *out, const Table *table)
     g_string_append(out, "</table></div>\n");
 }
 
-/* ---- Parts ---- */
+/* ---- Pieces ---- */
 
-static void print_text_part(GString *out, Arena *arena, const Part *part)
+static void print_text_piece(GString *out, Arena *arena, const Piece *piece)
 {
-    const char *text = part->text ? spelled(arena, part->text, DOCUMENT_TEXT) : "";
+    const char *text = piece->text ? spelled(arena, piece->text, DOCUMENT_TEXT) : "";
     g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
     g_autofree char *rule = g_strnfill(g_utf8_strlen(text, -1), '-');
+    size_t start = out->len;
 
-    switch (part->kind) {
-    case PART_HEADING:
+    switch (piece->kind) {
+    case PIECE_HEADING:
         g_string_append_printf(out, "%s\n%s\n", text, rule);
         break;
-    case PART_PARAGRAPH:
-    case PART_ITEM:
-        print_wrapped(out, arena, part->kind == PART_ITEM ? "- " : "", part->text);
+    case PIECE_PARAGRAPH:
+        print_paragraph((Terminal){out, false}, 0, "", text);
         break;
-    case PART_CODE:
+    case PIECE_ITEM:
+        print_paragraph((Terminal){out, false}, 2, "", text);
+        out->str[start] = '-';
+        break;
+    case PIECE_CODE:
         for (char **line = lines; *line; line++)
             g_string_append_printf(out, "%s%s\n", **line ? "  " : "", *line);
         break;
-    case PART_TABLE:
-        print_text_table(out, part->table);
+    case PIECE_TABLE:
+        print_text_table(out, piece->table);
         break;
     }
 }
 
-static void print_markdown_part(GString *out, Arena *arena, const Part *part, bool title)
+static void print_markdown_piece(GString *out, Arena *arena, const Piece *piece, bool title)
 {
-    static const char *const before[] = {
-        [PART_HEADING] = "## ", [PART_PARAGRAPH] = "", [PART_ITEM] = "- ", [PART_CODE] = "```\n"};
+    static const char *const before[] = {[PIECE_HEADING] = "## ",
+                                         [PIECE_PARAGRAPH] = "",
+                                         [PIECE_ITEM] = "- ",
+                                         [PIECE_CODE] = "```\n"};
 
-    if (part->kind == PART_TABLE)
-        print_markdown_table(out, part->table);
+    if (piece->kind == PIECE_TABLE)
+        print_markdown_table(out, piece->table);
     else
-        g_string_append_printf(out, "%s%s\n%s", title ? "# " : before[part->kind],
-                               spelled(arena, part->text, DOCUMENT_MARKDOWN),
-                               part->kind == PART_CODE ? "```\n" : "");
+        g_string_append_printf(out, "%s%s\n%s", title ? "# " : before[piece->kind],
+                               spelled(arena, piece->text, DOCUMENT_MARKDOWN),
+                               piece->kind == PIECE_CODE ? "```\n" : "");
 }
 
-static void print_html_part(GString *out, Arena *arena, const Part *part, bool title)
+static void print_html_piece(GString *out, Arena *arena, const Piece *piece, bool title)
 {
     static const char *const tags[] = {
-        [PART_HEADING] = "h2", [PART_PARAGRAPH] = "p", [PART_ITEM] = "li"};
+        [PIECE_HEADING] = "h2", [PIECE_PARAGRAPH] = "p", [PIECE_ITEM] = "li"};
 
-    if (part->kind == PART_TABLE) {
-        print_html_table(out, part->table);
-    } else if (part->kind == PART_CODE) {
-        markup_printf(out, "<pre>%s</pre>\n", part->text);
+    if (piece->kind == PIECE_TABLE) {
+        print_html_table(out, piece->table);
+    } else if (piece->kind == PIECE_CODE) {
+        markup_printf(out, "<pre>%s</pre>\n", piece->text);
     } else {
-        const char *tag = title ? "h1" : tags[part->kind];
+        const char *tag = title ? "h1" : tags[piece->kind];
 
-        g_string_append_printf(out, "<%s>%s</%s>\n", tag, spelled(arena, part->text, DOCUMENT_HTML),
-                               tag);
+        g_string_append_printf(out, "<%s>%s</%s>\n", tag,
+                               spelled(arena, piece->text, DOCUMENT_HTML), tag);
     }
 }
 
 static bool is_item(const Document *document, guint index)
 {
-    return index < document->parts->len &&
-           g_array_index(document->parts, Part, index).kind == PART_ITEM;
+    return index < document->pieces->len &&
+           g_array_index(document->pieces, Piece, index).kind == PIECE_ITEM;
 }
 
 static void print_page(GString *out, const Document *document)
 {
-    const Part *parts = (const Part *)document->parts->data;
+    const Piece *pieces = (const Piece *)document->pieces->data;
 
-    page_begin(out, spelled(document->arena, parts[0].text, DOCUMENT_TEXT),
+    page_begin(out, spelled(document->arena, pieces[0].text, DOCUMENT_TEXT),
                ".table { overflow-x: auto; margin: 1em 0; }\n.number { text-align: right; }\n"
                "td code { white-space: nowrap; }\n");
     g_string_append(out, "<article>\n");
-    for (guint i = 0; i < document->parts->len; i++) {
+    for (guint i = 0; i < document->pieces->len; i++) {
         g_string_append(out, is_item(document, i) && !is_item(document, i - 1) ? "<ul>\n" : "");
-        print_html_part(out, document->arena, &parts[i], i == 0);
+        print_html_piece(out, document->arena, &pieces[i], i == 0);
         g_string_append(out, is_item(document, i) && !is_item(document, i + 1) ? "</ul>\n" : "");
     }
     g_string_append(out, "</article>\n");
@@ -349,14 +331,14 @@ void document_print(GString *out, const Document *document, DocumentFormat forma
         print_page(out, document);
         return;
     }
-    for (guint i = 0; i < document->parts->len; i++) {
-        const Part *part = &g_array_index(document->parts, Part, i);
+    for (guint i = 0; i < document->pieces->len; i++) {
+        const Piece *piece = &g_array_index(document->pieces, Piece, i);
 
         if (i > 0 && !(is_item(document, i) && is_item(document, i - 1)))
             g_string_append_c(out, '\n');
         if (format == DOCUMENT_TEXT)
-            print_text_part(out, document->arena, part);
+            print_text_piece(out, document->arena, piece);
         else
-            print_markdown_part(out, document->arena, part, i == 0);
+            print_markdown_piece(out, document->arena, piece, i == 0);
     }
 }
