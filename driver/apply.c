@@ -18,6 +18,14 @@ static const char formats[] = "text|dot|svg";
 
 /* ---- Naming the steps ---- */
 
+static const char *transform_name(int index, const char **summary)
+{
+    const Transform *transform = catalog_entry(index);
+
+    *summary = transform ? transform->summary : NULL;
+    return transform ? transform->name : NULL;
+}
+
 static Status list_transforms(const Options *options)
 {
     GString *list = arena_string(options->arena);
@@ -297,4 +305,5 @@ const Command apply_command = {
     .summary = "Apply named transforms to a loop, and print the Fortran",
     .example = "apply samples/reorder.loop --loop 2 reorder",
     .run = apply,
+    .names = transform_name,
 };

@@ -2,13 +2,13 @@
  * machine's load or clock falls on all alike. */
 #include <stdio.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "driver/caller.h"
 #include "driver/executable.h"
 #include "driver/load.h"
 #include "driver/output.h"
 #include "driver/process.h"
+#include "driver/progress.h"
 #include "driver/scratch.h"
 #include "driver/timings.h"
 
@@ -54,12 +54,6 @@ static GString *run_once(const Bench *bench, const Contender *contender, double 
     return NULL;
 }
 
-static void show_progress(const char *text)
-{
-    if (isatty(STDERR_FILENO))
-        fprintf(stderr, "\r\033[K%s", text);
-}
-
 /* An untimed run of each fills the caches, and shows whether they print the same. */
 static bool warm_up(const Bench *bench)
 {
@@ -82,11 +76,10 @@ static bool warm_up(const Bench *bench)
 static bool measure(const Bench *bench)
 {
     const GArray *contenders = bench->timings.contenders;
+    g_autoptr(Progress) progress = progress_start("timing");
 
     for (int run = 0; run < bench->timings.runs; run++) {
-        g_autofree char *progress = g_strdup_printf("run %d of %d ", run + 1, bench->timings.runs);
-
-        show_progress(progress);
+        progress_update(progress, "timing run %d of %d", run + 1, bench->timings.runs);
         for (guint turn = 0; turn < contenders->len; turn++) {
             /* Each round starts with another, so that none always goes first. */
             Contender *contender =
@@ -97,7 +90,6 @@ static bool measure(const Bench *bench)
                 return false;
         }
     }
-    show_progress("");
     return true;
 }
 

@@ -16,6 +16,11 @@ typedef struct {
     const char *example; /* what follows `doall` */
     /* `arguments` are those after the name, and end with NULL. */
     Status (*run)(Arena *arena, char **arguments);
+
+    /* For completion, if it takes words of its own: each in turn, and NULL after the last. They are
+     * the values of the option `names_follow`, or without one the operands after the file. */
+    const char *(*names)(int index, const char **summary);
+    const char *names_follow;
 } Command;
 
 extern const Command translate_command, fc_command, run_command, bench_command, deps_command,

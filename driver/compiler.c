@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "driver/process.h"
+#include "driver/progress.h"
 
 static GPtrArray *compiler_words(const Options *options)
 {
@@ -92,6 +93,8 @@ static bool compile_with(const Options *options, const CFile *file, const char *
                          const char *output, GString *messages)
 {
     GPtrArray *words = command_for(options, file);
+    G_GNUC_UNUSED g_autoptr(Progress) progress =
+        options->verbose ? NULL : progress_start("compiling the C");
 
     g_string_truncate(messages, 0);
     words_split(options->arena, words, flags);

@@ -1,7 +1,7 @@
 /* Writing a document in the format that --format names. */
 #pragma once
 
-#include "backend/course/document.h"
+#include "backend/report/document.h"
 #include "driver/options.h"
 
 /* False, having said why, on failure. */

@@ -30,6 +30,14 @@ static Status list_topics(const Options *options)
     return write_text(options, list->str);
 }
 
+static const char *topic_name(int index, const char **summary)
+{
+    const Topic *topic = topic_at(index);
+
+    *summary = topic ? topic->title : NULL;
+    return topic ? topic->name : NULL;
+}
+
 static const Topic *topic_named(Arena *arena, const char *name)
 {
     GString *names = arena_string(arena);
@@ -121,7 +129,7 @@ static Status exercise(Arena *arena, char **arguments)
     const GOptionEntry own[] = {
         {"topic", 0, 0, G_OPTION_ARG_STRING, &name, "What it is about", "TOPIC"},
         {"list", 0, 0, G_OPTION_ARG_NONE, &list, "Name the topics", NULL},
-        {"difficulty", 0, 0, G_OPTION_ARG_STRING, &level, "easy, the default, medium or hard",
+        {"difficulty", 0, 0, G_OPTION_ARG_STRING, &level, "By default the first",
          "easy|medium|hard"},
         {"seed", 0, 0, G_OPTION_ARG_INT, &seed, "Which exercise; 1 by default", "N"},
         {"key", 0, 0, G_OPTION_ARG_NONE, &request.key, "Print the worked key", NULL},
@@ -165,4 +173,6 @@ const Command exercise_command = {
     .summary = "Set an exercise, print its key, or mark an answer",
     .example = "exercise --topic dependences --difficulty medium --seed 7",
     .run = exercise,
+    .names = topic_name,
+    .names_follow = "--topic",
 };

@@ -4,11 +4,13 @@
 
 #include "driver/command.h"
 #include "driver/output.h"
+#include "driver/reference.h"
 #include "driver/version.h"
 
 static const Command *const commands[] = {
-    &translate_command, &fc_command,    &run_command,   &bench_command,    &deps_command,
-    &report_command,    &apply_command, &trace_command, &exercise_command, &map_command,
+    &translate_command, &fc_command,     &run_command,   &bench_command,
+    &deps_command,      &report_command, &apply_command, &trace_command,
+    &exercise_command,  &map_command,    NULL,
 };
 
 static void print_help(FILE *stream)
@@ -16,7 +18,7 @@ static void print_help(FILE *stream)
     fputs("Usage: doall COMMAND [OPTION...] FILE...\n\n"
           "Turns Fortran loops into C with SIMD intrinsics and OpenMP, and says why.\n\n",
           stream);
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+    for (size_t i = 0; commands[i]; i++)
         fprintf(stream, "  %-10s %s\n  %-10s   doall %s\n", commands[i]->name, commands[i]->summary,
                 "", commands[i]->example);
     fputs("\n`doall COMMAND --help` lists a command's options; `doall --version` gives the "
@@ -26,6 +28,7 @@ static void print_help(FILE *stream)
 
 static Status dispatch(char **arguments)
 {
+    g_autoptr(Arena) arena = arena_new();
     const char *name = arguments[0];
 
     if (!name) {
@@ -40,19 +43,30 @@ static Status dispatch(char **arguments)
         puts(DOALL_VERSION_LINE);
         return STATUS_DONE;
     }
-    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-        if (strcmp(name, commands[i]->name) == 0) {
-            g_autoptr(Arena) arena = arena_new();
-            return commands[i]->run(arena, arguments + 1);
-        }
+    if (strcmp(name, "--manual") == 0) {
+        print_manual(arena, commands);
+        return STATUS_DONE;
     }
+    if (strcmp(name, "--complete") == 0) {
+        print_completions(arena, commands, arguments + 1);
+        return STATUS_DONE;
+    }
+    for (size_t i = 0; commands[i]; i++)
+        if (strcmp(name, commands[i]->name) == 0)
+            return commands[i]->run(arena, arguments + 1);
     complain("there is no command '%s'; `doall --help` lists them", name);
     return STATUS_USAGE;
 }
 
 int main(int argc, char **argv)
 {
-    Status status = dispatch(argv + (argc > 0));
+    /* Build systems want a compiler in one word: doall-fc is a link to doall. */
+    bool as_compiler = argc > 0 && g_str_has_suffix(argv[0], "doall-fc");
+
+    if (as_compiler)
+        argv[0] = (char *)fc_command.name;
+
+    Status status = dispatch(argv + (argc > 0 && !as_compiler));
 
     if (fflush(stdout) != 0 || ferror(stdout)) {
         complain("cannot write to standard output");

@@ -10,6 +10,7 @@
 #include "driver/machine.h"
 #include "driver/output.h"
 #include "driver/process.h"
+#include "driver/reference.h"
 
 Status usage_error(const Command *command, const char *format, ...)
 {
@@ -112,7 +113,7 @@ static bool parse_own_options(Arena *arena, const Command *command, const GOptio
     g_set_prgname(arena_printf(arena, "doall %s %s", command->name, command->usage));
     g_option_context_set_summary(
         context, arena_printf(arena, "%s\n\n  doall %s", command->summary, command->example));
-    g_option_context_set_description(context, flags_help);
+    g_option_context_set_description(context, shared_help(arena));
     if (own)
         g_option_context_add_main_entries(context, own, NULL);
     if (g_option_context_parse(context, &count, &line, &error))
@@ -141,7 +142,7 @@ Options *options_parse(Arena *arena, const Command *command, const GOptionEntry 
     GPtrArray *own_words = arena_list(arena);
     char **word = expand_response_files(arena, arguments);
 
-    if (!word)
+    if (answer_reference(arena, command, own, arguments) || !word)
         return NULL;
     words_add(own_words, command->name, NULL);
     while (*word && strcmp(*word, "--") != 0) {
