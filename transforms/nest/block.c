@@ -15,6 +15,9 @@
 #include "analysis/affine.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/nest/work.h"
+
+enum { STRIP = 24, EXPANDED_STRIP = 96 }; /* of the loop that bounds the others; of the outermost */
 
 static bool follows(Arena *arena, const Expr *limit, const Symbol *variable)
 {
@@ -73,13 +76,13 @@ static Stmt *leading_loop(const GPtrArray *path)
 }
 
 /* Returns what stands for `outer` within a strip of `leader`. */
-static Stmt *strips_outermost(Region *region, Stmt *outer, Stmt *leader, int size)
+static Stmt *strips_outermost(Region *region, Stmt *outer, Stmt *leader)
 {
     if (ABS(loop_step(leader)) != 1 || !loop_check_plain(region, leader).allowed ||
         !counter_check_free(region, outer, leader).allowed)
         return NULL;
     if (leader == outer)
-        return loop_child(strip_apply(region, leader, size));
+        return loop_child(strip_apply(region, leader, STRIP));
 
     const Stmt *uncut = leader;
 
@@ -87,7 +90,7 @@ static Stmt *strips_outermost(Region *region, Stmt *outer, Stmt *leader, int siz
     if (!outer || leader != uncut || loop_child(outer) != leader ||
         !interchange_check(region, outer).allowed)
         return NULL;
-    strip_apply(region, leader, size);
+    strip_apply(region, leader, STRIP);
     return loop_child(interchange_apply(region, outer));
 }
 
@@ -102,25 +105,63 @@ static void isolate_border(Region *region, const Stmt *rectangle, Stmt *border)
         region_roll_back(region, checkpoint);
 }
 
-Stmt *block_triangle(Region *region, Stmt *outer, Stmt *inner, int size, bool ragged)
+/* Gives the condition of each IF around `inner` to a scalar, so that it outlasts its operands. */
+static void keep_guards(Region *region, const Stmt *leader, const Stmt *inner)
 {
-    GPtrArray *path = loops_between(region, outer, inner);
-    Stmt *leader = leading_loop(path);
+    Arena *arena = region->arena;
+    GPtrArray *holders = region_ancestors(region, inner);
+
+    for (guint i = holders->len; holders->pdata[--i] != leader;) {
+        const Stmt *guard = holders->pdata[i];
+
+        if (guard->kind != STMT_IF)
+            continue;
+
+        const Expr *condition = guard->branch.condition;
+        const Symbol *flag = unit_temporary(arena, region->unit, "TAKEN", condition->type);
+        Block kept = block_of(arena, stmt_set(arena, guard, flag, condition));
+
+        block_add(arena, &kept,
+                  stmt_if(arena, guard, expr_name(arena, flag), guard->branch.then,
+                          guard->branch.otherwise));
+        region_replace(region, guard, kept, NULL);
+    }
+}
+
+/* Returns what stands for `outer` within the strips. */
+static Stmt *cut_strips(Region *region, Stmt *outer, Stmt *leader, Blocking blocking)
+{
+    if (blocking != BLOCK_EXPANDED)
+        return strips_outermost(region, outer, leader);
+    if (leader == outer || loop_step(outer) == 0 || !loop_check_plain(region, outer).allowed)
+        return NULL;
+    keep_guards(region, leader, heaviest_loop(region, outer));
+    outer =
+        strips_outermost(region, loop_child(strip_apply(region, outer, EXPANDED_STRIP)), leader);
+    return outer && scalars_expand_in_tile(region, outer, EXPANDED_STRIP).allowed ? outer : NULL;
+}
+
+Stmt *block_triangle(Region *region, Stmt *outer, Blocking blocking)
+{
+    Stmt *leader = leading_loop(heaviest_path(region, outer)), *border = NULL;
     const Symbol *variable = leader ? leader->loop.variable : NULL;
     const Stmt *strip = NULL;
-    Stmt *border = NULL;
     int splits = 0;
 
-    outer = leader ? strips_outermost(region, outer, leader, size) : NULL;
+    outer = leader ? cut_strips(region, outer, leader, blocking) : NULL;
     if (!outer)
         return NULL;
-    path = loops_between(region, outer, inner);
+
+    GPtrArray *path = heaviest_path(region, outer);
+    Stmt *inner = path->pdata[path->len - 1];
+
     for (guint i = 0; i < path->len; i++) {
         Stmt *loop = path->pdata[i];
 
         if (loop->loop.variable == variable) {
             strip = loop;
-        } else if (strip && bounds_mention(loop, variable) && !(ragged && loop == inner)) {
+        } else if (strip && bounds_mention(loop, variable) &&
+                   !(blocking == BLOCK_RAGGED && loop == inner)) {
             Stmt *near = NULL;
             Stmt *far = split_at_edge(region, loop, strip, &near);
 

@@ -10,7 +10,6 @@
 #include "transforms/nest/work.h"
 
 enum {
-    TRIANGLE_STRIP = 24,
     SUM_TILE = 180, /* trips of two loops, whose sums fit on the stack */
     WORK_STRIP = 96,
     MOST_WORK_VECTOR = 1024,
@@ -95,10 +94,9 @@ Stmt *product_expose(Region *region, Stmt *outer)
     Stmt *inner = path->pdata[2];
     Stmt *nest = if_product(region, isolate(region, outer, &inner));
 
-    for (int ragged = 1; !nest && ragged >= 0; ragged--) {
+    for (Blocking blocking = BLOCK_RAGGED; !nest && blocking <= BLOCK_EXPANDED; blocking++) {
         region_roll_back(region, checkpoint);
-        nest = if_product(region,
-                          block_triangle(region, outer, path->pdata[2], TRIANGLE_STRIP, ragged));
+        nest = if_product(region, block_triangle(region, outer, blocking));
     }
     return nest;
 }

@@ -113,16 +113,40 @@ static Stmt *distribute_around(Region *region, Stmt *loop, const Stmt *piece)
     return alone;
 }
 
+/* Returns an IF like `guard` that holds `piece` alone, with others for what precedes and follows
+ * it; or `guard` itself if its statements may change its condition. */
+static const Stmt *guard_alone(Region *region, const Stmt *guard, const Stmt *piece)
+{
+    Arena *arena = region->arena;
+    Block body = guard->branch.then, guards = NO_STATEMENTS;
+    int place = block_place(body, piece), edges[] = {0, place, place + 1, body.count};
+    const Stmt *alone = NULL;
+
+    if (place < 0 || block_only(body) || block_size(guard->branch.otherwise) > 0 ||
+        !expr_is_pure(guard->branch.condition) ||
+        !expr_is_invariant(guard->branch.condition, variables_written(arena, body)))
+        return guard;
+    for (int k = 0; k < 3; k++) {
+        Block part = block_slice(body, edges[k], edges[k + 1]);
+
+        if (block_size(part) > 0)
+            block_add(arena, &guards,
+                      stmt_if(arena, guard, guard->branch.condition, part, NO_STATEMENTS));
+        alone = k == 1 ? guards.items[guards.count - 1] : alone;
+    }
+    region_replace(region, guard, guards, NULL);
+    return alone;
+}
+
 /* Returns the loop with the guard in it; NULL unless the loop leaves the condition alone. */
 static Stmt *sink_guard(Region *region, const Stmt *guard, const Stmt *inner)
 {
     Arena *arena = region->arena;
     const Expr *condition = guard->branch.condition;
 
-    if (guard->kind != STMT_IF || block_only(guard->branch.then) != inner ||
-        block_size(guard->branch.otherwise) > 0 || !expr_is_harmless(inner->loop.first) ||
-        !expr_is_harmless(inner->loop.last) || loop_step(inner) == 0 ||
-        !counter_check_free(region, guard, inner).allowed ||
+    if (block_only(guard->branch.then) != inner || block_size(guard->branch.otherwise) > 0 ||
+        !expr_is_harmless(inner->loop.first) || !expr_is_harmless(inner->loop.last) ||
+        loop_step(inner) == 0 || !counter_check_free(region, guard, inner).allowed ||
         expr_mentions(condition, inner->loop.variable) ||
         !value_holds_in(region, guard, condition, inner->loop.body))
         return NULL;
@@ -144,8 +168,8 @@ Stmt *isolate(Region *region, Stmt *outer, Stmt **inner)
 
         if (holder->kind == STMT_DO)
             nest = distribute_around(region, holder, nest);
-        else if (nest == *inner)
-            nest = *inner = sink_guard(region, holder, nest);
+        else if (nest == *inner && holder->kind == STMT_IF)
+            nest = *inner = sink_guard(region, guard_alone(region, holder, nest), nest);
         else
             nest = NULL;
         if (holder == outer)

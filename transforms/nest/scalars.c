@@ -194,10 +194,14 @@ void scalars_store_early(Region *region, Stmt *loop)
 /* The place of a trip within its strip, from 1. `strips` is the loop over the strips. */
 static const Expr *place_in_strip(Arena *arena, const Stmt *loop, const Stmt *strips)
 {
-    const Expr *offset = expr_binary(arena, OP_SUBTRACT, expr_name(arena, loop->loop.variable),
-                                     expr_name(arena, strips->loop.variable));
+    const Expr *now = expr_name(arena, loop->loop.variable);
+    const Expr *start = expr_name(arena, strips->loop.variable);
+    int64_t step = loop_step(loop);
+    const Expr *offset =
+        expr_binary(arena, OP_SUBTRACT, step > 0 ? now : start, step > 0 ? start : now);
 
-    return expr_plus(arena, expr_binary(arena, OP_DIVIDE, offset, loop->loop.step), 1);
+    return expr_plus(
+        arena, expr_binary(arena, OP_DIVIDE, offset, expr_integer(arena, now->type, ABS(step))), 1);
 }
 
 void scalar_expand_in_tile(Region *region, Stmt *tile, const Symbol *scalar, int size)
@@ -217,6 +221,42 @@ void scalar_expand_in_tile(Region *region, Stmt *tile, const Symbol *scalar, int
         region, last->loop.body,
         block_substitute(arena, last->loop.body, scalar, expr_element(arena, array, places)),
         "expand");
+}
+
+/* Whether a statement of the block, or of an IF in it, reads what an earlier one has left. */
+static bool passes_within(Block block, const Symbol *scalar)
+{
+    for (int i = 0; i < block.count; i++) {
+        const Stmt *stmt = block.items[i];
+
+        if (read_before_written(block_slice(block, i, block.count), scalar) ||
+            (stmt->kind == STMT_IF && block_has(stmt->branch.then, STMT_DO) &&
+             passes_within(stmt->branch.then, scalar)))
+            return true;
+    }
+    return false;
+}
+
+Verdict scalars_expand_in_tile(Region *region, Stmt *tile, int size)
+{
+    Arena *arena = region->arena;
+    const Stmt *last = loop_child(tile) ? loop_child(tile) : tile;
+    GPtrArray *written = scalars_written(arena, last->loop.body);
+
+    for (guint i = 0; i < written->len; i++) {
+        const Symbol *scalar = written->pdata[i];
+
+        if (block_sets(arena, last->loop.body, scalar, STMT_DO))
+            continue;
+
+        Verdict verdict = scalar_check_private(region, last, scalar);
+
+        if (!verdict.allowed)
+            return verdict;
+        if (passes_within(last->loop.body, scalar))
+            scalar_expand_in_tile(region, tile, scalar, size);
+    }
+    return allow();
 }
 
 void array_expand_in_strip(Region *region, Stmt *strips, const Symbol *array, int size)

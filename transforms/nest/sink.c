@@ -11,7 +11,6 @@
  *                                            B(I) = SQRT(T_TILE(I-II+1))                */
 #include "transforms/nest/transforms.h"
 
-#include "analysis/liveness.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/nest/work.h"
@@ -36,31 +35,6 @@ static Verdict sink(Region *region, Stmt *outer)
     return allow();
 }
 
-/* The scalars that pass between the statements of the body get an element for each trip. */
-static Verdict expand_scalars(Region *region, Stmt **loop, int strip)
-{
-    Arena *arena = region->arena;
-    GPtrArray *written = variables_written(arena, (*loop)->loop.body);
-    Verdict verdict = tile_check(region, *loop, strip);
-
-    if (verdict.allowed)
-        *loop = tile_apply(region, *loop, strip);
-    for (guint i = 0; verdict.allowed && i < written->len; i++) {
-        const Symbol *scalar = written->pdata[i];
-        Block body = (*loop)->loop.body;
-        bool passes = false;
-
-        if (scalar->rank > 0 || block_sets(arena, body, scalar, STMT_DO))
-            continue;
-        verdict = scalar_check_private(region, *loop, scalar);
-        for (int k = 1; k < body.count; k++)
-            passes |= read_before_written(block_slice(body, k, body.count), scalar);
-        if (verdict.allowed && passes)
-            scalar_expand_in_tile(region, *loop, scalar, strip);
-    }
-    return verdict;
-}
-
 Verdict sink_attempt(Region *region, Stmt *loop, int strip)
 {
     if (!block_has(loop->loop.body, STMT_DO))
@@ -74,6 +48,10 @@ Verdict sink_attempt(Region *region, Stmt *loop, int strip)
     region_roll_back(region, checkpoint);
     if (loop_child(loop))
         return verdict;
-    verdict = expand_scalars(region, &loop, strip);
+    verdict = tile_check(region, loop, strip);
+    if (!verdict.allowed)
+        return verdict;
+    loop = tile_apply(region, loop, strip);
+    verdict = scalars_expand_in_tile(region, loop, strip);
     return verdict.allowed ? sink(region, loop) : verdict;
 }

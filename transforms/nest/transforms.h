@@ -74,12 +74,20 @@ void scalars_store_early(Region *region, Stmt *loop);
 /* Gives each trip of `tile`, from tile_apply, its own element for the scalar. */
 void scalar_expand_in_tile(Region *region, Stmt *tile, const Symbol *scalar, int size);
 
+/* The same for each scalar that passes from one statement of its body to another. */
+Verdict scalars_expand_in_tile(Region *region, Stmt *tile, int size);
+
 /* The same for a work array of one dimension, in a strip from strip_apply: it gets a second. */
 void array_expand_in_strip(Region *region, Stmt *strips, const Symbol *array, int size);
 
 /* ---- block.c ---- */
 
-/* Blocks the triangular nest from `outer` down to `inner`, so that most of its work falls in a
- * perfect nest that is a rectangle, which it returns. With NULL, the caller rolls back. With
- * `ragged`, the bounds of `inner` are left to follow the strip's variable. */
-Stmt *block_triangle(Region *region, Stmt *outer, Stmt *inner, int size, bool ragged);
+typedef enum {
+    BLOCK_RAGGED,    /* the bounds of the innermost loop are left to follow the strip's variable */
+    BLOCK_RECTANGLE, /* they are split too */
+    BLOCK_EXPANDED,  /* and what the second loop works out for the third, guards too, is kept */
+} Blocking;
+
+/* Blocks a triangular nest, so that most of its work falls in a perfect nest, which it returns.
+ * With NULL, the caller rolls back. */
+Stmt *block_triangle(Region *region, Stmt *outer, Blocking blocking);

@@ -21,7 +21,7 @@
 
 /* The scalar cycles of work that repay entering a fast form, each of its tests, each level of loops
  * in it, and a pass over an index array. */
-enum { ENTRY_CYCLES = 6, TEST_CYCLES = 3, LEVEL_FACTOR = 6, PASS_CYCLES = 60 };
+enum { ENTRY_CYCLES = 6, TEST_CYCLES = 3, LEVEL_FACTOR = 2, PASS_CYCLES = 60 };
 
 static bool note_plan(Stmt *stmt, void *data)
 {

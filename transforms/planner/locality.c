@@ -124,7 +124,7 @@ bool try_taking_turns(Setting setting, Stmt *loop)
     Region *region = setting.planner->region;
     GPtrArray *path = heaviest_path(region, loop);
 
-    if (setting.reordered || setting.blocked || path->len != 3 || loop_step(loop) == 0 ||
+    if (setting.reordered || path->len != 3 || loop_step(loop) == 0 ||
         !rereads_matrix(region->arena, path))
         return false;
 

@@ -88,11 +88,11 @@ subroutine backward(ld, n, m, a, b, c, x, y)
   end do
 end
 
-! The division may make the guard false, so the guard cannot move into the inner loop.
+! The division may make the guard false, so the guard is kept for the inner loop.
 subroutine sparse(ld, n, m, a, b, c, x, y)
   double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
   b(1,2) = 0
-  do j = 1, m ! plan: threads tile interchange -pack
+  do j = 1, m ! plan: threads tile interchange pack
     do k = 1, n
       if (b(k,j) /= 0) then
         b(k,j) = b(k,j)/(a(k,k) + n)
@@ -204,6 +204,38 @@ subroutine eliminate(ld, n, m, a, b, c, x, y)
       do i = j, n ! plan: split
         c(i,j) = c(i,j) + a(i,k)*b(j,k)*y(i-j+1)
       end do
+    end do
+  end do
+end
+
+! The guard's operand changes under it, and the temporary does after the inner loop.
+subroutine solves(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), t
+  do k = 1, n
+    a(k,k) = a(k,k) + n + 1
+    b(k,2) = 0
+  end do
+  c(2,1) = 0
+  do j = 1, m ! plan: threads pack
+    do k = n, 1, -1
+      if (b(k,j) /= 0) then
+        b(k,j) = b(k,j)/a(k,k)
+        do i = 1, k - 1
+          b(i,j) = b(i,j) - b(k,j)*a(i,k)
+        end do
+      end if
+    end do
+  end do
+  do j = 1, m ! plan: threads pack
+    do k = 1, n
+      if (c(k,j) /= 0) then
+        t = x(1)*c(k,j)
+        do i = 1, k - 1
+          c(i,j) = c(i,j) + t*a(i,k)
+        end do
+        if (m > 3) t = t*a(k,k)
+        c(k,j) = t
+      end if
     end do
   end do
 end
@@ -428,7 +460,7 @@ end
 program nests
   external columns, textbook, dots, guarded, factor, backward, shortest, rowsums, slanted, triangle
   external transposed, pairs, mask, jacobi, seidel, totals, pencils, workspace, fused, linear
-  external overlaps, applied, sparse, reread, both_ways, singles, eliminate
+  external overlaps, applied, sparse, reread, both_ways, singles, eliminate, solves
   call try('columns', columns)
   call try('textbook', textbook)
   call try('dots', dots)
@@ -444,6 +476,7 @@ program nests
   call try('both_ways', both_ways)
   call try('singles', singles)
   call try('eliminate', eliminate)
+  call try('solves', solves)
   call try('pairs', pairs)
   call try('reread', reread)
   call try('mask', mask)
