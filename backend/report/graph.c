@@ -4,7 +4,7 @@
 
 #include "backend/page/quote.h"
 #include "backend/report/report.h"
-#include "transforms/loops.h"
+#include "frontend/walk.h"
 
 enum { LONGEST_LABEL = 56, MOST_LINES = 3, MOST_LABELLED = 60 };
 
@@ -42,33 +42,49 @@ void graph_end(GString *out)
 
 /* ---- Nodes ---- */
 
-static int compare_references(const void *first, const void *second, void *listing)
+static int compare_references(const void *first, const void *second, void *statements)
 {
     const Access *a = *(const Access *const *)first, *b = *(const Access *const *)second;
+    guint x = 0, y = 0;
 
-    if (a->stmt != b->stmt)
-        return listing_number(listing, a->stmt) - listing_number(listing, b->stmt);
+    g_ptr_array_find(statements, a->stmt, &x);
+    g_ptr_array_find(statements, b->stmt, &y);
+    if (x != y)
+        return (int)x - (int)y;
     return a->write != b->write ? a->write - b->write
                                 : (int)access_span(a).start - (int)access_span(b).start;
 }
 
+typedef struct {
+    GHashTable *joined; /* the statements at the ends of the dependences */
+    GPtrArray *statements;
+} Gathering;
+
+static bool gather_statement(Stmt *stmt, void *data)
+{
+    const Gathering *gathering = data;
+
+    if (stmt->kind == STMT_ASSIGN || g_hash_table_contains(gathering->joined, stmt))
+        g_ptr_array_add(gathering->statements, stmt);
+    return true;
+}
+
 static GPtrArray *nodes_of(Arena *arena, Picture picture)
 {
-    const GPtrArray *statements = picture.listing->statements;
-    GPtrArray *nodes = arena_list(arena);
+    Gathering gathering = {arena_map(arena), arena_list(arena)};
+    GPtrArray *references = arena_list(arena);
 
-    for (guint i = 0; picture.nodes == BY_STATEMENT && i < statements->len; i++)
-        if (block_contains(picture.loop->loop.body, statements->pdata[i]))
-            g_ptr_array_add(nodes, statements->pdata[i]);
-    for (guint i = 0; picture.nodes == BY_REFERENCE && i < picture.dependences->len; i++) {
+    for (guint i = 0; i < picture.dependences->len; i++) {
         const Dependence *dep = picture.dependences->pdata[i];
 
-        list_include(nodes, dep->source);
-        list_include(nodes, dep->sink);
+        list_include(references, dep->source);
+        list_include(references, dep->sink);
+        g_hash_table_add(gathering.joined, (void *)dep->source->stmt);
+        g_hash_table_add(gathering.joined, (void *)dep->sink->stmt);
     }
-    if (picture.nodes == BY_REFERENCE)
-        g_ptr_array_sort_with_data(nodes, compare_references, (void *)picture.listing);
-    return nodes;
+    block_walk(picture.loop->loop.body, gather_statement, &gathering);
+    g_ptr_array_sort_with_data(references, compare_references, gathering.statements);
+    return picture.nodes == BY_REFERENCE ? references : gathering.statements;
 }
 
 static const char *shortened(Arena *arena, const char *bytes)

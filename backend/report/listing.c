@@ -61,7 +61,7 @@ static void drop_repeats(GPtrArray *sorted)
     g_ptr_array_set_size(sorted, (int)kept);
 }
 
-/* An assignment or a call always counts; any other statement, if it has a dependence. */
+/* An assignment or a call always counts; any other statement, if it has a telling dependence. */
 static bool number_statement(Stmt *stmt, void *data)
 {
     const Listing *listing = data;
@@ -101,8 +101,10 @@ const Listing *listing_of(const Region *region, const Stmt *loop, Wording wordin
             (wording == AS_WRITTEN && !is_in_source(dep)))
             continue;
         g_ptr_array_add(listed, (void *)dep);
-        g_hash_table_add(listing.numbers, (void *)dep->source->stmt);
-        g_hash_table_add(listing.numbers, (void *)dep->sink->stmt);
+        if (is_telling(dep)) {
+            g_hash_table_add(listing.numbers, (void *)dep->source->stmt);
+            g_hash_table_add(listing.numbers, (void *)dep->sink->stmt);
+        }
     }
     g_ptr_array_sort(listed, wording == AS_WRITTEN ? compare_dependences : compare_kinds);
     if (wording == AS_WRITTEN)

@@ -40,6 +40,9 @@ static int likeness(const Listing *listing, const Dependence *dep, const Depende
     bool same =
         blamed && same_place(dep->source, blamed->source) && same_place(dep->sink, blamed->sink);
 
+    /* The planner does not ask whether a true dependence passes a value. */
+    if (same && dep->kind == DEP_TRUE && !listing_has_flow(listing, dep))
+        return FLOW;
     if (same)
         return SAME_ENDS + SAME_ENDS * same_directions(dep, blamed) + dep_weight(dep);
     if (listing_has_flow(listing, dep))

@@ -1,5 +1,6 @@
 /* Two iterations that show a dependence. */
 #include "analysis/witness.h"
+#include "analysis/interpreter/interpreter.h"
 #include "tests/analysis/subject.h"
 
 TEST(the_first_edge_of_each_loop_is_shown)
@@ -32,4 +33,71 @@ TEST(the_first_edge_of_each_loop_is_shown)
         expect_text(cases[i][0], witness ? witness_describe(test->arena, dep, witness) : "none",
                     cases[i][1]);
     }
+}
+
+static bool happens(Arena *arena, const Event *event, const Access *access, Instance instance)
+{
+    return event->reference == access->expr && event->write == access->write &&
+           g_str_equal(cell_text(arena, &event->cell), instance.element) &&
+           g_str_equal(iteration_text(arena, event->iteration),
+                       settings_text(arena, instance.indices));
+}
+
+/* Whether a run with its inputs makes the source's access, and later the sink's, to one element. */
+static bool is_borne_out(Arena *arena, const Region *region, const Dependence *dep,
+                         const Witness *witness)
+{
+    Data *data = data_new(arena, region->body, 4, 0);
+    Interpreter *run = interpreter_new(arena, memory_new(arena, data));
+    bool source = false;
+
+    for (guint i = 0; i < witness->inputs->len; i++) {
+        Setting input = g_array_index(witness->inputs, Setting, i);
+
+        data_give(data, &(Cell){.symbol = symbol_named(region->unit, input.name)},
+                  value_of_number(INTEGER_TYPE, (double)input.value));
+    }
+    run->events = arena_array(arena, sizeof(Event));
+    CU_ASSERT(interpret_block(run, region->body));
+    for (guint i = 0; i < run->events->len; i++) {
+        const Event *event = &g_array_index(run->events, Event, i);
+
+        if (source && happens(arena, event, dep->sink, witness->sink))
+            return g_str_equal(witness->source.element, witness->sink.element);
+        source |= happens(arena, event, dep->source, witness->source);
+    }
+    return false;
+}
+
+TEST(a_run_bears_out_every_proven_edge)
+{
+    static const char *const ranges[] = {"1, N", "N, 1, -1", "2, N, 3", "K, M", "-3, 4", "1, N, L"};
+    static const char *const inner[] = {"1, M", "I, N", "1, I-1", "MAX(1,I-K), I+K", "M, I, -2"};
+    static const char *const subscripts[] = {"I",   "J", "I+1", "J-2",      "I+J",  "2*I-J",
+                                             "N-J", "K", "I/2", "MOD(J,3)", "I+J*M"};
+    g_autoptr(GRand) random = g_rand_new_with_seed(7);
+    int checked = 0;
+
+#define ANY(list) (list)[g_rand_int_range(random, 0, G_N_ELEMENTS(list))]
+    for (int i = 0; i < 60; i++) {
+        const char *parts[] = {ANY(ranges), ANY(inner), ANY(subscripts), ANY(subscripts),
+                               ANY(subscripts)};
+        const char *text = arena_printf(
+            test->arena, "DO I = %s\nDO J = %s\nA(%s) = A(%s)\nEND DO\nB(I) = A(%s)\nEND DO",
+            parts[0], parts[1], parts[2], parts[3], parts[4]);
+        const Region *region = region_of_text(test, text);
+        const Stmt *loop = region->body.items[0];
+        const GPtrArray *edges = dependences_of(region, loop, DEPS_ARRAYS)->edges;
+
+        for (guint j = 0; j < edges->len; j++) {
+            const Dependence *dep = edges->pdata[j];
+            const Witness *witness = dep->exact ? witness_of(region, loop, dep) : NULL;
+
+            checked += dep->exact;
+            expect(!dep->exact || (witness && is_borne_out(test->arena, region, dep, witness)),
+                   "%s\n%s: %s", text, dep_describe(test->arena, dep),
+                   witness ? witness_describe(test->arena, dep, witness) : "none");
+        }
+    }
+    CU_ASSERT(checked > 200);
 }

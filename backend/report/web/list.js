@@ -55,7 +55,7 @@ function rowOf(entry) {
     element("td", {}, entry.unit),
     element("td", {}, entry.file.split("/").pop()),
     element("td", {}, `${entry.line}`),
-    element("td", {}, " ".repeat(entry.depth - 1) + entry.title),
+    element("td", {}, "  ".repeat(entry.depth - 1) + entry.title),
     element("td", {}, badges(entry.verdict, true))
   );
 }

@@ -103,7 +103,7 @@ function drawSpace(space, shown) {
 
   return svgElement(
     "svg",
-    { class: "space", width, height, role: "img", "aria-label": summary },
+    { class: "space", width, height, viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": summary },
     axisLabels(layout),
     spaceArrows(layout, arrows),
     points

@@ -134,7 +134,8 @@ function graphOf(loop) {
 
   const picture = figure.firstElementChild;
 
-  picture.style.cssText = `max-width: 100%; height: auto; min-width: ${parseInt(picture.getAttribute("width"), 10)}px`;
+  /* It may shrink to fit, but not until it cannot be read. */
+  picture.style.minWidth = `${0.8 * parseInt(picture.getAttribute("width"), 10)}px`;
   for (const edge of figure.querySelectorAll(".edge")) {
     const enter = () => lightDependences(loop, numbersIn(edge, "dep-"));
 
