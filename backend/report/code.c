@@ -59,11 +59,20 @@ json_t *c_pane(const CFile *c, guint index)
 
 /* ---- History ---- */
 
+static bool drop_comments(Stmt *stmt, G_GNUC_UNUSED void *data)
+{
+    stmt->comments = NULL;
+    return true;
+}
+
+/* Comments move about as statements do, and would hide what has changed. */
 static const char *fortran_of(Arena *arena, Block block)
 {
     GString *text = arena_string(arena);
+    Block copy = block_copy(arena, block, NULL, NULL);
 
-    fortran_print_block(text, block, 0);
+    block_walk(copy, drop_comments, NULL);
+    fortran_print_block(text, copy, 0);
     return text->str;
 }
 
@@ -81,7 +90,6 @@ static const char *textbook_form(Arena *arena, const Region *fast, const Applied
     Region *region = region_new(arena, facts_for_trial(arena, fast->facts), fast->unit,
                                 applied->loop, fast->strict_fp);
 
-    region->body.items[0]->comments = NULL;
     if (step_check(region, step_of(transform)).allowed) {
         step_apply(region, step_of(transform));
         text = fortran_of(arena, region->body);

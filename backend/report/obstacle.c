@@ -4,6 +4,8 @@
 
 #include "analysis/flow.h"
 
+#include <string.h>
+
 enum { FLOW = 4, SAME_ENDS = 8 }; /* each outweighs all that is less */
 
 static bool same_place(const Access *a, const Access *b)
@@ -133,12 +135,13 @@ Obstacle obstacle_of(const Listing *listing, const Stmt *loop, Blame blame)
 const char *obstacle_edge_text(const Listing *listing, const Dependence *dep)
 {
     Arena *arena = listing->region->arena;
-    bool flows = listing_has_flow(listing, dep);
+    const char *distances = distances_text(arena, dep, false);
+    bool flows = listing_has_flow(listing, dep), measured = !strchr(distances, '?');
 
-    return arena_printf(arena, "%s from %s to %s, distance %s: %s", dep_kind_noun(dep->kind),
-                        listing_reference(listing, dep->source),
-                        listing_reference(listing, dep->sink), distances_text(arena, dep, true),
-                        dep->exact
-                            ? (flows ? "a proven flow of values" : "proven reuse of storage")
-                            : (flows ? "an assumed flow of values" : "assumed reuse of storage"));
+    return arena_printf(
+        arena, "%s from %s to %s, %s %s: %s", dep_kind_noun(dep->kind),
+        listing_reference(listing, dep->source), listing_reference(listing, dep->sink),
+        measured ? "distance" : "direction", measured ? distances : directions_text(arena, dep),
+        dep->exact ? (flows ? "a proven flow of values" : "proven reuse of storage")
+                   : (flows ? "an assumed flow of values" : "assumed reuse of storage"));
 }

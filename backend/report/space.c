@@ -167,7 +167,14 @@ static void add_event(const Space *space, GHashTable *pasts, const Event *event)
     past->write = event;
 }
 
-static json_t *space_json(Arena *arena, const GArray *events)
+/* To read an unchanging bound of an inner loop is no work worth a point. */
+static bool is_drawn(const Event *event, const GPtrArray *written)
+{
+    return event->iteration &&
+           (event->stmt->kind != STMT_DO || list_has(written, event->cell.symbol));
+}
+
+static json_t *space_json(Arena *arena, const GArray *events, const GPtrArray *written)
 {
     Space space = {arena,
                    arena_array(arena, sizeof(Tick)),
@@ -182,9 +189,9 @@ static json_t *space_json(Arena *arena, const GArray *events)
             const Event *event = &g_array_index(events, Event, i);
 
             /* The first pass only makes the axes, on which the numbers of the points rest. */
-            if (event->iteration && pass == 0)
+            if (is_drawn(event, written) && pass == 0)
                 point_of(&space, event);
-            else if (event->iteration)
+            else if (is_drawn(event, written))
                 add_event(&space, pasts, event);
         }
     }
@@ -206,6 +213,7 @@ json_t *space_pane(const Stmt *loop, const GPtrArray *dependences)
 
     block_walk(copy, clip_loop, &(Clipping){arena, trips});
     run->events = arena_array(arena, sizeof(Event));
-    return interpret_block(run, copy) ? space_json(arena, run->events)
-                                      : json_pack("{s:o}", "why", json_text(run->refusal));
+    return interpret_block(run, copy)
+               ? space_json(arena, run->events, variables_written(arena, copy))
+               : json_pack("{s:o}", "why", json_text(run->refusal));
 }

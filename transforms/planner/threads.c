@@ -75,6 +75,7 @@ static void report_threads(const Planner *planner, const Stmt *loop, const char 
     remark->reason =
         remark->plan ? arena_printf(planner->region->arena, "%s; %s", remark->reason, how) : how;
     remark->plan |= PLAN_THREADS;
+    remark->blame = (Blame){0};
 }
 
 /* A part has to repay clearing its copies of the arrays and adding them up, and all the copies have

@@ -59,7 +59,9 @@ function fillLine(line, marks) {
   for (const { start, end, name } of pieces) {
     if (start < done) continue;
     line.append(text.slice(done, start));
-    line.append(element(name === "comment" ? "span" : "mark", { class: name }, text.slice(start, end)));
+    line.append(
+      element(name === "comment" ? "span" : "mark", { class: name }, text.slice(start, end))
+    );
     done = end;
   }
   line.append(text.slice(done));
@@ -80,7 +82,8 @@ function codeLines(lines, comment) {
 /* Scrolls the pane, and not the page, until the line is in sight. */
 function reveal(pane, line, always) {
   const top = line.offsetTop;
-  const hidden = top < pane.scrollTop || top + line.offsetHeight > pane.scrollTop + pane.clientHeight;
+  const hidden =
+    top < pane.scrollTop || top + line.offsetHeight > pane.scrollTop + pane.clientHeight;
 
   if (always || hidden) pane.scrollTop = top - pane.clientHeight / 6;
 }
@@ -97,7 +100,10 @@ function markPlaces(places) {
     const here = places.filter((place) => place[0] === number);
 
     if (!line) continue;
-    fillLine(line, here.map(([, start, end, name]) => ({ start, end, name })));
+    fillLine(
+      line,
+      here.map(([, start, end, name]) => ({ start, end, name }))
+    );
     reveal(pane, line, false);
   }
 }

@@ -22,7 +22,10 @@ function chooseView(name) {
 function choose(entry) {
   const inList = byId("loops").tBodies[0].contains(document.activeElement);
 
-  for (const [loop, chosen] of [[state.chosen || entry, false], [entry, true]]) {
+  for (const [loop, chosen] of [
+    [state.chosen || entry, false],
+    [entry, true],
+  ]) {
     loop.row.setAttribute("aria-selected", chosen);
     loop.row.tabIndex = chosen ? 0 : -1;
   }
@@ -36,7 +39,8 @@ function choose(entry) {
 function move(by) {
   const place = state.listed.indexOf(state.chosen) + by;
 
-  if (state.listed.length > 0) choose(state.listed[Math.max(0, Math.min(state.listed.length - 1, place))]);
+  if (state.listed.length > 0)
+    choose(state.listed[Math.max(0, Math.min(state.listed.length - 1, place))]);
 }
 
 function followAddress() {
@@ -88,7 +92,14 @@ function sortBy(button) {
 /* ---- Keys ---- */
 
 function actionFor({ key, target }) {
-  const inList = { ArrowDown: 1, ArrowUp: -1, PageDown: 15, PageUp: -15, End: Infinity, Home: -Infinity };
+  const inList = {
+    ArrowDown: 1,
+    ArrowUp: -1,
+    PageDown: 15,
+    PageUp: -15,
+    End: Infinity,
+    Home: -Infinity,
+  };
   const inTabs = { ArrowRight: 1, ArrowLeft: tabs.length - 1 };
 
   if (target === byId("search")) {
@@ -123,8 +134,14 @@ function takeKey(event) {
 function linkLines() {
   const numberAt = ({ target }) => (target.closest(".line") || {}).number;
 
-  for (const [pane, other] of [["source", "view"], ["view", "source"]].map((ids) => ids.map(byId))) {
-    pane.addEventListener("mouseover", (event) => event.target.closest(".node") || lightLines(numberAt(event)));
+  for (const [pane, other] of [
+    ["source", "view"],
+    ["view", "source"],
+  ].map((ids) => ids.map(byId))) {
+    pane.addEventListener(
+      "mouseover",
+      (event) => event.target.closest(".node") || lightLines(numberAt(event))
+    );
     pane.addEventListener("mouseleave", () => lightLines(0));
     pane.addEventListener("click", (event) => {
       const line = numberAt(event) && other.querySelector(`[data-line="${numberAt(event)}"]`);
@@ -154,7 +171,10 @@ function start() {
   showTotals();
   list();
   if (entries.length === 0) return;
-  byId("loops").classList.toggle("one-file", entries.every((entry) => entry.file === entries[0].file));
+  byId("loops").classList.toggle(
+    "one-file",
+    entries.every((entry) => entry.file === entries[0].file)
+  );
   byId("detail").hidden = false;
   for (const id of ["search", "verdict"]) byId(id).addEventListener("input", list);
   for (const button of byId("loops").tHead.querySelectorAll("button")) {

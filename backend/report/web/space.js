@@ -28,7 +28,11 @@ function arrow(kind, [x1, y1], [x2, y2], bow, gap) {
     "g",
     { class: `arrow ${kind}` },
     svgElement("path", { d: `M${towardsMiddle([x1, y1], gap)} Q${middle} ${tip}` }),
-    svgElement("path", { class: "head", d: heads[kind], transform: `translate(${tip}) rotate(${angle})` })
+    svgElement("path", {
+      class: "head",
+      d: heads[kind],
+      transform: `translate(${tip}) rotate(${angle})`,
+    })
   );
 }
 
@@ -78,7 +82,9 @@ function spaceArrows(layout, arrows) {
 
   return arrows.map(([from, to, kind, , cell]) => {
     const count = counts.get(`${from} ${to}`) || 0;
-    const [dx, dy] = [0, 1].map((axis) => Math.abs(layout.cell(to)[axis] - layout.cell(from)[axis]));
+    const [dx, dy] = [0, 1].map((axis) =>
+      Math.abs(layout.cell(to)[axis] - layout.cell(from)[axis])
+    );
     const far = Math.max(dx, dy) > 1 && (dx === 0 || dy === 0 || dx === dy);
     const turn = count + (far ? 1 : 0);
     const size = Math.ceil(turn / 2) * 20 + (far ? 9 * Math.max(dx, dy) : 0);
@@ -103,7 +109,14 @@ function drawSpace(space, shown) {
 
   return svgElement(
     "svg",
-    { class: "space", width, height, viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": summary },
+    {
+      class: "space",
+      width,
+      height,
+      viewBox: `0 0 ${width} ${height}`,
+      role: "img",
+      "aria-label": summary,
+    },
     axisLabels(layout),
     spaceArrows(layout, arrows),
     points

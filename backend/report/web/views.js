@@ -8,7 +8,8 @@ let graphNodes = "statement";
 
 function badges(verdict, brief) {
   return verdict.split(", ").map((name) => {
-    const text = brief && name !== "serial" ? { vector: "vec", threads: "thr", scan: "scan" }[name] : name;
+    const text =
+      brief && name !== "serial" ? { vector: "vec", threads: "thr", scan: "scan" }[name] : name;
 
     return element("span", { class: `badge ${name}`, title: name }, text);
   });
@@ -61,15 +62,30 @@ function storyOf(entry, { story }) {
       badges(entry.verdict, false),
       element("small", {}, `${entry.unit}, line ${entry.line}`)
     ),
-    element("dl", {}, rows.flatMap(([term, text]) => [element("dt", {}, term), element("dd", {}, text)])),
+    element(
+      "dl",
+      {},
+      rows.flatMap(([term, text]) => [element("dt", {}, term), element("dd", {}, text)])
+    ),
   ];
 }
 
-/* Shades the loop's own lines, and returns them. */
+/* Shades the loop's lines, with the unnumbered ones among them, and scrolls to the first. */
 function shade(pane, entry, loop) {
-  return [...pane.querySelectorAll(".line")].filter((line) =>
-    line.classList.toggle("within", entry.line <= line.number && line.number <= loop.last)
-  );
+  let first = null;
+  let between = null;
+
+  for (const line of pane.querySelectorAll(".line")) {
+    line.classList.remove("within");
+    if (entry.line <= line.number && line.number <= loop.last) {
+      for (const found of [line, ...(between || [])]) found.classList.add("within");
+      first = first || line;
+      between = [];
+    } else if (between) {
+      between = line.number || line.text === "}" ? null : [...between, line];
+    }
+  }
+  if (first) reveal(pane, first, true);
 }
 
 function showSource(entry, loop) {
@@ -80,7 +96,7 @@ function showSource(entry, loop) {
   pane.lines = lines;
   byId("path").textContent = entry.file;
   markObstacle(loop.story);
-  for (const first of shade(pane, entry, loop).slice(0, 1)) reveal(pane, first, true);
+  shade(pane, entry, loop);
 }
 
 /* ---- Dependences ---- */
@@ -96,7 +112,13 @@ function legend(kinds) {
 
     box.checked = !view.classList.contains(`without-${kind}`);
     sample.setAttribute("style", "display: inline");
-    return element("label", { class: kind }, box, svgElement("svg", { width: 36, height: 12 }, sample), kind);
+    return element(
+      "label",
+      { class: kind },
+      box,
+      svgElement("svg", { width: 36, height: 12 }, sample),
+      kind
+    );
   });
 }
 
@@ -106,7 +128,10 @@ function lightDependences(loop, numbers) {
 
   view.classList.toggle("focused", numbers.length > 0);
   for (const found of view.querySelectorAll(".edge, tbody tr")) {
-    found.classList.toggle("lit", numbers.some((number) => found.classList.contains(`dep-${number}`)));
+    found.classList.toggle(
+      "lit",
+      numbers.some((number) => found.classList.contains(`dep-${number}`))
+    );
   }
   if (numbers.length > 0) markPlaces(placesOf(numbers.map((number) => loop.dependences[number])));
   else markObstacle(loop.story);
@@ -124,7 +149,9 @@ function listen(node, listeners) {
 
 function graphOf(loop) {
   if (loop[graphNodes] === null) {
-    return note("This graph is too large to read: choose a loop within, or use `doall deps --format dot`.");
+    return note(
+      "This graph is too large to read: choose a loop within, or use `doall deps --format dot`."
+    );
   }
 
   const figure = element("figure", {});
@@ -139,7 +166,10 @@ function graphOf(loop) {
   for (const edge of figure.querySelectorAll(".edge")) {
     const enter = () => lightDependences(loop, numbersIn(edge, "dep-"));
 
-    listen(edge, pointing(enter, () => lightDependences(loop, [])));
+    listen(
+      edge,
+      pointing(enter, () => lightDependences(loop, []))
+    );
     edge.setAttribute("tabindex", -1);
   }
   for (const node of figure.querySelectorAll(".node")) {
@@ -148,7 +178,10 @@ function graphOf(loop) {
       for (const line of source.querySelectorAll(".lit")) reveal(source, line, false);
     };
 
-    listen(node, pointing(enter, () => lightLines(0)));
+    listen(
+      node,
+      pointing(enter, () => lightLines(0))
+    );
     node.setAttribute("tabindex", 0);
   }
   return figure;
@@ -156,7 +189,8 @@ function graphOf(loop) {
 
 function tableOf(loop) {
   const cell = (...children) => element("td", {}, ...children);
-  const reference = (text, [line]) => cell(element("code", {}, text), element("small", {}, ` ${line}`));
+  const reference = (text, [line]) =>
+    cell(element("code", {}, text), element("small", {}, ` ${line}`));
   const headings = ["Kind", "From", "To", "Direction", "Distance", "Shares"];
   const rows = loop.dependences.map(unpack).map((found, number) =>
     element(
@@ -164,7 +198,10 @@ function tableOf(loop) {
       {
         class: `${found.kind} dep-${number}`,
         tabindex: 0,
-        ...pointing(() => lightDependences(loop, [number]), () => lightDependences(loop, [])),
+        ...pointing(
+          () => lightDependences(loop, [number]),
+          () => lightDependences(loop, [])
+        ),
       },
       cell(found.kind, element("small", {}, found.exact ? "" : " assumed")),
       reference(found.from, found.source),
@@ -178,7 +215,15 @@ function tableOf(loop) {
   return element(
     "table",
     { class: "dependences" },
-    element("thead", {}, element("tr", {}, headings.map((text) => element("th", {}, text)))),
+    element(
+      "thead",
+      {},
+      element(
+        "tr",
+        {},
+        headings.map((text) => element("th", {}, text))
+      )
+    ),
     element("tbody", {}, rows)
   );
 }
@@ -230,14 +275,23 @@ function historyFor(entry) {
 
 function stepOf(step, before) {
   const lines = step.text ? step.text.trimEnd().split("\n") : [];
-  const code = codeLines(lines.map((text) => [0, text]), fortranComment(""));
+  const code = codeLines(
+    lines.map((text) => [0, text]),
+    fortranComment("")
+  );
   const old = new Set(before.split("\n").map((text) => text.trim()));
   const about = `line ${step.line}${step.summary ? `: ${step.summary}` : ""}`;
-  const section = element("section", { class: "step" }, element("h4", {}, step.name, element("small", {}, about)));
+  const section = element(
+    "section",
+    { class: "step" },
+    element("h4", {}, step.name, element("small", {}, about))
+  );
 
   for (const line of code.children) line.classList.toggle("changed", !old.has(line.text.trim()));
   if (step.implicit) {
-    section.append(note(`The fast form does this in registers${step.text ? ". In Fortran it amounts to:" : "."}`));
+    section.append(
+      note(`The fast form does this in registers${step.text ? ". In Fortran it amounts to:" : "."}`)
+    );
   }
   if (step.text) section.append(element("div", { class: "code", tabindex: 0 }, code));
   return section;
@@ -281,10 +335,11 @@ function showView(entry, name) {
   const view = byId("view");
   const loop = loopOf(entry);
 
+  byId("detail").dataset.view = name;
   view.classList.remove("focused");
   view.replaceChildren(...views[name](entry, loop));
   view.scrollTo(0, 0);
-  if (name === "c") for (const first of shade(view, entry, loop).slice(0, 1)) reveal(view, first, true);
+  if (name === "c") shade(view, entry, loop);
 }
 
 function showLoop(entry) {

@@ -19,8 +19,8 @@ static const char heading[] = "SUBROUTINE S(N, A, B, C, G, W, IP, T)\n"
 static const Row rows[] = {
     {"-O0", LOOP("A(I) = B(I)"), "option -O0", "-O0", "", ""},
     {"--strict-fp", LOOP("T = T + B(I)"), "option --strict-fp", "--strict-fp", "", ""},
-    {"-ffpe-trap=invalid --no-threads", LOOP("IF (B(I) > 0) A(I) = 1/B(I)"), "option -ffpe-trap",
-     "-ffpe-trap=invalid", "", ""},
+    {"-ffpe-trap=invalid", "DO I = 1, 64\nIF (B(I) > 0) A(I) = 1/B(I)\nEND DO\n",
+     "option -ffpe-trap", "-ffpe-trap=invalid", "", ""},
     {"--no-threads", LOOP("DO J = 1, N\nG(J,I) = 0\nEND DO"), "option --no-threads", "--no-threads",
      "", ""},
     {"--no-threads --simd omp", LOOP("IF (B(I) > T) EXIT\nA(I) = B(I)"), "option --simd avx2",

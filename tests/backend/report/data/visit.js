@@ -6,7 +6,10 @@
   const lines = [];
   const all = (selector) => [...document.querySelectorAll(selector)];
   const one = (selector) => document.querySelector(selector);
-  const texts = (selector) => all(selector).map((node) => node.textContent).join("|");
+  const texts = (selector) =>
+    all(selector)
+      .map((node) => node.textContent)
+      .join("|");
   const chosen = () => texts("#story h2 small");
   const check = (what, found, wanted) => {
     if (`${found}` !== `${wanted}`) lines.push(`failed: ${what}: ${found} is not ${wanted}`);
@@ -75,7 +78,11 @@
     check("arrows", all(".space .arrow.true").length, 40);
     find("reorder.loop");
     press("3");
-    check("steps", all(".step h4").map((step) => step.firstChild.data), "as written,reorder");
+    check(
+      "steps",
+      all(".step h4").map((step) => step.firstChild.data),
+      "as written,reorder"
+    );
     check("reordered", texts(".step:last-child .line:nth-child(2)").trim(), "V(I) = 2.0*W(I)");
     find("cascade.loop");
     check("textbook", texts(".step:last-child").includes("EOSHIFT"), true);
