@@ -1,0 +1,75 @@
+/* Runs the commands in the docs' `console` blocks, a page's in one folder and in order.
+ *
+ * After `$ ` stands a command, which `> ` continues. Each other line must be a line of what the
+ * command prints, in the order given; blanks do not count, and `...` stands for any text. The
+ * command must fail if and only if those lines show an error or a wrong answer. */
+#include "tests/harness.h"
+
+#include <string.h>
+
+static const char *line_pattern(const Test *test, const char *line)
+{
+    g_auto(GStrv) words = g_strsplit(line, " ", -1);
+    GString *pattern = g_string_append(arena_string(test->arena), "^");
+
+    for (char **word = words; *word; word++) {
+        g_autofree char *escaped = g_regex_escape_string(*word, -1);
+
+        if (**word)
+            g_string_append_printf(pattern, " *%s", strcmp(*word, "...") == 0 ? ".*" : escaped);
+    }
+    return g_string_append(pattern, "$")->str;
+}
+
+/* Returns the first line that is not the command's. */
+static char **check_command(const Test *test, char **line)
+{
+    const char *command = *line++ + 2;
+
+    while (g_str_has_prefix(*line, "> "))
+        command = arena_printf(test->arena, "%s\n%s", command, *line++ + 2);
+
+    Outcome outcome = run(test, "{\n%s\n} 2>&1", command);
+    g_auto(GStrv) printed = g_strsplit(outcome.out, "\n", -1);
+    char **next = printed;
+    bool fails = false;
+
+    for (; !g_str_has_prefix(*line, "$ ") && !g_str_has_prefix(*line, "```"); line++) {
+        const char *pattern = line_pattern(test, *line);
+
+        while (*next && !g_regex_match_simple(pattern, *next, G_REGEX_RAW, 0))
+            next++;
+        expect(*next, "`%s` does not print\n%s\nin its place, but\n%s", command, *line,
+               outcome.out);
+        next = *next ? next + 1 : printed;
+        fails |= strstr(*line, "error: ") || strstr(*line, "- Wrong");
+    }
+    expect(outcome.status == fails, "`%s` ended with status %d:\n%s", command, outcome.status,
+           outcome.out);
+    return line;
+}
+
+static void check_page(const Test *test, const char *page)
+{
+    g_auto(GStrv) lines = g_strsplit(read_file(test, project_path(test, page)), "\n", -1);
+    bool in_block = false;
+
+    run_ok(test, "cp -r %s .", quoted(test, project_path(test, "samples")));
+    for (char **line = lines; *line;) {
+        if (g_str_has_prefix(*line, "```"))
+            in_block = strcmp(*line, "```console") == 0;
+        expect(in_block || !g_str_has_prefix(*line + strspn(*line, " "), "$ "),
+               "this command of %s is not run: %s", page, *line);
+        line = in_block && g_str_has_prefix(*line, "$ ") ? check_command(test, line) : line + 1;
+    }
+}
+
+TEST(course)
+{
+    check_page(test, "docs/course.md");
+}
+
+TEST(teaching)
+{
+    check_page(test, "docs/teaching.md");
+}
