@@ -65,6 +65,7 @@ $(BUILD)/%.a:
 	rm -f $@ && $(AR) qcs $@ $^
 
 # These embed files.
+$(BUILD)/frontend/module/intrinsic.o: $(wildcard frontend/module/*.f90)
 $(BUILD)/backend/c/library.o: $(wildcard backend/runtime/*.h)
 $(BUILD)/frontend/source/reader.o: frontend/source/omp_lib.inc
 $(BUILD)/backend/page/page.o: backend/page/page.css

@@ -52,13 +52,15 @@ Facts *facts_new(Arena *arena, const Program *program)
     facts->units = arena_text_map(arena);
     for (guint i = 0; i < program->units->len; i++) {
         Unit *unit = program->units->pdata[i];
+        const char *label = ((const Entry *)unit->entries->pdata[0])->label;
+        const char *name = label ? label : unit->name;
 
         assume_the_worst(arena, unit);
 
         /* Of two with one name, either might be linked. */
         if (unit->kind == UNIT_SUBROUTINE || unit->kind == UNIT_FUNCTION)
-            g_hash_table_insert(facts->units, (void *)unit->name,
-                                g_hash_table_contains(facts->units, unit->name) ? NULL : unit);
+            g_hash_table_insert(facts->units, (void *)name,
+                                g_hash_table_contains(facts->units, name) ? NULL : unit);
     }
     return facts;
 }
@@ -79,7 +81,7 @@ const Unit *facts_callee(const Facts *facts, const Symbol *procedure)
 {
     if (procedure->kind != SYMBOL_PROCEDURE || procedure->dummy)
         return NULL;
-    return g_hash_table_lookup(facts->units, procedure->name);
+    return g_hash_table_lookup(facts->units, procedure->label ? procedure->label : procedure->name);
 }
 
 const GPtrArray *facts_written(Facts *facts, const Unit *unit)

@@ -85,6 +85,8 @@ static Status fc(Arena *arena, char **arguments)
         return STATUS_USAGE;
     if (options->program_arguments)
         return usage_error(&fc_command, "the option '--' is not supported");
+    if (!options->module_folder)
+        options->module_folder = ".";
     if (options->verbose && options->link_line->len == 0)
         options->goal = MAX(options->goal, GOAL_VERSION);
 

@@ -95,6 +95,12 @@ static bool add_include(Flag flag)
     return pass_to_cpp(flag);
 }
 
+static bool set_module_folder(Flag flag)
+{
+    flag.options->module_folder = flag.value;
+    return add_include(flag);
+}
+
 static bool set_output(Flag flag)
 {
     flag.options->output = flag.value;
@@ -296,7 +302,8 @@ static const struct {
     {set_simd, "--simd=* --simd+"},
     {set_level, "-O*"},
     {set_debugging, "-g*"},
-    {add_include, "-I+ -J+ -isystem+"},
+    {add_include, "-I+ -isystem+"},
+    {set_module_folder, "-J+"},
     {pass_to_cpp, "-D+ -U+ -P"},
     {set_preprocessing, "-cpp -nocpp -fpreprocessed"},
     {set_form, "--fixed-form --free-form -ffixed-form -ffree-form"},

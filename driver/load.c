@@ -8,6 +8,7 @@
 
 #include "driver/output.h"
 #include "driver/process.h"
+#include "frontend/module/file.h"
 
 static const char *const plain_extensions[] = {".f",   ".for", ".ftn", ".f77",  ".f90",
                                                ".f95", ".f03", ".f08", ".loop", NULL};
@@ -81,8 +82,7 @@ static Diagnostics *new_diagnostics(const Options *options)
     return diagnostics;
 }
 
-static bool load_file(const Options *options, Diagnostics *diagnostics, const char *path,
-                      Program *program)
+static bool load_file(const Options *options, Sources *sources, const char *path)
 {
     const GString *text = load_text(options, path, false);
     Dialect dialect = options->dialect;
@@ -95,20 +95,47 @@ static bool load_file(const Options *options, Diagnostics *diagnostics, const ch
         if (dialect.form == FORM_BY_EXTENSION)
             dialect.form = FORM_FRAGMENT;
     }
-    return parse_source(options->arena, diagnostics, &dialect, path, text->str, text->len, program);
+    sources_add(sources, &dialect, path, text->str, text->len);
+    return true;
+}
+
+/* One that would not change is left alone, so that make rebuilds nothing for it. */
+static bool write_module_file(const Options *options, const Unit *module)
+{
+    const char *name = module_file_name(options->arena, module->name);
+    g_autofree char *path = g_build_filename(options->module_folder, name, NULL), *old = NULL;
+    g_autoptr(GString) text = g_string_new(module->module_file);
+
+    if (g_file_get_contents(path, &old, NULL, NULL) && strcmp(old, text->str) == 0)
+        return true;
+    return write_output(path, text);
+}
+
+static bool write_module_files(const Options *options, const Program *program)
+{
+    for (guint i = 0; i < program->units->len && options->module_folder; i++) {
+        const Unit *unit = program->units->pdata[i];
+
+        if (unit->module_file && !write_module_file(options, unit))
+            return false;
+    }
+    return true;
 }
 
 Program *load_program(const Options *options, const GPtrArray *paths)
 {
     Diagnostics *diagnostics = new_diagnostics(options);
     Program *program = program_new(options->arena);
+    Sources *sources = sources_new(options->arena, diagnostics, program);
     bool loaded = true;
 
     for (guint i = 0; i < paths->len; i++) {
-        loaded &= load_file(options, diagnostics, paths->pdata[i], program);
+        loaded &= load_file(options, sources, paths->pdata[i]);
         print_diagnostics(diagnostics);
     }
-    return loaded && diagnostics->errors == 0 ? program : NULL;
+    loaded = loaded && sources_finish(sources);
+    print_diagnostics(diagnostics);
+    return loaded && write_module_files(options, program) ? program : NULL;
 }
 
 CFile *translate_plan(const Options *options, const Plan *plan)

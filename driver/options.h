@@ -28,15 +28,16 @@ typedef struct {
     COptions c;
     Goal goal;
     Preprocessing preprocessing;
-    const char *output;   /* -o, or NULL */
-    const char *simd;     /* --simd, or NULL */
-    const char *level;    /* the C compiler's -O flag */
-    bool quiet;           /* no warnings */
-    bool verbose;         /* show the commands that are run */
-    bool static_runtime;  /* link libgfortran statically */
-    GPtrArray *operands;  /* the words that are not options */
-    GPtrArray *link_line; /* the operands and the linker's flags, in their order */
-    GPtrArray *includes;  /* folders */
+    const char *output;        /* -o, or NULL */
+    const char *module_folder; /* -J: where module files go; NULL to write none */
+    const char *simd;          /* --simd, or NULL */
+    const char *level;         /* the C compiler's -O flag */
+    bool quiet;                /* no warnings */
+    bool verbose;              /* show the commands that are run */
+    bool static_runtime;       /* link libgfortran statically */
+    GPtrArray *operands;       /* the words that are not options */
+    GPtrArray *link_line;      /* the operands and the linker's flags, in their order */
+    GPtrArray *includes;       /* folders */
     GPtrArray *cpp_flags;
     GPtrArray *machine_flags; /* -march and its kin */
     GPtrArray *c_flags;

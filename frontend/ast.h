@@ -8,6 +8,7 @@
 #include "support/span.h"
 
 typedef struct Effects Effects;
+typedef struct Entry Entry;
 typedef struct Expr Expr;
 typedef struct Record Record;
 typedef struct Stmt Stmt;
@@ -179,14 +180,19 @@ struct Symbol {
     const Part *part;  /* NULL unless it stands for a part of another variable: see part.h */
     GPtrArray *parts;  /* of Symbol: its own, as far as they have been asked for; or NULL */
     GPtrArray *members;
+    const Symbol *presence; /* of an OPTIONAL dummy: a LOGICAL that holds PRESENT from the start */
+    const char *label;      /* its name for the linker, if that is not gfortran's for an external */
+    const Entry *interface; /* of a procedure, if it is explicit */
     const Effects *effects; /* of calling a procedure from this unit; the analysis fills it in */
 };
 
-/* A COMMON block, or a class of EQUIVALENCEd locals, as one unit lays it out. */
+/* A COMMON block, or a class of EQUIVALENCEd locals, as one unit lays it out. A variable that a
+ * module or a host shares is a block of its own, which all units have as the same Storage. */
 struct Storage {
     const char *common; /* the block's name, "" for blank COMMON, NULL for locals */
     int64_t size;
     GPtrArray *members; /* of Symbol, by rising offset */
+    const Unit *owner;  /* that module or host; then `common` is a label */
     bool overlaid;      /* some members share bytes */
 };
 
@@ -294,12 +300,14 @@ typedef enum {
 } StmtKind;
 
 /* A way into a unit: its heading, or an ENTRY statement. */
-typedef struct {
+struct Entry {
     const char *name;
     Span span;
     GPtrArray *dummies;   /* of Symbol; NULL stands for the `*` of an alternate return */
     const Symbol *result; /* of a function; the results of a unit's entries share storage */
-} Entry;
+    const char *label;    /* as in Symbol */
+    bool interoperable;   /* BIND(C): strings have no hidden lengths */
+};
 
 struct Stmt {
     StmtKind kind;
@@ -352,6 +360,7 @@ typedef enum {
     UNIT_SUBROUTINE,
     UNIT_FUNCTION,
     UNIT_BLOCK_DATA,
+    UNIT_MODULE, /* its variables; each of its procedures is a unit too */
 } UnitKind;
 
 typedef struct {
@@ -367,10 +376,13 @@ struct Unit {
     const char *comments; /* those before the first executable statement's own */
     bool fragment;        /* a subroutine made of a fragment: its variables are its dummies */
     bool recursive;
-    GPtrArray *entries;  /* of Entry; the first is the heading */
-    GPtrArray *symbols;  /* of Symbol, in order of first appearance */
-    GPtrArray *storages; /* of Storage */
-    GPtrArray *formats;  /* of Format */
+    const Unit *host;        /* the module or procedure that contains it; or NULL */
+    bool file_scope;         /* no other file can call it */
+    const char *module_file; /* of a module: the text for NAME.mod */
+    GPtrArray *entries;      /* of Entry; the first is the heading */
+    GPtrArray *symbols;      /* of Symbol, in order of first appearance */
+    GPtrArray *storages;     /* of Storage */
+    GPtrArray *formats;      /* of Format */
     Block body;
 };
 

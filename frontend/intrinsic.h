@@ -93,6 +93,8 @@ typedef enum {
     INTRINSIC_ADJUSTR,
     INTRINSIC_REPEAT, /* (STRING, NCOPIES) */
 
+    INTRINSIC_ABSENT, /* (): stands for an OPTIONAL argument that is left out */
+
     /* Written by the planner only. */
     INTRINSIC_FMA,        /* (A, B, C): A*B + C, rounded once */
     INTRINSIC_APART,      /* (A1, A2, B1, B2), all variables or elements: whether the storage from

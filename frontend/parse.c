@@ -1,26 +1,42 @@
-/* Parses a file's statements as they are read, and hands them on a program unit at a time. */
+/* The order in which units get their meaning. Each is resolved as soon as it is read, until one is
+ * a module or uses one. From there on they wait until all files are in, and then each module is
+ * resolved before the first unit that uses it. */
 #include "frontend/parse.h"
 
-#include "frontend/nesting.h"
+#include "frontend/module/file.h"
+#include "frontend/module/intrinsic.h"
 #include "frontend/semantics/unit.h"
+#include "frontend/split.h"
 #include "frontend/structure.h"
 
 #include <string.h>
 
+typedef enum { FROM_SOURCE, FROM_MODULE_FILE, BUILT_IN } Provenance;
+
 typedef struct {
+    Scope *scope;
+    Provenance provenance;
+    int syntax_errors;
+    GHashTable *defined; /* by its file: from each global name to its Entry */
+    enum { WAITING, RESOLVING, RESOLVED } state;
+    GPtrArray *units;    /* what it has become */
+    GPtrArray *sections; /* of a module: the text of it and of all that it uses, for its file */
+} Parsed;
+
+struct Sources {
     Arena *arena;
     Diagnostics *diagnostics;
-    Dialect dialect;
-    const char *path;
     Program *program;
-    StatementParser *parser;
-    GHashTable *defined; /* from the name of each of the file's procedures to its Entry */
+    int earlier_errors;
+    GPtrArray *waiting;  /* of Parsed */
+    GHashTable *modules; /* from name to Parsed; to NULL for one that cannot be had */
+    GHashTable *scopes;  /* from the name of each module that can be used to its Scope */
+    GHashTable *copies;  /* see module_file_find */
 
-    /* The unit being gathered. */
-    Scope *scope;
-    Nesting nesting;
-    Span last; /* of its last statement */
-} Splitter;
+    /* Of the text being read. */
+    Provenance provenance;
+    GHashTable *defined;
+};
 
 Program *program_new(Arena *arena)
 {
@@ -30,118 +46,220 @@ Program *program_new(Arena *arena)
     return program;
 }
 
-static SourceForm form_of(const char *path)
+Sources *sources_new(Arena *arena, Diagnostics *diagnostics, Program *program)
 {
-    static const char *const free_forms[] = {".f90", ".f95", ".f03", ".f08"};
-    const char *extension = strrchr(path, '.');
+    Sources *sources = NEW(arena, Sources);
 
-    if (!extension || strchr(extension, '/') || g_ascii_strcasecmp(extension, ".loop") == 0)
-        return FORM_FRAGMENT;
-    for (size_t i = 0; i < G_N_ELEMENTS(free_forms); i++)
-        if (g_ascii_strcasecmp(extension, free_forms[i]) == 0)
-            return FORM_FREE;
-    return FORM_FIXED;
+    *sources = (Sources){arena,
+                         diagnostics,
+                         program,
+                         diagnostics->errors,
+                         arena_list(arena),
+                         arena_text_map(arena),
+                         arena_text_map(arena),
+                         .copies = arena_text_map(arena)};
+    return sources;
+}
+
+/* ---- Modules ---- */
+
+static const char *module_name(const Scope *scope)
+{
+    const Statement *first = scope->statements->pdata[0];
+
+    return first->kind == STATEMENT_MODULE && first->name ? first->name->text : NULL;
+}
+
+static void find_uses(const GPtrArray *statements, GPtrArray *uses)
+{
+    for (guint i = 0; i < statements->len; i++) {
+        Statement *statement = statements->pdata[i];
+
+        if (statement->kind == STATEMENT_USE && !statement->broken)
+            g_ptr_array_add(uses, statement);
+        else if (statement->body && statement->body != statements)
+            find_uses(statement->body, uses);
+    }
+}
+
+static void take_unit(Scope *scope, void *data);
+
+static void load_module(Sources *sources, const Scope *user, const Statement *use)
+{
+    const char *name = use->name->text, *fault = NULL;
+    ModuleText found = {0};
+
+    g_hash_table_insert(sources->modules, (void *)name, NULL);
+    if (!use->head || strcmp(use->head->text, "INTRINSIC") != 0)
+        fault = module_file_find(sources->arena, name, user->path, user->dialect, sources->copies,
+                                 &found);
+    sources->provenance = found.text ? FROM_MODULE_FILE : BUILT_IN;
+    if (!found.text)
+        found = intrinsic_module(name);
+    if (found.text)
+        split_source(sources->arena, sources->diagnostics, &found.dialect, found.path, found.text,
+                     strlen(found.text), take_unit, sources);
+    if (!g_hash_table_lookup(sources->modules, name))
+        diagnose_error(sources->diagnostics, use->name->span, "%s",
+                       found.text ? module_file_stale(sources->arena, found.path, name)
+                       : fault    ? fault
+                                  : arena_printf(sources->arena,
+                                                 "the intrinsic module %s is not supported", name));
+}
+
+static void resolve_parsed(Sources *sources, Parsed *parsed);
+
+static void resolve_used_modules(Sources *sources, Parsed *user)
+{
+    g_autoptr(GPtrArray) uses = g_ptr_array_new();
+
+    find_uses(user->scope->statements, uses);
+    for (guint i = 0; i < uses->len; i++) {
+        const Statement *use = uses->pdata[i];
+
+        if (!g_hash_table_contains(sources->modules, use->name->text))
+            load_module(sources, user->scope, use);
+
+        Parsed *module = g_hash_table_lookup(sources->modules, use->name->text);
+
+        if (module && module->state == RESOLVING)
+            diagnose_error(sources->diagnostics, use->name->span,
+                           "the module %s cannot use itself, even through other modules",
+                           use->name->text);
+        else if (module && module->state == WAITING)
+            resolve_parsed(sources, module);
+        if (module && user->sections)
+            list_include_all(user->sections, module->sections);
+    }
+}
+
+static void publish_module(Sources *sources, Parsed *module)
+{
+    Scope *scope = module->scope;
+
+    g_hash_table_insert(sources->scopes, (void *)module_name(scope), scope);
+    if (module->provenance == BUILT_IN)
+        return;
+    g_ptr_array_add(module->sections,
+                    (void *)module_file_section(scope->scratch, scope->dialect, scope->statements));
+    if (module->provenance == FROM_SOURCE)
+        scope->unit->module_file = module_file_text(sources->arena, module->sections);
 }
 
 /* ---- Units ---- */
 
-static void begin_unit(Splitter *splitter)
+static void resolve_parsed(Sources *sources, Parsed *parsed)
 {
-    Arena *scratch = arena_new();
+    Scope *scope = parsed->scope;
 
-    splitter->scope =
-        scope_new(splitter->arena, scratch, splitter->diagnostics, &splitter->dialect);
-    splitter->nesting = nesting_new(scratch, splitter->diagnostics);
+    parsed->state = RESOLVING;
+    if (scope->stage != STAGE_FAILED)
+        resolve_used_modules(sources, parsed);
+    scope->modules = sources->scopes;
+    scope->earlier_errors = sources->diagnostics->errors - parsed->syntax_errors;
+    scope->unit->file_scope = parsed->provenance == BUILT_IN;
+    scope->imported = parsed->provenance != FROM_SOURCE;
+    if (resolve_unit(scope, parsed->units) && module_name(scope))
+        publish_module(sources, parsed);
+    parsed->state = RESOLVED;
 }
 
-static void check_unique(Splitter *splitter, const Unit *unit)
+static void check_unique(Sources *sources, GHashTable *defined, const Unit *unit)
 {
-    for (guint i = 0; i < unit->entries->len; i++) {
+    for (guint i = 0; i < unit->entries->len && !unit->host && unit->kind != UNIT_MODULE; i++) {
         const Entry *entry = unit->entries->pdata[i];
         const char *key = unit->kind == UNIT_PROGRAM ? "the main program"
                           : entry->name[0]           ? entry->name
                                                      : "BLOCK DATA without a name";
-        const Entry *earlier = g_hash_table_lookup(splitter->defined, key);
+        const Entry *earlier = g_hash_table_lookup(defined, key);
 
         if (earlier)
-            diagnose_error(splitter->diagnostics, entry->span, "%s is already defined on line %d",
+            diagnose_error(sources->diagnostics, entry->span, "%s is already defined on line %d",
                            key, span_line(earlier->span));
         else
-            g_hash_table_insert(splitter->defined, (void *)key, (void *)entry);
+            g_hash_table_insert(defined, (void *)key, (void *)entry);
     }
 }
 
-static void end_unit(Splitter *splitter)
+static void add_to_program(Sources *sources, const Parsed *parsed)
 {
-    const Nesting *nesting = &splitter->nesting;
-    Unit *unit = nesting->refusals->len == 0 && !nesting->malformed
-                     ? resolve_unit(splitter->scope, nesting->statements, splitter->path)
-                     : NULL;
-
-    if (unit) {
-        check_unique(splitter, unit);
-        unit_structure(splitter->arena, unit);
-        g_ptr_array_add(splitter->program->units, unit);
+    for (guint i = 0; i < parsed->units->len; i++) {
+        check_unique(sources, parsed->defined, parsed->units->pdata[i]);
+        unit_structure(sources->arena, parsed->units->pdata[i]);
+        g_ptr_array_add(sources->program->units, parsed->units->pdata[i]);
     }
-    arena_free(splitter->scope->scratch);
-    begin_unit(splitter);
 }
 
-static void take_statement(const SourceStatement *source, void *data)
+static void note_module(Sources *sources, Parsed *module)
 {
-    Splitter *splitter = data;
-    Position position = nesting_position(&splitter->nesting);
-    Statement *statement =
-        parse_statement(splitter->parser, splitter->scope->scratch, source, position);
+    const Syntax *name = ((const Statement *)module->scope->statements->pdata[0])->name;
+    const Parsed *earlier = g_hash_table_lookup(sources->modules, name->text);
 
-    if (statement_is_heading(statement) && position == WITHIN_UNIT) {
-        bool broken = statement->broken;
-
-        nesting_report_open(&splitter->nesting, statement->span, "this heading");
-        end_unit(splitter);
-        /* The statement went with that unit's memory, so it is parsed again. */
-        if (!broken)
-            take_statement(source, splitter);
+    module->sections = arena_list(module->scope->scratch);
+    if (!earlier) {
+        g_hash_table_insert(sources->modules, (void *)name->text, module);
         return;
     }
-    splitter->last = statement->span;
-    nesting_add(&splitter->nesting, statement);
-    if (splitter->nesting.ended)
-        end_unit(splitter);
+    Span first = ((const Statement *)earlier->scope->statements->pdata[0])->span;
+
+    diagnose_error(sources->diagnostics, name->span, "the module %s is already defined at %s:%d",
+                   name->text, span_path(first), span_line(first));
+    module->scope->stage = STAGE_FAILED;
 }
 
-static void end_file(Splitter *splitter)
+static void take_unit(Scope *scope, void *data)
 {
-    Nesting *nesting = &splitter->nesting;
+    Sources *sources = data;
+    Parsed *parsed = NEW(scope->scratch, Parsed);
+    g_autoptr(GPtrArray) uses = g_ptr_array_new();
 
-    if (nesting->statements->len == 0)
+    *parsed =
+        (Parsed){scope, sources->provenance, sources->diagnostics->errors - scope->earlier_errors,
+                 sources->defined, .units = arena_list(scope->scratch)};
+    find_uses(scope->statements, uses);
+    if (module_name(scope))
+        note_module(sources, parsed);
+    if (sources->waiting->len > 0 || uses->len > 0 || module_name(scope)) {
+        arena_own(sources->arena, scope->scratch, (GDestroyNotify)arena_free);
+        g_ptr_array_add(sources->waiting, parsed);
         return;
-    if (splitter->dialect.form != FORM_FRAGMENT || nesting->open->len > 0 ||
-        statement_is_heading(nesting->statements->pdata[0]))
-        nesting_report_open(nesting, splitter->last, "the file ends here");
-    end_unit(splitter);
+    }
+    resolve_parsed(sources, parsed);
+    add_to_program(sources, parsed);
+    arena_free(scope->scratch);
+}
+
+void sources_add(Sources *sources, const Dialect *dialect, const char *path, const char *text,
+                 size_t length)
+{
+    sources->defined = arena_text_map(sources->arena);
+    split_source(sources->arena, sources->diagnostics, dialect, path, text, length, take_unit,
+                 sources);
+}
+
+bool sources_finish(Sources *sources)
+{
+    for (guint i = 0; i < sources->waiting->len; i++) {
+        Parsed *parsed = sources->waiting->pdata[i];
+
+        if (parsed->state == WAITING)
+            resolve_parsed(sources, parsed);
+    }
+    for (guint i = 0; i < sources->waiting->len; i++) {
+        Parsed *parsed = sources->waiting->pdata[i];
+
+        if (parsed->provenance == BUILT_IN)
+            resolve_called_procedures(parsed->scope, parsed->units);
+        add_to_program(sources, parsed);
+    }
+    return sources->diagnostics->errors == sources->earlier_errors;
 }
 
 bool parse_source(Arena *arena, Diagnostics *diagnostics, const Dialect *dialect, const char *path,
                   const char *text, size_t length, Program *program)
 {
-    g_autoptr(Arena) working = arena_new();
-    g_autoptr(GHashTable) defined = g_hash_table_new(g_str_hash, g_str_equal);
-    Splitter splitter = {arena,
-                         diagnostics,
-                         *dialect,
-                         path,
-                         program,
-                         statement_parser_new(working, diagnostics),
-                         .defined = defined};
-    int errors = diagnostics->errors;
+    Sources *sources = sources_new(arena, diagnostics, program);
 
-    if (dialect->form == FORM_BY_EXTENSION)
-        splitter.dialect.form = form_of(path);
-    begin_unit(&splitter);
-    if (read_source(arena, diagnostics, &splitter.dialect, path, text, length, take_statement,
-                    &splitter))
-        end_file(&splitter);
-    arena_free(splitter.scope->scratch);
-    return diagnostics->errors == errors;
+    sources_add(sources, dialect, path, text, length);
+    return sources_finish(sources);
 }

@@ -42,6 +42,7 @@ typedef enum {
     SYNTAX_GROUP,       /* /text/ */
     SYNTAX_DATA,        /* first... /second.../ */
     SYNTAX_REPEAT,      /* first*second among DATA values */
+    SYNTAX_RESOLVED,    /* actual: an argument that has been given its meaning already */
 } SyntaxKind;
 
 typedef struct Syntax Syntax;
@@ -51,6 +52,7 @@ struct Syntax {
         int length, radix;
         Operator op;
         TypeKeyword keyword;
+        const struct Actual *actual;
     };
     Span span;
     const char *text;
@@ -152,6 +154,7 @@ struct Statement {
     const char *refusal; /* what it uses that is not supported, in the plural; or NULL */
     Span span, label_span;
     const char *comments;
+    const char *text;            /* within a module: see module_file_line */
     const Directive *directives; /* those before it */
     bool independent, recursive, pure, impure, elemental, only, concurrent;
     bool broken;           /* its error has been reported, and its parts are not to be trusted */

@@ -10,6 +10,7 @@
 #include "backend/c/text.h"
 #include "backend/c/usage.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/walk.h"
 
 #include <string.h>
@@ -41,6 +42,7 @@ static const char *procedure_pointer(CWriter *writer, const Symbol *symbol)
     Procedure *procedure = c_procedure(writer, symbol);
 
     procedure->mentioned = true;
+    procedure->called |= procedure->unit != writer->routine->unit;
     return procedure->name;
 }
 
@@ -71,10 +73,56 @@ static void add_string(CWriter *writer, Arguments *arguments, GPtrArray *lengths
         g_ptr_array_add(lengths, (void *)c_text_length(writer, text));
 }
 
+static void add_actual(CWriter *writer, Arguments *arguments, GPtrArray *lengths,
+                       const Expr *actual)
+{
+    if (is_procedure(actual)) {
+        add_argument(arguments, c_reference(writer, actual), "Procedure *");
+        if (actual->symbol->type.base == TYPE_CHARACTER)
+            g_ptr_array_add(lengths,
+                            (void *)c_expr(writer, c_shape(writer, actual->symbol)->length));
+    } else if (actual->type.base == TYPE_CHARACTER || actual->kind == EXPR_STRING) {
+        add_string(writer, arguments, lengths, actual);
+    } else if (actual->kind != EXPR_LABEL) {
+        add_argument(arguments, c_reference(writer, actual),
+                     c_concat(writer, c_type(actual->type), " *"));
+    }
+}
+
+/* An OPTIONAL dummy that is passed on may be absent in its turn. */
+static void add_for_dummy(CWriter *writer, Arguments *arguments, GPtrArray *lengths,
+                          const Expr *actual, const Symbol *dummy)
+{
+    const Symbol *presence =
+        expr_is_reference(actual) && dummy->optional ? symbol_root(actual->symbol)->presence : NULL;
+
+    if (actual->kind == EXPR_INTRINSIC && actual->intrinsic == INTRINSIC_ABSENT) {
+        add_argument(arguments, "NULL", "void *");
+        if (dummy->type.base == TYPE_CHARACTER)
+            g_ptr_array_add(lengths, "0");
+    } else if (dummy->by_value && dummy->type.base != TYPE_CHARACTER) {
+        add_argument(arguments, c_expr(writer, expr_bare(actual)), c_type(dummy->type));
+    } else {
+        add_actual(writer, arguments, lengths, actual);
+    }
+
+    guint last = arguments->texts->len - 1;
+    const char *text = arguments->texts->pdata[last];
+
+    if (dummy->by_value && dummy->type.base == TYPE_CHARACTER) {
+        arguments->texts->pdata[last] = (void *)c_concat(writer, "*(", text, ")");
+        arguments->types->pdata[last] = "char";
+    } else if (presence) {
+        arguments->texts->pdata[last] =
+            (void *)c_concat(writer, "(", c_variable(writer, presence), " ? ", text, " : NULL)");
+    }
+}
+
 static Arguments arguments_of(CWriter *writer, const Expr *call, const Expr *result)
 {
     Arguments arguments = {arena_list(writer->arena), arena_list(writer->arena)};
     g_autoptr(GPtrArray) lengths = g_ptr_array_new();
+    const Entry *interface = call->kind == EXPR_CALL ? call->symbol->interface : NULL;
 
     if (result) {
         Text text = c_text(writer, result);
@@ -84,21 +132,14 @@ static Arguments arguments_of(CWriter *writer, const Expr *call, const Expr *res
     }
     call = c_in_order(writer, call);
     for (int i = 0; i < call->count; i++) {
-        const Expr *actual = call->operands[i];
+        const Symbol *dummy = interface ? interface->dummies->pdata[i] : NULL;
 
-        if (is_procedure(actual)) {
-            add_argument(&arguments, c_reference(writer, actual), "Procedure *");
-            if (actual->symbol->type.base == TYPE_CHARACTER)
-                g_ptr_array_add(lengths,
-                                (void *)c_expr(writer, c_shape(writer, actual->symbol)->length));
-        } else if (actual->type.base == TYPE_CHARACTER || actual->kind == EXPR_STRING) {
-            add_string(writer, &arguments, lengths, actual);
-        } else if (actual->kind != EXPR_LABEL) {
-            add_argument(&arguments, c_reference(writer, actual),
-                         c_concat(writer, c_type(actual->type), " *"));
-        }
+        if (dummy)
+            add_for_dummy(writer, &arguments, lengths, call->operands[i], dummy);
+        else
+            add_actual(writer, &arguments, lengths, call->operands[i]);
     }
-    for (guint i = 0; i < lengths->len; i++)
+    for (guint i = 0; i < lengths->len && !(interface && interface->interoperable); i++)
         add_argument(&arguments, lengths->pdata[i], "size_t");
     return arguments;
 }
@@ -133,7 +174,8 @@ static void fit_arguments(CWriter *writer, Procedure *procedure, Signature decla
         const char *bare = g_str_has_prefix(wanted, "const ") ? wanted + strlen("const ") : wanted;
         bool passes_procedure = strcmp(given, "Procedure *") == 0;
 
-        if (strcmp(bare, "void *") == 0 || (strcmp(bare, given) == 0 && !passes_procedure))
+        if (strcmp(bare, "void *") == 0 || strcmp(given, "void *") == 0 ||
+            (strcmp(bare, given) == 0 && !passes_procedure))
             continue;
         if (!procedure->unit && strcmp(bare, given) != 0) {
             declared.parameters->pdata[i] = "void *";

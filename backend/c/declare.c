@@ -212,7 +212,7 @@ static void declare(Declarer *declarer, Binding *binding)
     binding->declared = true;
     if (binding->home == HOME_RESULT) {
         c_line(writer, "%s %s = *%s;", type, binding->name, binding->pointer);
-    } else if (binding->home == HOME_STORAGE && symbol->rank > 0) {
+    } else if (binding->home == HOME_STORAGE && symbol->rank > 0 && !c_is_global(symbol)) {
         declare_member_array(writer, binding);
     } else if (binding->home != HOME_LOCAL || symbol->type.base == TYPE_NONE) {
         return;

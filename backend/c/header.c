@@ -1,5 +1,6 @@
 /* A header for callers in C and C++. The type of a dummy procedure is that of its calls, so the
  * units are translated, and only their headings kept. */
+#include "backend/c/names.h"
 #include "backend/c/procedure.h"
 #include "backend/c/storage.h"
 #include "backend/c/translate.h"
@@ -25,10 +26,11 @@ static void write_headings(CWriter *writer, Unit *unit, GString *out)
 
     c_write_unit(writer, &(UnitPlan){.unit = unit, .body = unit->body}, unused);
     writer->function->text = out;
-    for (guint i = 0;
-         i < unit->entries->len && (unit->kind == UNIT_SUBROUTINE || unit->kind == UNIT_FUNCTION);
+    for (guint i = 0; i < unit->entries->len && !unit->file_scope &&
+                      (unit->kind == UNIT_SUBROUTINE || unit->kind == UNIT_FUNCTION);
          i++)
-        c_line(writer, "%s;", c_heading(writer, unit->entries->pdata[i]));
+        c_line(writer, "%s%s;", c_heading(writer, unit->entries->pdata[i]),
+               c_linker_name(writer, c_entry_name(writer, unit->entries->pdata[i])));
 }
 
 static const char *guard_for(Arena *arena, const char *name)

@@ -2,6 +2,7 @@
 #include "backend/c/names.h"
 
 #include "backend/c/library.h"
+#include "backend/c/storage.h"
 
 #include <string.h>
 
@@ -31,6 +32,37 @@ static bool is_reserved(const CWriter *writer, const char *name)
 const char *c_unreserved(CWriter *writer, const char *name)
 {
     return is_reserved(writer, name) ? c_concat(writer, name, "_") : name;
+}
+
+const char *c_labelled_name(CWriter *writer, const char *label)
+{
+    const char *name = g_hash_table_lookup(writer->labelled, label);
+
+    if (name)
+        return name;
+
+    g_autoptr(GString) stem = g_string_new(label);
+
+    if (g_string_replace(stem, "_MOD_", "_", 1) > 0 && g_str_has_prefix(label, "__"))
+        g_string_erase(stem, 0, 2);
+    g_string_replace(stem, ".", "_", 0);
+    name = c_unreserved(writer, stem->str);
+    for (int number = 2;
+         g_hash_table_contains(writer->globals, name) && !g_str_has_suffix(label, "_"); number++)
+        name = c_format(writer, "%s_%d", stem->str, number);
+    name = c_keep(writer, name);
+    g_hash_table_insert(writer->labelled, (void *)label, (void *)name);
+    g_hash_table_add(writer->globals, (void *)name);
+    if (strcmp(name, label) != 0)
+        g_hash_table_insert(writer->labels, (void *)name, (void *)label);
+    return name;
+}
+
+const char *c_linker_name(CWriter *writer, const char *name)
+{
+    const char *label = g_hash_table_lookup(writer->labels, name);
+
+    return label ? c_concat(writer, " __asm__(\"", label, "\")") : "";
 }
 
 /* The first of `stem`, `stem2`, `stem3`... that is not in use, nor in `also`. */
@@ -94,7 +126,9 @@ const char *c_name(CWriter *writer, const Symbol *symbol)
 
     if (name)
         return name;
-    if (symbol->kind == SYMBOL_CONSTANT)
+    if (c_is_global(symbol))
+        name = c_labelled_name(writer, symbol->storage->common);
+    else if (symbol->kind == SYMBOL_CONSTANT)
         name = c_unit_name(writer, symbol->name);
     else if (symbol->kind == SYMBOL_STATEMENT_FUNCTION)
         name = c_static_name(writer, c_lower(writer, symbol->name));

@@ -6,6 +6,11 @@
 /* As gfortran names a procedure or a COMMON block for the linker. */
 const char *c_external_name(CWriter *writer, const char *name);
 
+/* The C name of what the linker knows by `label`: `__grid_MOD_dx` is `grid_dx`. Where the two
+ * differ, c_linker_name gives what its declaration must end with; and else "". */
+const char *c_labelled_name(CWriter *writer, const char *label);
+const char *c_linker_name(CWriter *writer, const char *name);
+
 /* `name` itself, or with an underscore if C or the run-time library has a use for it. */
 const char *c_unreserved(CWriter *writer, const char *name);
 

@@ -7,6 +7,17 @@
 #include "backend/c/names.h"
 #include "backend/c/usage.h"
 
+const char *c_entry_name(CWriter *writer, const Entry *entry)
+{
+    return entry->label ? c_labelled_name(writer, entry->label)
+                        : c_external_name(writer, entry->name);
+}
+
+bool c_has_hidden_length(const Entry *entry, const Symbol *dummy)
+{
+    return dummy && dummy->type.base == TYPE_CHARACTER && !entry->interoperable;
+}
+
 Procedure *c_procedure_named(CWriter *writer, const char *name)
 {
     Procedure *procedure = g_hash_table_lookup(writer->procedure_named, name);
@@ -26,7 +37,9 @@ Procedure *c_procedure(CWriter *writer, const Symbol *symbol)
     Procedure *procedure = g_hash_table_lookup(writer->symbol_procedures, symbol);
 
     if (!procedure) {
-        procedure = c_procedure_named(writer, c_external_name(writer, symbol->name));
+        procedure =
+            c_procedure_named(writer, symbol->label ? c_labelled_name(writer, symbol->label)
+                                                    : c_external_name(writer, symbol->name));
         g_hash_table_insert(writer->symbol_procedures, (void *)symbol, procedure);
     }
     return procedure;
@@ -34,19 +47,21 @@ Procedure *c_procedure(CWriter *writer, const Symbol *symbol)
 
 bool c_is_external(const Unit *unit)
 {
-    return unit->kind != UNIT_PROGRAM && unit->name && g_ascii_isalpha(unit->name[0]);
+    return unit->kind != UNIT_PROGRAM && unit->kind != UNIT_MODULE && unit->name &&
+           g_ascii_isalpha(unit->name[0]);
 }
 
 void c_register_procedures(CWriter *writer, const Unit *unit)
 {
     for (guint i = 0; i < unit->entries->len && c_is_external(unit); i++) {
         const Entry *entry = unit->entries->pdata[i];
-        Procedure *procedure = c_procedure_named(writer, c_external_name(writer, entry->name));
+        Procedure *procedure = c_procedure_named(writer, c_entry_name(writer, entry));
 
         if (procedure->unit)
             diagnose_error(writer->diagnostics, entry->span, "%s is defined twice", entry->name);
         procedure->unit = unit;
         procedure->entry = entry;
+        procedure->mentioned |= entry->label != NULL;
     }
     for (guint i = 0; i < unit->symbols->len; i++) {
         const Symbol *symbol = unit->symbols->pdata[i];
@@ -89,6 +104,8 @@ const char *c_dummy_type(CWriter *writer, const Unit *unit, const Symbol *dummy)
 {
     if (dummy->kind == SYMBOL_PROCEDURE)
         return c_concat(writer, c_procedure(writer, dummy)->name, " *");
+    if (dummy->by_value)
+        return c_concat(writer, c_type(dummy->type), " ");
     return c_concat(writer, is_read_only(writer, unit, dummy) ? "const " : "", c_type(dummy->type),
                     " *");
 }
@@ -126,8 +143,10 @@ void c_complete_signature(CWriter *writer, Procedure *procedure)
         const Symbol *dummy = entry->dummies->pdata[i];
 
         if (dummy) {
-            g_ptr_array_add(types, (void *)c_dummy_type(writer, procedure->unit, dummy));
-            strings += dummy->type.base == TYPE_CHARACTER;
+            g_ptr_array_add(types, (void *)(dummy->by_value
+                                                ? c_type(dummy->type)
+                                                : c_dummy_type(writer, procedure->unit, dummy)));
+            strings += c_has_hidden_length(entry, dummy);
         }
     }
     while (strings-- > 0)
@@ -162,8 +181,15 @@ void c_write_prototypes(CWriter *writer)
         if (!procedure->mentioned || procedure->is_type)
             continue;
         c_complete_signature(writer, procedure);
-        c_line(writer, "%s%s;", writer->puns && procedure->unit ? "TYPE_BARRIER " : "",
-               c_signature_text(writer, procedure->signature, procedure->name));
+
+        bool is_static = procedure->unit && procedure->unit->file_scope;
+
+        c_line(writer, "%s%s%s%s;", writer->puns && procedure->unit ? "TYPE_BARRIER " : "",
+               !is_static          ? ""
+               : procedure->called ? "static "
+                                   : "__attribute__((unused)) static ",
+               c_signature_text(writer, procedure->signature, procedure->name),
+               is_static ? "" : c_linker_name(writer, procedure->name));
     }
     c_blank_line(writer);
 }

@@ -14,6 +14,7 @@ typedef struct {
     const Unit *unit; /* that defines it in this file; or NULL */
     const Entry *entry;
     Signature signature; /* has no result until it is known */
+    bool called;         /* or passed, by another */
     bool mentioned;      /* so it needs a prototype */
 } Procedure;
 
@@ -22,6 +23,9 @@ bool c_is_external(const Unit *unit);
 
 /* Makes known the unit's entries, the procedures that it calls and its dummy procedures. */
 void c_register_procedures(CWriter *writer, const Unit *unit);
+
+const char *c_entry_name(CWriter *writer, const Entry *entry);
+bool c_has_hidden_length(const Entry *entry, const Symbol *dummy);
 
 Procedure *c_procedure_named(CWriter *writer, const char *name);
 Procedure *c_procedure(CWriter *writer, const Symbol *symbol);

@@ -39,7 +39,7 @@ static const char *flat_name(CWriter *writer, const Binding *binding)
 {
     const Symbol *symbol = binding->symbol;
     bool rows = symbol->type.base == TYPE_CHARACTER && symbol->rank > 0 && !symbol->dummy &&
-                !symbol->storage;
+                (!symbol->storage || c_is_global(symbol));
 
     return rows ? c_concat(writer, "(char *)", binding->name) : binding->name;
 }

@@ -63,6 +63,7 @@ struct CWriter {
     GPtrArray *includes, *definitions; /* of Need */
     GPtrArray *compile_flags, *link_flags;
     GHashTable *globals;           /* the C names of procedures and COMMON blocks */
+    GHashTable *labelled, *labels; /* from a label to its C name, and back where they differ */
     GHashTable *statics;           /* those of static functions and types */
     GHashTable *procedure_named;   /* C name to Procedure */
     GPtrArray *procedures;         /* in order of first mention */

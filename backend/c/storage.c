@@ -19,6 +19,8 @@ typedef struct {
     const char *fortran_name, *name;
     GPtrArray *views;
     GPtrArray *initialized; /* of Symbol, from all units */
+    const Unit *owner;      /* as in Storage */
+    bool defined;           /* the owner is in this file */
 } Common;
 
 typedef struct {
@@ -27,6 +29,14 @@ typedef struct {
     const char *layout; /* equal for views that are the same */
     const Storage *storage;
 } View;
+
+bool c_is_global(const Symbol *variable)
+{
+    const Storage *storage = variable->storage;
+
+    return storage && storage->owner && storage->members->len == 1 &&
+           storage->members->pdata[0] == variable;
+}
 
 static const char *member_name(CWriter *writer, const Symbol *member)
 {
@@ -236,6 +246,8 @@ const char *c_member(CWriter *writer, const Symbol *variable, bool read)
     const View *view = g_hash_table_lookup(writer->views, variable->storage);
     const char *member = member_name(writer, variable);
 
+    if (c_is_global(variable))
+        return view->common->name;
     if (view && view->common->views->len > 1)
         return c_concat(writer, view->common->name, ".", view->name, ".", member);
     return c_concat(writer, view ? view->common->name : c_overlay(writer, variable->storage, read),
@@ -244,16 +256,22 @@ const char *c_member(CWriter *writer, const Symbol *variable, bool read)
 
 /* ---- COMMON ---- */
 
-static Common *common_named(CWriter *writer, const char *name)
+static Common *common_for(CWriter *writer, const Storage *storage)
 {
-    for (guint i = 0; i < writer->commons->len; i++)
+    const char *name = storage->common;
+
+    for (guint i = 0; i < writer->commons->len && !storage->owner; i++)
         if (strcmp(((Common *)writer->commons->pdata[i])->fortran_name, name) == 0)
             return writer->commons->pdata[i];
 
     Common *common = NEW(writer->arena, Common);
 
-    *common = (Common){name, name[0] ? c_external_name(writer, name) : "blank_common",
-                       arena_list(writer->arena), arena_list(writer->arena)};
+    *common =
+        (Common){name,
+                 storage->owner ? c_labelled_name(writer, name)
+                 : name[0]      ? c_external_name(writer, name)
+                                : "blank_common",
+                 arena_list(writer->arena), arena_list(writer->arena), .owner = storage->owner};
     g_hash_table_add(writer->globals, (void *)common->name);
     g_ptr_array_add(writer->commons, common);
     return common;
@@ -274,7 +292,7 @@ static const char *layout_of(CWriter *writer, const Storage *storage)
 
 static View *view_for(CWriter *writer, Common *common, const Unit *unit, const Storage *storage)
 {
-    const char *layout = layout_of(writer, storage);
+    const char *layout = storage->owner ? "" : layout_of(writer, storage);
 
     for (guint i = 0; i < common->views->len; i++)
         if (strcmp(((View *)common->views->pdata[i])->layout, layout) == 0)
@@ -301,7 +319,13 @@ void c_register_commons(CWriter *writer, const Unit *unit)
         if (!storage->common)
             continue;
 
-        Common *common = common_named(writer, storage->common);
+        const View *known = g_hash_table_lookup(writer->views, storage);
+        Common *common = known ? (Common *)known->common : common_for(writer, storage);
+
+        common->defined |= storage->owner == unit;
+        if (known)
+            continue;
+
         View *view = view_for(writer, common, unit, storage);
         bool first_values = common->initialized->len == 0;
 
@@ -313,26 +337,57 @@ void c_register_commons(CWriter *writer, const Unit *unit)
     }
 }
 
+static const Symbol *first_member(const Common *common)
+{
+    return ((const View *)common->views->pdata[0])->storage->members->pdata[0];
+}
+
+static bool is_static(const Common *common)
+{
+    return common->owner && common->owner->kind != UNIT_MODULE;
+}
+
+static bool is_defined_elsewhere(const CWriter *writer, const Common *common)
+{
+    return writer->for_header || (common->owner && !common->defined);
+}
+
+static const char *storage_class(CWriter *writer, const Common *common)
+{
+    return c_concat(writer, is_static(common) ? "static " : is_defined_elsewhere(writer, common) ? "extern " : "", first_member(common)->threadprivate ? "__thread " : "");
+}
+
+static void write_global(CWriter *writer, const Common *common, const Symbol *variable)
+{
+    bool has_value = variable->initial && !is_defined_elsewhere(writer, common);
+
+    c_line(writer, "%s%s%s%s%s;", storage_class(writer, common),
+           variable->allocatable ? c_concat(writer, c_type(variable->type), " *", common->name)
+                                 : c_fixed_declarator(writer, variable, common->name, NULL),
+           is_static(common) ? "" : c_linker_name(writer, common->name), has_value ? " = " : "",
+           has_value ? c_initial_value(writer, variable) : "");
+}
+
 static void write_common(CWriter *writer, const Common *common)
 {
-    GPtrArray *initialized = writer->for_header ? arena_list(writer->arena) : common->initialized;
+    GPtrArray *initialized =
+        is_defined_elsewhere(writer, common) ? arena_list(writer->arena) : common->initialized;
     const View *holder =
         initialized->len > 0
             ? g_hash_table_lookup(writer->views, ((const Symbol *)initialized->pdata[0])->storage)
             : NULL;
-    const Storage *storage = ((const View *)common->views->pdata[0])->storage;
-    bool per_thread = ((const Symbol *)storage->members->pdata[0])->threadprivate;
-    const char *prefix =
-        c_concat(writer, writer->for_header ? "extern " : "", per_thread ? "__thread " : "");
-    const char *path = "";
-    const char *attribute = writer->for_header ? ""
-                            : holder           ? " __attribute__((aligned(64)))"
-                            : per_thread       ? " __attribute__((weak))"
-                                               : " __attribute__((common))";
+    const char *prefix = storage_class(writer, common), *path = "";
+    const char *attribute = common->owner && !is_static(common)
+                                ? c_linker_name(writer, common->name)
+                            : writer->for_header || common->owner ? ""
+                            : holder                              ? " __attribute__((aligned(64)))"
+                            : first_member(common)->threadprivate                          ? " __attribute__((weak))"
+                                                                  : " __attribute__((common))";
 
     if (holder)
         initialized = initial_layer(writer, initialized, holder->storage);
-    c_comment(writer, c_concat(writer, "COMMON /", common->fortran_name, "/"));
+    if (!common->owner)
+        c_comment(writer, c_concat(writer, "COMMON /", common->fortran_name, "/"));
     if (common->views->len > 1)
         c_open(writer, "%sunion", prefix);
     for (guint i = 0; i < common->views->len; i++) {
@@ -354,6 +409,26 @@ static void write_common(CWriter *writer, const Common *common)
 
 void c_write_commons(CWriter *writer)
 {
-    for (guint i = 0; i < writer->commons->len; i++)
-        write_common(writer, writer->commons->pdata[i]);
+    const Unit *owner = NULL;
+
+    for (guint i = 0; i < writer->commons->len; i++) {
+        const Common *common = writer->commons->pdata[i];
+        const Symbol *first = first_member(common);
+
+        if (is_static(common) && writer->for_header)
+            continue;
+        if (common->owner != owner)
+            c_blank_line(writer);
+        if (common->owner != owner && common->owner)
+            c_comment(writer, c_format(writer,
+                                       is_static(common) ? "What %s shares with its procedures"
+                                                         : "MODULE %s",
+                                       common->owner->name));
+        owner = common->owner;
+        if (c_is_global(first))
+            write_global(writer, common, first);
+        else
+            write_common(writer, common);
+    }
+    c_blank_line(writer);
 }

@@ -3,6 +3,9 @@
 
 #include "backend/c/state.h"
 
+/* Whether it is a variable of a module or a host that is a C variable of the file. */
+bool c_is_global(const Symbol *variable);
+
 /* Makes known how the unit lays out its COMMON blocks. */
 void c_register_commons(CWriter *writer, const Unit *unit);
 void c_write_commons(CWriter *writer);

@@ -13,6 +13,7 @@
 #include "backend/c/storage.h"
 #include "backend/c/usage.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/print.h"
 
 #include <string.h>
@@ -48,7 +49,7 @@ static GPtrArray *parameters_of(CWriter *writer, const Entry *entry)
         if (entry->dummies->pdata[i])
             g_ptr_array_add(parameters, entry->dummies->pdata[i]);
     for (guint i = 0; i < entry->dummies->len; i++)
-        if (is_string(entry->dummies->pdata[i]))
+        if (c_has_hidden_length(entry, entry->dummies->pdata[i]))
             g_ptr_array_add(parameters, (void *)c_hidden_length(writer, entry->dummies->pdata[i]));
     return parameters;
 }
@@ -61,6 +62,8 @@ static const char *parameter_text(CWriter *writer, const Symbol *symbol)
         return c_concat(writer, "size_t ", name);
     if (symbol->result)
         return c_concat(writer, "char *", name);
+    if (symbol->by_value && is_string(symbol))
+        return c_concat(writer, "char ", name, "_value");
     return c_concat(writer, c_dummy_type(writer, writer->routine->unit, symbol), name);
 }
 
@@ -80,8 +83,10 @@ static const char *heading_of(CWriter *writer, const char *type, const char *nam
 
 const char *c_heading(CWriter *writer, const Entry *entry)
 {
-    return heading_of(writer, c_result_type(entry), c_external_name(writer, entry->name), NULL,
-                      parameters_of(writer, entry));
+    return heading_of(
+        writer,
+        c_concat(writer, writer->routine->unit->file_scope ? "static " : "", c_result_type(entry)),
+        c_entry_name(writer, entry), NULL, parameters_of(writer, entry));
 }
 
 /* ---- Results ---- */
@@ -199,6 +204,41 @@ static Block without_last_return(Arena *arena, Block body)
     return rest;
 }
 
+/* An absent dummy is pointed at zeros, so that optimized loops may load it whatever they test. */
+static void receive_optional(CWriter *writer, const Scope *scope, const Symbol *dummy)
+{
+    const Binding *presence = g_hash_table_lookup(scope->bound, dummy->presence);
+    const Binding *binding = g_hash_table_lookup(scope->bound, dummy);
+    const char *name = binding->name, *type = c_dummy_type(writer, writer->routine->unit, dummy);
+
+    if (presence->used)
+        c_line(writer, "const bool %s = %s != NULL;", presence->name, name);
+    if (binding->used && dummy->kind == SYMBOL_VARIABLE &&
+        (symbol_has_descriptor(dummy) || symbol_is_dynamic(dummy) ||
+         (dummy->rank == 0 && !is_string(dummy))))
+        c_line(writer, "%s = %s ? %s : &(%s){0};", name, name, name,
+               g_strchomp(arena_strndup(writer->arena, type, strlen(type) - 1)));
+}
+
+/* What must precede even the declarations. */
+static void prepend_receipt(CWriter *writer, const Scope *scope, const GPtrArray *parameters)
+{
+    GString *body = writer->function->text;
+    g_autoptr(GString) receipt = g_string_new(NULL);
+
+    writer->function->text = receipt;
+    for (guint i = 0; i < parameters->len; i++) {
+        const Symbol *parameter = parameters->pdata[i];
+        const char *name = c_name(writer, parameter);
+
+        if (parameter->presence)
+            receive_optional(writer, scope, parameter);
+        else if (parameter->by_value && is_string(parameter))
+            c_line(writer, "char *const %s = &%s_value;", name, name);
+    }
+    writer->function->text = g_string_prepend(body, receipt->str);
+}
+
 static void write_body(CWriter *writer, const GPtrArray *parameters, const Shared *shared)
 {
     Routine *routine = writer->routine;
@@ -206,8 +246,14 @@ static void write_body(CWriter *writer, const GPtrArray *parameters, const Share
 
     writer->function->depth = 1;
     c_open_scope(writer, NULL);
-    for (guint i = 0; i < parameters->len; i++)
-        c_bind_here(writer, parameters->pdata[i], HOME_POINTER);
+    for (guint i = 0; i < parameters->len; i++) {
+        const Symbol *parameter = parameters->pdata[i];
+
+        c_bind_here(writer, parameter,
+                    parameter->by_value && !is_string(parameter) ? HOME_VALUE : HOME_POINTER);
+        if (parameter->presence)
+            c_bind_here(writer, parameter->presence, HOME_DECLARED);
+    }
     for (guint i = 1; i < unit->entries->len && is_string(entry_at(unit, 0)->result); i++)
         c_set_name(writer, entry_at(unit, i)->result, c_name(writer, entry_at(unit, 0)->result));
     routine->has_epilogue = needs_epilogue(writer);
@@ -224,7 +270,10 @@ static void write_body(CWriter *writer, const GPtrArray *parameters, const Share
 
     const char *result = usual_result(writer);
 
+    const Scope *scope = writer->function->scope;
+
     c_close_scope(writer);
+    prepend_receipt(writer, scope, parameters);
     if (result)
         c_line(writer, "return %s;", result);
     writer->function->depth = 0;
@@ -417,7 +466,7 @@ void c_write_unit(CWriter *writer, const UnitPlan *plan, GString *out)
 
     begin_routine(writer, plan);
     writer->function->text = out;
-    if (unit->kind == UNIT_BLOCK_DATA && !c_is_external(unit)) {
+    if ((unit->kind == UNIT_MODULE || unit->kind == UNIT_BLOCK_DATA) && !c_is_external(unit)) {
         write_unit_comment(writer, unit);
         return;
     }

@@ -41,6 +41,8 @@ CWriter *c_writer_new(Arena *arena, const PlanOptions *options, GString *out)
         .definitions = arena_list(arena),
         .compile_flags = arena_list(arena),
         .link_flags = arena_list(arena),
+        .labelled = arena_text_map(arena),
+        .labels = arena_text_map(arena),
         .globals = arena_text_map(arena),
         .statics = arena_text_map(arena),
         .procedure_named = arena_text_map(arena),

@@ -8,6 +8,8 @@
 #include "frontend/semantics/io.h"
 #include "frontend/semantics/label.h"
 #include "frontend/semantics/literal.h"
+#include "frontend/semantics/procedure/call.h"
+#include "frontend/semantics/procedure/generic.h"
 #include "frontend/semantics/reference.h"
 #include "frontend/semantics/types.h"
 
@@ -15,6 +17,15 @@ static void add_all(Body *body, Block block)
 {
     for (int i = 0; i < block.count; i++)
         body_add(body, block.items[i]);
+}
+
+static void read_assignment(Body *body, const Statement *statement)
+{
+    Block block = NO_STATEMENTS;
+
+    if (!defined_assignment(body->scope, statement, &block))
+        block = resolve_assignment(body->scope, statement);
+    add_all(body, block);
 }
 
 static void read_logical_if(Body *body, const Statement *statement)
@@ -129,7 +140,7 @@ void read_action(Body *body)
 
     switch (statement->kind) {
     case STATEMENT_ASSIGNMENT:
-        add_all(body, resolve_assignment(body->scope, statement));
+        read_assignment(body, statement);
         break;
     case STATEMENT_ALLOCATE:
     case STATEMENT_DEALLOCATE:

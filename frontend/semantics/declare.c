@@ -1,11 +1,14 @@
 /* Gathers what headings and specification statements say of each name. */
 #include "frontend/semantics/declare.h"
 
+#include "frontend/semantics/module.h"
+#include "frontend/semantics/procedure/interface.h"
+
 #include <string.h>
 
 static Name *named(Scope *scope, const Syntax *syntax)
 {
-    return scope_name(scope, syntax->text, syntax->span);
+    return scope_declare(scope, syntax->text, syntax->span);
 }
 
 /* ---- Headings ---- */
@@ -26,17 +29,19 @@ static Symbol *declare_dummy(Scope *scope, const Entry *entry, const Syntax *syn
 
 static const Syntax *result_name(Scope *scope, const Statement *statement)
 {
-    const Syntax *suffix = statement->items;
+    const Syntax *result = statement->name;
 
-    for (const Syntax *other = suffix; other; other = other->next)
-        if (strcmp(other->text, "BIND") == 0)
-            refuse(scope, other->span, "BIND attributes");
-    if (!suffix)
-        return statement->name;
-    if (strcmp(suffix->text, "RESULT") != 0 || suffix->next || scope->unit->kind != UNIT_FUNCTION ||
-        syntax_count(suffix->first) != 1 || suffix->first->kind != SYNTAX_NAME)
-        fail(scope, suffix->span, "only a function's RESULT (NAME) can follow the arguments");
-    return suffix->first;
+    for (const Syntax *suffix = statement->items; suffix; suffix = suffix->next) {
+        if (strcmp(suffix->text, "BIND") == 0)
+            continue;
+        if (strcmp(suffix->text, "RESULT") != 0 || result != statement->name ||
+            scope->unit->kind != UNIT_FUNCTION || syntax_count(suffix->first) != 1 ||
+            suffix->first->kind != SYNTAX_NAME)
+            fail(scope, suffix->span,
+                 "only BIND and a function's RESULT (NAME) can follow the arguments");
+        result = suffix->first;
+    }
+    return result;
 }
 
 void declare_entry(Scope *scope, const Statement *statement)
@@ -45,14 +50,12 @@ void declare_entry(Scope *scope, const Statement *statement)
     Entry *entry = NEW(scope->arena, Entry);
     Name *own = named(scope, statement->name);
 
-    *entry = (Entry){own->symbol.name, statement->name->span, arena_list(scope->arena), NULL};
+    *entry = (Entry){own->symbol.name, statement->name->span, .dummies = arena_list(scope->arena)};
     g_ptr_array_add(unit->entries, entry);
     if (unit->kind != UNIT_SUBROUTINE && unit->kind != UNIT_FUNCTION)
         fail(scope, statement->span, "ENTRY belongs in a subroutine or a function");
     if (own->own || own->symbol.result || own->symbol.dummy)
         fail(scope, entry->span, "%s is already a name of this procedure", entry->name);
-    if (statement->elemental)
-        refuse(scope, statement->span, "elemental procedures");
     if (statement->type && unit->kind != UNIT_FUNCTION)
         fail(scope, statement->type->span, "a subroutine cannot have a type");
     Name *result = named(scope, result_name(scope, statement));
@@ -66,6 +69,9 @@ void declare_entry(Scope *scope, const Statement *statement)
     if (entry->result != &own->symbol) {
         own->own = entry;
         own->external = true;
+        own->interface = scope->host || statement->recursive ? scope : NULL;
+        own->entry = (int)unit->entries->len - 1;
+        own->specifics = scope->host ? scope_find(scope->host, entry->name)->specifics : NULL;
     }
     for (const Syntax *dummy = statement->head; dummy; dummy = dummy->next)
         g_ptr_array_add(entry->dummies, declare_dummy(scope, entry, dummy));
@@ -86,11 +92,6 @@ static const char *refused_attribute(const char *attribute)
 {
     static const char *const refusals[][2] = {
         {"POINTER", "pointers"},
-        {"OPTIONAL", "optional arguments"},
-        {"VALUE", "VALUE arguments"},
-        {"BIND", "BIND attributes"},
-        {"PUBLIC", "modules"},
-        {"PRIVATE", "modules"},
         {"CONTIGUOUS", "assumed-shape arrays"},
         {"CODIMENSION", "coarrays"},
     };
@@ -101,9 +102,48 @@ static const char *refused_attribute(const char *attribute)
     return NULL;
 }
 
-/* INTENT and TARGET only promise things: they change no result. */
-static void give_attribute(Scope *scope, Name *name, const char *attribute, Span span)
+static int intent_of(Scope *scope, const Syntax *given)
 {
+    static const char *const spellings[] = {
+        [INTENT_IN] = "IN", [INTENT_OUT] = "OUT", [INTENT_INOUT] = "INOUT"};
+    const Syntax *word = given->first;
+
+    for (int intent = INTENT_IN; intent <= INTENT_INOUT; intent++)
+        if (word && word->kind == SYNTAX_NAME && !word->next &&
+            strcmp(word->text, spellings[intent]) == 0)
+            return intent;
+    fail(scope, given->span, "expected INTENT (IN), INTENT (OUT) or INTENT (INOUT)");
+}
+
+/* False if the attribute is none of those that say how other units reach the name. */
+static bool give_outward_attribute(Scope *scope, Name *name, const Syntax *given)
+{
+    const char *attribute = given->text;
+
+    if (strcmp(attribute, "INTENT") == 0)
+        name->symbol.intent = intent_of(scope, given);
+    else if (strcmp(attribute, "OPTIONAL") == 0)
+        name->symbol.optional = true;
+    else if (strcmp(attribute, "VALUE") == 0)
+        name->symbol.by_value = true;
+    else if (strcmp(attribute, "BIND") == 0)
+        name->binding = given;
+    else if (strcmp(attribute, "PROTECTED") == 0)
+        name->is_protected = true;
+    else if (strcmp(attribute, "PUBLIC") == 0 || strcmp(attribute, "PRIVATE") == 0)
+        give_access(scope, name->symbol.name, attribute, given->span);
+    else
+        return false;
+    return true;
+}
+
+static void give_attribute(Scope *scope, Name *name, const Syntax *given)
+{
+    const char *attribute = given->text;
+    Span span = given->span;
+
+    if (give_outward_attribute(scope, name, given))
+        return;
     if (strcmp(attribute, "EXTERNAL") == 0)
         name->external = true;
     else if (strcmp(attribute, "INTRINSIC") == 0)
@@ -120,8 +160,15 @@ static void give_attribute(Scope *scope, Name *name, const char *attribute, Span
         refuse(scope, span, refused_attribute(attribute));
     else if (strcmp(attribute, "DIMENSION") == 0 && !name->shape)
         fail(scope, span, "DIMENSION needs bounds for %s", name->symbol.name);
-    else if (!g_strv_contains((const char *[]){"DIMENSION", "INTENT", "TARGET", NULL}, attribute))
+    else if (!g_strv_contains((const char *[]){"DIMENSION", "ASYNCHRONOUS", "TARGET", NULL},
+                              attribute))
         fail(scope, span, "%s is not an attribute", attribute);
+}
+
+void declare_attributes(Scope *scope, Name *name, const Syntax *attributes)
+{
+    for (; attributes; attributes = attributes->next)
+        give_attribute(scope, name, attributes);
 }
 
 static void declare_entity(Scope *scope, const Statement *statement, const Syntax *entity)
@@ -132,11 +179,10 @@ static void declare_entity(Scope *scope, const Statement *statement, const Synta
     set_once(scope, &name->shape, entity->first, entity, "bounds");
     set_once(scope, &name->initializer, entity->third, entity, "a value");
     name->length = entity->second;
-    for (const Syntax *attribute = statement->head; attribute; attribute = attribute->next) {
+    for (const Syntax *attribute = statement->head; attribute; attribute = attribute->next)
         if (strcmp(attribute->text, "DIMENSION") == 0 && !entity->first)
             set_once(scope, &name->shape, attribute->first, entity, "bounds");
-        give_attribute(scope, name, attribute->text, attribute->span);
-    }
+    declare_attributes(scope, name, statement->head);
     if (name->parameter && !name->initializer)
         fail(scope, entity->span, "the PARAMETER %s needs a value", entity->text);
 }
@@ -152,12 +198,18 @@ static void declare_attribute(Scope *scope, const Statement *statement)
         /* COMMON blocks always keep their values. */
         if (item->kind == SYNTAX_GROUP && is_save)
             continue;
+        if (item->kind == SYNTAX_GROUP && strcmp(statement->keyword, "BIND") == 0)
+            refuse(scope, item->span, "COMMON blocks with BIND");
         if (item->kind == SYNTAX_GROUP)
             fail(scope, item->span, "%s cannot name a COMMON block", statement->keyword);
-        Name *name = named(scope, item);
+        Name *name = strcmp(statement->keyword, "VOLATILE") == 0
+                         ? scope_name(scope, item->text, item->span)
+                         : named(scope, item);
+        Syntax given = {SYNTAX_ENTITY, .span = item->span, .text = statement->keyword,
+                        .first = statement->head};
 
         set_once(scope, &name->shape, item->first, item, "bounds");
-        give_attribute(scope, name, statement->keyword, item->span);
+        give_attribute(scope, name, arena_copy(scope->scratch, &given, sizeof given));
     }
 }
 
@@ -165,10 +217,35 @@ static void declare_parameter(Scope *scope, const Syntax *item)
 {
     if (item->kind != SYNTAX_KEYWORD)
         fail(scope, item->span, "expected NAME = value");
-    Name *name = scope_name(scope, item->text, item->span);
+    Name *name = named(scope, item);
 
     set_once(scope, &name->initializer, item->first, item, "a value");
     name->parameter = true;
+}
+
+/* An enumerator is a constant of C's `int`, by default one more than the last. */
+static void declare_enumeration(Scope *scope, const Statement *enumeration)
+{
+    static const Syntax zero = {SYNTAX_INTEGER, .text = "0"}, one = {SYNTAX_INTEGER, .text = "1"},
+                        four = {SYNTAX_INTEGER, .text = "4"},
+                        type = {SYNTAX_TYPE, .keyword = KEYWORD_INTEGER, .first = (Syntax *)&four};
+    const Syntax *next = &zero;
+
+    for (guint i = 0; i < enumeration->body->len; i++) {
+        const Statement *statement = enumeration->body->pdata[i];
+
+        for (const Syntax *item = statement->items; item; item = item->next) {
+            Name *name = named(scope, item);
+            Syntax successor = {SYNTAX_BINARY, .op = OP_ADD, .span = item->span,
+                                .first = syntax_of_name(scope, name, item->span),
+                                .second = (Syntax *)&one};
+
+            set_once(scope, &name->type, &type, item, "a type");
+            name->initializer = item->third ? item->third : next;
+            name->parameter = true;
+            next = arena_copy(scope->scratch, &successor, sizeof successor);
+        }
+    }
 }
 
 static char letter_of(Scope *scope, const Syntax *syntax)
@@ -207,7 +284,7 @@ static void declare_namelist(Scope *scope, const Syntax *items)
         if (!group->members)
             group->members = arena_list(scope->arena);
         group->kind = SYMBOL_NAMELIST;
-        Name *member = named(scope, item);
+        Name *member = scope_name(scope, item->text, item->span);
 
         member->holds_data = member->assigned = true;
         g_ptr_array_add(group->members, member);
@@ -236,14 +313,19 @@ void declare(Scope *scope, const Statement *statement)
     case STATEMENT_TYPE:
         refuse(scope, statement->span, "derived types");
     case STATEMENT_USE:
+        declare_use(scope, statement);
+        break;
     case STATEMENT_ACCESS:
-        refuse(scope, statement->span, "modules");
+        declare_access(scope, statement);
+        break;
     case STATEMENT_INTERFACE:
-    case STATEMENT_IMPORT:
     case STATEMENT_PROCEDURE:
-        refuse(scope, statement->span, "interface blocks");
+    case STATEMENT_CONTAINS:
+        declare_procedures(scope, statement);
+        break;
     case STATEMENT_ENUM:
-        refuse(scope, statement->span, "enumerations");
+        declare_enumeration(scope, statement);
+        break;
     case STATEMENT_PARAMETER:
         for (item = statement->head; item; item = item->next)
             declare_parameter(scope, item);

@@ -8,3 +8,5 @@ void declare_entry(Scope *scope, const Statement *statement);
 
 /* Records what a specification statement says of names. Nothing is resolved yet. */
 void declare(Scope *scope, const Statement *statement);
+
+void declare_attributes(Scope *scope, Name *name, const Syntax *attributes);

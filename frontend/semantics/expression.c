@@ -5,6 +5,8 @@
 #include "frontend/semantics/array/sweep.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/semantics/literal.h"
+#include "frontend/semantics/module.h"
+#include "frontend/semantics/procedure/generic.h"
 #include "frontend/semantics/reference.h"
 #include "frontend/semantics/types.h"
 #include "frontend/walk.h"
@@ -46,6 +48,7 @@ void require_writable(Scope *scope, const Expr *expr)
     if (name->counting)
         fail(scope, expr->span, "%s cannot be changed inside the DO loop that it counts",
              name->symbol.name);
+    check_protection(scope, name, expr->span);
     name->assigned = true;
 }
 
@@ -221,6 +224,16 @@ static const Expr *resolve_unary(Scope *scope, const Syntax *syntax)
     return operand->kind == EXPR_INTEGER || operand->kind == EXPR_REAL ? fold(scope, expr) : expr;
 }
 
+static const Expr *resolve_operation(Scope *scope, const Syntax *syntax)
+{
+    const Expr *defined = defined_operation(scope, &syntax);
+
+    if (defined)
+        return defined;
+    return syntax->kind == SYNTAX_UNARY ? resolve_unary(scope, syntax)
+                                        : resolve_binary(scope, syntax);
+}
+
 /* ---- Parentheses ---- */
 
 static const Expr *complex_constant(Scope *scope, const Syntax *syntax)
@@ -282,9 +295,12 @@ static const Expr *resolve_node(Scope *scope, const Syntax *syntax)
     case SYNTAX_APPLY:
         return resolve_apply(scope, syntax);
     case SYNTAX_UNARY:
-        return resolve_unary(scope, syntax);
     case SYNTAX_BINARY:
-        return resolve_binary(scope, syntax);
+    case SYNTAX_DEFINED:
+        return resolve_operation(scope, syntax);
+    case SYNTAX_RESOLVED:
+        return is_whole_array(syntax->actual->value) ? syntax->actual->value
+                                                     : actual_element(scope, syntax->actual);
     case SYNTAX_LIST:
         return resolve_list(scope, syntax);
     case SYNTAX_COMPONENT:
@@ -293,9 +309,6 @@ static const Expr *resolve_node(Scope *scope, const Syntax *syntax)
         return sweep_constructor(scope, syntax);
     case SYNTAX_PERCENT:
         refuse(scope, syntax->span, "%VAL, %REF and %LOC");
-    case SYNTAX_DEFINED:
-        fail(scope, syntax->span, "%s is not an operator, and defined operators are not supported",
-             syntax->text);
     case SYNTAX_KEYWORD:
         fail(scope, syntax->span, "'%s =' cannot stand here; to compare, use == or .EQ.",
              syntax->text);

@@ -12,7 +12,7 @@ const Expr *resolve_apply(Scope *scope, const Syntax *syntax);
 /* The left side of an assignment. */
 const Expr *resolve_target(Scope *scope, const Syntax *syntax);
 
-/* The statements that carry out a CALL: just one, but for some intrinsic subroutines. */
-Block resolve_call(Scope *scope, const Syntax *syntax);
+/* The name, complete, and marked as referred to. */
+Name *name_referenced(Scope *scope, const Syntax *syntax);
 
 const Expr *label_expr(Scope *scope, const Syntax *syntax);

@@ -21,6 +21,12 @@ Scope *scope_new(Arena *arena, Arena *scratch, Diagnostics *diagnostics, const D
         .diagnostics = diagnostics,
         .dialect = dialect,
         .unit = unit,
+        .contained = arena_list(scratch),
+        .interfaces = arena_list(scratch),
+        .used = arena_text_map(scratch),
+        .access = arena_text_map(scratch),
+        .stand_ins = arena_map(scratch),
+        .captures = arena_list(scratch),
         .table = arena_text_map(scratch),
         .names = arena_list(scratch),
         .integer = {TYPE_INTEGER, integer_kind, NULL},
@@ -30,6 +36,23 @@ Scope *scope_new(Arena *arena, Arena *scratch, Diagnostics *diagnostics, const D
         .earlier_errors = diagnostics->errors,
     };
     return scope;
+}
+
+Scope *scope_within(Scope *host, const GPtrArray *statements)
+{
+    Scope *scope = scope_new(host->arena, host->scratch, host->diagnostics, host->dialect);
+
+    scope->statements = statements;
+    scope->host = host;
+    scope->modules = host->modules;
+    scope->earlier_errors = host->earlier_errors;
+    return scope;
+}
+
+bool scope_is_alone(const Scope *scope)
+{
+    return !scope->host && g_hash_table_size(scope->used) == 0 && scope->contained->len == 0 &&
+           scope->interfaces->len == 0;
 }
 
 bool scope_has_errors(const Scope *scope)
@@ -77,6 +100,7 @@ Name *name_new(Scope *scope, const char *spelling, Span span)
 
     name->symbol.name = arena_strndup(scope->arena, spelling, strlen(spelling));
     name->symbol.span = span;
+    name->scope = scope;
     return name;
 }
 
@@ -85,9 +109,27 @@ Name *name_of(const Symbol *symbol)
     return (Name *)symbol_root(symbol);
 }
 
+bool name_is_shared(const Name *name)
+{
+    return !name->symbol.made && (name->declared || !name_is_procedure(name));
+}
+
+bool name_is_procedure(const Name *name)
+{
+    return name->external || name->intrinsic || name->specifics ||
+           name->symbol.kind == SYMBOL_PROCEDURE || name->symbol.kind == SYMBOL_STATEMENT_FUNCTION;
+}
+
 Name *scope_find(const Scope *scope, const char *spelling)
 {
-    return g_hash_table_lookup(scope->table, spelling);
+    Name *name = g_hash_table_lookup(scope->table, spelling);
+
+    if (!name && g_hash_table_size(scope->used) > 0)
+        name = g_hash_table_lookup(scope->used, spelling);
+    if (name || !scope->host)
+        return name;
+    name = scope_find(scope->host, spelling);
+    return name && name_is_shared(name) ? name : NULL;
 }
 
 Name *scope_shadow(Scope *scope, const char *spelling, Name *name)
@@ -109,7 +151,39 @@ Name *scope_name(Scope *scope, const char *spelling, Span span)
 {
     Name *name = scope_find(scope, spelling);
 
+    if (name && name->rivals)
+        fail(scope, span, "%s is ambiguous: the modules %s both have one", spelling, name->rivals);
     return name ? name : enter(scope, name_new(scope, spelling, span), spelling);
+}
+
+Name *scope_declare(Scope *scope, const char *spelling, Span span)
+{
+    Name *name = g_hash_table_lookup(scope->table, spelling);
+    const Name *used = name ? NULL : g_hash_table_lookup(scope->used, spelling);
+
+    if (used && !used->specifics)
+        fail(scope, span, "%s comes from the module %s, and cannot be declared again", spelling,
+             used->rivals ? used->rivals : used->scope->unit->name);
+    if (!name)
+        name = enter(scope, name_new(scope, spelling, span), spelling);
+    if (used && !name->specifics) {
+        name->specifics = arena_list(scope->scratch);
+        list_include_all(name->specifics, used->specifics);
+    }
+    name->declared = true;
+    return name;
+}
+
+Syntax *syntax_of_name(Scope *scope, Name *name, Span span)
+{
+    Syntax syntax = {SYNTAX_NAME, .span = span, .text = name->symbol.name};
+
+    if (scope_find(scope, syntax.text) != name) {
+        syntax.text =
+            arena_printf(scope->scratch, "%s%%%u", syntax.text, g_hash_table_size(scope->table));
+        scope_shadow(scope, syntax.text, name);
+    }
+    return arena_copy(scope->scratch, &syntax, sizeof syntax);
 }
 
 /* Its spelling is settled when the unit's symbols are listed, and all of the source's are known. */

@@ -11,6 +11,7 @@ enum { HIGHEST_RANK = 15 };
 
 typedef struct Allocation Allocation;
 typedef struct Equivalence Equivalence;
+typedef struct Scope Scope;
 typedef struct Sweep Sweep;
 
 /* A symbol, with what the specifications say of it. They may come in any order, so their syntax
@@ -18,29 +19,55 @@ typedef struct Sweep Sweep;
 typedef struct Name Name;
 struct Name {
     Symbol symbol;
-    const Syntax *type, *length, *shape, *initializer;
+    Scope *scope; /* that declares it; other units may share it */
+    const Syntax *type, *length, *shape, *initializer, *binding;
     enum { NAME_PENDING, NAME_COMPLETING, NAME_COMPLETE } state;
     bool external, intrinsic, parameter; /* as declared */
     bool has_lower_bounds;               /* an ALLOCATE or an assignment may give it some */
-    bool referenced;                     /* in any way */
-    bool called;                         /* by a CALL statement */
-    bool holds_data;                     /* it has been used as a variable */
-    bool assigned;                       /* something in the unit may store into it */
-    bool counting;                       /* it is the variable of an open DO loop */
-    bool inferred;                       /* an array of a fragment that has no declared bounds */
-    bool shifted;                        /* a vector of a fragment, taken to run from 1 to N */
-    const Entry *own;                    /* the entry of this unit that the name calls */
-    int64_t filled;                      /* no element from this one on has an initial value */
+    bool is_protected;
+    bool declared;    /* a specification has it, where others are only met */
+    bool referenced;  /* in any way */
+    bool called;      /* by a CALL statement */
+    bool holds_data;  /* it has been used as a variable */
+    bool assigned;    /* something in the unit may store into it */
+    bool counting;    /* it is the variable of an open DO loop */
+    bool inferred;    /* an array of a fragment that has no declared bounds */
+    bool shifted;     /* a vector of a fragment, taken to run from 1 to N */
+    const Entry *own; /* the entry of this unit that the name calls */
+    int64_t filled;   /* no element from this one on has an initial value */
     Equivalence *equivalence;
     Allocation *allocation;
+
+    Scope *interface;     /* of a procedure: the unit that says how it is called; or NULL */
+    int entry;            /* which of that unit's entries it is */
+    bool modelled;        /* it only has the interface of that one, by a PROCEDURE statement */
+    GPtrArray *specifics; /* of Name, if it is generic */
+    const char *rivals;   /* the modules that offer different things under this spelling */
 };
 
-typedef struct {
+typedef enum { STAGE_NEW, STAGE_GATHERED, STAGE_SPECIFYING, STAGE_SPECIFIED, STAGE_FAILED } Stage;
+
+struct Scope {
     Arena *arena;   /* for the AST */
     Arena *scratch; /* released when the unit is done */
     Diagnostics *diagnostics;
     const Dialect *dialect;
     Unit *unit;
+    const char *path;            /* of its file */
+    const GPtrArray *statements; /* from the heading, if there is one, to the END, likewise */
+    Stage stage;
+
+    /* Its place among other units. The lists are of Scope. */
+    Scope *host; /* around it, be it a contained procedure or an interface body */
+    GPtrArray *contained, *interfaces;
+    bool is_interface;
+    bool imported;         /* a module whose code is in another file */
+    bool called;           /* a contained procedure that something refers to */
+    GHashTable *modules;   /* from name to Scope: those that it may use */
+    GHashTable *used;      /* from spelling to Name */
+    GHashTable *access;    /* from spelling, "" for all others, to "PUBLIC" or "PRIVATE" */
+    GHashTable *stand_ins; /* from another unit's Name to the one that this has in its place */
+    GPtrArray *captures;   /* of the host's Names: see procedure/host.c */
 
     GHashTable *table; /* from spelling to Name */
     GPtrArray *names;  /* in order of first appearance */
@@ -57,15 +84,17 @@ typedef struct {
     Block released;          /* to run after the statement */
     bool may_hoist;
     bool in_list;                          /* the items of an I/O statement are being read */
-    bool folding; /* a constant is being worked out: see array/execute.h */
+    bool folding;                          /* a constant is being worked out: see array/execute.h */
     const struct Destination *destination; /* see array/assign.h */
 
     int earlier_errors; /* those before this unit */
     int depth;          /* of the expression being resolved */
     jmp_buf *recovery;
-} Scope;
+};
 
 Scope *scope_new(Arena *arena, Arena *scratch, Diagnostics *diagnostics, const Dialect *dialect);
+Scope *scope_within(Scope *host, const GPtrArray *statements);
+bool scope_is_alone(const Scope *scope); /* it has no host, modules or interfaces */
 bool scope_has_errors(const Scope *scope);
 
 /* Runs a step. If the step fails, the rest of it is skipped: so steps own nothing but arena memory,
@@ -77,10 +106,20 @@ _Noreturn void fail(Scope *scope, Span span, const char *format, ...) G_GNUC_PRI
 _Noreturn void refuse(Scope *scope, Span span, const char *features); /* in the plural */
 _Noreturn void abandon(Scope *scope); /* after an error that has been reported */
 
-/* The name with this spelling, made if it is new. */
+/* The name with this spelling, which may be a module's or a host's; made if it is new. */
 Name *scope_name(Scope *scope, const char *spelling, Span span);
 Name *scope_find(const Scope *scope, const char *spelling);
 Name *name_of(const Symbol *symbol);
+
+/* The unit's own name with this spelling, which hides any of a host. */
+Name *scope_declare(Scope *scope, const char *spelling, Span span);
+
+/* Whether other units can see it, as they cannot an intrinsic that this one happens to call. */
+bool name_is_shared(const Name *name);
+bool name_is_procedure(const Name *name);
+
+/* Syntax that means this name in the scope, whatever its spelling means there. */
+Syntax *syntax_of_name(Scope *scope, Name *name, Span span);
 
 /* A name that is not in the scope, and that hides its namesake while `scope_shadow` says so. */
 Name *name_new(Scope *scope, const char *spelling, Span span);

@@ -51,7 +51,7 @@ static void define(Scope *scope, void *data)
 void declare_statement_function(Scope *scope, const Statement *statement)
 {
     const Syntax *heading = statement->head;
-    Name *function = scope_name(scope, heading->first->text, heading->first->span);
+    Name *function = scope_declare(scope, heading->first->text, heading->first->span);
     GPtrArray *dummies = arena_list(scope->arena);
 
     name_type(scope, function, heading->span);

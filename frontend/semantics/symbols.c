@@ -12,7 +12,7 @@ static bool check_bound(const Expr *expr, void *data)
         expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT ? expr->symbol : NULL;
 
     if (symbol && symbol->kind == SYMBOL_VARIABLE && !symbol->dummy &&
-        !name_of(symbol)->parameter && !symbol_in_common(symbol))
+        !name_of(symbol)->parameter && !symbol_in_common(symbol) && name_of(symbol)->scope == data)
         fail(data, expr->span,
              "%s cannot be in a bound or a length: it is not a PARAMETER, a dummy argument or in "
              "COMMON",
@@ -70,6 +70,11 @@ static void check_roles(Scope *scope, const Name *name)
 
     if (is_procedure && is_data)
         fail(scope, symbol->span, "%s is declared both as a procedure and as data", symbol->name);
+    if ((symbol->intent || symbol->optional || symbol->by_value) && !symbol->dummy)
+        fail(scope, symbol->span, "%s is not a dummy argument, so it cannot have %s", symbol->name,
+             symbol->intent ? "an INTENT" : "OPTIONAL or VALUE");
+    if (symbol->by_value && (symbol->optional || symbol->rank > 0))
+        refuse(scope, symbol->span, "VALUE arguments that are OPTIONAL or arrays");
     if (name->intrinsic && (name->external || symbol->dummy))
         fail(scope, symbol->span, "%s cannot be INTRINSIC and also external or a dummy argument",
              symbol->name);
@@ -105,7 +110,9 @@ static void finish_name(Scope *scope, void *data)
     Symbol *symbol = &name->symbol;
 
     check_roles(scope, name);
-    if ((name->intrinsic && symbol->kind != SYMBOL_INTRINSIC) || (name->own && !name->referenced))
+    if ((name->intrinsic && symbol->kind != SYMBOL_INTRINSIC) ||
+        ((name->own || name->interface || name->specifics) && symbol->kind == SYMBOL_VARIABLE &&
+         !symbol->dummy && !symbol->result))
         return;
     if (name->external)
         symbol->kind = SYMBOL_PROCEDURE;

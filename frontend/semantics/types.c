@@ -96,6 +96,16 @@ static const Syntax *find_selector(const Syntax *type, const char *keyword, int 
     return NULL;
 }
 
+const Syntax *declared_length(const Name *string)
+{
+    const Syntax *type =
+        string->type ? string->type : string->scope->implicit[string->symbol.name[0] - 'A'];
+
+    return string->length ? string->length
+           : type->first  ? type->first
+                          : find_selector(type, "LEN", 0);
+}
+
 static Type sized_type(Scope *scope, const Syntax *syntax, Type type)
 {
     const Syntax *kind = find_selector(syntax, "KIND", 0);
@@ -216,12 +226,23 @@ static void resolve_parameter(Scope *scope, Name *name)
     symbol->type = symbol->value->type;
 }
 
+void complete_step(Scope *scope, void *name)
+{
+    name_complete(scope, name);
+}
+
 void name_complete(Scope *scope, Name *name)
 {
     Symbol *symbol = &name->symbol;
 
     if (name->state == NAME_COMPLETE)
         return;
+    if (name->state == NAME_PENDING && name->scope != scope) {
+        attempt(name->scope, complete_step, name);
+        if (name->state != NAME_COMPLETE)
+            abandon(scope);
+        return;
+    }
     if (name->state == NAME_COMPLETING) {
         if (scope_has_errors(scope))
             abandon(scope);

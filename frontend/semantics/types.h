@@ -15,6 +15,10 @@ Type type_of_kind(Scope *scope, BaseType base, int64_t kind, Span span);
 
 /* Resolves the name's declared type, bounds and PARAMETER value, once. */
 void name_complete(Scope *scope, Name *name);
+void complete_step(Scope *scope, void *name); /* as a Step */
 
 /* The same, and then gives it its implicit type if it has no other. `span` is where it is used. */
 Type name_type(Scope *scope, Name *name, Span span);
+
+/* The syntax of a CHARACTER variable's length; NULL if it has none. */
+const Syntax *declared_length(const Name *string);

@@ -10,6 +10,9 @@
 #include "frontend/semantics/fragment.h"
 #include "frontend/semantics/label.h"
 #include "frontend/semantics/openmp/openmp.h"
+#include "frontend/semantics/procedure/host.h"
+#include "frontend/semantics/procedure/interface.h"
+#include "frontend/semantics/shared.h"
 #include "frontend/semantics/statement_function.h"
 #include "frontend/semantics/storage.h"
 #include "frontend/semantics/symbols.h"
@@ -49,14 +52,17 @@ static void start_unit(Scope *scope, const Statement *first)
         unit->kind = first->kind == STATEMENT_FUNCTION ? UNIT_FUNCTION : UNIT_SUBROUTINE;
     } else if (first->kind == STATEMENT_BLOCK_DATA) {
         unit->kind = UNIT_BLOCK_DATA;
+    } else if (first->kind == STATEMENT_MODULE) {
+        unit->kind = UNIT_MODULE;
+        scope->save_all = true;
     } else if (first->kind != STATEMENT_PROGRAM || !first->name) {
         unit->fragment = scope->dialect->form == FORM_FRAGMENT;
         unit->kind = unit->fragment ? UNIT_SUBROUTINE : UNIT_PROGRAM;
         name = "MAIN";
     }
     unit->name = arena_strndup(scope->arena, name, strlen(name));
-    if (unit->fragment || unit->kind == UNIT_PROGRAM || unit->kind == UNIT_BLOCK_DATA) {
-        Entry entry = {unit->name, unit->span, arena_list(scope->arena), NULL};
+    if (first->kind != STATEMENT_SUBROUTINE && first->kind != STATEMENT_FUNCTION) {
+        Entry entry = {unit->name, unit->span, .dummies = arena_list(scope->arena)};
 
         g_ptr_array_add(unit->entries, arena_copy(scope->arena, &entry, sizeof entry));
     }
@@ -66,10 +72,57 @@ static void declare_step(Scope *scope, void *data)
 {
     const Statement *statement = data;
 
-    if (is_specification(statement))
+    if (is_specification(statement) || statement->kind == STATEMENT_CONTAINS)
         declare(scope, statement);
     else
         declare_entry(scope, statement);
+}
+
+static void connect_step(Scope *scope, void *statement)
+{
+    connect_procedures(scope, statement);
+}
+
+static void inherit_implicit_types(Scope *scope)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(scope->implicit) && !scope->implicit_none; i++)
+        if (!scope->implicit[i])
+            scope->implicit[i] = scope->host->implicit[i];
+    scope->implicit_none |= scope->host->implicit_none;
+}
+
+bool gather_unit(Scope *scope)
+{
+    const GPtrArray *statements = scope->statements;
+    int errors = scope->diagnostics->errors;
+
+    if (scope->stage != STAGE_NEW)
+        return scope->stage != STAGE_FAILED;
+    scope->stage = STAGE_GATHERED;
+    start_unit(scope, statements->pdata[0]);
+    for (guint i = 0; i < statements->len && scope->stage != STAGE_FAILED; i++) {
+        Statement *statement = statements->pdata[i];
+        StatementKind kind = statement->kind;
+
+        if (!is_specification(statement) && kind != STATEMENT_ENTRY &&
+            (kind < STATEMENT_SUBROUTINE || kind > STATEMENT_CONTAINS))
+            continue;
+        if (statement->broken)
+            scope->stage = STAGE_FAILED;
+        else
+            attempt(scope, declare_step, statement);
+    }
+    if (scope->diagnostics->errors > errors)
+        scope->stage = STAGE_FAILED;
+    for (guint i = 0; i < statements->len && scope->stage != STAGE_FAILED; i++) {
+        Statement *statement = statements->pdata[i];
+
+        if (statement->kind == STATEMENT_INTERFACE || statement->kind == STATEMENT_PROCEDURE)
+            attempt(scope, connect_step, statement);
+    }
+    if (scope->unit->host)
+        inherit_implicit_types(scope);
+    return scope->stage != STAGE_FAILED;
 }
 
 /* Allocatable arrays wait, since their shapes have the type that this chooses. */
@@ -83,9 +136,25 @@ static void choose_index_step(Scope *scope, void *data)
         scope->index = LONG_TYPE;
 }
 
-static void complete_step(Scope *scope, void *name)
+/* Callers need the types. A dummy that has none may yet turn out to be a subroutine. */
+static void interface_step(Scope *scope, void *data)
 {
-    name_complete(scope, name);
+    Name *name = data;
+    Symbol *symbol = &name->symbol;
+    bool is_explicit = scope->host || ((const Statement *)scope->statements->pdata[0])->recursive;
+
+    if (is_explicit &&
+        (symbol->result || (symbol->dummy && !name->external && !scope->implicit_none &&
+                            !scope->dialect->implicit_none)))
+        name_type(scope, name, symbol->span);
+    if (symbol->optional)
+        symbol->presence = scope_temporary(
+            scope, arena_printf(scope->scratch, "%s_GIVEN", symbol->name), scope->logical);
+}
+
+static void label_step(Scope *scope, G_GNUC_UNUSED void *data)
+{
+    give_labels(scope);
 }
 
 static void initialize_step(Scope *scope, void *name)
@@ -105,27 +174,21 @@ static void for_each_name(Scope *scope, Step *step)
         attempt(scope, step, scope->names->pdata[i]);
 }
 
-/* False if so much is unknown that reading on would only report false errors. */
-static bool read_specifications(Scope *scope, const GPtrArray *statements)
+bool specify_unit(Scope *scope)
 {
+    if (!gather_unit(scope) || scope->stage != STAGE_GATHERED)
+        return scope->stage != STAGE_FAILED;
+    const GPtrArray *statements = scope->statements;
     GPtrArray *layout = arena_list(scope->scratch);
     int errors = scope->diagnostics->errors;
 
+    scope->stage = STAGE_SPECIFYING;
     for (guint i = 0; i < statements->len; i++) {
         Statement *statement = statements->pdata[i];
-        StatementKind kind = statement->kind;
 
-        if (kind == STATEMENT_COMMON || kind == STATEMENT_EQUIVALENCE)
+        if (statement->kind == STATEMENT_COMMON || statement->kind == STATEMENT_EQUIVALENCE)
             g_ptr_array_add(layout, statement);
-        if (!is_specification(statement) && kind != STATEMENT_ENTRY &&
-            kind != STATEMENT_SUBROUTINE && kind != STATEMENT_FUNCTION)
-            continue;
-        if (statement->broken)
-            return false;
-        attempt(scope, declare_step, statement);
     }
-    if (scope->diagnostics->errors > errors)
-        return false;
     for (guint i = 0; i < statements->len; i++)
         note_lower_bounds(scope, statements->pdata[i]);
     scope->declaring = true;
@@ -133,8 +196,16 @@ static bool read_specifications(Scope *scope, const GPtrArray *statements)
     for_each_name(scope, complete_step);
     lay_out_storage(scope, layout);
     for_each_name(scope, initialize_step);
+    for_each_name(scope, interface_step);
+    attempt(scope, label_step, NULL);
     scope->declaring = false;
-    return true;
+
+    /* Errors here would lead to false ones in other units. */
+    bool misleads = scope->diagnostics->errors > errors &&
+                    (!scope_is_alone(scope) || scope->unit->kind == UNIT_MODULE);
+
+    scope->stage = misleads ? STAGE_FAILED : STAGE_SPECIFIED;
+    return !misleads;
 }
 
 /* ---- The body ---- */
@@ -174,8 +245,10 @@ static void statement_step(Scope *scope, void *data)
     if (statement->construct && !may_have_name(kind) && !statement->broken &&
         !scope->unit->fragment)
         fail(scope, statement->span, "only the first statement of a construct can have a name");
-    if (is_executable(statement) && scope->unit->kind == UNIT_BLOCK_DATA)
-        fail(scope, statement->span, "BLOCK DATA cannot have executable statements");
+    if (is_executable(statement) &&
+        (scope->unit->kind == UNIT_BLOCK_DATA || scope->unit->kind == UNIT_MODULE))
+        fail(scope, statement->span, "%s cannot have executable statements",
+             scope->unit->kind == UNIT_MODULE ? "a module" : "BLOCK DATA");
     scope->may_hoist = is_executable(statement);
     if (is_executable(statement) && kind < STATEMENT_ASSIGNMENT)
         read_construct_statement(body);
@@ -188,10 +261,6 @@ static void statement_step(Scope *scope, void *data)
         initialize_from_data(scope, statement);
     else if (kind == STATEMENT_ENTRY)
         read_entry(body);
-    else if (kind == STATEMENT_CONTAINS && !scope_has_errors(scope))
-        refuse(scope, statement->span, "internal procedures");
-    else if (kind == STATEMENT_MODULE)
-        refuse(scope, statement->span, "modules");
     else if (kind == STATEMENT_END)
         read_end(body);
     else if (kind == STATEMENT_FORMAT && !statement->label)
@@ -241,22 +310,60 @@ static void read_body(Scope *scope, const GPtrArray *statements)
     }
 }
 
-Unit *resolve_unit(Scope *scope, const GPtrArray *statements, const char *path)
+/* ---- Units ---- */
+
+static void capture_step(Scope *scope, G_GNUC_UNUSED void *data)
+{
+    capture_host_variables(scope);
+}
+
+static bool resolve_own_part(Scope *scope)
 {
     Unit *unit = scope->unit;
+    int errors = scope->diagnostics->errors;
 
-    start_unit(scope, statements->pdata[0]);
-    if (!read_specifications(scope, statements))
-        return NULL;
+    if (!specify_unit(scope))
+        return false;
+    for (guint i = 0; i < scope->interfaces->len && !scope->imported; i++)
+        specify_unit(scope->interfaces->pdata[i]);
+    if (scope->contained->len > 0 && unit->kind != UNIT_PROGRAM && unit->kind != UNIT_MODULE)
+        attempt(scope, capture_step, NULL);
+    if (!scope_is_alone(scope) && scope->diagnostics->errors > errors)
+        return false;
     if (unit->fragment)
-        fragment_prepare(scope, statements);
-    read_body(scope, statements);
+        fragment_prepare(scope, scope->statements);
+    read_body(scope, scope->statements);
     if (unit->fragment && scope_has_errors(scope))
-        return NULL;
+        return false;
     if (unit->fragment)
-        fragment_finish(scope, path);
+        fragment_finish(scope, scope->path);
     for_each_name(scope, order_step);
+    if (!scope_has_errors(scope))
+        list_shared_symbols(scope);
     list_symbols(scope);
     share_saving(unit);
-    return scope_has_errors(scope) ? NULL : unit;
+    if (unit->kind == UNIT_MODULE)
+        share_module_variables(scope);
+    return true;
+}
+
+bool resolve_unit(Scope *scope, GPtrArray *units)
+{
+    if (!resolve_own_part(scope))
+        return false;
+    if (!scope_has_errors(scope) && !scope->imported)
+        g_ptr_array_add(units, scope->unit);
+    for (guint i = 0; i < scope->contained->len && !scope->imported; i++)
+        resolve_unit(scope->contained->pdata[i], units);
+    return true;
+}
+
+void resolve_called_procedures(Scope *module, GPtrArray *units)
+{
+    for (guint i = 0; i < module->contained->len; i++) {
+        Scope *procedure = module->contained->pdata[i];
+
+        if (procedure->called)
+            resolve_unit(procedure, units);
+    }
 }

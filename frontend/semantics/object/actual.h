@@ -3,7 +3,7 @@
 
 #include "frontend/semantics/array/sweep.h"
 
-typedef struct {
+typedef struct Actual {
     const Expr *value; /* a scalar, a whole array, or the element that `sweep` has reached */
     Sweep sweep;       /* of a section or an array expression; its rank is 0 for the others */
     int rank;

@@ -1,0 +1,134 @@
+/* USE association. A unit shares the very names of the modules that it uses, under whatever
+ * spelling it gives them. */
+#include "frontend/semantics/module.h"
+
+#include "frontend/semantics/procedure/generic.h"
+
+#include <string.h>
+
+/* ---- PUBLIC and PRIVATE ---- */
+
+void give_access(Scope *scope, const char *spelling, const char *keyword, Span span)
+{
+    if (scope->unit->kind != UNIT_MODULE)
+        fail(scope, span, "%s belongs in the specifications of a module", keyword);
+    const char *earlier = g_hash_table_lookup(scope->access, spelling);
+
+    if (earlier && strcmp(earlier, keyword) != 0)
+        fail(scope, span, "%s is %s already", spelling[0] ? spelling : "the module", earlier);
+    g_hash_table_insert(scope->access, (void *)spelling, (void *)keyword);
+}
+
+void declare_access(Scope *scope, const Statement *statement)
+{
+    if (!statement->items)
+        give_access(scope, "", statement->keyword, statement->span);
+    for (const Syntax *item = statement->items; item; item = item->next)
+        give_access(scope, generic_spelling(item->text), statement->keyword, item->span);
+}
+
+static bool is_private(const Scope *module, const char *spelling)
+{
+    const char *access = g_hash_table_lookup(module->access, spelling);
+
+    return g_strcmp0(access ? access : g_hash_table_lookup(module->access, ""), "PRIVATE") == 0;
+}
+
+void check_protection(Scope *scope, const Name *name, Span span)
+{
+    const Scope *around = scope;
+
+    while (around && around != name->scope)
+        around = around->host;
+    if (name->is_protected && !around)
+        fail(scope, span, "%s is PROTECTED: only the module %s can change it", name->symbol.name,
+             name->scope->unit->name);
+}
+
+/* ---- USE ---- */
+
+/* That two modules offer different things under one spelling is an error only if it is used. */
+static void take_name(Scope *scope, const char *spelling, Name *name)
+{
+    Name *other = g_hash_table_lookup(scope->used, spelling);
+
+    if (other && other != name && other->specifics && name->specifics) {
+        name = generics_merged(scope, other, name);
+    } else if (other && other != name) {
+        const char *rivals = arena_printf(scope->scratch, "%s and %s", other->scope->unit->name,
+                                          name->scope->unit->name);
+
+        name = name_new(scope, spelling, name->symbol.span);
+        name->rivals = rivals;
+    }
+    g_hash_table_insert(scope->used, (void *)spelling, name);
+}
+
+static const char *module_spelling(const Syntax *item)
+{
+    return generic_spelling(item->kind == SYNTAX_KEYWORD ? item->first->text : item->text);
+}
+
+/* A name that any USE of the module renames is not there under its own spelling. */
+static bool is_renamed(const Scope *scope, const Statement *use, const char *spelling)
+{
+    for (guint i = 0; i < scope->statements->len; i++) {
+        const Statement *other = scope->statements->pdata[i];
+
+        if (other->kind != STATEMENT_USE || other->broken ||
+            strcmp(other->name->text, use->name->text) != 0)
+            continue;
+        for (const Syntax *item = other->items; item; item = item->next)
+            if (item->kind == SYNTAX_KEYWORD && strcmp(module_spelling(item), spelling) == 0)
+                return true;
+    }
+    return false;
+}
+
+static void take_all(Scope *scope, const Statement *use, const Scope *module, GHashTable *names)
+{
+    GHashTableIter each;
+    void *spelling, *name;
+    bool renames = false;
+
+    for (guint i = 0; i < scope->statements->len; i++) {
+        const Statement *other = scope->statements->pdata[i];
+
+        renames |= other->kind == STATEMENT_USE && other->items;
+    }
+    g_hash_table_iter_init(&each, names);
+    while (g_hash_table_iter_next(&each, &spelling, &name))
+        if (name && name_is_shared(name) && scope_find(module, spelling) == name &&
+            !is_private(module, spelling) && !(renames && is_renamed(scope, use, spelling)))
+            take_name(scope, spelling, name);
+}
+
+void declare_use(Scope *scope, const Statement *statement)
+{
+    const Scope *module = g_hash_table_lookup(scope->modules, statement->name->text);
+
+    if (!module) {
+        scope->stage = STAGE_FAILED;
+        return;
+    }
+    for (const Syntax *item = statement->items; item; item = item->next) {
+        const char *spelling = module_spelling(item);
+        Name *name = scope_find(module, spelling);
+
+        if (item->kind != SYNTAX_KEYWORD && !statement->only)
+            fail(scope, item->span, "expected ONLY: before this, or a new name and '=>'");
+        if (name && !name_is_shared(name))
+            name = NULL;
+        if (!name || is_private(module, spelling))
+            fail(scope, item->span,
+                 name                       ? "%s is PRIVATE in the module %s"
+                 : module->unit->file_scope ? "%s of the module %s is not supported"
+                                            : "there is no %s in the module %s",
+                 spelling, module->unit->name);
+        take_name(scope, generic_spelling(item->text), name);
+    }
+    if (!statement->only) {
+        take_all(scope, statement, module, module->table);
+        take_all(scope, statement, module, module->used);
+    }
+}

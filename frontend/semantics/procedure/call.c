@@ -1,0 +1,287 @@
+/* Finds what a call calls: a statement function, an intrinsic, one of a generic's specifics or
+ * another procedure. In the AST a call has an operand for each dummy, in order, hidden ones too. */
+#include "frontend/semantics/procedure/call.h"
+
+#include "frontend/semantics/expression.h"
+#include "frontend/semantics/intrinsic_call.h"
+#include "frontend/semantics/procedure/generic.h"
+#include "frontend/semantics/procedure/host.h"
+#include "frontend/semantics/procedure/interface.h"
+#include "frontend/semantics/procedure/result.h"
+#include "frontend/semantics/reference.h"
+#include "frontend/semantics/types.h"
+#include "frontend/walk.h"
+
+#include <string.h>
+
+static Expr *call_node(Scope *scope, const Name *callee, int count, Span span)
+{
+    Expr *call = expr_new(scope->arena, EXPR_CALL, callee->symbol.type, 0, NULL);
+
+    call->symbol = &callee->symbol;
+    call->span = span;
+    call->count = count;
+    call->operands = NEW_ARRAY(scope->arena, const Expr *, count);
+    return call;
+}
+
+/* ---- Specific procedures ---- */
+
+static Arguments in_order(Scope *scope, Name *callee, Arguments given, Span span)
+{
+    Arguments ordered = given;
+    const char *fault =
+        callee->interface ? associate(scope, callee, given, false, &ordered, &span) : NULL;
+
+    if (fault)
+        fail(scope, span, "%s", fault);
+    for (int i = 0; i < given.count; i++) {
+        if (given.items[i].keyword && !callee->interface)
+            fail(scope, given.items[i].syntax->span,
+                 "keyword arguments need an explicit interface, and %s has none here",
+                 callee->symbol.name);
+        if (given.items[i].actual.value->kind == EXPR_LABEL && callee->symbol.type.base)
+            fail(scope, given.items[i].syntax->span, "only a subroutine has alternate returns");
+    }
+    return ordered;
+}
+
+/* Makes each array among the arguments its element in the open sweep. */
+static void take_elements(Scope *scope, Arguments arguments)
+{
+    for (int i = 0; i < arguments.count; i++) {
+        Actual *actual = &arguments.items[i].actual;
+
+        if (actual->rank > 0)
+            *actual = (Actual){actual_element(scope, actual), .variable = actual->variable};
+    }
+}
+
+static Expr *call_of(Scope *scope, const Name *callee, Arguments arguments, Span span, Block *after)
+{
+    const Entry *entry = callee->symbol.interface;
+    Expr *call = call_node(scope, callee, entry ? (int)entry->dummies->len : arguments.count, span);
+
+    for (int i = 0; i < call->count; i++) {
+        Argument argument = i < arguments.count
+                                ? arguments.items[i]
+                                : hidden_argument(scope, callee, i - arguments.count, span);
+
+        call->operands[i] =
+            pass_argument(scope, &argument, entry ? entry->dummies->pdata[i] : NULL, after);
+    }
+    return call;
+}
+
+const Expr *call_function(Scope *scope, Name *procedure, Arguments arguments, Span span)
+{
+    Name *callee = own_procedure(scope, procedure, span);
+    const Entry *entry = callee->symbol.interface ? callee->symbol.interface : callee->own;
+    Block after = NO_STATEMENTS;
+
+    if (callee->called || (entry && !entry->result))
+        fail(scope, span, "%s is a subroutine, not a function", callee->symbol.name);
+    if (callee->own && !callee->interface)
+        callee->symbol.type = name_type(scope, name_of(entry->result), span);
+    name_type(scope, callee, span);
+    arguments = in_order(scope, callee, arguments, span);
+    if (is_elemental(callee))
+        take_elements(scope, arguments);
+    ResultShape shape = result_shape(scope, callee, arguments, span);
+    const Expr *value = result_value(scope, call_of(scope, callee, arguments, span, &after), shape);
+
+    if (after.count > 0 && value->kind == EXPR_CALL)
+        value = hoisted_value(scope, "RESULT", value);
+    for (int i = 0; i < after.count; i++)
+        hoist(scope, after.items[i], span);
+    return value;
+}
+
+Block call_subroutine(Scope *scope, Name *procedure, Arguments arguments, Span span)
+{
+    Name *callee = own_procedure(scope, procedure, span);
+    Block block = block_of(scope->arena, stmt_new(scope->arena, STMT_CALL, NULL));
+    Stmt *stmt = block.items[0];
+    Sweep sweep = {0}, *outer = scope->sweep;
+
+    if (callee->symbol.interface && callee->symbol.interface->result)
+        fail(scope, span, "%s is a function, not a subroutine", callee->symbol.name);
+    callee->called = true;
+    callee->symbol.type = (Type){0};
+    arguments = in_order(scope, callee, arguments, span);
+    scope->sweep = &sweep;
+    if (is_elemental(callee))
+        take_elements(scope, arguments);
+    scope->sweep = outer;
+    for (int i = 0; i < arguments.count && sweep.rank > 0; i++)
+        if (arguments.items[i].syntax)
+            arguments.items[i].actual.value =
+                hoist_scalars(scope, arguments.items[i].actual.value, NULL);
+    stmt->span = span;
+    stmt->value = call_of(scope, callee, arguments, span, &block);
+    if (block.count > 1 && expr_has(stmt->value, EXPR_LABEL))
+        refuse(scope, span, "alternate returns beside array expressions");
+    return sweep.rank > 0 ? block_of(scope->arena, sweep_loops(scope, &sweep, block, span)) : block;
+}
+
+/* ---- Names that are called ---- */
+
+static const Expr *statement_function_call(Scope *scope, Name *function, const Syntax *syntax)
+{
+    const GPtrArray *dummies = function->symbol.members;
+    Expr *call = call_node(scope, function, syntax_count(syntax->second), syntax->span);
+    int i = 0;
+
+    if (!function->symbol.value && scope_has_errors(scope))
+        abandon(scope);
+    if (!function->symbol.value)
+        fail(scope, syntax->span, "%s is not an array, and a statement function cannot call itself",
+             function->symbol.name);
+    if (call->count != (int)dummies->len)
+        fail(scope, syntax->span, "the statement function %s takes %u argument%s, not %d",
+             function->symbol.name, dummies->len, dummies->len == 1 ? "" : "s", call->count);
+    if (function->scope != scope && function->scope->unit->kind != UNIT_PROGRAM)
+        refuse(scope, syntax->span, "a procedure's statement functions in its internal procedures");
+    Sweep *outer = scope->sweep;
+
+    scope->sweep = NULL;
+    for (const Syntax *actual = syntax->second; actual; actual = actual->next, i++)
+        call->operands[i] = resolve_as(scope, actual, ((Symbol *)dummies->pdata[i])->type);
+    scope->sweep = outer;
+    return call;
+}
+
+static bool is_data(const Name *name)
+{
+    const Symbol *symbol = &name->symbol;
+
+    return name->holds_data || name->initializer || symbol->rank > 0 || symbol->result ||
+           symbol->storage || symbol->kind == SYMBOL_NAMELIST;
+}
+
+static bool may_be_intrinsic(const Name *name)
+{
+    return !name->external && !name->symbol.dummy && name->symbol.kind != SYMBOL_PROCEDURE;
+}
+
+/* The intrinsic that a call of this name means, if any. */
+static const IntrinsicForm *intrinsic_meant(Scope *scope, Name *name, bool subroutine, Span span)
+{
+    if (!may_be_intrinsic(name))
+        return NULL;
+    const IntrinsicForm *form = find_intrinsic(scope, name->symbol.name, subroutine, span);
+
+    if (!form && name->intrinsic)
+        fail(scope, span, "%s is not an intrinsic %s", name->symbol.name,
+             subroutine ? "subroutine" : "function");
+    name->intrinsic = form && !name->specifics;
+    return form;
+}
+
+static const Expr *presence(Scope *scope, Name *present, const Syntax *syntax)
+{
+    const Syntax *argument = syntax->second;
+
+    if (argument && argument->kind == SYNTAX_KEYWORD && !argument->next)
+        argument = argument->first;
+    const Name *dummy = argument && argument->kind == SYNTAX_NAME && !argument->next
+                            ? name_referenced(scope, argument)
+                            : NULL;
+
+    present->intrinsic = true;
+    if (!dummy || !dummy->symbol.optional)
+        fail(scope, syntax->span, "PRESENT takes the name of an OPTIONAL dummy argument");
+    return placed(expr_name(scope->arena, dummy->symbol.presence), syntax->span);
+}
+
+/* The specific that a generic's `*list` chooses, with `*arguments` resolved. Otherwise NULL, and
+ * the list has become one that evaluates nothing again, for whatever else the name means. */
+static Name *specific_called(Scope *scope, const Name *generic, Syntax **list, Arguments *arguments,
+                             Span span)
+{
+    *arguments = resolve_arguments(scope, *list);
+    Name *specific = choose_specific(scope, generic, *arguments, span);
+
+    for (int i = 0; i < arguments->count && !specific; i++, list = &(*list)->next) {
+        const Argument *argument = &arguments->items[i];
+
+        *list = argument_syntax(scope, argument);
+        if (argument->keyword)
+            *list = arena_copy(scope->scratch,
+                               &(Syntax){SYNTAX_KEYWORD, .span = (*list)->span,
+                                         .text = argument->keyword, .first = *list},
+                               sizeof(Syntax));
+    }
+    return specific;
+}
+
+static _Noreturn void fail_to_choose(Scope *scope, const Syntax *generic, Arguments arguments)
+{
+    const char *types = "";
+
+    for (int i = 0; i < arguments.count; i++) {
+        const Actual *actual = &arguments.items[i].actual;
+
+        types = arena_printf(
+            scope->scratch, "%s%s%s%s", types, i > 0 ? ", " : "",
+            arguments.items[i].procedure ? "a procedure" : type_name(scope, actual->value->type),
+            actual->rank > 0 ? arena_printf(scope->scratch, " of rank %d", actual->rank) : "");
+    }
+    fail(scope, generic->span, "no specific procedure of %s takes (%s)", generic->text, types);
+}
+
+const Expr *resolve_function_call(Scope *scope, Name *name, const Syntax *syntax)
+{
+    Syntax call = *syntax;
+    Arguments arguments = {0};
+    Name *specific =
+        name->specifics ? specific_called(scope, name, &call.second, &arguments, call.span) : NULL;
+
+    if (specific)
+        return call_function(scope, specific, arguments, call.span);
+    if (name->symbol.kind == SYMBOL_STATEMENT_FUNCTION)
+        return statement_function_call(scope, name, syntax);
+    if (is_data(name))
+        fail(scope, call.span, "%s is not an array or a function%s", name->symbol.name,
+             name->symbol.result ? "; to call itself, a function needs a RESULT name" : "");
+    if (may_be_intrinsic(name) && strcmp(name->symbol.name, "PRESENT") == 0)
+        return presence(scope, name, &call);
+    const IntrinsicForm *form = intrinsic_meant(scope, name, false, call.first->span);
+
+    if (form)
+        return call_intrinsic_function(scope, form, &call);
+    if (name->specifics)
+        fail_to_choose(scope, call.first, arguments);
+    if (!name->called && !name->own && !name->interface)
+        name_type(scope, own_procedure(scope, name, call.span), call.first->span);
+    return call_function(scope, name, resolve_arguments(scope, call.second), call.span);
+}
+
+Block resolve_call(Scope *scope, const Syntax *syntax)
+{
+    const Syntax *callee = syntax->kind == SYNTAX_APPLY ? syntax->first : syntax;
+    Syntax *list = syntax->kind == SYNTAX_APPLY ? syntax->second : NULL;
+    Arguments arguments = {0};
+
+    if (callee->kind == SYNTAX_COMPONENT)
+        refuse(scope, callee->span, "type-bound procedures");
+    if (callee->kind != SYNTAX_NAME)
+        fail(scope, callee->span, "expected the name of a subroutine");
+    Name *name = name_referenced(scope, callee);
+    Name *specific =
+        name->specifics ? specific_called(scope, name, &list, &arguments, syntax->span) : NULL;
+
+    if (specific)
+        return call_subroutine(scope, specific, arguments, syntax->span);
+    if (is_data(name) || name->symbol.kind == SYMBOL_STATEMENT_FUNCTION)
+        fail(scope, callee->span, "%s is not a subroutine", callee->text);
+    const IntrinsicForm *form = intrinsic_meant(scope, name, true, callee->span);
+
+    if (form)
+        return call_intrinsic_subroutine(scope, form, list, syntax->span);
+    if (name->specifics)
+        fail_to_choose(scope, callee, arguments);
+    if (name->type || (name->symbol.kind == SYMBOL_PROCEDURE && name->symbol.type.base))
+        fail(scope, callee->span, "%s has a type, so it is not a subroutine", callee->text);
+    return call_subroutine(scope, name, resolve_arguments(scope, list), syntax->span);
+}
