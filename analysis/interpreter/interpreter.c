@@ -19,6 +19,7 @@ Interpreter *interpreter_new(Arena *arena, Memory *memory)
 
     *run = (Interpreter){.arena = arena,
                          .memory = memory,
+                         .run_vector_loop = interpret_as_vector,
                          .most_steps = 200000,
                          .folding = scope_new(arena, arena, diagnostics_new(arena), &at_run_time)};
     return run;
@@ -230,7 +231,7 @@ static Flow run_stmt(Interpreter *run, const Stmt *stmt)
         return run_select(run, stmt);
     case STMT_DO:
         if (run->vector_loops && list_has(run->vector_loops, stmt))
-            return interpret_as_vector(run, stmt) ? go_on : refused;
+            return run->run_vector_loop(run, stmt) ? go_on : refused;
         return run_do(run, stmt);
     case STMT_WHILE:
         return run_while(run, stmt);

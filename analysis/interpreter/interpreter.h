@@ -47,6 +47,9 @@ struct Interpreter {
     const Iteration *iteration;    /* of the loops that the caller runs itself */
     int64_t most_steps;            /* 200,000 at first */
 
+    /* Runs each of `vector_loops`. It is interpret_as_vector, until a simulator puts in its own. */
+    bool (*run_vector_loop)(Interpreter *run, const Stmt *loop);
+
     /* Why the last call returned false, as a whole message. */
     const char *refusal;
     Span refusal_span;
