@@ -86,10 +86,27 @@ $(BUILD)/%.c: %.l
 	@mkdir -p $(@D)
 	flex --header-file=$(@:.c=.h) -o $@ $<
 
+# Installing and packaging; docs/install.md describes the targets.
+PREFIX ?= /usr/local
+VERSION := $(shell sed -n 's/^.define DOALL_VERSION "\(.*\)"/\1/p' driver/version.h)
+
+install: $(BUILD)/doall
+	packaging/install $< "$(DESTDIR)$(PREFIX)"
+
+uninstall:
+	packaging/install --remove "$(DESTDIR)$(PREFIX)"
+
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=doall-$(VERSION)/ -o $(BUILD)/doall-$(VERSION).tar.gz HEAD
+
+deb: $(BUILD)/doall
+	packaging/deb $< $(BUILD)
+
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all demo test race tidy clean $(BUILD)/run-tests
+.PHONY: all demo test race tidy install uninstall dist deb clean $(BUILD)/run-tests
 .SUFFIXES:
 .SECONDARY:
 -include $(OBJECTS:.o=.d) $(DRIVER:.o=.d) $(TEST_OBJECTS:.o=.d) $(HARNESS:.o=.d)

@@ -153,6 +153,9 @@ bool compiler_link(const Options *options, const GPtrArray *inputs, const char *
 {
     GPtrArray *words = command_for(options, NULL);
 
+    /* CMake and Autoconf learn the run-time libraries from the linker's own command line. */
+    if (options->verbose)
+        words_add(words, "-v", NULL);
     words_extend(words, options->cpp_flags); /* for C sources among the inputs */
     words_extend(words, inputs);
     words_add(words, "-Wl,--as-needed", "-fopenmp",

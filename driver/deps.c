@@ -63,7 +63,7 @@ static Status report(const Options *options, const Selection *selection, OutputF
 {
     Arena *arena = options->arena;
     const Program *program = load_program(options, options->operands);
-    const Plan *plan = program ? plan_program(arena, program, &options->plan) : NULL;
+    const Plan *plan = program ? plan_loaded(options, program) : NULL;
     GString *text = arena_string(arena);
 
     if (!plan || !check_selection(arena, plan, *selection))

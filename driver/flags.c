@@ -8,19 +8,6 @@
 #include "driver/output.h"
 #include "driver/process.h"
 
-const char flags_help[] =
-    "Options of every command:\n"
-    "  -o FILE                     Write to FILE\n"
-    "  --simd SET                  native, avx512, avx2, neon, omp or none; by default what\n"
-    "                              -march says, else this processor's\n"
-    "  -O0                         Leave every loop as it is\n"
-    "  --no-threads                Use no OpenMP threads\n"
-    "  --strict-fp                 Keep every rounding\n"
-    "  --fixed-form, --free-form   Override the form that the extension gives\n"
-    "  -I DIR, -D NAME, -cpp, -g, -march=CPU, -fdefault-real-8, -ffixed-line-length-N, ...\n"
-    "                              As for gfortran\n\n"
-    "A .loop file, or - for standard input, is a fragment: statements as a textbook prints them.\n";
-
 /* One flag as it was met. */
 typedef struct {
     Options *options;

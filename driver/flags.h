@@ -5,5 +5,3 @@
 
 /* Acts on the option at `word`. Returns how many words it took; 0, having said why, to refuse. */
 int flag_take(Options *options, char **word);
-
-extern const char flags_help[];

@@ -8,6 +8,7 @@
 
 #include "driver/output.h"
 #include "driver/process.h"
+#include "driver/progress.h"
 #include "frontend/module/file.h"
 
 static const char *const plain_extensions[] = {".f",   ".for", ".ftn", ".f77",  ".f90",
@@ -60,6 +61,10 @@ static GString *preprocess(const Options *options, const char *path)
 
     words_add(words, "cpp", "-traditional-cpp", "-undef", "-nostdinc", "-w", "-D__GFORTRAN__=1",
               "-D_LANGUAGE_FORTRAN=1", "-D__DOALL__=1", NULL);
+    /* Sources and build systems choose their flags and their ABI by these. */
+    words_add(words, "-D__GNUC__=12", "-D__GNUC_MINOR__=2", "-D__GNUC_PATCHLEVEL__=0",
+              "-D__VERSION__=\"12.2.0\"", "-D_LP64=1", "-D__LP64__=1", "-D__SIZEOF_POINTER__=8",
+              NULL);
     if (options->dialect.openmp)
         words_add(words, "-D_OPENMP=201511", NULL);
     words_extend(words, options->cpp_flags);
@@ -138,18 +143,27 @@ Program *load_program(const Options *options, const GPtrArray *paths)
     return loaded && write_module_files(options, program) ? program : NULL;
 }
 
+Plan *plan_loaded(const Options *options, const Program *program)
+{
+    G_GNUC_UNUSED g_autoptr(Progress) progress = progress_start("analysing the loops");
+
+    return plan_program(options->arena, program, &options->plan);
+}
+
 CFile *translate_plan(const Options *options, const Plan *plan)
 {
     Diagnostics *diagnostics = new_diagnostics(options);
+    Progress *progress = progress_start("writing the C");
     CFile *file = c_translate(options->arena, diagnostics, plan, &options->c);
 
+    progress_end(progress);
     print_diagnostics(diagnostics);
     return file;
 }
 
 CFile *translate_program(const Options *options, const Program *program)
 {
-    return translate_plan(options, plan_program(options->arena, program, &options->plan));
+    return translate_plan(options, plan_loaded(options, program));
 }
 
 CFile *translate_for_compiler(const Options *options, const Program *program)

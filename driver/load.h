@@ -16,6 +16,9 @@ GString *load_text(const Options *options, const char *path, bool force_cpp);
 /* The units of all these files. Prints the diagnostics; returns NULL if any is an error. */
 Program *load_program(const Options *options, const GPtrArray *paths);
 
+/* Shows its progress on a terminal. */
+Plan *plan_loaded(const Options *options, const Program *program);
+
 /* Plans and translates. Prints the diagnostics; returns NULL if any is an error. */
 CFile *translate_program(const Options *options, const Program *program);
 CFile *translate_plan(const Options *options, const Plan *plan);

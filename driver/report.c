@@ -3,6 +3,7 @@
 #include "driver/graphviz.h"
 #include "driver/load.h"
 #include "driver/output.h"
+#include "driver/progress.h"
 
 #include <unistd.h>
 
@@ -18,14 +19,14 @@ static Status report(Arena *arena, char **arguments)
     options->c.line_directives = true;
 
     const Program *program = load_program(options, options->operands);
-    const Plan *plan = program ? plan_program(arena, program, &options->plan) : NULL;
+    const Plan *plan = program ? plan_loaded(options, program) : NULL;
     const CFile *c = plan ? translate_plan(options, plan) : NULL;
     GString *page = arena_string(arena);
+    Progress *progress = progress_start("drawing the graphs");
+    bool made = c && report_html(arena, plan, c, graphviz_draw, page);
 
-    return c && report_html(arena, plan, c, graphviz_draw, page) &&
-                   write_output(options->output, page)
-               ? STATUS_DONE
-               : STATUS_FAULT;
+    progress_end(progress);
+    return made && write_output(options->output, page) ? STATUS_DONE : STATUS_FAULT;
 }
 
 const Command report_command = {

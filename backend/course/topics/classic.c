@@ -192,13 +192,6 @@ static const char *allowed_vectors(const Pair *pair)
                : NULL;
 }
 
-static void add_range(GString *text, Range range)
-{
-    g_string_append_printf(text, range.low == range.high ? "%d" : "%d to ", range.low);
-    if (range.low != range.high)
-        g_string_append_printf(text, "%d", range.high);
-}
-
 /* In a single loop, for each direction; in a nest, for each equation. */
 static const char *bounds_text(const Pair *pair)
 {
@@ -207,9 +200,9 @@ static const char *bounds_text(const Pair *pair)
 
     for (int i = 0; i < (single ? 3 : pair->count); i++) {
         Direction vector[] = {single ? directions[i] : DIR_ANY, DIR_ANY, DIR_ANY};
+        Range range = left_side(pair, single ? 0 : i, vector);
 
-        g_string_append(text, i > 0 ? "; " : "");
-        add_range(text, left_side(pair, single ? 0 : i, vector));
+        g_string_append_printf(text, "%s`[%d, %d]`", i > 0 ? " " : "", range.low, range.high);
     }
     return text->str;
 }
@@ -284,7 +277,8 @@ static void explain(Document *document, const Subject *subject)
             g_string_append_printf(
                 unknowns, "`%s` count the trips, with `%c = %s`, from ", unknown, variable,
                 linear_text(subject->arena, 1, &loop->step, &unknown, loop->first, true));
-        add_range(unknowns, unknown_range(loop));
+        g_string_append_printf(unknowns, "%d to %d", unknown_range(loop).low,
+                               unknown_range(loop).high);
     }
     document_paragraph(
         document,
