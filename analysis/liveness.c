@@ -263,7 +263,7 @@ static Flow *solve_batch(Arena *arena, const Unit *unit, const Symbol *const *sy
 
         g_hash_table_insert(flow->bits, (void *)symbol, GUINT_TO_POINTER(i + 1));
         flow->on_return |= (Bits)outlives_call(unit, symbol) << i;
-        arrays |= (Bits)(symbol->rank > 0 && unit->kind != UNIT_PROGRAM) << i;
+        arrays |= (Bits)(symbol_elements(symbol) >= 0 && symbol->rank > 0 && unit->kind != UNIT_PROGRAM) << i;
     }
     solve(flow, unit->body, flow->on_return);
 
@@ -323,7 +323,7 @@ static bool may_reach_a_read(const Region *region, const Stmt *stmt, const Symbo
 
     flow.unit = unit_flow(region->facts, region->unit, variable, &flow.unit_bit);
     if (flow.unit) {
-        const Point *source = known_point(flow.unit, region->source);
+        const Point *source = known_point(flow.unit, region_last_source(region));
 
         after = !source || (source->after & flow.unit_bit);
         flow.escapes = !source || (source->escapes & flow.unit_bit);
@@ -349,7 +349,7 @@ bool live_after(const Region *region, const Stmt *stmt, const Symbol *variable)
     return may_reach_a_read(region, stmt, variable) &&
            (variable->rank == 0 || outlives_call(unit, variable) ||
             (stmt && array_is_exposed(facts, unit, region->body, stmt, variable)) ||
-            array_is_exposed(facts, unit, unit->body, region->source, variable));
+            array_is_exposed(facts, unit, unit->body, region_last_source(region), variable));
 }
 
 bool read_before_written(Block block, const Symbol *scalar)

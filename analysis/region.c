@@ -19,6 +19,7 @@ Region *region_new(Arena *arena, Facts *facts, Unit *unit, const Stmt *source, b
         .facts = facts,
         .unit = unit,
         .source = source,
+        .run = block_of(arena, (Stmt *)source),
         .body = block_of(arena, copy),
         .tests = arena_list(arena),
         .overrun = arena_list(arena),
@@ -27,6 +28,26 @@ Region *region_new(Arena *arena, Facts *facts, Unit *unit, const Stmt *source, b
         .graphs = memo_new(arena),
     };
     return region;
+}
+
+void region_extend(Region *region, Block run)
+{
+    Arena *arena = region->arena;
+
+    region->run = run;
+    for (int i = 1; i < run.count; i++) {
+        const Stmt *stmt = run.items[i];
+
+        if (stmt->kind == STMT_IF)
+            region_assume(region, expr_unary(arena, OP_NOT, stmt->branch.condition));
+        else if (stmt->kind == STMT_DO)
+            block_add(arena, &region->body, stmt_copy(arena, stmt, NULL, NULL));
+    }
+}
+
+const Stmt *region_last_source(const Region *region)
+{
+    return region->run.items[region->run.count - 1];
 }
 
 void region_record(Region *region, const Stmt *loop, const char *transform)

@@ -9,7 +9,9 @@ typedef struct {
     Facts *facts;
     Unit *unit;
     const Stmt *source; /* the loop as written, in the unit's body */
+    Block run;          /* that loop, and any statements after it that the region stands for too */
     Block body;         /* what now stands for it */
+    const Expr *entered; /* or NULL: holds before anything else of the loop may be evaluated */
     GPtrArray *tests;   /* of LOGICAL Expr: what `body` takes for granted on entry. They read only
                          * what has a value there, and are evaluated in order until one fails. */
     GPtrArray *overrun; /* of Symbol: arrays whose columns may run into one another; or NULL */
@@ -27,6 +29,12 @@ typedef struct {
 
 /* The copy does not take the label of `source`. */
 Region *region_new(Arena *arena, Facts *facts, Unit *unit, const Stmt *source, bool strict_fp);
+
+/* Has a new region stand for all of `run`, which starts with its source and ends with a loop. An IF
+ * among the loops is left out, and is taken not to hold. */
+void region_extend(Region *region, Block run);
+
+const Stmt *region_last_source(const Region *region);
 
 /* Puts `replacement` in the place of `loop`, and records that `transform` did it, unless that
  * is NULL. */

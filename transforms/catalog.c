@@ -88,6 +88,7 @@ static const Transform transforms[] = {
      .apply = reorder_apply, .force = reorder_force},
     {"expand", "give each trip its own copy of the scalars and work arrays that all reuse",
      expand_check, .apply = expand_apply, .force = expand_force},
+    {"scalarize", "replace by a scalar each work array whose elements live for one trip", scalarize_check, .apply = scalarize_apply},
     {"temporaries", "copy what is read before a backward antidependence overwrites it",
      temporaries_check, .apply = temporaries_apply},
     {"distribute", "make a loop of each cycle of dependences", distribute_check,

@@ -1,5 +1,4 @@
-/* The planner's top level. Each outermost loop that can be is made a region and planned as a whole;
- * where that fails, or only its innermost loops gain, its inner loops are tried in turn. */
+/* The planner's top level. Each outermost loop, or run of loops that fuse, is made a region and planned as a whole; where that fails, or only its innermost loops gain, its inner loops are tried in turn. */
 #include "transforms/plan.h"
 
 #include "frontend/build.h"
@@ -9,9 +8,11 @@
 #include "transforms/nest/shape.h"
 #include "transforms/planner/eligible.h"
 #include "transforms/planner/fast_form.h"
+#include "transforms/planner/fusion.h"
 #include "transforms/planner/inner.h"
 #include "transforms/planner/minor.h"
 #include "transforms/planner/nest.h"
+#include "transforms/planner/runs.h"
 #include "transforms/planner/team.h"
 #include "transforms/planner/views.h"
 
@@ -27,11 +28,12 @@ typedef struct {
     const Team *team;    /* that runs them; or NULL */
 } UnitPlanner;
 
-/* One try at one loop. Its remarks are drafts until they are adopted. */
+/* One try at a loop, or at a run of them. Its remarks are drafts until they are adopted. */
 typedef struct {
     const UnitPlanner *unit;
     Planner planner;
     const Stmt *loop;
+    int fused; /* how many loops of its run have become one; 0 if none were tried */
 } Attempt;
 
 static void add_remarks(const UnitPlanner *unit, Block block, int depth)
@@ -126,15 +128,24 @@ static bool adopt_remark(Stmt *stmt, void *data)
 
 typedef enum { FAST, DECLINED, ONLY_INNERMOST } Outcome;
 
+static int count_loops(Block run)
+{
+    int count = 0;
+
+    for (int i = 0; i < run.count; i++)
+        count += run.items[i]->kind == STMT_DO;
+    return count;
+}
+
 static Outcome plan_region(Attempt *attempt, Block *result)
 {
     const Planner *planner = &attempt->planner;
     Region *region = planner->region;
     Arena *arena = region->arena;
-    Block source = block_of(arena, (Stmt *)attempt->loop);
+    Block source = region->run;
     bool innermost = !block_has(attempt->loop->loop.body, STMT_DO);
+    Work work = work_of(arena, region->body);
     Verdict verdict = region_take_views(region);
-    Work work = work_of(arena, source);
 
     if (verdict.allowed) {
         if (!innermost)
@@ -158,6 +169,10 @@ static Outcome plan_region(Attempt *attempt, Block *result)
         return DECLINED;
     }
 
+    attempt->fused = planner_fuse(planner);
+    if (source.count > 1 && attempt->fused < count_loops(source))
+        return DECLINED;
+
     /* A dependence makes a better reason than a possible overlap, so a single loop is planned. */
     Gain gain = planner_block(planner, region->body, planner->options->threads);
 
@@ -176,9 +191,8 @@ static Outcome plan_region(Attempt *attempt, Block *result)
     return FAST;
 }
 
-static Outcome plan_loop(const UnitPlanner *unit, const Stmt *loop, Block *result)
+static Verdict check_loop(const UnitPlanner *unit, const Stmt *loop)
 {
-    const PlanOptions *options = &unit->options;
     const Remark *remark = g_hash_table_lookup(unit->remarks, loop);
     Verdict verdict = region_can_hold(unit->arena, loop);
 
@@ -186,25 +200,55 @@ static Outcome plan_loop(const UnitPlanner *unit, const Stmt *loop, Block *resul
         loop_has_fewer_trips(unit->arena, loop, FEWEST_INNER_TRIPS))
         verdict = decline(unit->arena, loop->span,
                           "it is so short that the C compiler does best to unroll it");
-    if (verdict.allowed && unit->team)
-        verdict = team_check(unit->arena, unit->team, loop);
-    if (!verdict.allowed) {
-        leave_serial(unit, loop, verdict);
-        return DECLINED;
+    return verdict.allowed && unit->team ? team_check(unit->arena, unit->team, loop) : verdict;
+}
+
+static Outcome plan_run(const UnitPlanner *unit, Block run, Block *result, int *fused)
+{
+    const PlanOptions *options = &unit->options;
+    const Stmt *loop = run.items[0];
+
+    for (int i = 0; i < run.count; i++) {
+        Verdict verdict = run.items[i]->kind == STMT_DO ? check_loop(unit, run.items[i]) : allow();
+
+        if (!verdict.allowed) {
+            leave_serial(unit, run.items[i], verdict);
+            return DECLINED;
+        }
     }
 
     Unit *owner = unit->result->unit;
     guint symbols = owner->symbols->len;
     Region *region = region_new(unit->arena, unit->plan->facts, owner, loop, options->strict_fp);
-    Attempt attempt = {unit, {options, region, arena_map(unit->arena)}, loop};
+    Attempt attempt = {unit, {options, region, arena_map(unit->arena)}, loop, 0};
 
     region->keeps_history = options->history;
+    region_extend(region, run);
 
     Outcome outcome = plan_region(&attempt, result);
 
     if (outcome != FAST)
         g_ptr_array_set_size(owner->symbols, (int)symbols);
+    *fused = attempt.fused;
     return outcome;
+}
+
+/* Plans the loop that `*rest` starts with, and as many of the next as fuse with it. Cuts `*rest`
+ * down to what the outcome is for. */
+static Outcome plan_loop(const UnitPlanner *unit, Block *rest, Block *result)
+{
+    for (int loops = INT_MAX;;) {
+        int fused = 0;
+
+        *rest = run_at(*rest, loops);
+        loops = count_loops(*rest);
+
+        Outcome outcome = plan_run(unit, *rest, result, &fused);
+
+        if (outcome == FAST || loops == 1)
+            return outcome;
+        loops = fused == 0 ? loops - 1 : fused < loops ? fused : 1;
+    }
 }
 
 static Block plan_block(const UnitPlanner *unit, Block block, bool only_innermost);
@@ -238,12 +282,13 @@ static Block plan_block(const UnitPlanner *unit, Block block, bool only_innermos
     for (int i = 0; i < block.count; i++) {
         Stmt *stmt = block.items[i];
         Outcome outcome = only_innermost ? ONLY_INNERMOST : DECLINED;
-        Block fast = NO_STATEMENTS;
+        Block fast = NO_STATEMENTS, run = block_slice(block, i, block.count);
 
         if (stmt->kind == STMT_DO && !(only_innermost && block_has(stmt->loop.body, STMT_DO)))
-            outcome = plan_loop(unit, stmt, &fast);
+            outcome = plan_loop(unit, &run, &fast);
         if (outcome == FAST) {
             block_append(unit->arena, &planned, fast);
+            i += run.count - 1;
             continue;
         }
         if (stmt_block(stmt, 0))
@@ -277,8 +322,10 @@ UnitPlan *plan_statement(Arena *arena, const Plan *plan, Unit *unit, Stmt *stmt)
 
 static UnitPlan *plan_unit(Arena *arena, const Plan *plan, Unit *unit)
 {
-    if (plan->options.optimize)
+    if (plan->options.optimize) {
         unit_count_loops(arena, unit);
+        unit_gather_runs(unit);
+    }
     return plan_body(arena, plan, unit, unit->body);
 }
 

@@ -4,6 +4,7 @@
 
 #include "analysis/access.h"
 #include "analysis/affine.h"
+#include "frontend/branch.h"
 #include "frontend/build.h"
 #include "frontend/part.h"
 #include "frontend/walk.h"
@@ -22,6 +23,7 @@ typedef struct {
     Ranges *ranges;
     GArray *accesses;
     const Control *control;
+    const Stmt *first_loop;
 } Survey;
 
 /* Whether a caller could have passed it. */
@@ -42,11 +44,10 @@ static bool matters(const Access *access)
            !symbol_is_bound(variable) && access->stmt->kind != STMT_IO;
 }
 
-/* The bounds of an outermost loop are read before anything is written. */
+/* The bounds of the first loop are read before anything is written. */
 static bool is_read_first(const Survey *survey, const Access *access)
 {
-    return !access->write && access->variable->rank == 0 && access->stmt->kind == STMT_DO &&
-           !control_scope(survey->control, access->stmt);
+    return !access->write && access->variable->rank == 0 && access->stmt == survey->first_loop;
 }
 
 static GArray *reaches_of(const Survey *survey)
@@ -272,7 +273,7 @@ Overlap overlap_tests(Region *region)
 {
     Arena *arena = region->arena;
     const Control *control = control_of(arena, region->body);
-    Survey survey = {arena, ranges_new(control, region->unit), control->accesses, control};
+    Survey survey = {arena, ranges_new(control, region->unit), control->accesses, control, block_find(region->body, stmt_is_loop)};
     GArray *reaches = reaches_of(&survey);
     Overlap overlap = {.verdict = allow(), .tests = arena_list(arena)};
 

@@ -19,6 +19,9 @@ Verdict expand_check(const Region *region, const Stmt *loop);
 void expand_apply(Region *region, Stmt *loop);
 void expand_force(Region *region, Stmt *loop);
 
+Verdict scalarize_check(const Region *region, const Stmt *loop);
+void scalarize_apply(Region *region, Stmt *loop);
+
 Verdict distribute_check(const Region *region, const Stmt *loop);
 void distribute_apply(Region *region, Stmt *loop);
 void distribute_force(Region *region, Stmt *loop);

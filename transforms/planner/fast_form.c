@@ -41,10 +41,17 @@ static const char *describe(const Region *region)
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     PlanKind plan = 0;
+    int line = span_line(region->source->span);
 
     block_walk(region->body, note_plan, &plan);
-    g_string_printf(text, "The %s loop of line %d%s", region->source->loop.variable->name,
-                    span_line(region->source->span), manners[plan]);
+    if (region->run.count > 1)
+        g_string_printf(text, "The loops of lines %d to %d", line,
+                        span_line(region_last_source(region)->span));
+    else if (region->source->loop.variable->made)
+        g_string_printf(text, "The array operation of line %d", line);
+    else
+        g_string_printf(text, "The %s loop of line %d", region->source->loop.variable->name, line);
+    g_string_append(text, manners[plan]);
     for (guint i = 0; i < region->applied->len; i++) {
         const char *name = ((const Applied *)region->applied->pdata[i])->transform;
 
@@ -143,7 +150,7 @@ static Block plain_form(const Region *region, const Expr *tests)
     const Loop *loop = &region->source->loop;
     int64_t difference = 0;
 
-    if (tests->kind == EXPR_BINARY && tests->op == OP_GE &&
+    if (region->run.count == 1 && tests->kind == EXPR_BINARY && tests->op == OP_GE &&
         expr_is_integer(tests->operands[1], 1) &&
         affine_difference(arena, tests->operands[0], loop_trips(arena, loop), &difference) &&
         difference == 0 && !live_after(region, NULL, loop->variable))
@@ -153,7 +160,11 @@ static Block plain_form(const Region *region, const Expr *tests)
 
     plain->label = 0;
     plain->comments = NULL;
-    return block_of(arena, plain);
+
+    Block form = block_of(arena, plain);
+
+    block_append(arena, &form, block_slice(region->run, 1, region->run.count));
+    return form;
 }
 
 Verdict fast_form(const Planner *planner, Work work, Overlap overlap, Block *result)

@@ -6,7 +6,7 @@
  *                                                  P(I) = D(I)
  *
  * The tests and the helper's call follow each path before the loop would. So a path that could
- * fail, by a null pointer, an absent argument or a subscript, has to be one that the loop is sure
+ * fail, by a null pointer or a subscript, has to be one that the loop is sure
  * to follow too. */
 #include "transforms/planner/views.h"
 
@@ -24,6 +24,7 @@ typedef struct {
     Arena *arena;
     const Control *control;
     GPtrArray *followed; /* of Expr: the paths that are known to be safe */
+    GPtrArray *entries; /* of Expr: that the loops on the way to them run */
     GPtrArray *views;    /* of Symbol */
     Verdict verdict;
 } Viewer;
@@ -61,7 +62,7 @@ static const Expr *peril_of(Arena *arena, const Expr *reference, int fixed)
     const Expr *holder = holder_of(arena, reference);
 
     if (!holder)
-        return symbol_root(symbol)->optional ? expr_name(arena, symbol_root(symbol)) : NULL;
+        return NULL;
     return holder->count > 0 && holder->count <= fixed ? holder : peril_of(arena, holder, fixed);
 }
 
@@ -143,7 +144,7 @@ static void secure(Viewer *viewer, const Expr *reference, int fixed)
     }
     g_ptr_array_add(viewer->followed, (void *)peril);
     for (guint i = loops->len; i-- > 0;)
-        region_assume(viewer->region,
+        tests_include(viewer->entries,
                       loop_runs(viewer->arena, &((const Stmt *)loops->pdata[i])->loop));
 }
 
@@ -264,7 +265,7 @@ static const Expr *respell(const Expr *expr, void *data)
 
 static bool is_plain(const Symbol *symbol)
 {
-    return !symbol->part && !symbol->pointer && !symbol->assumed_shape && !symbol->optional &&
+    return !symbol->part && !symbol->pointer && !symbol->assumed_shape &&
            (!symbol->allocatable || symbol->rank > 0) && symbol->type.base != TYPE_DERIVED;
 }
 
@@ -272,12 +273,14 @@ Verdict region_take_views(Region *region)
 {
     Arena *arena = region->arena;
     const Control *control = control_of(arena, region->body);
-    Viewer viewer = {region, arena, control, arena_list(arena), arena_list(arena), allow()};
+    Viewer viewer = {region, arena, control, arena_list(arena), arena_list(arena), arena_list(arena), allow()};
     bool plain = true;
 
     for (guint i = 0; i < control->accesses->len; i++)
         plain &= is_plain(g_array_index(control->accesses, Access, i).variable);
     if (!plain)
         region->body = block_copy(arena, region->body, respell, &viewer);
+    for (guint i = 0; i < viewer.entries->len; i++)
+        region->entered = i == 0 ? viewer.entries->pdata[i] : expr_binary(arena, OP_AND, region->entered, viewer.entries->pdata[i]);
     return viewer.verdict;
 }
