@@ -2,6 +2,9 @@
 #include "analysis/elements.h"
 
 #include "analysis/affine.h"
+#include "analysis/dependence.h"
+
+#include <string.h>
 
 bool same_element(Arena *arena, const Expr *a, const Expr *b)
 {
@@ -13,6 +16,25 @@ bool same_element(Arena *arena, const Expr *a, const Expr *b)
         if (!affine_difference(arena, a->operands[i], b->operands[i], &difference) || difference)
             return false;
     return true;
+}
+
+/* "A" for A and for A(:,:), "A(2:N)" for that; NULL for an element. */
+static const char *section_spelling(Arena *arena, const Access *access)
+{
+    const char *text = access_spelling(arena, access), *list = strrchr(text, '(');
+
+    if (!g_str_has_suffix(text, ")"))
+        return text;
+    if (list[1 + strspn(list + 1, ":,")] == ')')
+        return arena_strndup(arena, text, list - text);
+    return strchr(text, ':') ? text : NULL;
+}
+
+bool same_section(Arena *arena, const Access *a, const Access *b)
+{
+    const char *text = a->variable == b->variable ? section_spelling(arena, a) : NULL;
+
+    return text && g_strcmp0(text, section_spelling(arena, b)) == 0;
 }
 
 static bool always_evaluates(Arena *arena, const Expr *expr, const Expr *element)

@@ -10,30 +10,66 @@
 #include "transforms/loop/transforms.h"
 #include "transforms/loops.h"
 
-/* The one element that a trip touches, if the first thing that it does with it is to set it. */
-static const Expr *passing_element(Arena *arena, Block body, const Symbol *array)
+/* If a trip touches one element only, and starts by setting it: that store. */
+static const Access *passing_store(Arena *arena, Block body, const Symbol *array)
 {
     const GArray *accesses = accesses_of(arena, body);
     const GPtrArray *written = variables_written(arena, body);
-    const Expr *element = NULL;
+    const Access *store = NULL;
 
     for (guint i = 0; i < accesses->len; i++) {
         const Access *access = &g_array_index(accesses, Access, i);
 
-        if (!variables_overlap(access->variable, array))
+        if (access->variable != array)
             continue;
-        if (!access->certain || !access->expr || access->variable != array)
-            return NULL;
-        if (!element && (!access->write || body.items[block_place(body, access->stmt)] != access->stmt))
-            return NULL;
-        element = element ? element : access->expr;
-        if (!same_element(arena, element, access->expr))
+        store = store ? store : access;
+        if (!access->certain || !same_element(arena, store->expr, access->expr))
             return NULL;
     }
-    for (int d = 0; element && d < element->count; d++)
-        if (!expr_is_invariant(element->operands[d], written))
+    if (!store || !store->write || body.items[block_place(body, store->stmt)] != store->stmt)
+        return NULL;
+    for (int d = 0; d < array->rank; d++)
+        if (!expr_is_invariant(store->expr->operands[d], written))
             return NULL;
-    return element;
+    return store;
+}
+
+static bool list_source(Stmt *stmt, void *sources)
+{
+    list_include(sources, stmt_source(stmt));
+    return true;
+}
+
+/* Array statements over one section touch the same elements, though their bounds may not show it.
+ * If the loop holds all the unit's statements that read the array, none sees an older value. */
+static bool serves_only(const Region *region, const Stmt *loop, const Access *store)
+{
+    Arena *arena = region->arena;
+    const GArray *in_region = accesses_of(arena, region->body);
+    const GArray *in_unit = accesses_of(arena, region->unit->body);
+    GPtrArray *sources = arena_list(arena);
+
+    for (guint i = 0; i < in_region->len; i++) {
+        const Access *access = &g_array_index(in_region, Access, i);
+
+        if (access->variable == store->variable && !block_contains(loop->loop.body, access->stmt))
+            return false;
+    }
+    block_walk(loop->loop.body, list_source, sources);
+    for (guint i = 0; i < in_unit->len; i++) {
+        const Access *access = &g_array_index(in_unit, Access, i);
+
+        if (access->variable == store->variable && !access->write &&
+            !(list_has(sources, stmt_source(access->stmt)) && same_section(arena, access, store)))
+            return false;
+    }
+    return true;
+}
+
+static bool is_own_array(const Symbol *array)
+{
+    return array->rank > 0 && !array->dummy && !array->result && !array->storage && !array->part &&
+           !variable_is_entangled(array) && array->type.base != TYPE_CHARACTER;
 }
 
 /* Of Symbol. */
@@ -44,11 +80,10 @@ static GPtrArray *needless_arrays(const Region *region, const Stmt *loop)
 
     for (guint i = 0; i < written->len; i++) {
         const Symbol *array = written->pdata[i];
+        const Access *store =
+            is_own_array(array) ? passing_store(region->arena, loop->loop.body, array) : NULL;
 
-        if (array->rank > 0 && !array->dummy && !array->storage &&
-            array->type.base != TYPE_CHARACTER &&
-            passing_element(region->arena, loop->loop.body, array) &&
-            !live_after(region, loop, array))
+        if (store && (!live_after(region, loop, array) || serves_only(region, loop, store)))
             g_ptr_array_add(arrays, (void *)array);
     }
     return arrays;

@@ -173,7 +173,12 @@ Verdict fast_form(const Planner *planner, Work work, Overlap overlap, Block *res
     const Stmt *source = region->source;
     Arena *arena = region->arena;
     const Expr *large = work_reaches(arena, work, least_cycles(region, work, overlap));
-    const Expr *admitted = all_of(arena, with_bounds_in_order(arena, source, large), region->tests);
+
+    large = with_bounds_in_order(arena, source, large);
+    if (region->entered)
+        large = expr_binary(arena, OP_AND, region->entered, large);
+
+    const Expr *admitted = all_of(arena, large, region->tests);
     const Expr *tests = all_of(arena, admitted, overlap.tests);
     Block form = NO_STATEMENTS;
 

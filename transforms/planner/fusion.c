@@ -6,7 +6,6 @@
 
 #include "analysis/affine.h"
 #include "frontend/build.h"
-#include "frontend/part.h"
 #include "frontend/walk.h"
 #include "transforms/loop/transforms.h"
 #include "transforms/nest/shape.h"
@@ -16,23 +15,25 @@
 
 /* ---- Ranges ---- */
 
-static bool find_extent(const Expr *expr, void *found)
+static bool sweep_one_section(Arena *arena, const Stmt *first, const Stmt *second)
 {
-    *(bool *)found |= expr->kind == EXPR_NAME && (symbol_is_bound(expr->symbol) || expr->symbol->made);
-    return true;
-}
+    const GArray *own = accesses_of(arena, first->loop.body);
+    const GArray *others = accesses_of(arena, second->loop.body);
 
-static const Expr *shifted(Arena *arena, const Expr *expr, const Loop *from, const Loop *to)
-{
-    const Expr *shift = expr_binary(arena, OP_SUBTRACT, from->first, to->first);
+    for (guint i = 0; i < own->len; i++) {
+        const Access *access = &g_array_index(own, Access, i);
 
-    return expr_substitute(arena, expr, from->variable,
-                           expr_binary(arena, OP_ADD, expr_name(arena, from->variable), shift));
+        for (guint k = 0; expr_mentions(access->expr, first->loop.variable) && k < others->len; k++)
+            if (same_section(arena, access, &g_array_index(others, Access, k)))
+                return true;
+    }
+    return false;
 }
 
 typedef struct {
     Arena *arena;
-    const Loop *from, *to;
+    const Symbol *variable;
+    const Expr *value;
 } Shift;
 
 static const Expr *shift(const Expr *expr, void *data)
@@ -40,37 +41,46 @@ static const Expr *shift(const Expr *expr, void *data)
     const Shift *own = data;
 
     if (expr->type.base != TYPE_INTEGER || expr_has(expr, EXPR_ELEMENT) ||
-        expr_has(expr, EXPR_REAL) || !expr_mentions(expr, own->from->variable))
+        expr_has(expr, EXPR_CONVERT) || !expr_mentions(expr, own->variable))
         return NULL;
-    return affine_simplify(own->arena, shifted(own->arena, expr, own->from, own->to));
+    return affine_simplify(own->arena,
+                           expr_substitute(own->arena, expr, own->variable, own->value));
 }
 
-/* Gives `second` the range of `first`. Array statements that share an element conform, as a rule,
- * though their extents are those of different arrays: that is left to a test. */
-static Stmt *aligned(Region *region, const Stmt *first, Stmt *second)
+/* Gives `second` the range of `first`. Array statements over one section make as many trips, but
+ * may count them by the bounds of different arrays: that is left to a test. */
+static bool align(Region *region, const Stmt *first, const Stmt *second)
 {
     Arena *arena = region->arena;
     const Loop *to = &first->loop, *from = &second->loop;
-    const Expr *own = loop_trips(arena, from), *wanted = loop_trips(arena, to);
-    const Expr *equal = integer_binary(arena, OP_EQ, own, wanted);
-    const Expr *moved = integer_binary(arena, OP_SUBTRACT, from->first, to->first);
-    bool by_extents = false;
 
-    if (!type_equal(to->variable->type, from->variable->type) || !region_can_test(region, equal) ||
-        !region_can_test(region, moved))
-        return NULL;
+    if (!type_equal(to->variable->type, from->variable->type))
+        return false;
 
-    Block body = expr_is_integer(moved, 0) ? from->body : block_copy(arena, from->body, shift, &(Shift){arena, from, to});
-    Stmt *result = loop_with_range(arena, second, to->first, to->last, body);
+    const Expr *equal =
+        integer_binary(arena, OP_EQ, affine_simplify(arena, loop_trips(arena, from)),
+                       affine_simplify(arena, loop_trips(arena, to)));
+    const Expr *offset = integer_binary(arena, OP_SUBTRACT, from->first, to->first);
+    Shift moved = {arena, from->variable,
+                   expr_binary(arena, OP_ADD, expr_name(arena, from->variable), offset)};
 
-    expr_walk(equal, find_extent, &by_extents);
-    if (equal->kind == EXPR_LOGICAL ? !equal->logical
-                                    : !by_extents || !to->variable->made || !from->variable->made ||
-                                          !share_a_stream(arena, first, second))
-        return NULL;
+    if (equal->kind == EXPR_LOGICAL
+            ? !equal->logical
+            : !region_can_test(region, equal) || !sweep_one_section(arena, first, second))
+        return false;
+    if (!expr_is_invariant(from->first, loop_changes(arena, first)) ||
+        !expr_is_invariant(from->last, loop_changes(arena, first)) ||
+        !loop_check_plain(region, second).allowed)
+        return false;
+
+    Block body =
+        expr_is_integer(offset, 0) ? from->body : block_copy(arena, from->body, shift, &moved);
+
     region_assume(region, equal);
-    region_replace(region, second, block_of(arena, result), NULL);
-    return result;
+    region_replace(region, second,
+                   block_of(arena, loop_with_range(arena, second, to->first, to->last, body)),
+                   NULL);
+    return true;
 }
 
 /* ---- Fusing ---- */
@@ -82,14 +92,15 @@ static Stmt *fuse_pair(const Planner *planner, Stmt *first, Stmt *second)
     const Checkpoint *checkpoint = region_checkpoint(region);
     Stmt *both = NULL;
 
-    if (counter_check_free(region, second, second).allowed && aligned(region, first, second) &&
+    if (counter_check_free(region, second, second).allowed && align(region, first, second) &&
         fuse_check(region, first).allowed)
         both = fuse_apply(region, first);
     if (!both || !share_check(region, both, both).allowed) {
         region_roll_back(region, checkpoint);
         return NULL;
     }
-    g_hash_table_insert(planner->remarks, (void *)stmt_source(second), planner_remark(planner, first));
+    g_hash_table_insert(planner->remarks, (void *)stmt_source(second),
+                        planner_remark(planner, first));
     return both;
 }
 
@@ -103,7 +114,9 @@ static int fuse_within(const Planner *planner, const Block *block)
 
     for (int i = 0; i < before.count; i++) {
         Stmt *stmt = before.items[i];
-        Stmt *both = host && run_welcomes(arena, block_of(arena, host), stmt) ? fuse_pair(planner, host, stmt) : NULL;
+        Stmt *both = host && run_welcomes(arena, block_of(arena, host), stmt)
+                         ? fuse_pair(planner, host, stmt)
+                         : NULL;
 
         if (stmt->kind == STMT_CONTINUE)
             continue;

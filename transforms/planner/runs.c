@@ -44,7 +44,8 @@ static bool is_sweep(Arena *arena, const Stmt *nest)
 /* Of Symbol: those whose elements change from trip to trip. */
 static GPtrArray *streams_of(Arena *arena, Block block)
 {
-    const GPtrArray *elements = block_elements(arena, block), *counters = block_counters(arena, block);
+    const GPtrArray *elements = block_elements(arena, block),
+                    *counters = block_counters(arena, block);
     GPtrArray *arrays = arena_list(arena);
 
     for (guint i = 0; i < elements->len; i++) {
@@ -55,21 +56,6 @@ static GPtrArray *streams_of(Arena *arena, Block block)
                 list_include(arrays, access->variable);
     }
     return arrays;
-}
-
-static bool any_overlap(const GPtrArray *some, const GPtrArray *others)
-{
-    for (guint i = 0; i < some->len; i++)
-        for (guint k = 0; k < others->len; k++)
-            if (variables_overlap(some->pdata[i], others->pdata[k]))
-                return true;
-    return false;
-}
-
-bool share_a_stream(Arena *arena, const Stmt *first, const Stmt *second)
-{
-    return any_overlap(streams_of(arena, block_of(arena, (Stmt *)first)),
-                       streams_of(arena, block_of(arena, (Stmt *)second)));
 }
 
 bool run_welcomes(Arena *arena, Block run, const Stmt *next)
@@ -117,6 +103,15 @@ static const Symbol *reallocated_array(const Stmt *stmt)
         array = own;
     }
     return expr_has(stmt->branch.condition, EXPR_CALL) ? NULL : array;
+}
+
+static bool any_overlap(const GPtrArray *some, const GPtrArray *others)
+{
+    for (guint i = 0; i < some->len; i++)
+        for (guint k = 0; k < others->len; k++)
+            if (variables_overlap(some->pdata[i], others->pdata[k]))
+                return true;
+    return false;
 }
 
 /* Of Symbol. */
@@ -238,7 +233,8 @@ static void gather_in(Arena *arena, Block block)
     for (int start = 0, end = 1; end < block.count; start = end++) {
         const Stmt *first = block.items[start];
 
-        if (first->kind != STMT_DO || first->label || !is_quiet(first) || !run_can_start(arena, first))
+        if (first->kind != STMT_DO || first->label || !is_quiet(first) ||
+            !run_can_start(arena, first))
             continue;
         for (int before = 0; before < end;) {
             before = end;

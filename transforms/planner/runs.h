@@ -5,9 +5,6 @@
 
 bool run_can_start(Arena *arena, const Stmt *stmt);
 
-/* Whether an array is streamed through by both loops. */
-bool share_a_stream(Arena *arena, const Stmt *first, const Stmt *second);
-
 /* Whether `next` is worth trying to fuse with the loop or loops of `run`. */
 bool run_welcomes(Arena *arena, Block run, const Stmt *next);
 
