@@ -32,7 +32,9 @@ static const char *section_spelling(Arena *arena, const Access *access)
 
 bool same_section(Arena *arena, const Access *a, const Access *b)
 {
-    const char *text = a->variable == b->variable ? section_spelling(arena, a) : NULL;
+    bool comparable =
+        a->variable == b->variable && a->variable->rank > 0 && a->certain && b->certain;
+    const char *text = comparable ? section_spelling(arena, a) : NULL;
 
     return text && g_strcmp0(text, section_spelling(arena, b)) == 0;
 }
