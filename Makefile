@@ -1,7 +1,7 @@
 # Builds build/doall. Everything that is built goes to $(BUILD).
 BUILD ?= build
 CFLAGS ?= -O2 -g
-PACKAGES := glib-2.0 isl jansson
+PACKAGES := glib-2.0 isl jansson zlib
 LAYERS := support frontend analysis transforms backend
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes

@@ -4,6 +4,7 @@
 #include "driver/graphviz.h"
 #include "driver/load.h"
 #include "driver/output.h"
+#include "driver/progress.h"
 
 #include <unistd.h>
 
@@ -58,6 +59,20 @@ static bool check_selection(Arena *arena, const Plan *plan, Selection selection)
     return selection.line == 0 || complain_of_line(selection.line, lines);
 }
 
+static void write_report(const Plan *plan, const Selection *selection, OutputFormat format,
+                         Nodes nodes, Terminal terminal)
+{
+    g_autoptr(Arena) arena = arena_new();
+    G_GNUC_UNUSED g_autoptr(Progress) progress = progress_start("explaining the loops");
+
+    if (format == FORMAT_TEXT)
+        report_text(arena, plan, selection, terminal);
+    else if (format == FORMAT_JSON)
+        report_json(arena, plan, selection, terminal.out);
+    else
+        report_dot(arena, plan, selection, nodes, terminal.out);
+}
+
 static Status report(const Options *options, const Selection *selection, OutputFormat format,
                      Nodes nodes)
 {
@@ -68,13 +83,8 @@ static Status report(const Options *options, const Selection *selection, OutputF
 
     if (!plan || !check_selection(arena, plan, *selection))
         return STATUS_FAULT;
-    if (format == FORMAT_TEXT)
-        report_text(arena, plan, selection,
-                    (Terminal){text, !options->output && stream_has_colour(STDOUT_FILENO)});
-    else if (format == FORMAT_JSON)
-        report_json(arena, plan, selection, text);
-    else
-        report_dot(arena, plan, selection, nodes, text);
+    write_report(plan, selection, format, nodes,
+                 (Terminal){text, !options->output && stream_has_colour(STDOUT_FILENO)});
     if (format == FORMAT_SVG && !graphviz_redraw(arena, text))
         return STATUS_FAULT;
     return write_output(options->output, text) ? STATUS_DONE : STATUS_FAULT;

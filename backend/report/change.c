@@ -92,6 +92,6 @@ void draw_listings(GString *out, const char *heading, const GPtrArray *listings,
         graph_add(out,
                   arena_printf(listing->region->arena, "%s\n%s", heading,
                                listing_statement(listing, loop)),
-                  (Picture){listing, loop, listing_within(listing, loop, 0), NULL, nodes});
+                  (Picture){listing, loop, listing_within(listing, loop, 0), NULL, nodes, false});
     }
 }

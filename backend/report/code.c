@@ -4,6 +4,7 @@
 #include "frontend/build.h"
 #include "frontend/print.h"
 #include "frontend/walk.h"
+#include "transforms/loops.h"
 #include "transforms/steps.h"
 
 #include <stdlib.h>
@@ -59,19 +60,23 @@ json_t *c_pane(const CFile *c, guint index)
 
 /* ---- History ---- */
 
-static bool drop_comments(Stmt *stmt, G_GNUC_UNUSED void *data)
+/* Comments move about as statements do, and X = X stands for an assignment that is yet to come. */
+static bool drop_scaffolding(Stmt *stmt, G_GNUC_UNUSED void *data)
 {
     stmt->comments = NULL;
+    if (stmt->kind == STMT_ASSIGN && stmt->assign.target->kind == EXPR_NAME &&
+        stmt->assign.target->symbol->temporary &&
+        expr_equal(stmt->assign.target, stmt->assign.value))
+        stmt->kind = STMT_CONTINUE;
     return true;
 }
 
-/* Comments move about as statements do, and would hide what has changed. */
 static const char *fortran_of(Arena *arena, Block block)
 {
     GString *text = arena_string(arena);
-    Block copy = block_copy(arena, block, NULL, NULL);
+    Block copy = block_folded(arena, block);
 
-    block_walk(copy, drop_comments, NULL);
+    block_walk(copy, drop_scaffolding, NULL);
     fortran_print_block(text, copy, 0);
     return text->str;
 }

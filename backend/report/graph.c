@@ -6,7 +6,17 @@
 #include "backend/report/report.h"
 #include "frontend/walk.h"
 
-enum { LONGEST_LABEL = 56, MOST_LINES = 3, MOST_LABELLED = 60 };
+enum { LONGEST_LABEL = 56, MOST_LINES = 3, MOST_LABELLED = 60, MOST_LABELLED_IF_NARROW = 8 };
+
+/* A page's style knows these colours. */
+static const struct {
+    const char *colour, *style, *head;
+} looks[] = {
+    [DEP_TRUE] = {"#b3261e", "solid", "normal"},
+    [DEP_ANTI] = {"#0a58ca", "dashed", "normalnonetee"},
+    [DEP_OUTPUT] = {"#8a5300", "solid", "onormalodot"},
+    [DEP_INPUT] = {"#596273", "dotted", "vee"},
+};
 
 typedef struct {
     Picture picture;
@@ -134,7 +144,7 @@ static const char *label_line(const Drawing *drawing, const Dependence *dep)
 {
     bool named = drawing->picture.nodes == BY_STATEMENT;
 
-    return arena_printf(drawing->arena, " %s%s %s%s%s ", dep_kind_name(dep->kind),
+    return arena_printf(drawing->arena, "%s%s %s%s%s", dep_kind_name(dep->kind),
                         dep->exact ? "" : "?", named ? dep->sink->variable->name : "",
                         named ? " " : "", distances_text(drawing->arena, dep, true));
 }
@@ -168,38 +178,60 @@ static GPtrArray *arrows_of(const Drawing *drawing)
     return arrows;
 }
 
-static const char *label_of(Arena *arena, const GPtrArray *lines)
+/* Adds the arrow's lines to a label in DOT's HTML. */
+static void add_to_label(GString *label, const Arrow *arrow)
 {
-    GString *label = arena_string(arena);
+    const GPtrArray *lines = arrow->lines;
     guint shown = lines->len > MOST_LINES ? MOST_LINES - 1 : lines->len;
 
+    g_string_append_printf(label, "<font color=\"%s\">", looks[arrow->kind].colour);
     for (guint i = 0; i < shown; i++)
-        g_string_append_printf(label, "%s%s", i > 0 ? "\n" : "", (const char *)lines->pdata[i]);
+        markup_printf(label, "&nbsp;%s&nbsp;<br align=\"left\"/>", (const char *)lines->pdata[i]);
     if (shown < lines->len)
-        g_string_append_printf(label, "\nand %u more", lines->len - shown);
-    return dot_quoted(arena, label->str);
+        g_string_append_printf(label, "&nbsp;and %u more<br align=\"left\"/>", lines->len - shown);
+    g_string_append(label, "</font>");
 }
 
-static void write_arrow(const Drawing *drawing, const Arrow *arrow, bool labelled)
+/* The loops from a node to itself lie one within another, so the outermost bears all their labels,
+ * and they share one plain head. Returns how many arrows the label speaks of, or would. */
+static int write_label(GString *label, const GPtrArray *arrows, const Arrow *arrow)
 {
-    static const struct {
-        const char *colour, *style, *head;
-    } looks[] = {
-        [DEP_TRUE] = {"#b3261e", "solid", "normal"},
-        [DEP_ANTI] = {"#0a58ca", "dashed", "normalnonetee"},
-        [DEP_OUTPUT] = {"#8a5300", "solid", "onormalodot"},
-        [DEP_INPUT] = {"#596273", "dotted", "vee"},
-    };
-    const char *colour = looks[arrow->kind].colour;
+    int count = 0;
+    const Arrow *last = NULL;
 
-    g_string_append_printf(
-        drawing->out, "  n%zu_%u -> n%zu_%u [%s=%s, style=%s, color=\"%s\", fontcolor=\"%s\", ",
-        drawing->prefix, MIN(arrow->from, arrow->to), drawing->prefix, MAX(arrow->from, arrow->to),
-        arrow->from > arrow->to ? "dir=back, arrowtail" : "arrowhead", looks[arrow->kind].head,
-        looks[arrow->kind].style, colour, colour);
-    g_string_append_printf(drawing->out, "%s%s=%s, class=\"%s%s\"];\n",
-                           arrow->blocking ? "penwidth=2.6, " : "", labelled ? "label" : "tooltip",
-                           label_of(drawing->arena, arrow->lines), dep_kind_name(arrow->kind),
+    for (guint i = 0; arrow->from == arrow->to && i < arrows->len; i++) {
+        const Arrow *other = arrows->pdata[i];
+
+        if (other->from == arrow->from && other->to == arrow->to) {
+            add_to_label(label, last = other);
+            count++;
+        }
+    }
+    if (count == 0)
+        add_to_label(label, arrow);
+    else if (last != arrow)
+        g_string_truncate(label, 0);
+    return MAX(count, 1);
+}
+
+static void write_arrow(const Drawing *drawing, const GPtrArray *arrows, const Arrow *arrow)
+{
+    g_autoptr(GString) label = g_string_new(NULL);
+    bool shared = write_label(label, arrows, arrow) > 1, loop = arrow->from == arrow->to;
+    guint most = drawing->picture.narrow ? MOST_LABELLED_IF_NARROW : MOST_LABELLED;
+
+    g_string_append_printf(drawing->out,
+                           "  n%zu_%u%s -> n%zu_%u%s [%s=%s, style=%s, color=\"%s\", ",
+                           drawing->prefix, MIN(arrow->from, arrow->to), loop ? ":ne" : "",
+                           drawing->prefix, MAX(arrow->from, arrow->to), loop ? ":se" : "",
+                           arrow->from > arrow->to ? "dir=back, arrowtail" : "arrowhead",
+                           shared ? "normal" : looks[arrow->kind].head, looks[arrow->kind].style,
+                           looks[arrow->kind].colour);
+    if (arrow->blocking)
+        g_string_append(drawing->out, "penwidth=2.4, ");
+    if (label->len > 0 && (arrow->blocking || arrows->len <= most))
+        g_string_append_printf(drawing->out, "label=<%s>, ", label->str);
+    g_string_append_printf(drawing->out, "class=\"%s%s\"];\n", dep_kind_name(arrow->kind),
                            arrow->classes->str);
 }
 
@@ -221,7 +253,7 @@ void graph_add(GString *out, const char *title, Picture picture)
         g_string_append_printf(out, "  n%zu_%u -> n%zu_%u [style=invis, weight=20];\n",
                                drawing.prefix, i - 1, drawing.prefix, i);
     for (guint i = 0; i < arrows->len; i++)
-        write_arrow(&drawing, arrows->pdata[i], arrows->len <= MOST_LABELLED);
+        write_arrow(&drawing, arrows, arrows->pdata[i]);
     if (title)
         g_string_append(out, " }\n");
 }
@@ -244,11 +276,12 @@ static void add_nest(GString *out, const Nest *nest, unsigned kinds, Nodes nodes
                 blocking,
                 obstacle_of(listing, nest_loop(nest, listing, remark), remark->blame).path);
     }
-    graph_add(out,
-              arena_printf(arena, "%s, line %d\n%s: %s", nest->unit->unit->name,
-                           span_line(root->loop->span), loop_title(arena, root->loop),
-                           verdict_text(arena, root->plan)),
-              (Picture){listing, loop, listing_within(listing, loop, kinds), blocking, nodes});
+    graph_add(
+        out,
+        arena_printf(arena, "%s, line %d\n%s: %s", nest->unit->unit->name,
+                     span_line(root->loop->span), loop_title(arena, root->loop),
+                     verdict_text(arena, root->plan)),
+        (Picture){listing, loop, listing_within(listing, loop, kinds), blocking, nodes, false});
 }
 
 void report_dot(Arena *arena, const Plan *plan, const Selection *selection, Nodes nodes,

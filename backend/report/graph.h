@@ -14,6 +14,7 @@ typedef struct {
     const GPtrArray *dependences; /* within it; a class gives a place in this list */
     const GPtrArray *blocking;    /* those to draw heavily; or NULL */
     Nodes nodes;
+    bool narrow; /* if it has many arrows, only the heavy ones get labels */
 } Picture;
 
 void graph_begin(GString *out);

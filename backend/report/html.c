@@ -1,5 +1,5 @@
 /* The report as one page. web/ has its frame, style and scripts; the rest is JSON for those: an
- * index of the loops, and a block for each unit and each graph that is read only when shown. */
+ * index of the loops, and a block for each unit that is read only when it is shown. */
 #include "backend/report/html.h"
 
 #include "backend/page/page.h"
@@ -10,6 +10,7 @@
 #include "transforms/loops.h"
 
 #include <string.h>
+#include <zlib.h>
 
 EMBED_TEXT(report_frame, "backend/report/web/report.html");
 EMBED_TEXT(report_style, "backend/report/web/report.css");
@@ -24,26 +25,23 @@ enum { MOST_STATEMENTS = 40, MOST_DRAWN = 250, MOST_BY_REFERENCE = 60, MOST_ROWS
 typedef struct {
     Arena *arena;
     const Plan *plan;
-    GString *out;
+    json_t *units;
     json_t *index;        /* of the loops */
     GPtrArray *graphs;    /* in DOT */
     GHashTable *numbered; /* from each of those to its place, plus one */
 } Page;
 
-/* Within a script, only `</` and `<!` mean anything to HTML. */
-static void add_data(const Page *page, const char *name, guint number, json_t *data)
+/* Deflated, it is a fifth of the size; and in base 64, none of it is markup. */
+static void add_data(GString *out, const char *id, json_t *data)
 {
-    g_autofree char *text = json_dumps(data, JSON_COMPACT | JSON_ENCODE_ANY);
+    g_autofree char *text = json_dumps(data, JSON_COMPACT);
+    uLongf size = compressBound(strlen(text));
+    g_autofree guchar *packed = g_malloc(size);
+    int status = compress(packed, &size, (const guchar *)text, strlen(text));
+    g_autofree char *letters = g_base64_encode(packed, size);
 
-    json_decref(data);
-    g_string_append_printf(page->out, "<script type=\"application/json\" id=\"%s-%u\">", name,
-                           number);
-    for (const char *at = text; *at; at++) {
-        g_string_append_c(page->out, *at);
-        if (at[0] == '<' && (at[1] == '/' || at[1] == '!'))
-            g_string_append(page->out, *++at == '/' ? "\\/" : "\\u0021");
-    }
-    g_string_append(page->out, "</script>\n");
+    g_assert(status == Z_OK);
+    g_string_append_printf(out, "<script type=\"text/plain\" id=\"%s\">%s</script>\n", id, letters);
 }
 
 /* ---- Loops ---- */
@@ -148,7 +146,7 @@ static json_t *loop_json(const Page *page, const Nest *nest, const Listing *list
     const Stmt *loop = nest_loop(nest, listing, remark);
     const GPtrArray *dependences = listing_within(listing, loop, 0);
     Story story = nest_story(nest, listing, remark);
-    Picture picture = {listing, loop, dependences, story.obstacle.path, BY_STATEMENT};
+    Picture picture = {listing, loop, dependences, story.obstacle.path, BY_STATEMENT, true};
     json_t *by_statement = graph_json(page, picture);
     Span range = range_of(remark->loop);
 
@@ -163,19 +161,18 @@ static json_t *loop_json(const Page *page, const Nest *nest, const Listing *list
                      remark->fast ? history_pane(remark) : json_null());
 }
 
-static void add_to_index(const Page *page, Arena *arena, guint unit, const Remark *remark)
+static void add_to_index(const Page *page, Arena *arena, const Unit *unit, const Remark *remark)
 {
     const Stmt *loop = remark->loop;
-    const UnitPlan *owner = page->plan->units->pdata[unit];
 
     json_array_append_new(
         page->index,
-        json_pack("{s:i, s:o, s:o, s:i, s:i, s:o, s:s, s:o, s:o}", "block", (int)unit, "unit",
-                  json_text(owner->unit->name), "file", json_text(span_path(loop->span)), "line",
-                  span_line(loop->span), "depth", remark->depth, "title",
-                  json_text(loop_title(arena, loop)), "verdict", verdict_text(arena, remark->plan),
-                  "transforms", json_texts(remark->transforms), "reason",
-                  json_text(remark->reason)));
+        json_pack("{s:i, s:o, s:o, s:i, s:i, s:o, s:s, s:o, s:o}", "block",
+                  (int)json_array_size(page->units), "unit", json_text(unit->name), "file",
+                  json_text(span_path(loop->span)), "line", span_line(loop->span), "depth",
+                  remark->depth, "title", json_text(loop_title(arena, loop)), "verdict",
+                  verdict_text(arena, remark->plan), "transforms", json_texts(remark->transforms),
+                  "reason", json_text(remark->reason)));
 }
 
 /* ---- Units ---- */
@@ -205,7 +202,7 @@ static void add_source(json_t *sources, const Plan *plan, const Unit *unit, Span
         json_object_set_new(sources, path, source_pane(range, span_path(loop)));
 }
 
-static void add_nest(const Page *page, guint index, json_t *unit, const Nest *nest)
+static void add_nest(const Page *page, json_t *unit, const Nest *nest)
 {
     g_autoptr(Arena) arena = arena_new();
     const Listing *listing = nest_listing(arena, nest);
@@ -213,7 +210,7 @@ static void add_nest(const Page *page, guint index, json_t *unit, const Nest *ne
     for (guint i = 0; i < nest->remarks->len; i++) {
         const Remark *remark = nest->remarks->pdata[i];
 
-        add_to_index(page, arena, index, remark);
+        add_to_index(page, arena, nest->unit->unit, remark);
         add_source(json_object_get(unit, "sources"), page->plan, nest->unit->unit,
                    remark->loop->span);
         json_array_append_new(json_object_get(unit, "loops"),
@@ -236,8 +233,8 @@ static void add_units(const Page *page, const CFile *c)
                       "sources", "loops", "c", c_pane(c, i));
 
         for (; next < nests->len && ((const Nest *)nests->pdata[next])->unit == plan; next++)
-            add_nest(page, i, unit, nests->pdata[next]);
-        add_data(page, "unit", i, unit);
+            add_nest(page, unit, nests->pdata[next]);
+        json_array_append_new(page->units, unit);
     }
 }
 
@@ -258,28 +255,50 @@ static const char *title_of(Arena *arena, const Plan *plan)
                            : arena_printf(arena, "Loops of %u files", files->len);
 }
 
+/* Puts each picture of the unit's loops in the place of its number. */
+static void fill_in_pictures(json_t *unit, const GPtrArray *pictures, const GRegex *notes)
+{
+    static const char *const keys[] = {"statement", "reference"};
+    json_t *loops = json_object_get(unit, "loops");
+
+    for (size_t i = 0; i < 2 * json_array_size(loops); i++) {
+        json_t *loop = json_array_get(loops, i / 2), *number = json_object_get(loop, keys[i % 2]);
+
+        if (json_is_integer(number)) {
+            g_autofree char *svg = g_regex_replace_literal(
+                notes, pictures->pdata[json_integer_value(number)], -1, 0, "", 0, NULL);
+
+            json_object_set_new(loop, keys[i % 2], json_text(svg));
+        }
+    }
+}
+
 bool report_html(Arena *arena, const Plan *plan, const CFile *c, GraphDrawer *draw, GString *out)
 {
     /* The comments and titles that dot writes only name our own nodes. */
     g_autoptr(GRegex) notes =
         g_regex_new("<!--.*?-->|<title>.*?</title>|\\n", G_REGEX_RAW | G_REGEX_OPTIMIZE, 0, NULL);
-    Page page = {arena, plan, out, json_array(), arena_list(arena), arena_text_map(arena)};
+    Page page = {arena, plan, json_array(), json_array(), arena_list(arena), arena_text_map(arena)};
+    json_t *index =
+        json_pack("{s:s, s:o}", "target", plan->options.target->name, "loops", page.index);
 
-    page_begin(out, title_of(arena, plan), report_style);
-    g_string_append(out, report_frame);
     add_units(&page, c);
-    add_data(&page, "index", 0,
-             json_pack("{s:s, s:o}", "target", plan->options.target->name, "loops", page.index));
 
     const GPtrArray *pictures = draw(arena, page.graphs);
 
-    for (guint i = 0; pictures && i < pictures->len; i++) {
-        g_autofree char *svg =
-            g_regex_replace_literal(notes, pictures->pdata[i], -1, 0, "", 0, NULL);
+    page_begin(out, title_of(arena, plan), report_style);
+    g_string_append(out, report_frame);
+    add_data(out, "index", index);
+    for (size_t i = 0; pictures && i < json_array_size(page.units); i++) {
+        json_t *unit = json_array_get(page.units, i);
 
-        add_data(&page, "graph", i, json_text(svg));
+        fill_in_pictures(unit, pictures, notes);
+        add_data(out, arena_printf(arena, "unit-%zu", i), unit);
+        json_object_clear(unit);
     }
     page_end(out,
              arena_printf(arena, "%s%s%s%s", code_script, space_script, views_script, list_script));
+    json_decref(page.units);
+    json_decref(index);
     return pictures;
 }

@@ -8,6 +8,8 @@
 
 enum { FLOW = 4, SAME_ENDS = 8 }; /* each outweighs all that is less */
 
+enum { MOST_TRIES = 8 }; /* for a shorter cycle */
+
 static bool same_place(const Access *a, const Access *b)
 {
     return a->write == b->write && access_span(a).file == access_span(b).file &&
@@ -117,19 +119,47 @@ static bool close_cycle(const Listing *listing, const GPtrArray *edges, GPtrArra
     return add_way(listing, flows, first->sink->stmt, first->source->stmt, path);
 }
 
-Obstacle obstacle_of(const Listing *listing, const Stmt *loop, Blame blame)
+static Obstacle obstacle_from(const Listing *listing, const GPtrArray *edges,
+                              const Dependence *first)
 {
-    const GPtrArray *edges = listing_within(listing, loop, ALL_KINDS & ~(1U << DEP_INPUT));
-    const Dependence *first = counterpart(listing, edges, loop, blame);
     Obstacle obstacle = {.path = arena_list(listing->region->arena)};
 
-    if (first) {
-        g_ptr_array_add(obstacle.path, (void *)first);
-        obstacle.closed = close_cycle(listing, edges, obstacle.path);
-        obstacle.witness = witness_of(listing->region, listing->loop,
-                                      narrowed(listing->region->arena, first, blame.dependence));
-    }
+    g_ptr_array_add(obstacle.path, (void *)first);
+    obstacle.closed = close_cycle(listing, edges, obstacle.path);
     return obstacle;
+}
+
+/* Whether a reason that speaks of one is as true of the other. */
+static bool reads_alike(const Listing *listing, const Dependence *a, const Dependence *b)
+{
+    return a->sink->variable == b->sink->variable && a->kind == b->kind &&
+           g_str_equal(obstacle_edge_text(listing, a), obstacle_edge_text(listing, b));
+}
+
+Obstacle obstacle_of(const Listing *listing, const Stmt *loop, Blame blame)
+{
+    Arena *arena = listing->region->arena;
+    const GPtrArray *edges = listing_within(listing, loop, ALL_KINDS & ~(1U << DEP_INPUT));
+    const Dependence *first = counterpart(listing, edges, loop, blame);
+
+    if (!first)
+        return (Obstacle){.path = arena_list(arena)};
+
+    Obstacle best = obstacle_from(listing, edges, first);
+
+    for (guint i = 0, tries = 0; best.path->len > 2 && i < edges->len && tries < MOST_TRIES; i++) {
+        if (!reads_alike(listing, edges->pdata[i], first))
+            continue;
+
+        Obstacle other = obstacle_from(listing, edges, edges->pdata[i]);
+
+        tries++;
+        if (other.closed && other.path->len < best.path->len)
+            best = other;
+    }
+    best.witness = witness_of(listing->region, listing->loop,
+                              narrowed(arena, best.path->pdata[0], blame.dependence));
+    return best;
 }
 
 const char *obstacle_edge_text(const Listing *listing, const Dependence *dep)

@@ -4,7 +4,7 @@
 
 #include "frontend/build.h"
 #include "frontend/walk.h"
-#include "transforms/nest/share.h"
+#include "transforms/nest/sharable.h"
 #include "transforms/nest/transforms.h"
 #include "transforms/nest/work.h"
 #include "transforms/planner/inner.h"
@@ -36,18 +36,17 @@ Verdict why_serial(Setting setting, const Stmt *loop)
 {
     const Planner *planner = setting.planner;
     Arena *arena = planner->region->arena;
-    Verdict verdict = share_check(planner->region, loop, loop);
+    Variables variables;
+    Verdict verdict = sharable(planner->region, loop, loop, &variables);
 
-    if (verdict.allowed && !planner->options->threads)
-        verdict = decline(arena, loop->span, "its trips are independent, but threads are off");
-    else if (verdict.allowed && !setting.threads)
-        verdict =
-            decline(arena, loop->span,
-                    "its trips are independent, but it runs within the threads of another loop");
-    else if (verdict.allowed)
-        verdict = decline(arena, loop->span,
-                          "its trips are independent, but too few or too short for threads");
-    return verdict;
+    if (!verdict.allowed)
+        return verdict;
+    return decline(arena, loop->span, "%s, but %s",
+                   variables.reductions->len > 0 ? "only reductions tie its trips together"
+                                                 : "its trips are independent",
+                   !planner->options->threads ? "threads are off"
+                   : !setting.threads         ? "it runs within the threads of another loop"
+                                              : "they are too few or too short for threads");
 }
 
 /* A fragment is studied as it was written, so one that is a vector loop already is left that way.

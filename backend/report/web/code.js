@@ -1,5 +1,6 @@
 /* Elements, data and lines of code: what the list and the views are made of. The user's text only
  * ever becomes text nodes. */
+/* global DecompressionStream */
 /* exported byId, data, element, svgElement, note, codeLines, fortranComment, cComment, reveal,
    markPlaces, lightLines */
 "use strict";
@@ -8,14 +9,17 @@ function byId(id) {
   return document.getElementById(id);
 }
 
-const parsed = new Map();
+const unpacked = new Map();
 
-/* A block of JSON is parsed when it is first needed. */
-function data(name, number) {
-  const id = `${name}-${number}`;
+/* A promise of the JSON in a block, which is inflated when it is first needed. */
+function data(id) {
+  if (!unpacked.has(id)) {
+    const bytes = Uint8Array.from(atob(byId(id).textContent), (letter) => letter.charCodeAt(0));
+    const stream = new Response(bytes).body.pipeThrough(new DecompressionStream("deflate"));
 
-  if (!parsed.has(id)) parsed.set(id, JSON.parse(byId(id).textContent));
-  return parsed.get(id);
+    unpacked.set(id, new Response(stream).json());
+  }
+  return unpacked.get(id);
 }
 
 function filled(node, attributes, children) {

@@ -2,11 +2,26 @@
 /* global byId, data, element, reveal, lightLines, badges, showLoop, showView */
 "use strict";
 
-const entries = data("index", 0).loops;
+const entries = [];
 const tabs = [...byId("tabs").children];
-const state = { listed: entries, chosen: null, view: "graph", key: null, sign: 1 };
+const state = { listed: entries, chosen: null, shown: null, view: "graph", key: null, sign: 1 };
 
 /* ---- Choosing ---- */
+
+/* Another loop may have been chosen by the time that this one's unit is at hand. */
+function show() {
+  const entry = state.chosen;
+
+  byId("detail").setAttribute("aria-busy", true);
+  data(`unit-${entry.block}`).then((owner) => {
+    if (entry !== state.chosen) return;
+    entry.owner = owner;
+    if (entry !== state.shown) showLoop(entry);
+    state.shown = entry;
+    showView(entry, state.view);
+    byId("detail").removeAttribute("aria-busy");
+  });
+}
 
 /* The address names the loop and the view, so that a link can. */
 function chooseView(name) {
@@ -15,8 +30,8 @@ function chooseView(name) {
     tab.setAttribute("aria-selected", tab.dataset.view === name);
     tab.tabIndex = tab.dataset.view === name ? 0 : -1;
   }
-  showView(state.chosen, name);
   history.replaceState(null, "", `#${state.chosen.number}/${name}`);
+  show();
 }
 
 function choose(entry) {
@@ -32,7 +47,6 @@ function choose(entry) {
   state.chosen = entry;
   if (inList) entry.row.focus({ preventScroll: true });
   reveal(byId("loops").parentNode, entry.row, false);
-  showLoop(entry);
   chooseView(state.view);
 }
 
@@ -59,7 +73,7 @@ function rowOf(entry) {
     element("td", {}, entry.unit),
     element("td", {}, entry.file.split("/").pop()),
     element("td", {}, `${entry.line}`),
-    element("td", {}, "  ".repeat(entry.depth - 1) + entry.title),
+    element("td", {}, " ".repeat(entry.depth - 1) + entry.title.replace(/^DO (?!WHILE)/, "")),
     element("td", {}, badges(entry.verdict, true))
   );
 }
@@ -151,24 +165,29 @@ function linkLines() {
   }
 }
 
-function showTotals() {
+function showTotals(target) {
   const count = (verdict) => entries.filter((entry) => entry.verdict.includes(verdict)).length;
 
   byId("title").textContent = document.title;
   byId("totals").textContent =
     `${entries.length} loop${entries.length === 1 ? "" : "s"}: ${count("vector")} in vectors, ` +
-    `${count("threads")} on threads, ${count("serial")} serial (--simd ${data("index", 0).target})`;
+    `${count("threads")} on threads, ${count("serial")} serial (--simd ${target})`;
 }
 
-function start() {
-  entries.forEach((entry, number) => {
-    const { unit, file, title, reason, transforms } = entry;
+function addEntry(entry) {
+  const { unit, file, title, reason, transforms, depth } = entry;
 
-    entry.number = number;
-    entry.words = [unit, file, title, reason, ...transforms].join(" ").toLowerCase();
-    entry.row = rowOf(entry);
-  });
-  showTotals();
+  entry.outer = entries[entries.length - 1];
+  while (entry.outer && entry.outer.depth >= depth) entry.outer = entry.outer.outer;
+  entry.number = entries.length;
+  entry.words = [unit, file, title, reason, ...transforms].join(" ").toLowerCase();
+  entry.row = rowOf(entry);
+  entries.push(entry);
+}
+
+function start({ loops, target }) {
+  loops.forEach(addEntry);
+  showTotals(target);
   list();
   if (entries.length === 0) return;
   byId("loops").classList.toggle(
@@ -187,4 +206,4 @@ function start() {
   followAddress();
 }
 
-start();
+data("index").then(start);

@@ -123,7 +123,7 @@ function drawSpace(space, shown) {
   );
 }
 
-/* A scalar that is only reused starts hidden: each iteration gets a copy of it. */
+/* Scalars join nearly every pair of neighbours, so at first it shows the arrays, or one scalar. */
 function spaceView(loop, legend) {
   const space = loop.space;
 
@@ -131,8 +131,9 @@ function spaceView(loop, legend) {
   if (space.points.length === 0) return [note("No picture: it makes no trip on made-up data.")];
 
   const variables = [...new Set(space.arrows.map((found) => found[3]))];
-  const telling = space.arrows.filter(([, , kind, name, cell]) => kind === "true" || name !== cell);
-  const shown = new Set(telling.length > 0 ? telling.map((found) => found[3]) : variables);
+  const arrays = space.arrows.filter(([, , , name, cell]) => name !== cell);
+  const flow = space.arrows.find(([, , kind]) => kind === "true") || space.arrows[0];
+  const shown = new Set((arrays.length > 0 || !flow ? arrays : [flow]).map((found) => found[3]));
   const figure = element("figure", {}, drawSpace(space, shown));
   const switches = variables.map((name) => {
     const change = () => {

@@ -1,8 +1,11 @@
 /* The views of one loop: its story, its source, and what the tabs show. */
-/* global byId, data, element, svgElement, note, codeLines, fortranComment, cComment, reveal,
+/* global byId, element, svgElement, note, codeLines, fortranComment, cComment, reveal,
    markPlaces, lightLines, arrow, spaceView */
 /* exported badges, showLoop, showView */
 "use strict";
+
+const CHARACTER_WIDTH = 7.5; /* in pixels */
+const MARGIN_CHARACTERS = 8;
 
 let graphNodes = "statement";
 
@@ -13,6 +16,11 @@ function badges(verdict, brief) {
 
     return element("span", { class: `badge ${name}`, title: name }, text);
   });
+}
+
+/* An entry of the list has its `owner`, the data of its unit, once it has been chosen. */
+function loopOf(entry, owner = entry.owner) {
+  return owner.loops[entry.number - owner.first];
 }
 
 function unpack([kind, exact, flow, from, source, to, sink, direction, distance]) {
@@ -88,15 +96,25 @@ function shade(pane, entry, loop) {
   if (first) reveal(pane, first, true);
 }
 
+/* Gives up as much of the loop's indentation as it takes to show the ends of its lines. */
+function scrollSideways(pane) {
+  const texts = [...pane.querySelectorAll(".within")].map((line) => line.text.trimEnd());
+  const longest = Math.max(...texts.map((text) => text.length));
+  const excess = (longest + MARGIN_CHARACTERS) * CHARACTER_WIDTH - pane.clientWidth;
+
+  pane.scrollLeft = Math.min(excess, /^[\s\d]*/.exec(texts[0])[0].length * CHARACTER_WIDTH);
+}
+
 function showSource(entry, loop) {
   const pane = byId("source");
-  const lines = data("unit", entry.block).sources[entry.file];
+  const lines = entry.owner.sources[entry.file];
 
   if (pane.lines !== lines) pane.replaceChildren(codeLines(lines, fortranComment(entry.file)));
   pane.lines = lines;
   byId("path").textContent = entry.file;
   markObstacle(loop.story);
   shade(pane, entry, loop);
+  scrollSideways(pane);
 }
 
 /* ---- Dependences ---- */
@@ -108,15 +126,14 @@ function legend(kinds) {
   return kinds.map((kind) => {
     const change = () => view.classList.toggle(`without-${kind}`);
     const box = element("input", { type: "checkbox", change });
-    const sample = arrow(kind, [0, 6], [36, 6], 0, 1);
+    const sample = arrow(kind, [0, 6], [30, 6], 0, 1);
 
     box.checked = !view.classList.contains(`without-${kind}`);
-    sample.setAttribute("style", "display: inline");
     return element(
       "label",
       { class: kind },
       box,
-      svgElement("svg", { width: 36, height: 12 }, sample),
+      svgElement("svg", { width: 30, height: 12 }, sample),
       kind
     );
   });
@@ -156,13 +173,18 @@ function graphOf(loop) {
 
   const figure = element("figure", {});
   const source = byId("source");
+  const inWords = (number) => {
+    const { kind, from, to, direction } = unpack(loop.dependences[number]);
 
-  figure.innerHTML = data("graph", loop[graphNodes]);
+    return `${kind}: ${from} to ${to} ${direction}`;
+  };
+
+  figure.innerHTML = loop[graphNodes];
 
   const picture = figure.firstElementChild;
 
   /* It may shrink to fit, but not until it cannot be read. */
-  picture.style.minWidth = `${0.8 * parseInt(picture.getAttribute("width"), 10)}px`;
+  picture.style.minWidth = `${0.7 * parseInt(picture.getAttribute("width"), 10)}px`;
   for (const edge of figure.querySelectorAll(".edge")) {
     const enter = () => lightDependences(loop, numbersIn(edge, "dep-"));
 
@@ -170,7 +192,7 @@ function graphOf(loop) {
       edge,
       pointing(enter, () => lightDependences(loop, []))
     );
-    edge.setAttribute("tabindex", -1);
+    edge.append(svgElement("title", {}, numbersIn(edge, "dep-").map(inWords).join("\n")));
   }
   for (const node of figure.querySelectorAll(".node")) {
     const enter = () => {
@@ -253,7 +275,8 @@ function graphView(entry, loop) {
       (more > 0 ? `And ${more} more, which \`doall deps --loop ${entry.line}\` lists. ` : "") +
         (loop.overBudget ? "Some are assumed because the exact test would take too long. " : "") +
         "A label gives the distance in each loop, outermost first, or else the direction. " +
-        "A question mark means assumed, and a heavy arrow stands in the loop's way."
+        "A question mark means assumed, and a heavy arrow stands in the loop's way. " +
+        "A dense graph labels only those: point at the others."
     ),
   ];
 }
@@ -261,16 +284,8 @@ function graphView(entry, loop) {
 /* ---- Transforms and C ---- */
 
 /* The loop itself or the nearest one around it that was rewritten. */
-function historyFor(entry) {
-  const unit = data("unit", entry.block);
-  const entries = data("index", 0).loops;
-
-  for (let number = entry.number, depth = entry.depth; depth > 0; number--) {
-    if (entries[number].depth !== depth) continue;
-    if (unit.loops[number - unit.first].history) return unit.loops[number - unit.first].history;
-    depth--;
-  }
-  return null;
+function historyFor(entry, owner) {
+  return entry ? loopOf(entry, owner).history || historyFor(entry.outer, owner) : null;
 }
 
 function stepOf(step, before) {
@@ -298,7 +313,7 @@ function stepOf(step, before) {
 }
 
 function historyView(entry) {
-  const steps = historyFor(entry);
+  const steps = historyFor(entry, entry.owner);
 
   if (!steps) return [note("This loop stays as it was written. A loop within it may not.")];
 
@@ -310,20 +325,19 @@ function historyView(entry) {
     return section;
   });
 
-  return steps.length > 1 ? sections : [...sections, note("It needs no transform.")];
+  const last =
+    steps.length > 1
+      ? "New names are doall's own, such as the ends of a thread's part."
+      : "It needs no transform.";
+
+  return [...sections, note(last)];
 }
 
 function cView(entry) {
-  return [element("div", { class: "code" }, codeLines(data("unit", entry.block).c, cComment))];
+  return [element("div", { class: "code" }, codeLines(entry.owner.c, cComment))];
 }
 
 /* ---- Showing ---- */
-
-function loopOf(entry) {
-  const unit = data("unit", entry.block);
-
-  return unit.loops[entry.number - unit.first];
-}
 
 function showView(entry, name) {
   const views = {

@@ -183,7 +183,7 @@ TEST(graphs_are_drawn_by_statement_or_by_reference)
     const char *dot = run_ok(test, "doall deps --no-threads --format dot chain.loop");
 
     expect_contains("node", dot, "[label=\"2: A(I) = B(I-1)**2\"");
-    expect_contains("edge", dot, "penwidth=2.6, label=\" true B (1) \"");
+    expect_contains("edge", dot, "penwidth=2.4, label=<<font color=\"#b3261e\">&nbsp;true B (1)");
     expect_contains("reference", run_ok(test, "doall deps --format dot --by reference chain.loop"),
                     "[label=\"2: B(I-1)\"");
     expect_contains("text", run_ok(test, "doall deps --format svg odd.loop"),

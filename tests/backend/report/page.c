@@ -37,7 +37,8 @@ TEST(a_reader_can_explore_it)
         run_ok(test,
                "HOME=\"$PWD\" chromium --headless --disable-gpu --disable-quic --no-first-run "
                "--disable-background-networking --disable-component-update --disable-sync %s "
-               "--user-data-dir=profile --window-size=1400,900 --dump-dom visit.html",
+               "--user-data-dir=profile --window-size=1400,900 --virtual-time-budget=600000 "
+               "--dump-dom visit.html",
                geteuid() == 0 ? "--no-sandbox" : "");
 
     expect_lacks("checks", found, "failed:");
@@ -49,7 +50,6 @@ TEST(it_stands_alone_and_is_the_same_each_time)
     const char *page = report_on(test, samples(test));
 
     expect_contains("policy", page, "default-src 'none'");
-    expect_lacks("source text", page, "</script><!--");
     expect_text("again", report_on(test, samples(test)), page);
 }
 
