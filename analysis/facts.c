@@ -36,6 +36,42 @@ static void assume_the_worst(Arena *arena, const Unit *unit)
     }
 }
 
+static void list_storages_of(const Unit *callee, const Unit *caller, GHashTable *known)
+{
+    for (guint i = 0; i < callee->storages->len; i++) {
+        Storage *storage = callee->storages->pdata[i];
+
+        if (storage->owner && g_hash_table_add(known, storage)) {
+            g_ptr_array_add(caller->storages, storage);
+            g_ptr_array_extend(caller->symbols, storage->members, NULL, NULL);
+        }
+    }
+}
+
+/* Gives a unit the variables of modules and hosts that the procedures which it calls have, so that
+ * it can name all that they do, and take in their statements. */
+static void list_reached_variables(const Facts *facts, const Unit *unit, GHashTable *listed)
+{
+    g_autoptr(GHashTable) known = NULL;
+
+    if (!g_hash_table_add(listed, (void *)unit))
+        return;
+    for (guint i = 0; i < unit->symbols->len; i++) {
+        const Symbol *symbol = unit->symbols->pdata[i];
+        const Unit *callee = symbol->interface ? facts_callee(facts, symbol) : NULL;
+
+        if (!callee)
+            continue;
+        list_reached_variables(facts, callee, listed);
+        if (!known) {
+            known = g_hash_table_new(NULL, NULL);
+            for (guint k = 0; k < unit->storages->len; k++)
+                g_hash_table_add(known, unit->storages->pdata[k]);
+        }
+        list_storages_of(callee, unit, known);
+    }
+}
+
 Facts *facts_new(Arena *arena, const Program *program)
 {
     Facts *facts = NEW(arena, Facts);
@@ -55,12 +91,17 @@ Facts *facts_new(Arena *arena, const Program *program)
         const char *label = ((const Entry *)unit->entries->pdata[0])->label;
         const char *name = label ? label : unit->name;
 
-        assume_the_worst(arena, unit);
-
         /* Of two with one name, either might be linked. */
         if (unit->kind == UNIT_SUBROUTINE || unit->kind == UNIT_FUNCTION)
             g_hash_table_insert(facts->units, (void *)name,
                                 g_hash_table_contains(facts->units, name) ? NULL : unit);
+    }
+
+    g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
+
+    for (guint i = 0; i < program->units->len; i++) {
+        list_reached_variables(facts, program->units->pdata[i], listed);
+        assume_the_worst(arena, program->units->pdata[i]);
     }
     return facts;
 }

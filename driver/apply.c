@@ -190,7 +190,27 @@ static void show_difference(const Work *work, Block result)
     print_diagnostics(diagnostics);
 }
 
-static GString *result_text(const Work *work, const GPtrArray *after)
+/* The whole program where that can be printed; else what is to replace the loop. */
+static void print_result(GString *text, const Work *work, Block result)
+{
+    const GPtrArray *units = work->program->units;
+    const Region *region = work->region;
+
+    for (guint i = 0; i < units->len; i++) {
+        if (!fortran_can_print(units->pdata[i])) {
+            g_string_append_printf(text, "! In %s, in place of the loop on line %d:\n",
+                                   region->unit->name, span_line(region->source->span));
+            fortran_print_excerpt(text, region->unit, result);
+            return;
+        }
+    }
+    for (guint i = 0; i < units->len; i++) {
+        g_string_append(text, i > 0 ? "\n" : "");
+        fortran_print_unit(text, units->pdata[i]);
+    }
+}
+
+static GString *result_text(const Work *work, Block result, const GPtrArray *after)
 {
     GString *text = arena_string(work->region->arena);
 
@@ -201,10 +221,7 @@ static GString *result_text(const Work *work, const GPtrArray *after)
         graph_end(text);
         return text;
     }
-    for (guint i = 0; i < work->program->units->len; i++) {
-        g_string_append(text, i > 0 ? "\n" : "");
-        fortran_print_unit(text, work->program->units->pdata[i]);
-    }
+    print_result(text, work, result);
     if (work->graph) {
         print_listings(g_string_append_c(text, '\n'), "Before", work->before);
         print_listings(g_string_append_c(text, '\n'), "After", after);
@@ -225,7 +242,7 @@ static Status finish(const Work *work)
         add_listings(after, region);
     block_replace(arena, &region->unit->body, region->source, result);
 
-    GString *text = result_text(work, after);
+    GString *text = result_text(work, result, after);
 
     if (work->format == FORMAT_SVG && !graphviz_redraw(arena, text))
         return STATUS_FAULT;

@@ -22,6 +22,7 @@ static const Option shared_options[] = {
     {"--strict-fp", NULL, "Keep every rounding"},
     {"--fixed-form", NULL, "Read fixed form, whatever the extension"},
     {"--free-form", NULL, "Read free form, whatever the extension"},
+    {"-J", "DIR", "Write module files to DIR, and look for them there"},
     {"-v", NULL, "Show the commands that doall runs"},
 };
 

@@ -1,5 +1,6 @@
 /* Program units as Fortran: headings and declarations. */
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/print/text.h"
 #include "frontend/walk.h"
 
@@ -300,4 +301,55 @@ void fortran_print_unit(GString *out, const Unit *unit)
     }
     if (!unit->fragment)
         g_string_append(out, "END\n");
+}
+
+bool fortran_can_print(const Unit *unit)
+{
+    for (guint i = 0; i < unit->symbols->len && !unit->fragment; i++) {
+        const Symbol *symbol = unit->symbols->pdata[i];
+
+        if ((symbol->storage && symbol->storage->owner) || symbol->interface || symbol->optional ||
+            symbol->by_value || symbol->type.base == TYPE_DERIVED || symbol->assumed_shape ||
+            symbol->pointer || (symbol->allocatable && (symbol->dummy || symbol->result)))
+            return false;
+    }
+    return !unit->host && unit->kind != UNIT_MODULE &&
+           !((const Entry *)unit->entries->pdata[0])->label;
+}
+
+static bool note_variable(const Expr *expr, void *mentioned)
+{
+    if (expr_is_reference(expr))
+        g_hash_table_add(mentioned, (void *)symbol_root(expr->symbol));
+    return true;
+}
+
+static bool note_variables(Stmt *stmt, void *mentioned)
+{
+    if (stmt->kind == STMT_DO)
+        g_hash_table_add(mentioned, (void *)stmt->loop.variable);
+    stmt_walk_exprs(stmt, note_variable, mentioned);
+    return true;
+}
+
+void fortran_print_excerpt(GString *out, const Unit *unit, Block block)
+{
+    g_autoptr(Arena) arena = arena_new();
+    Printer printer = {arena, out, 0, arena_list(arena), 0};
+    GHashTable *mentioned = arena_map(arena);
+
+    block_walk(block, note_variables, mentioned);
+    for (guint i = 0; i < unit->symbols->len; i++) {
+        const Symbol *symbol = unit->symbols->pdata[i];
+
+        if (!(symbol->temporary || symbol->made) || !g_hash_table_contains(mentioned, symbol))
+            continue;
+        if (printer.indent == 0)
+            print_line(&printer, "BLOCK");
+        printer.indent = INDENT;
+        print_declaration(&printer, symbol);
+        declare_attributes(&printer, symbol);
+    }
+    print_block(&printer, block);
+    g_string_append(out, printer.indent > 0 ? "END BLOCK\n" : "");
 }

@@ -55,8 +55,7 @@ static void list_symbol(Lister *lister, const Symbol *symbol);
 
 static bool list_in_expr(const Expr *expr, void *lister)
 {
-    if (expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT || expr->kind == EXPR_CALL ||
-        expr->kind == EXPR_IMPLIED_DO)
+    if (expr_is_reference(expr) || expr->kind == EXPR_CALL || expr->kind == EXPR_IMPLIED_DO)
         list_symbol(lister, expr->symbol);
     return true;
 }

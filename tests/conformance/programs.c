@@ -1,12 +1,12 @@
-/* Whole programs that are easy to get wrong. NAME.f must print NAME.out, given NAME.in if there is
- * one, with every default on and on 1 to 3 threads. */
+/* Whole programs that are easy to get wrong. NAME.f or .f90 must print NAME.out, given NAME.in if
+ * there is one, with every default on and on 1 to 3 threads. */
 #include <string.h>
 
 #include "tests/harness.h"
 
 static void check_program(Test *test, const char *source)
 {
-    const char *stem = arena_strndup(test->arena, source, strlen(source) - strlen(".f"));
+    const char *stem = arena_strndup(test->arena, source, strrchr(source, '.') - source);
     const char *input = arena_printf(test->arena, "%s.in", stem);
     const char *expected = read_file(test, arena_printf(test->arena, "%s.out", stem));
     Outcome built = run(test, "doall fc %s -o program", quoted(test, source));
@@ -25,9 +25,9 @@ static void check_program(Test *test, const char *source)
     }
 }
 
-static void check_folder(Test *test, const char *folder)
+static void check_folder(Test *test, const char *folder, const char *suffix)
 {
-    const GPtrArray *sources = project_files(test, folder, ".f");
+    const GPtrArray *sources = project_files(test, folder, suffix);
 
     for (guint i = 0; i < sources->len; i++)
         check_program(test, sources->pdata[i]);
@@ -35,10 +35,15 @@ static void check_folder(Test *test, const char *folder)
 
 TEST(loops)
 {
-    check_folder(test, "tests/conformance/data/loops");
+    check_folder(test, "tests/conformance/data/loops", ".f");
 }
 
 TEST(fortran_77)
 {
-    check_folder(test, "tests/conformance/data/f77");
+    check_folder(test, "tests/conformance/data/f77", ".f");
+}
+
+TEST(fortran_90)
+{
+    check_folder(test, "tests/conformance/data/f90", ".f90");
 }

@@ -24,3 +24,24 @@ const char *parsed_text(const Test *test, Parsed parsed)
         fortran_print_unit(text, parsed.program->units->pdata[i]);
     return arena_strndup(test->arena, text->str, text->len);
 }
+
+int count_errors(const char *messages)
+{
+    int count = 0;
+
+    for (; (messages = strstr(messages, ": error: ")); messages++)
+        count++;
+    return count;
+}
+
+void expect_faults(Test *test, const char *path, const char *ending, const Fault *faults,
+                   size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        const char *source = arena_printf(test->arena, "%s%s", faults[i].text, ending);
+        const char *messages = parse_case(test, NULL, path, source).messages;
+
+        expect_contains(source, messages, faults[i].message);
+        expect(count_errors(messages) == 1, "%s: one error is enough:\n%s", source, messages);
+    }
+}

@@ -3,31 +3,6 @@
 
 #include <string.h>
 
-typedef struct {
-    const char *text, *message;
-} Fault;
-
-static int count_errors(const char *messages)
-{
-    int count = 0;
-
-    for (; (messages = strstr(messages, ": error: ")); messages++)
-        count++;
-    return count;
-}
-
-static void expect_faults(Test *test, const char *path, const char *ending, const Fault *faults,
-                          size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        const char *source = arena_printf(test->arena, "%s%s", faults[i].text, ending);
-        const char *messages = parse_case(test, NULL, path, source).messages;
-
-        expect_contains(source, messages, faults[i].message);
-        expect(count_errors(messages) == 1, "%s: one error is enough:\n%s", source, messages);
-    }
-}
-
 TEST(in_a_program)
 {
     static const Fault faults[] = {
