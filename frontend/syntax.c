@@ -3,6 +3,7 @@
 
 #include "frontend/classify.h"
 #include "frontend/grammar.h"
+#include "frontend/hint.h"
 
 #include <string.h>
 
@@ -48,29 +49,6 @@ Syntax *syntax_as_type(StatementParser *parser, Syntax *expression)
     return type;
 }
 
-/* The likely cause, where that is the wrong source form or another language's habit. */
-static const char *hint(const StatementParser *parser)
-{
-    const SourceStatement *source = parser->source;
-
-    if (source->fixed_form && source->text[source->length - 1] == '&')
-        return "; a final '&' continues a line only in free form: use --free-form (-ffree-form)";
-    if (source->cut_column)
-        return arena_printf(parser->arena,
-                            "; text after column %d is ignored: see -ffixed-line-length-N",
-                            source->cut_column);
-    if (!source->fixed_form && span_column(source->span) == 1 &&
-        (source->text[0] == '*' ||
-         (source->text[0] == 'C' && (source->length == 1 || (source->places[1].after_blank &&
-                                                             !strchr("=(", source->text[1]))))))
-        return "; if this is a fixed-form comment, use --fixed-form (-ffixed-form)";
-    if (source->text[name_length(source->text)] == '[')
-        return "; subscripts go in parentheses";
-    if (strchr(source->text, '^'))
-        return "; a power is written **";
-    return "";
-}
-
 void syntax_error(StatementParser *parser, Span span, const char *format, ...)
 {
     va_list arguments;
@@ -80,7 +58,8 @@ void syntax_error(StatementParser *parser, Span span, const char *format, ...)
     va_start(arguments, format);
     const char *message = arena_vprintf(parser->arena, format, arguments);
     va_end(arguments);
-    diagnose_error(parser->diagnostics, span, "%s%s", message, hint(parser));
+    diagnose_error(parser->diagnostics, span, "%s%s", message,
+                   statement_hint(parser->arena, parser->source));
     parser->statement->broken = true;
 }
 
@@ -91,10 +70,8 @@ static void check_characters(StatementParser *parser)
 
     for (int at = 0; at < source->length && depth >= 0; at++) {
         if (!g_ascii_isgraph(source->text[at]))
-            syntax_error(parser, source_span(source, at, at + 1),
-                         "byte 0x%02X may stand only in a comment or a string; retype this "
-                         "character in plain ASCII",
-                         (unsigned char)source->text[at]);
+            syntax_error(parser, source_span(source, at, at + 1), "%s",
+                         character_complaint(parser->arena, source, at));
         else if (source->text[at] == '(' && depth++ == 0)
             outermost = at;
         else if (source->text[at] == ')' && --depth < 0)

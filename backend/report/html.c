@@ -177,29 +177,49 @@ static void add_to_index(const Page *page, Arena *arena, const Unit *unit, const
 
 /* ---- Units ---- */
 
-/* From its heading to the next unit's. */
+/* Where its heading starts, or the comment lines just above that. */
+static uint32_t unit_start(const Unit *unit)
+{
+    uint32_t length = 0, start = span_whole_line(unit->span).start;
+    const char *text = source_file_text(unit->span.file, &length);
+
+    while (start > 0) {
+        uint32_t above = span_whole_line((Span){unit->span.file, start - 1, start}).start;
+
+        if (text[above] != '*' && text[above + strspn(text + above, " ")] != '!')
+            break;
+        start = above;
+    }
+    return unit->fragment ? 0 : start;
+}
+
 static Span unit_range(const Plan *plan, const Unit *unit)
 {
-    Span range = {unit->span.file, unit->fragment ? 0 : unit->span.start, UINT32_MAX};
+    const Unit *next = NULL;
 
     for (guint i = 0; i < plan->units->len; i++) {
-        Span other = ((const UnitPlan *)plan->units->pdata[i])->unit->span;
+        const Unit *other = ((const UnitPlan *)plan->units->pdata[i])->unit;
 
-        if (other.file == range.file && other.start > unit->span.start)
-            range.end = MIN(range.end, span_whole_line(other).start);
+        if (other->span.file == unit->span.file && other->span.start > unit->span.start &&
+            (!next || other->span.start < next->span.start))
+            next = other;
     }
-    return range;
+    return (Span){unit->span.file, unit_start(unit),
+                  next && !next->fragment ? unit_start(next) : UINT32_MAX};
 }
 
 /* A loop that INCLUDE brought in shows the file that it came from. */
 static void add_source(json_t *sources, const Plan *plan, const Unit *unit, Span loop)
 {
     g_autofree char *path = g_utf8_make_valid(span_path(loop), -1);
+
+    if (json_object_get(sources, path))
+        return;
+
     Span range =
         loop.file == unit->span.file ? unit_range(plan, unit) : (Span){loop.file, 0, UINT32_MAX};
 
-    if (!json_object_get(sources, path))
-        json_object_set_new(sources, path, source_pane(range, span_path(loop)));
+    json_object_set_new(sources, path, source_pane(range, span_path(loop)));
 }
 
 static void add_nest(const Page *page, json_t *unit, const Nest *nest)

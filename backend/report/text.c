@@ -1,6 +1,8 @@
 /* The report as text: for each nest, what became of its loops, and then a table of dependences. */
 #include "backend/report/report.h"
 
+#include "frontend/walk.h"
+
 enum { MOST_ROWS = 40, MANY_LOOPS = 20, MOST_UNITS = 10 };
 
 /* ---- Nests ---- */
@@ -49,6 +51,50 @@ static void print_loop(Terminal terminal, const Nest *nest, const Listing *listi
         print_paragraph(terminal, indent, "cure", story.outlook);
 }
 
+static bool find_unknown(const Expr *expr, void *names)
+{
+    if (expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_VARIABLE && expr->symbol->rank == 0)
+        list_include(names, expr->symbol);
+    return true;
+}
+
+static bool drop_bounds(Stmt *stmt, void *names)
+{
+    for (guint i = ((GPtrArray *)names)->len; stmt->kind == STMT_DO && i-- > 0;) {
+        const Symbol *name = ((GPtrArray *)names)->pdata[i];
+
+        if (expr_mentions(stmt->loop.first, name) || expr_mentions(stmt->loop.last, name))
+            g_ptr_array_remove_index(names, i);
+    }
+    return true;
+}
+
+/* In a fragment, A(I-l) for A(I-1) is no error, but gives another graph. */
+static void print_unknowns(Terminal terminal, const Listing *listing)
+{
+    Arena *arena = listing->region->arena;
+    const Unit *unit = listing->region->unit;
+    const GPtrArray *written = variables_written(arena, unit->body);
+    const GArray *accesses = accesses_of(arena, listing->region->body);
+    GPtrArray *names = arena_list(arena);
+
+    for (guint i = 0; i < accesses->len; i++) {
+        const Expr *element = g_array_index(accesses, Access, i).expr;
+
+        if (element && element->kind == EXPR_ELEMENT)
+            expr_walk(element, find_unknown, names);
+    }
+    block_walk(unit->body, drop_bounds, names);
+    for (guint i = 0; i < names->len; i++)
+        if (!list_has(written, names->pdata[i]))
+            print_paragraph(
+                terminal, 4, "",
+                arena_printf(
+                    arena,
+                    "note: %s stands in a subscript, but nothing sets it: it may have any value",
+                    ((const Symbol *)names->pdata[i])->name));
+}
+
 static void print_nest(Terminal terminal, const Nest *nest, const Selection *selection)
 {
     g_autoptr(Arena) arena = arena_new();
@@ -60,6 +106,8 @@ static void print_nest(Terminal terminal, const Nest *nest, const Selection *sel
     g_string_append_c(terminal.out, '\n');
     print_dependences(terminal, 4, listing, listing_within(listing, root, selection->kinds),
                       selection->line ? G_MAXUINT : MOST_ROWS);
+    if (nest->unit->unit->fragment)
+        print_unknowns(terminal, listing);
     g_string_append_c(terminal.out, '\n');
 }
 

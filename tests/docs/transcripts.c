@@ -73,3 +73,8 @@ TEST(teaching)
 {
     check_page(test, "docs/teaching.md");
 }
+
+TEST(reports)
+{
+    check_page(test, "docs/reports.md");
+}

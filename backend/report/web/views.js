@@ -213,7 +213,7 @@ function tableOf(loop) {
   const cell = (...children) => element("td", {}, ...children);
   const reference = (text, [line]) =>
     cell(element("code", {}, text), element("small", {}, ` ${line}`));
-  const headings = ["Kind", "From", "To", "Direction", "Distance", "Shares"];
+  const headings = ["Kind", "From, line", "To, line", "Direction", "Distance", "Shares"];
   const rows = loop.dependences.map(unpack).map((found, number) =>
     element(
       "tr",

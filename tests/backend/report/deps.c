@@ -202,3 +202,14 @@ TEST(the_json_follows_its_schema)
     run_ok(test, "jsonschema -i report.json %s",
            quoted(test, project_path(test, "docs/deps.schema.json")));
 }
+
+TEST(a_name_that_a_fragment_never_sets_is_pointed_out)
+{
+    write_file("slip.loop", "K = 3\nDO I = 2, N\n  A(I) = A(I-l) + A(N-I) + A(K)\nEND DO\n");
+
+    const char *text = run_ok(test, "doall deps slip.loop");
+
+    expect_contains("slip", text, "note: L stands in a subscript, but nothing sets it");
+    expect_lacks("bound", text, "note: N");
+    expect_lacks("set", text, "note: K");
+}

@@ -1,0 +1,65 @@
+/* Guesses at what was meant: the wrong source form, another language's habit, or a typing slip. */
+#include "frontend/hint.h"
+
+#include <string.h>
+
+/* The first pattern that matches the statement, in upper case and without blanks, gives the hint.
+ */
+static const char *const habits[][2] = {
+    {"^\\w+\\[", "subscripts go in parentheses"},
+    {"\\^", "a power is written **"},
+    {"^\\w+(\\([^=]*\\))?(:=|<-|==)", "an assignment is written with one ="},
+    {"^\\w+(\\([^=]*\\))?[-+*/]=", "spell it out, as in X = X + 1"},
+    {"^D0\\d*\\w+=", "DO is spelled with the letter O, not a zero"},
+    {"^(DO\\d*[A-Z]\\w*=[^,]*|FOR(?!ALL|MAT)\\(?\\w+(:?=|IN).*)$",
+     "a loop starts as in DO I = 1, N, with a comma between its bounds"},
+    {"^(END(?!DO)(FOR|D?O?|D0|OD|LOOP)|ENDDO[^A-Z].*|EDNDO|NEDDO|OD|DONE|NEXT\\w*|\\})$",
+     "a loop ends with END DO"},
+    {"^[OIL]\\d*CONTINUE$", "a label is made of digits only"},
+    {"^CON[A-Z]{3,6}$", "did you mean CONTINUE?"},
+    {"^(ELSE)?IF[^(=]", "the condition goes in parentheses"},
+    {"^(ELSE)?IF.*<>", "inequality is written /="},
+    {"^(ELSE)?IF.*(&&|\\|\\|)", "write .AND. and .OR."},
+    {"^(ELSE)?IF\\((?:[^()=<>/]|/(?!=)|(\\((?:[^()]|(?2))*\\)))*=[^=]", "equality is written =="},
+    {"^\\w+(\\([^=]*\\))?=.*[(,+-]\\d+(?![ED][-+]?\\d)[A-Z]", "a product needs its *, as in 2*I"},
+};
+
+const char *statement_hint(Arena *arena, const SourceStatement *source)
+{
+    if (source->fixed_form && source->text[source->length - 1] == '&')
+        return "; a final '&' continues a line only in free form: use --free-form (-ffree-form)";
+    if (source->cut_column)
+        return arena_printf(arena, "; text after column %d is ignored: see -ffixed-line-length-N",
+                            source->cut_column);
+    if (!source->fixed_form && span_column(source->span) == 1 &&
+        (source->text[0] == '*' ||
+         (source->text[0] == 'C' && (source->length == 1 || (source->places[1].after_blank &&
+                                                             !strchr("=(", source->text[1]))))))
+        return "; if this is a fixed-form comment, use --fixed-form (-ffixed-form)";
+    for (size_t i = 0; i < G_N_ELEMENTS(habits); i++)
+        if (g_regex_match_simple(habits[i][0], source->text, G_REGEX_RAW, 0))
+            return arena_printf(arena, "; %s", habits[i][1]);
+    return "";
+}
+
+const char *character_complaint(Arena *arena, const SourceStatement *source, int at)
+{
+    /* What typesetting makes of Fortran's characters. */
+    static const char *const stand_ins[][2] = {
+        {"\u2212", "-"},  {"\u2013", "-"},   {"\u2014", "-"},
+        {"\u00D7", "*"},  {"\u00B7", "*"},   {"\u2217", "*"},
+        {"\u22C5", "*"},  {"\u00F7", "/"},   {"\u2264", "<="},
+        {"\u2265", ">="}, {"\u2260", "/="},  {"\u2190", "="},
+        {"\u2018", "'"},  {"\u2019", "'"},   {"\u201C", "\""},
+        {"\u201D", "\""}, {"\u00B2", "**2"}, {"\u00A0", "an ordinary blank"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(stand_ins); i++)
+        if (g_str_has_prefix(source->text + at, stand_ins[i][0]))
+            return arena_printf(arena, "'%s' is not one of Fortran's characters; write %s",
+                                stand_ins[i][0], stand_ins[i][1]);
+    return arena_printf(arena,
+                        "byte 0x%02X may stand only in a comment or a string; retype this "
+                        "character in plain ASCII",
+                        (unsigned char)source->text[at]);
+}
