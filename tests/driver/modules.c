@@ -65,7 +65,7 @@ TEST(make_compiles_them_one_at_a_time)
                 printed);
 
     expect_contains("apply", run_ok(test, "doall apply -I mod grid.f --loop 11 reverse"),
-                    "! In SHIFTBY, in place of the loop on line 11:\nDO I = N, 1, -1");
+                    "! In SHIFTBY, in place of the loop on line 11:\nDO I = 1000, 1, -1");
 
     const char *identity = "stat -c %i mod/grid.mod", *before = run_ok(test, "%s", identity);
 
