@@ -12,6 +12,8 @@ static const Row rows[] = {
     {"reorder", LOOP("2, N", "A(I) = B(I-1) + C(I)\nB(I) = B(I+1) - C(I)")},
     {"", LOOP("1, N/2", "A(2*I-1) = A(2*I-1) + B(I)\nA(2*I) = A(2*I) - C(I)")},
     {"", LOOP("1, N/2", "A(2*I) = B(I)\nC(I) = A(2*I) + A(2*I-1)\nA(2*I-1) = C(I)*B(I)")},
+    {"choose", LOOP("1, N", "IF (B(I) < 1) THEN\nK = I + 1\nJ = K\nELSE\nK = I\nJ = I - 2\nEND "
+                            "IF\nD(I) = A(K) - C(J)*A(J)")},
     {"temporaries", LOOP("1, N", "A(I) = B(I)\nC(I) = A(I) + A(I+1)")},
     {"carry", LOOP("1, N", "IP(I) = IP(I-1) + I")},
     {"carry", LOOP("1, N", "IP(J) = MAX(IP(J), INT(A(I)))")},

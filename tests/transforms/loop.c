@@ -21,6 +21,10 @@ static const Row accepted[] = {
     {"expand distribute", LOOP("N, 1, -INC", "T = A(I)\nB(I) = T"), "END DO\n    DO I"},
     {"expand", "REAL V(2)\n" LOOP("1, N", "V(1) = A(I)\nV(2) = B(I)\nC(I) = V(1)*V(2)"),
      "V_X(2,I)"},
+    {"scalarize", "REAL V(300)\n" LOOP("1, N", "V(I) = A(I) - B(I)\nC(I) = V(I)*V(I)"),
+     "C(I) = V2*V2"},
+    {"choose", LOOP("1, N", "K = I\nIF (B(I) < 0) K = I + 1\nC(I) = A(K)"),
+     "MERGE(A(I+1), A(I), CHOSEN)"},
     {"temporaries", LOOP("1, N", "A(I) = B(I)\nC(I) = A(I) + A(I+1)"), "A_OLD_X(I) = A(I+1)"},
     {"distribute", LOOP("2, N", "B(I) = B(I-1) + A(I-1)\nA(I) = C(I)"), "A(I) = C(I)\n  END DO"},
     {"carry", LOOP("2, N", "A(I) = C(I)*A(I-1) + B(I)"), "A0 = C(I)*A1 + B(I)"},
@@ -131,6 +135,8 @@ static const Row accepted[] = {
 };
 
 static const Row declined[] = {
+    {"scalarize", "REAL V(0:300)\n" LOOP("1, N", "V(I) = A(I)\nC(I) = V(I-1)"), "no local array"},
+    {"choose", LOOP("1, N", "K = IP(I)\nIF (B(I) < 0) K = I\nC(I) = A(K)"), "no IF"},
     {"reorder", LOOP("1, N", "A(I) = B(I-1)\nB(I) = A(I)"), "lies on a cycle"},
     {"reorder", LOOP("1, N", "A(I) = B(I-1)\nB(I) = 1\nPRINT *, I"), "does input or output"},
     {"expand", LOOP("1, N", "A(I) = T\nT = B(I)"), "T carries a value"},

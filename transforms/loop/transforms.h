@@ -74,6 +74,9 @@ void induction_apply(Region *region, Stmt *loop);
 Verdict wraparound_check(const Region *region, const Stmt *loop);
 void wraparound_apply(Region *region, Stmt *loop);
 
+Verdict choose_check(const Region *region, const Stmt *loop);
+void choose_apply(Region *region, Stmt *loop);
+
 Verdict overlay_check(const Region *region, const Stmt *loop);
 void overlay_apply(Region *region, Stmt *loop);
 const Stmt *overlay_respelled(Arena *arena, const Stmt *loop); /* itself, if nothing changes */

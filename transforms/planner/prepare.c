@@ -55,4 +55,5 @@ void planner_prepare(const Planner *planner)
         apply_to_each(region, induction_check, induction_apply);
     if (region->applied->len > applied)
         substitute_throughout(region);
+    apply_to_each(region, choose_check, choose_apply);
 }
