@@ -24,7 +24,7 @@ typedef struct {
     Arena *arena;
     const Control *control;
     GPtrArray *followed; /* of Expr: the paths that are known to be safe */
-    GPtrArray *entries; /* of Expr: that the loops on the way to them run */
+    GPtrArray *entries;  /* of Expr: that the loops on the way to them run */
     GPtrArray *views;    /* of Symbol */
     Verdict verdict;
 } Viewer;
@@ -159,15 +159,21 @@ static bool is_descriptor_stride(const Expr *stride)
 static void assume_rising(const Viewer *viewer, const Symbol *array, bool adjacent)
 {
     Arena *arena = viewer->arena;
+    const Symbol *presence = symbol_root(array)->presence;
+    const Expr *test = expr_logical(arena, true);
 
     for (int d = 0; d < array->rank; d++) {
         const Expr *stride = symbol_stride(array, d);
 
         if (stride)
-            region_assume(viewer->region,
-                          expr_binary(arena, d == 0 && adjacent ? OP_EQ : OP_GE, stride,
-                                      expr_integer(arena, stride->type, 1)));
+            test = expr_binary(arena, OP_AND, test,
+                               expr_binary(arena, d == 0 && adjacent ? OP_EQ : OP_GE, stride,
+                                           expr_integer(arena, stride->type, 1)));
     }
+    if (presence)
+        test =
+            expr_binary(arena, OP_OR, expr_unary(arena, OP_NOT, expr_name(arena, presence)), test);
+    region_assume(viewer->region, test);
 }
 
 static const Symbol *known_view(const Viewer *viewer, const Expr *reference, int count)
@@ -273,7 +279,8 @@ Verdict region_take_views(Region *region)
 {
     Arena *arena = region->arena;
     const Control *control = control_of(arena, region->body);
-    Viewer viewer = {region, arena, control, arena_list(arena), arena_list(arena), arena_list(arena), allow()};
+    Viewer viewer = {
+        region, arena, control, arena_list(arena), arena_list(arena), arena_list(arena), allow()};
     bool plain = true;
 
     for (guint i = 0; i < control->accesses->len; i++)
@@ -281,6 +288,8 @@ Verdict region_take_views(Region *region)
     if (!plain)
         region->body = block_copy(arena, region->body, respell, &viewer);
     for (guint i = 0; i < viewer.entries->len; i++)
-        region->entered = i == 0 ? viewer.entries->pdata[i] : expr_binary(arena, OP_AND, region->entered, viewer.entries->pdata[i]);
+        region->entered =
+            i == 0 ? viewer.entries->pdata[i]
+                   : expr_binary(arena, OP_AND, region->entered, viewer.entries->pdata[i]);
     return viewer.verdict;
 }
