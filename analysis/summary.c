@@ -218,6 +218,32 @@ static const Effects *effects_in(Arena *arena, const Unit *caller, const Summary
     return effects;
 }
 
+/* All that an interface tells of a PURE procedure: it may read whatever an unknown one could reach.
+ * NULL if it could store through a pointer. */
+static const Effects *effects_of_pure(Arena *arena, const Symbol *procedure)
+{
+    const GPtrArray *dummies = procedure->interface->dummies;
+    ArgumentEffect *arguments = NEW_ARRAY(arena, ArgumentEffect, dummies->len);
+    Effects *effects = NEW(arena, Effects);
+
+    for (guint i = 0; i < dummies->len; i++) {
+        const Symbol *dummy = dummies->pdata[i];
+
+        if (!dummy || dummy->kind != SYMBOL_VARIABLE || dummy->pointer ||
+            dummy->type.base == TYPE_DERIVED)
+            return NULL;
+
+        const Expr *alone = dummy->rank == 0 ? expr_integer(arena, INTEGER_TYPE, 0) : NULL;
+        bool written =
+            !procedure->interface->result && dummy->intent != INTENT_IN && !dummy->by_value;
+
+        arguments[i] = (ArgumentEffect){dummy, true, written, false, alone, alone};
+    }
+    *effects = (Effects){false, (int)dummies->len, arguments, procedure->effects->reads,
+                         arena_list(arena)};
+    return effects;
+}
+
 void summarize_callees(Facts *facts, const Unit *unit)
 {
     if (!g_hash_table_add(facts->summarized, (void *)unit))
@@ -225,8 +251,12 @@ void summarize_callees(Facts *facts, const Unit *unit)
     for (guint i = 0; i < unit->symbols->len; i++) {
         Symbol *symbol = unit->symbols->pdata[i];
         const Summary *summary = summary_of(facts, symbol);
+        const Effects *effects = NULL;
 
         if (summary && summary->complete)
-            symbol->effects = effects_in(facts->arena, unit, summary);
+            effects = effects_in(facts->arena, unit, summary);
+        else if (!summary && symbol->effects && symbol->interface && symbol->interface->pure)
+            effects = effects_of_pure(facts->arena, symbol);
+        symbol->effects = effects ? effects : symbol->effects;
     }
 }

@@ -307,6 +307,7 @@ struct Entry {
     const Symbol *result; /* of a function; the results of a unit's entries share storage */
     const char *label;    /* as in Symbol */
     bool interoperable;   /* BIND(C): strings have no hidden lengths */
+    bool pure;            /* it changes nothing but the arguments that its interface allows */
 };
 
 struct Stmt {

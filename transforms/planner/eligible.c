@@ -131,7 +131,8 @@ static Verdict decline_call(Arena *arena, const Stmt *stmt)
 static bool is_changed(const GPtrArray *written, const Symbol *variable)
 {
     for (guint i = 0; i < written->len; i++)
-        if (symbol_root(written->pdata[i]) == variable || may_point_to(written->pdata[i], variable))
+        if (symbol_root(written->pdata[i]) == variable ||
+            may_point_to(written->pdata[i], variable) || may_point_to(variable, written->pdata[i]))
             return true;
     return false;
 }
@@ -149,10 +150,11 @@ static Verdict check_calls(Arena *arena, const Stmt *stmt)
     for (guint i = 0; i < accesses->len; i++) {
         const Access *access = &g_array_index(accesses, Access, i);
 
-        if (!access->expr && access->variable->storage && stmt_calls(access->stmt) &&
+        if (!access->expr && stmt_calls(access->stmt) &&
+            (access->variable->storage || symbol_may_be_target(access->variable)) &&
             is_changed(written, access->variable))
             return decline(arena, access->stmt->span,
-                           "it calls a procedure that shares %s, which changes, in COMMON",
+                           "it changes %s, which a procedure that it calls can reach by itself",
                            access->variable->name);
     }
     return allow();

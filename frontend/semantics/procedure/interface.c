@@ -141,6 +141,9 @@ static const char *binding_label(Scope *scope, const char *name, const Syntax *b
 
 static void label_entry(Scope *scope, Entry *entry, const Statement *heading)
 {
+    /* Under OpenMP, what it reads may differ from thread to thread. */
+    entry->pure =
+        (heading->pure || (heading->elemental && !heading->impure)) && !scope->dialect->openmp;
     for (const Syntax *suffix = heading->items; suffix; suffix = suffix->next) {
         if (strcmp(suffix->text, "BIND") == 0) {
             entry->interoperable = true;
