@@ -14,7 +14,7 @@ SOURCES := $(sort $(shell find $(LAYERS) -name '*.c' -not -path 'backend/runtime
 GRAMMARS := $(patsubst %.y,$(BUILD)/%.c,$(wildcard frontend/*.y))
 SCANNERS := $(patsubst %.l,$(BUILD)/%.c,$(wildcard frontend/*.l))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(GRAMMARS:.c=.o) $(SCANNERS:.c=.o)
-DRIVER := $(patsubst %.c,$(BUILD)/%.o,$(wildcard driver/*.c))
+DRIVER := $(patsubst %.c,$(BUILD)/%.o,$(wildcard driver/*.c driver/*/*.c))
 
 # `make test ONLY=analysis/` runs the tests whose names hold that text.
 # `make test TESTS='tests/analysis/*.c'` builds no others.
@@ -45,7 +45,7 @@ race:
 
 # `make tidy` runs clang-tidy on each C file that has changed since it last passed.
 # Unbounded, its analyzer would take longer than the rest of CI together.
-TIDY_SOURCES := $(SOURCES) $(wildcard driver/*.c tests/harness/*.c benchmarks/*/*.c $(TESTS))
+TIDY_SOURCES := $(SOURCES) $(wildcard driver/*.c driver/*/*.c tests/harness/*.c benchmarks/*/*.c $(TESTS))
 tidy: $(TIDY_SOURCES:%.c=$(BUILD)/%.tidy)
 
 $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy

@@ -6,13 +6,14 @@
 #include "driver/caller.h"
 #include "driver/executable.h"
 #include "driver/load.h"
+#include "driver/original.h"
 #include "driver/output.h"
 #include "driver/process.h"
 #include "driver/progress.h"
 #include "driver/scratch.h"
 #include "driver/timings.h"
 
-enum { MOST_RUNS = 1000000, MOST_THREADS = 4096 };
+enum { MOST_RUNS = 1000000 };
 
 typedef struct {
     Options *options;
@@ -21,32 +22,18 @@ typedef struct {
     const GString *input; /* of every run */
 } Bench;
 
-static bool build_original(const Bench *bench, const char *folder, const char *path)
-{
-    const Options *options = bench->options;
-    GPtrArray *words = arena_list(options->arena);
-
-    if (!words_split(options->arena, words, bench->timings.reference))
-        return complain("--reference needs a command");
-    words_add(words, "-std=legacy", "-w", "-J", folder, NULL);
-    words_extend(words, options->fortran_flags);
-    words_extend(words, options->link_line);
-    words_add(words, "-o", path, NULL);
-    return process_run(&(Process){.words = words, .show = options->verbose});
-}
-
 /* Returns what it printed, for the caller to free; NULL, having said why, if it failed. */
 static GString *run_once(const Bench *bench, const Contender *contender, double *seconds)
 {
     g_autoptr(GPtrArray) words = g_ptr_array_new();
-    g_autofree char *threads = g_strdup_printf("%d", contender->threads);
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "OMP_NUM_THREADS", threads, TRUE);
+    g_auto(GStrv) environment = environment_with_threads(contender->threads);
     g_autoptr(GString) output = g_string_new(NULL), errors = g_string_new(NULL);
 
     words_add(words, contender->path, NULL);
     for (char **word = bench->options->program_arguments; word && *word; word++)
         words_add(words, *word, NULL);
-    if (process_run(&(Process){words, bench->input, output, errors, environment, seconds, false}))
+    if (process_run(
+            &(Process){words, bench->input, output, errors, environment, seconds, false, NULL}))
         return g_steal_pointer(&output);
 
     fputs(errors->str, stderr);
@@ -114,29 +101,18 @@ static bool build_and_measure(Bench *bench, const GArray *thread_counts)
         g_array_append_val(bench->timings.contenders, contender);
     }
     return executable_build(bench->options, translation) &&
-           build_original(bench, folder.path, original) && warm_up(bench) && measure(bench);
+           original_build(bench->options, bench->timings.reference, folder.path, NULL, original) &&
+           warm_up(bench) && measure(bench);
 }
 
-/* By default the powers of two, and then all the processors. NULL if the list is malformed. */
-static GArray *thread_sweep(const Options *options, const char *list)
+/* The powers of two, and then all the processors. */
+static void add_usual_counts(const Options *options, GArray *counts)
 {
-    GArray *counts = arena_array(options->arena, sizeof(int));
-    g_auto(GStrv) parts = g_strsplit(list ? list : "", ",", 0);
     int most = options->plan.threads ? (int)g_get_num_processors() : 1;
 
-    for (char **part = parts; *part; part++) {
-        guint64 count;
-
-        if (!g_ascii_string_to_unsigned(*part, 10, 1, MOST_THREADS, &count, NULL))
-            return NULL;
-        g_array_append_vals(counts, &(int){(int)count}, 1);
-    }
-    if (counts->len == 0) {
-        for (int count = 1; count < most; count *= 2)
-            g_array_append_val(counts, count);
-        g_array_append_val(counts, most);
-    }
-    return counts;
+    for (int count = 1; count < most; count *= 2)
+        g_array_append_val(counts, count);
+    g_array_append_val(counts, most);
 }
 
 /* What is wrong with the settings, or NULL. */
@@ -178,11 +154,13 @@ static Status bench_programs(Arena *arena, char **arguments)
     if (!options || !format_parse(&bench_command, format, "text|json", &form))
         return STATUS_USAGE;
 
-    const GArray *thread_counts = thread_sweep(options, threads);
+    GArray *thread_counts = threads_parse(arena, &bench_command, threads);
     if (options->operands->len == 0)
         return usage_error(&bench_command, "no input file");
     if (!thread_counts)
-        return usage_error(&bench_command, "--threads takes a list of counts, such as 1,2,8");
+        return STATUS_USAGE;
+    if (thread_counts->len == 0)
+        add_usual_counts(options, thread_counts);
     if (fault_in(&bench.timings))
         return usage_error(&bench_command, "%s", fault_in(&bench.timings));
 

@@ -177,6 +177,23 @@ static bool add_source(Options *options, const char *folder, const char *name, c
     return text && write_output(path, text);
 }
 
+bool is_fragment_path(const char *path)
+{
+    return strcmp(path, "-") == 0 || g_str_has_suffix(path, ".loop");
+}
+
+Unit *fragment_as_subroutine(Arena *arena, const Unit *fragment)
+{
+    Unit *unit = arena_copy(arena, fragment, sizeof *unit);
+    Entry *heading = arena_copy(arena, unit->entries->pdata[0], sizeof *heading);
+
+    unit->fragment = false;
+    unit->name = heading->name = "FRAGMENT_";
+    unit->entries = arena_list(arena);
+    g_ptr_array_add(unit->entries, heading);
+    return unit;
+}
+
 bool caller_provide(Options *options, CallerWish wish, const char *folder)
 {
     Arena *arena = options->arena;
@@ -184,8 +201,7 @@ bool caller_provide(Options *options, CallerWish wish, const char *folder)
 
     if (wish.size < 0)
         return complain("--size takes a positive number");
-    if (options->operands->len > 1 ||
-        (strcmp(operand, "-") != 0 && !g_str_has_suffix(operand, ".loop")))
+    if (options->operands->len > 1 || !is_fragment_path(operand))
         return true;
 
     const Program *program = load_program(options, options->operands);
@@ -198,19 +214,12 @@ bool caller_provide(Options *options, CallerWish wish, const char *folder)
     options->dialect.form = FORM_FREE;
     words_add(options->fortran_flags, "-ffree-form", "-ffree-line-length-none", NULL);
     for (guint i = 0; i < program->units->len; i++) {
-        Unit unit = *(const Unit *)program->units->pdata[i];
+        const Unit *unit = program->units->pdata[i];
 
-        if (unit.fragment) {
-            Entry *heading = arena_copy(arena, unit.entries->pdata[0], sizeof *heading);
-
-            if (!add_source(options, folder, "caller.f90", main_program(arena, &unit, wish)))
-                return false;
-            unit.fragment = false;
-            unit.name = heading->name = "FRAGMENT_";
-            unit.entries = arena_list(arena);
-            g_ptr_array_add(unit.entries, heading);
-        }
-        fortran_print_unit(units, &unit);
+        if (unit->fragment &&
+            !add_source(options, folder, "caller.f90", main_program(arena, unit, wish)))
+            return false;
+        fortran_print_unit(units, unit->fragment ? fragment_as_subroutine(arena, unit) : unit);
     }
     return add_source(options, folder, "fragment.f90", units);
 }

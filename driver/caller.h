@@ -13,3 +13,8 @@ GOptionEntry caller_size_option(CallerWish *wish);
 /* If the only operand is a fragment, writes it as a subroutine and a main program that calls it
  * into `folder`, and makes those the operands. False, having said why, on failure. */
 bool caller_provide(Options *options, CallerWish wish, const char *folder);
+
+bool is_fragment_path(const char *path);
+
+/* A copy that is the subroutine FRAGMENT_, a name that none of its variables has. */
+Unit *fragment_as_subroutine(Arena *arena, const Unit *fragment);

@@ -6,7 +6,7 @@
 #include "driver/output.h"
 #include "driver/scratch.h"
 
-static bool has_main_program(const Program *program)
+bool has_main_program(const Program *program)
 {
     for (guint i = 0; i < program->units->len; i++)
         if (((const Unit *)program->units->pdata[i])->kind == UNIT_PROGRAM)

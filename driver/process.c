@@ -95,6 +95,8 @@ static bool spawn_and_wait(const Process *process, const int streams[3])
         return complain("cannot run '%s' %s", line[0], strrchr(error->message, '('));
     if (await_child(child, &status) && WIFSIGNALED(status))
         complain("%s was ended by a signal: %s", line[0], strsignal(WTERMSIG(status)));
+    if (process->status)
+        *process->status = status;
     if (process->seconds)
         *process->seconds = (double)(g_get_monotonic_time() - start) / G_USEC_PER_SEC;
     return status == 0;

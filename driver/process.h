@@ -18,6 +18,7 @@ typedef struct {
     char **environment;   /* NULL for doall's own */
     double *seconds;      /* set to the time that it took; or NULL */
     bool show;            /* print the command line first */
+    int *status;          /* set to its wait status, if it ran; or NULL */
 } Process;
 
 /* Whether it ran and ended with status 0. If not, the cause has been said, by doall or by it. */

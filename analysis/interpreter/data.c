@@ -112,6 +112,15 @@ Data *data_new(Arena *arena, Block block, int size, int seed)
     return data;
 }
 
+Duty data_duty(const Data *data, const Symbol *integer)
+{
+    unsigned use = uses_of(data, integer);
+
+    if (use & USE_STEP)
+        return DUTY_STEP;
+    return !use ? DUTY_NONE : (use & (USE_START | USE_END)) == USE_END ? DUTY_SIZE : DUTY_OTHER;
+}
+
 /* ---- Values ---- */
 
 void data_give(Data *data, const Cell *cell, Constant value)

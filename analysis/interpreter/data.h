@@ -11,6 +11,10 @@ typedef struct Data Data;
  * digit, so that sums are exact. Seed 0 gives the plainest data: positive, with unit steps. */
 Data *data_new(Arena *arena, Block block, int size, int seed);
 
+typedef enum { DUTY_NONE, DUTY_SIZE, DUTY_STEP, DUTY_OTHER } Duty;
+
+Duty data_duty(const Data *data, const Symbol *integer); /* what it was found to be used for */
+
 void data_give(Data *data, const Cell *cell, Constant value);
 void data_fill(Data *data, const Symbol *array, Constant value); /* the cells not given */
 
