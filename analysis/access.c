@@ -453,7 +453,7 @@ bool stmt_has_side_effects(const Stmt *stmt)
 {
     bool found = stmt->kind == STMT_IO || stmt->kind == STMT_STOP ||
                  stmt->kind == STMT_ERROR_STOP || stmt->kind == STMT_PAUSE ||
-                 stmt->kind == STMT_OPENMP;
+                 (stmt->kind == STMT_OPENMP && !stmt->openmp->planned);
 
     stmt_walk_exprs(stmt, find_side_effect, &found);
     return found;

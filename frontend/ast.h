@@ -246,7 +246,7 @@ typedef enum {
     OPENMP_FLUSH,
 } OpenMpKind;
 
-/* A construct of the source's own OpenMP. Its data clauses have become variables and statements. */
+/* An OpenMP construct. Its data clauses have become variables and statements. */
 typedef struct {
     OpenMpKind kind;
     const char *clauses;   /* those that name no variable, as both languages spell them; or "" */
@@ -256,6 +256,7 @@ typedef struct {
     const Symbol *part;  /* counts the parts from 0 */
     GPtrArray *privates; /* of Symbol: each thread has its own, which the body alone names */
     Block body;          /* no branch enters or leaves it */
+    bool planned;        /* the planner made it, and has listed every private variable */
 } OpenMp;
 
 /* What the planner decided for a loop. */

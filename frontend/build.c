@@ -433,6 +433,15 @@ Stmt *stmt_do(Arena *arena, const Stmt *from, Loop loop)
     return stmt;
 }
 
+Stmt *stmt_openmp(Arena *arena, OpenMpKind kind, Block body)
+{
+    Stmt *stmt = stmt_new(arena, STMT_OPENMP, NULL);
+
+    stmt->openmp = NEW(arena, OpenMp);
+    *stmt->openmp = (OpenMp){kind, "", .privates = arena_list(arena), .body = body};
+    return stmt;
+}
+
 const Stmt *stmt_source(const Stmt *stmt)
 {
     return stmt->origin ? stmt->origin : stmt;

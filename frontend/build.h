@@ -53,6 +53,7 @@ Stmt *stmt_assign(Arena *arena, const Stmt *from, const Expr *target, const Expr
 Stmt *stmt_set(Arena *arena, const Stmt *from, const Symbol *scalar, const Expr *value);
 Stmt *stmt_if(Arena *arena, const Stmt *from, const Expr *condition, Block then, Block otherwise);
 Stmt *stmt_do(Arena *arena, const Stmt *from, Loop loop);
+Stmt *stmt_openmp(Arena *arena, OpenMpKind kind, Block body); /* with no clauses */
 
 /* The source's statement behind this one: its origin, or itself. */
 const Stmt *stmt_source(const Stmt *stmt);

@@ -6,6 +6,7 @@
 #include "transforms/guard/premises.h"
 #include "transforms/loop/transforms.h"
 #include "transforms/nest/shape.h"
+#include "transforms/nest/together.h"
 #include "transforms/planner/eligible.h"
 #include "transforms/planner/fast_form.h"
 #include "transforms/planner/fusion.h"
@@ -182,6 +183,7 @@ static Outcome plan_region(Attempt *attempt, Block *result)
         return ONLY_INNERMOST;
     }
 
+    keep_threads_together(region, region->body);
     verdict = overlap.verdict.allowed ? fast_form(planner, work, overlap, result) : overlap.verdict;
     if (!verdict.allowed) {
         leave_serial(attempt->unit, attempt->loop, verdict);

@@ -58,3 +58,9 @@ struct LoopMarks {
     bool uneven;              /* with threads: trips differ in cost, so deal them out in turn */
     GPtrArray *privates;      /* with threads, of Symbol: each thread has its own, uninitialized */
 };
+
+/* With threads: the OpenMP clause that deals out its trips. */
+static inline const char *marks_schedule(const LoopMarks *marks)
+{
+    return marks->uneven ? "schedule(static, 1)" : "schedule(static)";
+}

@@ -259,7 +259,7 @@ static const char *open_shared_for(CWriter *writer, const Loop *loop)
 static void write_shared_loop(CWriter *writer, const Loop *loop, const char *condition,
                               const Exit *exit)
 {
-    const char *schedule = loop->marks->uneven ? "schedule(static, 1)" : "schedule(static)";
+    const char *schedule = marks_schedule(loop->marks);
     GPtrArray *privates = arena_list(writer->arena);
     bool allocates = false;
 

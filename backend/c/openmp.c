@@ -64,7 +64,7 @@ static void write_parallel(CWriter *writer, const OpenMp *region)
 
     list_include_all(privates, region->privates);
     for (guint i = 0; i < written->len; i++)
-        if (((const Symbol *)written->pdata[i])->temporary)
+        if (!region->planned && ((const Symbol *)written->pdata[i])->temporary)
             list_include(privates, written->pdata[i]);
     write_pragma(writer, "parallel", region,
                  c_concat(writer, condition, clause(writer, "num_threads", region->count)));

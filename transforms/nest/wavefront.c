@@ -371,9 +371,9 @@ Tiling *wavefront_begin(Region *region, const Wavefront *wavefront, const Target
     return tiling;
 }
 
-Block wavefront_step(const Tiling *tiling)
+const Stmt *wavefront_step(const Tiling *tiling)
 {
-    return tiling->tile->loop.body;
+    return tiling->tile;
 }
 
 /* Rounds are made equal, so that the last keeps every stage busy. */

@@ -30,8 +30,8 @@ typedef struct Tiling Tiling;
 Tiling *wavefront_begin(Region *region, const Wavefront *wavefront, const Target *target,
                         const Expr *points);
 
-/* What now stands for the sweeps of one step in one tile; it is planned between the two calls. */
-Block wavefront_step(const Tiling *tiling);
+/* The loop over the steps of one tile, whose body is planned between the two calls. */
+const Stmt *wavefront_step(const Tiling *tiling);
 
 /* `pipelined` says when threads pay; NULL if never. With `spread`, the sweeps share themselves
  * among threads, and are left whole where there are too few steps for all the threads. */

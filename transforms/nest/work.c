@@ -179,3 +179,11 @@ Stmt *heaviest_loop(const Region *region, const Stmt *outer)
 
     return path->pdata[path->len - 1];
 }
+
+Work heaviest_sweep(const Region *region, const Stmt *outer)
+{
+    GPtrArray *path = heaviest_path(region, outer);
+
+    return path->len < 2 ? (Work){0}
+                         : work_of(region->arena, block_of(region->arena, path->pdata[1]));
+}

@@ -26,3 +26,6 @@ const Expr *work_reaches(Arena *arena, Work work, double cycles);
 /* Of Stmt: the loops from `outer` down to the innermost one that has most of its work. */
 GPtrArray *heaviest_path(const Region *region, const Stmt *outer);
 Stmt *heaviest_loop(const Region *region, const Stmt *outer); /* the last of them */
+
+/* The work of the second of them; nothing if there is none. */
+Work heaviest_sweep(const Region *region, const Stmt *outer);

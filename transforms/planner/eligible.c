@@ -41,7 +41,9 @@ static Verdict check_kind(Arena *arena, const Stmt *stmt, int depth)
     case STMT_ENTRY:
         return decline(arena, stmt->span, "it holds an ENTRY");
     case STMT_OPENMP:
-        return decline(arena, stmt->span, "it holds an OpenMP directive");
+        if (!stmt->openmp->planned)
+            return decline(arena, stmt->span, "it holds an OpenMP directive");
+        break;
     case STMT_ASSIGN:
     case STMT_IF:
     case STMT_SELECT:

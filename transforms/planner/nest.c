@@ -83,6 +83,7 @@ static void plan_loop(Setting setting, Stmt *loop)
         if (strategies[i](setting, loop))
             return;
     planner_explain(setting.planner, loop, why_serial(setting, loop));
+    setting.company = heaviest_sweep(setting.planner->region, loop);
     plan_loops(setting, loop->loop.body);
 }
 

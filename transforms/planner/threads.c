@@ -109,6 +109,16 @@ static void limit_parts(Arena *arena, const Variables *variables, Work work, dou
                     expr_convert(arena, INTEGER_TYPE, groups));
 }
 
+/* A light sweep beside a heavy one over the same grid is shared out with it: on one thread it would
+ * drag the grid from cache to cache. */
+static Work in_company(Setting setting, Work work)
+{
+    if (setting.company.factors && setting.company.factors->len == work.factors->len &&
+        work.factors->len > 0)
+        work.cycles = MAX(work.cycles, setting.company.cycles);
+    return work;
+}
+
 /* A loop that can be cut, and what that takes. */
 typedef struct {
     Stmt *loop;
@@ -134,8 +144,9 @@ static void share(Setting setting, Stmt *nest, Cut cut, Work work)
     find_grain(&survey, share_part(sharing), false);
     if (within.speedup > 2 * vector_lanes(planner, nest))
         survey.dealing.least = 1; /* register tiles store each element once */
-    survey.dealing.worthwhile = work_reaches(
-        region->arena, work, FORK_CYCLES * within.speedup * (setting.blocked ? HANDOVER : 1));
+    survey.dealing.worthwhile =
+        work_reaches(region->arena, in_company(setting, work),
+                     FORK_CYCLES * within.speedup * (setting.blocked ? HANDOVER : 1));
     limit_parts(region->arena, &cut.variables, work, within.speedup, &survey.dealing);
     if (survey.dealing.worthwhile->kind != EXPR_LOGICAL || survey.dealing.worthwhile->logical) {
         report_threads(
@@ -301,7 +312,8 @@ bool try_time_tiles(Setting setting, Stmt *loop)
 
     setting.in_tile = true;
     setting.threads = spread;
-    plan_loops(setting, wavefront_step(tiling));
+    setting.company = heaviest_sweep(region, wavefront_step(tiling));
+    plan_loops(setting, wavefront_step(tiling)->loop.body);
     g_ptr_array_add(work.factors, (void *)expr_min(arena, loop_trips(arena, &loop->loop),
                                                    expr_integer(arena, INTEGER_TYPE, 32)));
     wavefront_finish(tiling,

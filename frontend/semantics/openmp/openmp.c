@@ -57,11 +57,9 @@ static bool needs_no_end(const Clauses *clauses)
 
 static Stmt *construct_of(Arena *arena, OpenMpKind kind, Span span, Block body)
 {
-    Stmt *stmt = stmt_new(arena, STMT_OPENMP, NULL);
+    Stmt *stmt = stmt_openmp(arena, kind, body);
 
     stmt->span = span;
-    stmt->openmp = NEW(arena, OpenMp);
-    *stmt->openmp = (OpenMp){kind, "", .privates = arena_list(arena), .body = body};
     return stmt;
 }
 

@@ -240,6 +240,50 @@ subroutine solves(ld, n, m, a, b, c, x, y)
   end do
 end
 
+! Time loops that no tile can hold: one tests for convergence, and one needs whole sums.
+subroutine iterate(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), change, scale
+  scale = 1
+  do it = 1, 9 ! plan: team
+    change = 0
+    do j = 2, m ! plan: threads scan
+      do i = 2, n
+        b(i,j) = scale*(a(i-1,j) + a(i+1,j) + a(i,j-1) + a(i,j+1))/4
+        change = max(change, abs(b(i,j) - a(i,j)))
+      end do
+    end do
+    scale = scale*0.99d0 + a(2,2)/1000
+    do j = 2, m ! plan: threads
+      do i = 2, n
+        a(i,j) = b(i,j)
+      end do
+    end do
+    a(1,2) = a(2,2)
+    do j = 2, m ! plan: threads
+      do i = 2, n
+        c(i,j) = c(i,j) + a(i-1,j)
+      end do
+    end do
+    if (change < 0.7d0) exit
+  end do
+  x(1) = it + scale
+  call power(ld*ld, b, c)
+end
+
+subroutine power(n, u, v)
+  double precision u(n), v(n), top
+  do it = 1, 4 ! plan: team
+    top = 0
+    do i = 2, n - 1 ! plan: threads
+      v(i) = exp(u(i-1)/9) + u(i+1)
+      top = max(top, abs(v(i)))
+    end do
+    do i = 2, n - 1 ! plan: threads
+      u(i) = sqrt(abs(v(i)))/top
+    end do
+  end do
+end
+
 subroutine both_ways(ld, n, m, a, b, c, x, y)
   double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), t
   do j = 1, n ! plan: threads scan
@@ -460,7 +504,7 @@ end
 program nests
   external columns, textbook, dots, guarded, factor, backward, shortest, rowsums, slanted, triangle
   external transposed, pairs, mask, jacobi, seidel, totals, pencils, workspace, fused, linear
-  external overlaps, applied, sparse, reread, both_ways, singles, eliminate, solves
+  external overlaps, applied, sparse, reread, both_ways, singles, eliminate, solves, iterate
   call try('columns', columns)
   call try('textbook', textbook)
   call try('dots', dots)
@@ -477,6 +521,7 @@ program nests
   call try('singles', singles)
   call try('eliminate', eliminate)
   call try('solves', solves)
+  call try('iterate', iterate)
   call try('pairs', pairs)
   call try('reread', reread)
   call try('mask', mask)
