@@ -1,0 +1,120 @@
+/* Readying a loop for a model of a machine. */
+#include "backend/machines/loops.h"
+
+#include "analysis/affine.h"
+#include "frontend/walk.h"
+#include "transforms/catalog.h"
+#include "transforms/loops.h"
+
+#include <string.h>
+
+void region_simplify(Region *region)
+{
+    static const char *const names[] = {"inline",     "branches",  "overlay",
+                                        "substitute", "induction", "substitute"};
+
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        const Transform *transform = catalog_find(names[i]);
+        const GPtrArray *loops = block_loops(region->arena, region->body);
+
+        for (guint j = 0; j < loops->len; j++)
+            if (transform->check(region, loops->pdata[j]).allowed)
+                transform->apply(region, loops->pdata[j]);
+    }
+}
+
+GPtrArray *region_transforms(const Region *region)
+{
+    GPtrArray *names = arena_list(region->arena);
+
+    for (guint i = 0; i < region->applied->len; i++) {
+        const char *name = ((const Applied *)region->applied->pdata[i])->transform;
+
+        /* That is only the first step of a scan. */
+        if (strcmp(name, "carry") != 0 &&
+            !g_ptr_array_find_with_equal_func(names, name, g_str_equal, NULL))
+            g_ptr_array_add(names, (char *)name);
+    }
+    return names;
+}
+
+static bool is_unfit(const Stmt *stmt)
+{
+    return stmt->kind != STMT_ASSIGN && stmt->kind != STMT_IF && stmt->kind != STMT_CONTINUE;
+}
+
+Verdict loop_check_machine(const Region *region, const Stmt *loop)
+{
+    Arena *arena = region->arena;
+    Verdict verdict = loop_check_plain(region, loop);
+    const Stmt *unfit = block_find(loop->loop.body, is_unfit);
+
+    if (!verdict.allowed)
+        return verdict;
+    if (unfit)
+        return decline(arena, unfit->span, "the loop holds a %s",
+                       unfit->kind == STMT_SELECT ? "SELECT CASE" : "loop that does not count");
+
+    const GArray *accesses = accesses_of(arena, loop->loop.body);
+    const GPtrArray *edges = dependences_of(region, loop, DEPS_SCALARS)->edges;
+
+    for (guint i = 0; i < accesses->len; i++) {
+        const Access *access = &g_array_index(accesses, Access, i);
+
+        if (access->variable->type.base == TYPE_CHARACTER)
+            return decline(arena, access->stmt->span, "%s is a string", access->variable->name);
+        if (!access->expr || access->expr->count != access->variable->rank)
+            return decline(arena, access->stmt->span, "the loop uses %s as a whole",
+                           access->variable->name);
+    }
+    for (guint i = 0; i < edges->len; i++) {
+        const Dependence *dep = edges->pdata[i];
+
+        if (dep->source->variable != dep->sink->variable)
+            return decline(arena, dep->sink->stmt->span, "%s and %s may share storage",
+                           dep->source->variable->name, dep->sink->variable->name);
+    }
+    return verdict;
+}
+
+bool is_steady(Arena *arena, const Stmt *loop, const Expr *expr)
+{
+    return expr_is_invariant(expr, loop_changes(arena, loop));
+}
+
+/* How much the subscript grows in one trip, if that is a constant. */
+static bool growth_of(Arena *arena, const Loop *loop, const Expr *subscript, int64_t *growth)
+{
+    const Expr *slope = affine_slope(arena, subscript, loop->variable);
+
+    return slope &&
+           expr_integer_value(integer_binary(arena, OP_MULTIPLY, slope, loop->step), growth);
+}
+
+bool trips_apart(Arena *arena, const Stmt *loop, const Expr *a, const Expr *b, int64_t *trips)
+{
+    const GPtrArray *written = variables_written(arena, loop->loop.body);
+    bool known = false;
+
+    *trips = 0;
+    if (a->symbol != b->symbol)
+        return false;
+    for (int i = 0; i < a->count; i++)
+        if (!expr_is_invariant(a->operands[i], written))
+            return false;
+    if (same_element(arena, a, b))
+        return true;
+    for (int i = 0; i < a->count; i++) {
+        int64_t difference = 0, growth = 0;
+
+        if (!affine_difference(arena, a->operands[i], b->operands[i], &difference) ||
+            !growth_of(arena, &loop->loop, a->operands[i], &growth))
+            return false;
+        if (!known && growth != 0)
+            *trips = difference / growth;
+        known = known || growth != 0;
+        if (difference != *trips * growth)
+            return false;
+    }
+    return true;
+}

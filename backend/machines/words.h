@@ -1,0 +1,20 @@
+/* Phrases that the reports on machines share. */
+#pragma once
+
+#include "analysis/region.h"
+
+#include <jansson.h>
+
+const char *counted(Arena *arena, int64_t count, const char *noun); /* "1 cycle", "7 cycles" */
+
+/* Strings as "A", "A and B" or "A, B and C". */
+const char *listed(Arena *arena, const GPtrArray *items);
+
+/* "The I loop at line 2 of shifts.loop", with the routine if there is one. */
+const char *region_title(const Region *region);
+
+/* The keys "file", "unit", "line", "variable" and "transforms". */
+json_t *region_json(const Region *region);
+
+/* As Fortran, without comments. */
+const char *block_text(Arena *arena, Block block);
