@@ -24,4 +24,5 @@ typedef struct {
 } Command;
 
 extern const Command translate_command, fc_command, run_command, bench_command, deps_command,
-    report_command, apply_command, trace_command, exercise_command, place_command, map_command;
+    report_command, apply_command, trace_command, exercise_command, place_command, pipeline_command,
+    map_command;

@@ -118,3 +118,10 @@ bool trips_apart(Arena *arena, const Stmt *loop, const Expr *a, const Expr *b, i
     }
     return true;
 }
+
+void lists_add(Arena *arena, GHashTable *lists, const void *key, const void *item)
+{
+    if (!g_hash_table_contains(lists, key))
+        g_hash_table_insert(lists, (void *)key, arena_list(arena));
+    g_ptr_array_add(g_hash_table_lookup(lists, key), (void *)item);
+}

@@ -19,3 +19,6 @@ bool trips_apart(Arena *arena, const Stmt *loop, const Expr *a, const Expr *b, i
 
 /* Whether it has one value for the whole of the loop. */
 bool is_steady(Arena *arena, const Stmt *loop, const Expr *expr);
+
+/* Adds the item to the list that `lists` has for `key`, which it makes if need be. */
+void lists_add(Arena *arena, GHashTable *lists, const void *key, const void *item);

@@ -88,8 +88,13 @@ void simulation_describe(const Simulation *simulation, Document *document)
 json_t *simulation_json(const Simulation *simulation)
 {
     const char *reason = simulation->refusal ? simulation->refusal : simulation->fault;
+    json_t *whole =
+        json_pack("{s:o, s:i, s:o*}", "agrees",
+                  simulation->refusal ? json_null() : json_boolean(!simulation->fault), "cells",
+                  simulation->cells, "reason", reason ? json_text(reason) : NULL);
 
-    return json_pack("{s:o, s:i, s:o*}", "agrees",
-                     simulation->refusal ? json_null() : json_boolean(!simulation->fault), "cells",
-                     simulation->cells, "reason", reason ? json_text(reason) : NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(simulation->figures) && !simulation->refusal; i++)
+        json_object_set_new(whole, simulation->figures[i].name,
+                            json_integer(simulation->figures[i].value));
+    return whole;
 }

@@ -13,10 +13,16 @@ typedef struct {
 } Sample;
 
 typedef struct {
+    const char *name; /* its key in JSON */
+    int64_t value;
+} Figure;
+
+typedef struct {
     const char *refusal; /* why the source cannot be run on made-up data; or NULL */
     const char *fault;   /* what the machine got wrong; or NULL */
     int cells;           /* that the sequential loop wrote */
     const char *counts;  /* what the machine did, in words */
+    Figure figures[2];   /* the same, in numbers */
     double tolerance;
 } Simulation;
 

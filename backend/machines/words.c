@@ -64,3 +64,15 @@ const char *block_text(Arena *arena, Block block)
     fortran_print_block(text, block, 0);
     return text->str;
 }
+
+void describe_assumptions(const Region *region, Document *document)
+{
+    for (guint i = 0; i < region->tests->len; i++)
+        document_item(document, "That form needs `%s`.",
+                      fortran_expr(region->arena, region->tests->pdata[i]));
+}
+
+int verdict_line(Verdict verdict, const Stmt *loop)
+{
+    return span_line(verdict.span.file ? verdict.span : loop->span);
+}

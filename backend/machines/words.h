@@ -2,6 +2,8 @@
 #pragma once
 
 #include "analysis/region.h"
+#include "backend/report/document.h"
+#include "transforms/verdict.h"
 
 #include <jansson.h>
 
@@ -18,3 +20,8 @@ json_t *region_json(const Region *region);
 
 /* As Fortran, without comments. */
 const char *block_text(Arena *arena, Block block);
+
+/* Lists what the transformed region takes for granted. */
+void describe_assumptions(const Region *region, Document *document);
+
+int verdict_line(Verdict verdict, const Stmt *loop); /* the loop's, if it has none */

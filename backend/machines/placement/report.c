@@ -102,16 +102,13 @@ static void describe_verdict(const Placement *placement, Document *document)
                            placement->sweeps.reassociated ? ", which may change the rounding" : "");
         document_code(document, block_text(arena, placement->region->body));
     }
-    for (guint i = 0; i < placement->region->tests->len; i++)
-        document_item(document, "That form needs `%s`.",
-                      fortran_expr(arena, placement->region->tests->pdata[i]));
+    describe_assumptions(placement->region, document);
     for (guint i = 0; i < serial->len; i++) {
         const SerialLoop *loop = &g_array_index(serial, SerialLoop, i);
-        Span span = loop->verdict.span.file ? loop->verdict.span : loop->loop->span;
 
         document_item(document, "The %s loop of line %d stays serial: at line %d, %s.",
-                      loop->loop->loop.variable->name, span_line(loop->loop->span), span_line(span),
-                      loop->verdict.reason);
+                      loop->loop->loop.variable->name, span_line(loop->loop->span),
+                      verdict_line(loop->verdict, loop->loop), loop->verdict.reason);
     }
 }
 

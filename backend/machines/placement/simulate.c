@@ -368,5 +368,7 @@ const Simulation *placement_simulate(const Placement *placement, Sample sample)
     trial.result->counts = arena_printf(arena, "at size %d on %s, with %s sent between them",
                                         sample.size, counted(arena, ring->modules, "module"),
                                         counted(arena, machine.sent, "element"));
+    trial.result->figures[0] = (Figure){"modules", ring->modules};
+    trial.result->figures[1] = (Figure){"sent", machine.sent};
     return trial.result;
 }

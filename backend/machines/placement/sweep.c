@@ -42,13 +42,6 @@ static Reference *reference_of(const Builder *builder, const Access *access)
     return NULL;
 }
 
-static void add_to_list(Arena *arena, GHashTable *lists, const void *key, const void *item)
-{
-    if (!g_hash_table_contains(lists, key))
-        g_hash_table_insert(lists, (void *)key, arena_list(arena));
-    g_ptr_array_add(g_hash_table_lookup(lists, key), (void *)item);
-}
-
 static void gather_references(const Builder *builder)
 {
     Arena *arena = builder->region->arena;
@@ -70,7 +63,7 @@ static void gather_references(const Builder *builder)
             Reference *kept = arena_copy(arena, &reference, sizeof reference);
 
             g_ptr_array_add(builder->sweep->references, kept);
-            add_to_list(arena, builder->of_statement, access->stmt, kept);
+            lists_add(arena, builder->of_statement, access->stmt, kept);
         }
     }
 }
@@ -178,8 +171,8 @@ Sweep *sweep_new(const Region *region, const Stmt *loop, bool level)
         const Dependence *dep = edges->pdata[i];
 
         if (dep->kind == DEP_TRUE)
-            add_to_list(arena, builder.writers, reference_of(&builder, dep->sink),
-                        reference_of(&builder, dep->source));
+            lists_add(arena, builder.writers, reference_of(&builder, dep->sink),
+                      reference_of(&builder, dep->source));
     }
     for (guint i = 0; i < sweep->references->len; i++) {
         Reference *reference = sweep->references->pdata[i];
