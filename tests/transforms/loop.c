@@ -130,7 +130,7 @@ static const Row accepted[] = {
          "I1, MIN(N, 30)", "P(I2,I1) = P(I2,I1) - G(I2,I3)*G(I1,I3)") "\nG(1:30,1:30) = P",
      "IF (I2 >= I16) P(I2,I16) = P_6"},
     {"wavefront=3", STEPS(SWEEP("B(I2) = (A(I2-1) + A(I2+1))/2") SWEEP("A(I2) = B(I2)")),
-     "FRONT = "},
+     "DO FRONT = "},
     {"fuse", PAIR("A(I1) = B(I1)", "C(I2) = A(I2-1)"), "C(I1) = A(I1-1)"},
 };
 

@@ -80,11 +80,15 @@ static const Expr *number(const Sharing *sharing, int64_t value)
     return expr_integer(sharing->arena, INTEGER_TYPE, value);
 }
 
+/* `stmt` for one part after another. */
 static Stmt *over_parts(const Sharing *sharing, Stmt *stmt)
 {
-    return loop_counting(sharing->arena, NULL, sharing->part->symbol, number(sharing, 0),
-                         expr_plus(sharing->arena, sharing->parts, -1), 1,
-                         block_of(sharing->arena, stmt));
+    Arena *arena = sharing->arena;
+    const Symbol *each = unit_temporary(arena, sharing->region->unit, "PART", INTEGER_TYPE);
+
+    return loop_counting(arena, NULL, each, number(sharing, 0),
+                         expr_plus(arena, sharing->parts, -1), 1,
+                         block_renamed(arena, block_of(arena, stmt), sharing->part->symbol, each));
 }
 
 /* ---- What passes from the parts to the whole ---- */

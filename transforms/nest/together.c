@@ -22,6 +22,7 @@ typedef struct {
     Arena *arena;
     GPtrArray *changes; /* of Symbol: what the loop writes */
     GPtrArray *tests;   /* of Expr: under these, every sweep is shared out */
+    GPtrArray *choices; /* of Stmt: the IFs that make those tests */
     const Expr *size;   /* holds the number of threads, which they cannot ask for themselves */
     GPtrArray *pending; /* of Symbol: arrays that a slower thread may still have to read */
     int forks, barriers;
@@ -183,6 +184,7 @@ static void take_branch(Team *team, Block *block, const Stmt *stmt, const Stmt *
                                previous->assign.value);
     team->failed |= !expr_is_invariant(test, team->changes) || !expr_is_harmless(test);
     add_test(team, test);
+    list_include(team->choices, stmt);
     add_statements(team, block, stmt->branch.then);
 }
 
@@ -239,10 +241,12 @@ static const Expr *relay(const Team *team, const Symbol *scalar, const char *suf
 static Block parallel_region(const Team *team, const Stmt *loop, Stmt *shared)
 {
     Arena *arena = team->arena;
-    Block before = block_of(arena, stmt_assign(arena, NULL, team->size, expr_threads(arena)));
-    Block body = NO_STATEMENTS, leaving = NO_STATEMENTS, after = NO_STATEMENTS;
+    Block before = NO_STATEMENTS, body = NO_STATEMENTS, leaving = NO_STATEMENTS,
+          after = NO_STATEMENTS;
     GPtrArray *scalars = of_rank(variables_written(arena, block_of(arena, shared)), false);
 
+    if (read_before_written(block_of(arena, shared), team->size->symbol))
+        block_add(arena, &before, stmt_assign(arena, NULL, team->size, expr_threads(arena)));
     for (guint i = 0; i < scalars->len; i++) {
         const Expr *name = expr_name(arena, scalars->pdata[i]);
         bool live = live_after(team->region, loop, name->symbol);
@@ -272,6 +276,21 @@ static Block parallel_region(const Team *team, const Stmt *loop, Stmt *shared)
     return before;
 }
 
+/* If all the IFs make one test, it has failed where the loop runs as it was. */
+static void drop_forks(const Team *team)
+{
+    const Stmt *const *choices = (const Stmt *const *)team->choices->pdata;
+
+    for (guint i = 0; i < team->choices->len; i++)
+        if (!expr_equal(choices[i]->branch.condition, choices[0]->branch.condition) ||
+            !expr_is_invariant(choices[i]->branch.condition, team->changes) ||
+            holds_fork(choices[i]->branch.otherwise))
+            return;
+    for (guint i = 0; i < team->choices->len; i++)
+        if (block_contains(team->region->body, choices[i]))
+            region_replace(team->region, choices[i], choices[i]->branch.otherwise, NULL);
+}
+
 static bool keep_together(Region *region, Stmt *loop)
 {
     Arena *arena = region->arena;
@@ -285,6 +304,7 @@ static bool keep_together(Region *region, Stmt *loop)
                  .arena = arena,
                  .changes = loop_changes(arena, loop),
                  .tests = arena_list(arena),
+                 .choices = arena_list(arena),
                  .size =
                      expr_name(arena, unit_temporary(arena, region->unit, "TEAM", INTEGER_TYPE)),
                  .pending = arena_list(arena)};
@@ -295,13 +315,12 @@ static bool keep_together(Region *region, Stmt *loop)
         region_roll_back(region, start);
         return false;
     }
-    add_test(&team,
-             expr_binary(arena, OP_GT, expr_threads(arena), expr_integer(arena, INTEGER_TYPE, 1)));
     for (guint i = 0; i < team.tests->len; i++)
         test = expr_binary(arena, OP_AND, test, team.tests->pdata[i]);
     region_replace(region, loop,
                    block_if(arena, loop, test, parallel_region(&team, loop, shared), own),
                    loop->origin ? "team" : NULL);
+    drop_forks(&team);
     return true;
 }
 

@@ -15,3 +15,6 @@ Remark *planner_remark(const Planner *planner, const Stmt *loop);
 
 /* Gives the loop the verdict's reason, unless it has a plan or a reason already. */
 void planner_explain(const Planner *planner, const Stmt *loop, Verdict verdict);
+
+/* Adds threads to its plan, and `how` to its reason. */
+void planner_report_threads(const Planner *planner, const Stmt *loop, const char *how);

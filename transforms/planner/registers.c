@@ -10,11 +10,12 @@
 #include "transforms/vector/transposed.h"
 
 enum {
-    LEAST_TRIPS = 4,       /* of a loop with constant bounds */
-    MOST_JAMMED = 56,      /* references, after jamming */
-    LONG_SUM = 8,          /* terms, whose latency takes four jammed trips to hide */
-    COMPLEX_WEIGHT = 8,    /* its arithmetic, not its load, is what takes the time */
-    MOST_JAMMED_SIZE = 30, /* statements, before it */
+    LEAST_TRIPS = 4,        /* of a loop with constant bounds */
+    MOST_JAMMED = 56,       /* references, after jamming */
+    LONG_SUM = 8,           /* terms, whose latency takes four jammed trips to hide */
+    COMPLEX_WEIGHT = 8,     /* its arithmetic, not its load, is what takes the time */
+    CYCLES_TO_A_REUSE = 12, /* in a longer trip, one load saved is not worth the registers */
+    MOST_JAMMED_SIZE = 30,  /* statements, before it */
 };
 
 static Stmt *last_of(const GPtrArray *path)
@@ -171,13 +172,14 @@ bool try_outer_vectors(Setting setting, Stmt *loop)
 
 /* ---- Unroll and jam ---- */
 
-/* Whether a trip of `loop` streams through the innermost loop an element that the next one does:
+/* How many elements a trip of `loop` streams through the innermost loop that the next one does:
  * under the same name if `unmoved`, as X(I) in A(I,J)*X(I), else under any, as in a stencil. */
-static bool has_reuse(Arena *arena, const Stmt *loop, const Stmt *inner, bool unmoved)
+static int reuses(Arena *arena, const Stmt *loop, const Stmt *inner, bool unmoved)
 {
     const Symbol *variable = loop->loop.variable;
     GPtrArray *elements = block_elements(arena, inner->loop.body);
     const Expr *next = expr_plus(arena, expr_name(arena, variable), loop_step(loop));
+    int count = 0;
 
     for (guint i = 0; i < elements->len; i++) {
         const Expr *element = ((const Access *)elements->pdata[i])->expr;
@@ -186,9 +188,9 @@ static bool has_reuse(Arena *arena, const Stmt *loop, const Stmt *inner, bool un
         for (guint k = 0; expr_mentions(element, inner->loop.variable) && k < elements->len; k++)
             if ((k == i || !unmoved) &&
                 same_element(arena, moved, ((const Access *)elements->pdata[k])->expr))
-                return true;
+                count++;
     }
-    return false;
+    return count;
 }
 
 static int streams_of(Arena *arena, const Stmt *inner)
@@ -233,10 +235,11 @@ static int jam_factor(const Region *region, const Stmt *loop, const Stmt *inner)
 
     if (2 * streams > MOST_JAMMED || block_size(loop->loop.body) > MOST_JAMMED_SIZE ||
         loop_has_fewer_trips(arena, loop, LEAST_TRIPS) || loop_step(loop) == 0 ||
-        !(transposes || has_reuse(arena, loop, inner, false)))
+        !(transposes || CYCLES_TO_A_REUSE * reuses(arena, loop, inner, false) >=
+                            work_of(arena, inner->loop.body).cycles))
         return 0;
 
-    bool few = 4 * streams <= MOST_JAMMED / 2 && has_reuse(arena, loop, inner, true);
+    bool few = 4 * streams <= MOST_JAMMED / 2 && reuses(arena, loop, inner, true) > 0;
     int factor = few || transposes || longest_sum(arena, inner) >= LONG_SUM ? 4 : 2;
 
     return jam_check(region, loop, factor).allowed ? factor : 0;

@@ -26,3 +26,13 @@ void planner_explain(const Planner *planner, const Stmt *loop, Verdict verdict)
         remark->blame = verdict.blame;
     }
 }
+
+void planner_report_threads(const Planner *planner, const Stmt *loop, const char *how)
+{
+    Remark *remark = planner_remark(planner, loop);
+
+    remark->reason =
+        remark->plan ? arena_printf(planner->region->arena, "%s; %s", remark->reason, how) : how;
+    remark->plan |= PLAN_THREADS;
+    remark->blame = (Blame){0};
+}

@@ -6,6 +6,8 @@
 #include "transforms/nest/work.h"
 #include "transforms/planner/nest.h"
 
+enum { FORK_CYCLES = 12000 }; /* the work that repays a fork and a join, which take about 4000 */
+
 /* Where a loop stands. */
 typedef struct {
     const Planner *planner;
@@ -21,7 +23,8 @@ typedef struct {
 
 typedef bool Strategy(Setting setting, Stmt *loop);
 
-Strategy try_threads, try_time_tiles;                  /* threads.c */
+Strategy try_threads;                                  /* threads.c */
+Strategy try_time_tiles;                               /* time_tiles.c */
 Strategy try_register_tiles;                           /* registers.c */
 Strategy try_jam, try_outer_vectors;                   /* registers.c */
 Strategy try_reordering, try_fusion, try_taking_turns; /* locality.c */

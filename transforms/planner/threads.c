@@ -1,19 +1,16 @@
-/* Choosing where threads go: on the outermost loop that can be cut, or along a wavefront. */
+/* Choosing where threads go: on the outermost loop that can be cut. */
 #include "transforms/planner/strategy.h"
 
-#include "analysis/private.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/nest/copies.h"
 #include "transforms/nest/sharable.h"
 #include "transforms/nest/share.h"
-#include "transforms/nest/wavefront.h"
 #include "transforms/nest/work.h"
 
 enum {
-    FORK_CYCLES = 12000, /* the work that repays a fork and a join, which take about 4000 */
-    HANDOVER = 3, /* times as much in a strip of a triangle, whose data one thread has just had */
-    PIPELINE_FORKS = 12,  /* as many of those as it takes to repay a pipeline */
+    HANDOVER =
+        3, /* times a fork's work in a strip of a triangle, whose data one thread has just had */
     LEAST_TRIPS = 4,      /* of a loop with constant bounds */
     LEAST_STREAMED = 256, /* trips to a part of an inner loop: its ends share cache lines */
     MOST_GRAIN = 32,      /* longer strips are for the caches, and may start anywhere */
@@ -66,16 +63,6 @@ static Balance balance_of(const Stmt *cut, const GPtrArray *path, Work work)
         if (bounds_mention(path->pdata[i], cut->loop.variable))
             return BALANCE_TRIANGULAR;
     return BALANCE_EVEN;
-}
-
-static void report_threads(const Planner *planner, const Stmt *loop, const char *how)
-{
-    Remark *remark = planner_remark(planner, loop);
-
-    remark->reason =
-        remark->plan ? arena_printf(planner->region->arena, "%s; %s", remark->reason, how) : how;
-    remark->plan |= PLAN_THREADS;
-    remark->blame = (Blame){0};
 }
 
 /* A part has to repay clearing its copies of the arrays and adding them up, and all the copies have
@@ -149,7 +136,7 @@ static void share(Setting setting, Stmt *nest, Cut cut, Work work)
                      FORK_CYCLES * within.speedup * (setting.blocked ? HANDOVER : 1));
     limit_parts(region->arena, &cut.variables, work, within.speedup, &survey.dealing);
     if (survey.dealing.worthwhile->kind != EXPR_LOGICAL || survey.dealing.worthwhile->logical) {
-        report_threads(
+        planner_report_threads(
             planner, cut.loop,
             share_reduces(sharing)
                 ? "its trips are independent but for reductions, which are cut into fixed parts"
@@ -252,85 +239,5 @@ bool try_threads(Setting setting, Stmt *loop)
                         decline(arena, loop->span,
                                 "each thread runs all of it for its own part of the %s loop",
                                 cut.loop->loop.variable->name));
-    return true;
-}
-
-static bool sweeps_are_parallel(const Region *region, const Wavefront *wavefront)
-{
-    for (guint i = 0; i < wavefront->sweeps->len; i++) {
-        const Sweep *sweep = &g_array_index(wavefront->sweeps, Sweep, i);
-
-        if (!sweep->place && !share_check(region, sweep->stmt, sweep->stmt).allowed)
-            return false;
-    }
-    return true;
-}
-
-/* A loop whose trips only reuse work arrays sweeps no grid again, so tiles would save nothing. */
-static bool passes_values_on(const Region *region, const Stmt *loop)
-{
-    const DepGraph *graph = dependences_of(region, loop, DEPS_ARRAYS);
-    GPtrArray *seen = arena_list(region->arena);
-
-    for (guint i = 0; i < graph->edges->len; i++) {
-        const Dependence *dep = graph->edges->pdata[i];
-
-        if (!dep_carried_by(dep, loop) || list_has(seen, dep->sink->variable))
-            continue;
-        if (array_privacy(region, loop, dep->sink->variable) == PRIVACY_NONE)
-            return true;
-        g_ptr_array_add(seen, (void *)dep->sink->variable);
-    }
-    return false;
-}
-
-bool try_time_tiles(Setting setting, Stmt *loop)
-{
-    const Planner *planner = setting.planner;
-    Region *region = planner->region;
-    Arena *arena = region->arena;
-    Wavefront wavefront;
-
-    if (setting.in_tile || setting.blocked || setting.reordered ||
-        loop_has_fewer_trips(arena, loop, 2) ||
-        !wavefront_check(region, loop, &wavefront).allowed || !passes_values_on(region, loop))
-        return false;
-
-    Work work = work_of(arena, loop->loop.body);
-    bool spread = setting.threads && sweeps_are_parallel(region, &wavefront);
-    bool pipelined = setting.threads;
-
-    for (guint i = 0; i < work.factors->len; i++)
-        if (!expr_is_invariant(work.factors->pdata[i], loop_changes(arena, loop)) ||
-            !expr_is_harmless(work.factors->pdata[i]))
-            return false;
-    if (work.factors->len == 0 && work.cycles < FORK_CYCLES)
-        return false;
-
-    Tiling *tiling =
-        wavefront_begin(region, &wavefront, planner->options->target, work_trips(arena, work));
-
-    setting.in_tile = true;
-    setting.threads = spread;
-    setting.company = heaviest_sweep(region, wavefront_step(tiling));
-    plan_loops(setting, wavefront_step(tiling)->loop.body);
-    g_ptr_array_add(work.factors, (void *)expr_min(arena, loop_trips(arena, &loop->loop),
-                                                   expr_integer(arena, INTEGER_TYPE, 32)));
-    wavefront_finish(tiling,
-                     pipelined ? work_reaches(arena, work,
-                                              PIPELINE_FORKS * FORK_CYCLES *
-                                                  (spread ? setting.gain->speedup : 1))
-                               : NULL,
-                     spread);
-    setting.gain->outer = true;
-    if (pipelined)
-        report_threads(
-            planner, loop,
-            "its steps need only near neighbours, so threads follow one another across the grid");
-    else
-        planner_explain(
-            planner, loop,
-            decline(arena, loop->span,
-                    "its steps run in order, several at a time on each tile of the grid"));
     return true;
 }
