@@ -1,7 +1,7 @@
 /* The intrinsic procedures, by their generic names: DSQRT and CSQRT are INTRINSIC_SQRT.
  *
- * Operands stand in the order shown, and none is ever absent: the front end supplies defaults, and
- * scratch variables for results that the source does not ask for. What other nodes can say is not
+ * Operands stand in the order shown. The front end supplies defaults, and for a procedure that is
+ * not pure, INTRINSIC_ABSENT where the source leaves one out. What other nodes can say is not
  * here: INT, REAL, DBLE, CMPLX, DPROD, LGE, and inquiries such as HUGE, which are constants. */
 #pragma once
 
@@ -133,14 +133,20 @@ typedef enum {
     INTRINSIC_ITIME,         /* (VALUES), likewise */
     INTRINSIC_FDATE,         /* (STRING) */
     INTRINSIC_RANDOM_NUMBER, /* (HARVEST): a REAL scalar or whole array, of either kind */
-    INTRINSIC_RANDOM_SEED,   /* () */
+    INTRINSIC_RANDOM_SEED,   /* (SIZE, PUT, GET): the last two are INTEGER arrays of 8 */
+    INTRINSIC_RANDOM_INIT,   /* (REPEATABLE, IMAGE_DISTINCT) */
     INTRINSIC_SRAND,         /* (SEED) */
     INTRINSIC_GETARG,        /* (NUMBER, STRING) */
     INTRINSIC_GETENV,        /* (NAME, STRING) */
-    INTRINSIC_FLUSH,         /* (UNIT), or () for every unit */
-    INTRINSIC_SLEEP,         /* (SECONDS) */
-    INTRINSIC_EXIT,          /* (STATUS) */
-    INTRINSIC_ABORT,         /* () */
+    INTRINSIC_GET_COMMAND,   /* (COMMAND, LENGTH, STATUS) */
+    INTRINSIC_GET_COMMAND_ARGUMENT,     /* (NUMBER, VALUE, LENGTH, STATUS) */
+    INTRINSIC_GET_ENVIRONMENT_VARIABLE, /* (NAME, VALUE, LENGTH, STATUS, TRIM_NAME) */
+    INTRINSIC_EXECUTE_COMMAND_LINE,     /* (COMMAND, WAIT, EXITSTAT, CMDSTAT, CMDMSG) */
+    INTRINSIC_FLUSH,                    /* (UNIT) */
+    INTRINSIC_SLEEP,                    /* (SECONDS) */
+    INTRINSIC_EXIT,                     /* (STATUS) */
+    INTRINSIC_ABORT,                    /* () */
+    INTRINSIC_COPY_BYTES, /* (TO, FROM, COUNT): TRANSFER between scalars or arrays of rank 1 */
 
     /* Memory. WHOLE and POINTER are EXPR_WHOLE. A TARGET is one too, or an EXPR_SECTION, a scalar
      * variable or NULL. BOUNDS are a lower and an upper one for each dimension. */

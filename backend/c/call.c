@@ -97,7 +97,8 @@ static void add_for_dummy(CWriter *writer, Arguments *arguments, GPtrArray *leng
         expr_is_reference(actual) && dummy->optional ? symbol_root(actual->symbol)->presence : NULL;
 
     if (actual->kind == EXPR_INTRINSIC && actual->intrinsic == INTRINSIC_ABSENT) {
-        add_argument(arguments, "NULL", "void *");
+        add_argument(arguments, "NULL",
+                     actual->type.base ? c_concat(writer, c_type(actual->type), " *") : "void *");
         if (dummy->type.base == TYPE_CHARACTER)
             g_ptr_array_add(lengths, "0");
     } else if (dummy->by_value && dummy->type.base != TYPE_CHARACTER) {
@@ -133,7 +134,10 @@ static Arguments arguments_of(CWriter *writer, const Expr *call, const Expr *res
     call = c_in_order(writer, call);
     for (int i = 0; i < call->count; i++) {
         const Symbol *dummy = interface ? interface->dummies->pdata[i] : NULL;
+        const Symbol of_library = {.type = call->operands[i]->type, .optional = true};
 
+        if (call->kind == EXPR_INTRINSIC)
+            dummy = &of_library;
         if (dummy)
             add_for_dummy(writer, &arguments, lengths, call->operands[i], dummy);
         else

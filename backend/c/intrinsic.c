@@ -122,6 +122,12 @@ static const struct {
     [INTRINSIC_SRAND] = {LIBRARY, "srand"},
     [INTRINSIC_GETARG] = {LIBRARY, "getarg_i4"},
     [INTRINSIC_GETENV] = {LIBRARY, "getenv"},
+    [INTRINSIC_GET_COMMAND] = {LIBRARY, "get_command_i4"},
+    [INTRINSIC_GET_COMMAND_ARGUMENT] = {LIBRARY, "get_command_argument_i4"},
+    [INTRINSIC_GET_ENVIRONMENT_VARIABLE] = {LIBRARY, "get_environment_variable_i4"},
+    [INTRINSIC_EXECUTE_COMMAND_LINE] = {LIBRARY, "execute_command_line_i4"},
+    [INTRINSIC_RANDOM_INIT] = {PATTERN, "fortran_random_init($1, $2)"},
+    [INTRINSIC_FLUSH] = {LIBRARY, "flush_i4"},
     [INTRINSIC_SLEEP] = {LIBRARY, "sleep_i4_sub"},
     [INTRINSIC_EXIT] = {LIBRARY, "exit_i4"},
     [INTRINSIC_ABORT] = {LIBRARY, "abort"},
@@ -310,9 +316,10 @@ Code c_intrinsic(CWriter *writer, const Expr *expr)
         return allocation(writer, expr);
     case INTRINSIC_RANDOM_NUMBER:
         return random_number(writer, first);
-    case INTRINSIC_FLUSH:
-        return c_primary(c_concat(writer, "fortran_flush(",
-                                  expr->count > 0 ? c_reference(writer, first) : "NULL", ")"));
+    case INTRINSIC_COPY_BYTES:
+        return c_primary(c_format(writer, "memcpy(%s, %s, %s)", c_reference(writer, first),
+                                  c_reference(writer, expr->operands[1]),
+                                  c_expr(writer, expr->operands[2])));
     default:
         return tabulated(writer, expr);
     }

@@ -136,20 +136,28 @@ void _gfortran_itime_i4(ArrayDescriptor *values);
 
 void _gfortran_date_and_time(char *date, char *time, char *zone, ArrayDescriptor *values,
                              size_t date_length, size_t time_length, size_t zone_length);
-#define fortran_date_and_time(date, time, zone, values, ...) \
-    _gfortran_date_and_time(date, time, zone, DESCRIBE(values, IO_INTEGER, 4, 8), __VA_ARGS__)
+static inline void fortran_date_and_time(char *date, char *time, char *zone, int *values,
+                                         size_t date_length, size_t time_length, size_t zone_length)
+{
+    _gfortran_date_and_time(date, time, zone, values ? DESCRIBE(values, IO_INTEGER, 4, 8) : NULL,
+                            date_length, time_length, zone_length);
+}
 
 void _gfortran_random_seed_i4(int *size, ArrayDescriptor *put, ArrayDescriptor *get);
-#define fortran_random_seed() _gfortran_random_seed_i4(NULL, NULL, NULL)
+static inline void fortran_random_seed(int *size, const int *put, int *get)
+{
+    _gfortran_random_seed_i4(size, put ? DESCRIBE((int *)put, IO_INTEGER, 4, 8) : NULL,
+                             get ? DESCRIBE(get, IO_INTEGER, 4, 8) : NULL);
+}
+
+void _gfortran_random_init(int repeatable, int distinct, int image);
+#define fortran_random_init(repeatable, distinct) _gfortran_random_init(repeatable, distinct, 0)
 
 void _gfortran_arandom_r4(ArrayDescriptor *harvest);
 void _gfortran_arandom_r8(ArrayDescriptor *harvest);
 #define fortran_random_number(harvest, count)                               \
     (sizeof *(harvest) == 4 ? _gfortran_arandom_r4 : _gfortran_arandom_r8)( \
         DESCRIBE(harvest, IO_REAL, sizeof *(harvest), count))
-
-void _gfortran_flush_i4(const int *unit);
-#define fortran_flush(unit) _gfortran_flush_i4(unit)
 
 /* Some bytes in this file are seen as two types. clang has no pragma to allow that, but cannot
  * tell as long as it keeps the routines apart. */

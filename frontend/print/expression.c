@@ -1,6 +1,7 @@
 /* Expressions as Fortran, with the parentheses that keep the tree's order of evaluation. */
 #include "frontend/build.h"
 #include "frontend/print/text.h"
+#include "frontend/semantics/intrinsic_table.h"
 #include "frontend/walk.h"
 
 #include <inttypes.h>
@@ -182,6 +183,33 @@ static const char *binary_text(Style style, const Expr *expr)
                         text_of(style, as_written(expr, 1), binding + 1));
 }
 
+static bool is_absent(const Expr *expr)
+{
+    return expr && expr->kind == EXPR_INTRINSIC && expr->intrinsic == INTRINSIC_ABSENT;
+}
+
+static bool has_absent_operand(const Expr *expr)
+{
+    for (int i = 0; i < expr->count; i++)
+        if (is_absent(expr->operands[i]))
+            return true;
+    return false;
+}
+
+static const char *by_keywords(Style style, const Expr *expr)
+{
+    const char *name = intrinsic_name(expr->intrinsic), *list = "";
+    const IntrinsicForm *form = intrinsic_form(name, expr->type.base == TYPE_NONE);
+    g_auto(GStrv) parameters = g_strsplit(form->parameters, " ", -1);
+
+    for (int i = 0; i < expr->count; i++)
+        if (!is_absent(expr->operands[i]))
+            list = arena_printf(style.arena, "%s%s%.*s=%s", list, *list ? ", " : "",
+                                (int)strcspn(parameters[i], ":"), parameters[i],
+                                text_of(style, expr->operands[i], BINDS_ANYTHING));
+    return arena_printf(style.arena, "%s(%s)", name, list);
+}
+
 static const char *intrinsic_text(Style style, const Expr *expr)
 {
     Intrinsic which = expr->intrinsic;
@@ -193,6 +221,17 @@ static const char *intrinsic_text(Style style, const Expr *expr)
         return arena_printf(style.arena, "ALL(TRANSFER(%s, [0_%d]) == TRANSFER(%s, [0_%d]))",
                             text_of(style, expr->operands[0], BINDS_ANYTHING), kind,
                             text_of(style, expr->operands[1], BINDS_ANYTHING), kind);
+    }
+    if (!intrinsic_is_pure(which) && has_absent_operand(expr))
+        return by_keywords(style, expr);
+    if (which == INTRINSIC_COPY_BYTES) {
+        const char *to = expr->operands[0]->symbol->name;
+
+        return arena_printf(style.arena,
+                            expr->operands[0]->symbol->rank > 0
+                                ? "%1$s = TRANSFER(%2$s, %1$s, SIZE(%1$s))"
+                                : "%1$s = TRANSFER(%2$s, %1$s)",
+                            to, expr->operands[1]->symbol->name);
     }
     if (which == INTRINSIC_ALLOCATE)
         return arena_printf(style.arena, "ALLOCATE(%s(%s))", expr->operands[0]->symbol->name,

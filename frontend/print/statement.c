@@ -127,7 +127,7 @@ static const char *simple_text(const Printer *printer, const Stmt *stmt)
         return arena_printf(arena, "ASSIGN %d TO %s", stmt->assign.value->label,
                             fortran_expr(arena, stmt->assign.target));
     case STMT_CALL:
-        if (stmt->value->kind == EXPR_INTRINSIC && stmt->value->intrinsic >= INTRINSIC_ALLOCATE)
+        if (stmt->value->kind == EXPR_INTRINSIC && stmt->value->intrinsic >= INTRINSIC_COPY_BYTES)
             return fortran_expr(arena, stmt->value);
         return with_value(arena, "CALL", stmt->value);
     case STMT_RETURN:

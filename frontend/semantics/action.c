@@ -3,6 +3,7 @@
 
 #include "frontend/semantics/array/allocate.h"
 #include "frontend/semantics/array/assign.h"
+#include "frontend/semantics/array/masked.h"
 #include "frontend/semantics/construct.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/io.h"
@@ -166,9 +167,9 @@ void read_action(Body *body)
         read_loop_jump(body, statement);
         break;
     case STATEMENT_WHERE:
-        refuse(body->scope, statement->span, "WHERE statements");
     case STATEMENT_FORALL:
-        refuse(body->scope, statement->span, "FORALL statements");
+        add_all(body, resolve_masked(body->scope, statement));
+        break;
     case STATEMENT_CALL:
         read_call(body, statement);
         break;

@@ -1,7 +1,7 @@
 /* Appends statements to a unit's body. */
 #include "frontend/semantics/body.h"
 
-#include "frontend/walk.h"
+#include "frontend/semantics/array/block.h"
 
 #include <string.h>
 
@@ -28,23 +28,18 @@ Stmt *body_add(Body *body, Stmt *stmt)
 {
     if (!body->block)
         fail(body->scope, body->statement->span, "expected CASE after SELECT CASE");
-    stmt->span = body->statement->span;
-    if (stmt->kind != STMT_CONTINUE)
+    if (stmt->kind != STMT_DO || !stmt->span.file)
+        stmt->span = body->statement->span;
+    if (stmt->kind != STMT_CONTINUE && body->comments->len > 0) {
+        body_add_comments(body, stmt->comments);
         stmt->comments = body_take_comments(body);
+    }
     if (!body->first_block) {
         body->first_block = body->block;
         body->first_index = body->block->count;
     }
     block_add(body->scope->arena, body->block, stmt);
     return stmt;
-}
-
-/* Nodes made on the way to a statement's own have no place yet. */
-static bool give_place(Stmt *stmt, void *span)
-{
-    if (!stmt->span.file)
-        stmt->span = *(const Span *)span;
-    return true;
 }
 
 void body_settle(Body *body)
@@ -66,7 +61,7 @@ void body_settle(Body *body)
         block_append(body->scope->arena, block, body->scope->released);
         Block made = block_slice(*block, body->first_index, block->count);
 
-        block_walk(made, give_place, (void *)&body->statement->span);
+        block_locate(made, body->statement->span);
         if (body->labelled)
             *body->labelled = made.items[0];
     }

@@ -17,6 +17,7 @@ struct Construct {
     bool has_else;           /* or CASE DEFAULT */
     bool cycled;             /* a CYCLE statement names this loop */
     int cycle_label;         /* one made for the end of its body, or 0 */
+    const struct Concurrent *concurrent; /* of a DO CONCURRENT */
 };
 
 typedef struct Labels Labels;
@@ -36,8 +37,8 @@ typedef struct {
     bool lost_track;   /* a statement that could not be read may have opened a construct */
 } Body;
 
-/* Adds a node to the current block, with the place of the statement being read and, unless it is a
- * CONTINUE, the comments that wait. */
+/* Adds a node to the current block, with the place of the statement being read unless it is a
+ * loop that has its own, and unless it is a CONTINUE, the comments that wait. */
 Stmt *body_add(Body *body, Stmt *stmt);
 Stmt *body_emit(Body *body, StmtKind kind);
 

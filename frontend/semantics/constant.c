@@ -134,12 +134,27 @@ Constant constant_from_bytes(Type type, const unsigned char *bytes)
         double doubles[2];
     } stored = {.doubles = {0, 0}};
 
+    if (type.base == TYPE_CHARACTER)
+        return (Constant){type, .bytes = (const char *)bytes, .length = (int)type_size(type)};
     memcpy(&stored, bytes, type_size(type));
     if (type.base == TYPE_INTEGER || type.base == TYPE_LOGICAL)
         return (Constant){type, .integer = wrapped(type, stored.bits)};
     return (Constant){type, .number = type.kind == 4
                                           ? complex_of(stored.floats[0], stored.floats[1])
                                           : complex_of(stored.doubles[0], stored.doubles[1])};
+}
+
+void constant_to_bytes(const Constant *value, unsigned char *bytes)
+{
+    Type type = value->type;
+    float floats[] = {(float)creal(value->number), (float)cimag(value->number)};
+
+    if (type.base == TYPE_CHARACTER)
+        memcpy(bytes, value->bytes, value->length);
+    else if (type.base == TYPE_INTEGER || type.base == TYPE_LOGICAL)
+        memcpy(bytes, &value->integer, type.kind);
+    else
+        memcpy(bytes, type.kind == 4 ? (const void *)floats : &value->number, type_size(type));
 }
 
 const Expr *padded_string(Scope *scope, const Expr *string, int64_t length)

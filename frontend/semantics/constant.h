@@ -26,8 +26,9 @@ Expr *constant_expr(Scope *scope, const Constant *value, Span span);
 /* Negative, zero or positive. COMPLEX numbers are only equal or not. */
 int compare_constants(const Constant *a, const Constant *b);
 
-/* The number that is stored as these bytes. */
+/* The value that is stored as these bytes, which a string goes on using; and the reverse. */
 Constant constant_from_bytes(Type type, const unsigned char *bytes);
+void constant_to_bytes(const Constant *value, unsigned char *bytes);
 
 /* A string literal, cut or filled with blanks. */
 const Expr *padded_string(Scope *scope, const Expr *string, int64_t length);

@@ -2,6 +2,9 @@
  * an error in them does not leave its END without a match. */
 #include "frontend/semantics/construct.h"
 
+#include "frontend/semantics/array/block.h"
+#include "frontend/semantics/array/concurrent.h"
+#include "frontend/semantics/array/execute.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/semantics/label.h"
@@ -42,7 +45,9 @@ static void pop(Body *body)
 {
     Construct *construct = body->construct;
 
-    if (construct->stmt->kind == STMT_DO && construct->stmt->loop.variable)
+    if (construct->concurrent)
+        concurrent_close(body->scope, construct->concurrent);
+    else if (construct->stmt->kind == STMT_DO && construct->stmt->loop.variable)
         name_of(construct->stmt->loop.variable)->counting = false;
     construct->last = body->position;
     body->construct = construct->parent;
@@ -118,7 +123,9 @@ static const Syntax *only_head(Body *body)
 
 const Expr *resolve_condition(Body *body)
 {
-    return resolve_typed(body->scope, only_head(body), TYPE_LOGICAL, "a condition");
+    Scope *scope = body->scope;
+
+    return settled(scope, resolve_typed(scope, only_head(body), TYPE_LOGICAL, "a condition"));
 }
 
 /* ---- IF ---- */
@@ -160,14 +167,17 @@ static void read_select(Body *body)
 
     if (selector->type.base == TYPE_REAL || selector->type.base == TYPE_COMPLEX)
         fail(body->scope, selector->span, "SELECT CASE takes INTEGER, LOGICAL or CHARACTER");
-    stmt->select.selector = selector;
+    stmt->select.selector = settled(body->scope, selector);
 }
 
 static const Expr *case_value(Scope *scope, const Syntax *syntax, Type type)
 {
     if (!syntax)
         return NULL;
+    Folding outer = folding_open(scope);
+
     resolve_typed(scope, syntax, type.base, "this CASE value");
+    folding_close(scope, &outer);
     return constant_as(scope, syntax, type, "a CASE value");
 }
 
@@ -276,21 +286,42 @@ Name *resolve_loop_control(Scope *scope, const Syntax *variable, const Syntax *c
     return name_of(counter->symbol);
 }
 
+/* What the condition hoists must run before each trip, so the test moves into the loop. */
+static void read_while(Body *body, Stmt *loop)
+{
+    Scope *scope = body->scope;
+    Frame outer = frame_open(scope);
+    const Expr *condition = resolve_condition(body);
+    Frame frame = frame_close(scope, outer);
+
+    if (frame_is_empty(frame)) {
+        loop->repeat.condition = condition;
+        return;
+    }
+    Block leave = block_of(scope->arena, stmt_new(scope->arena, STMT_EXIT, NULL));
+
+    loop->repeat.body = frame_around(
+        scope, frame, block_under(scope, expr_unary(scope->arena, OP_NOT, condition), leave));
+}
+
 static void read_do(Body *body)
 {
     const Statement *statement = body->statement;
-    Construct *construct = push(body, statement->name ? STMT_DO : STMT_WHILE);
+    Construct *construct =
+        push(body, statement->name || statement->concurrent ? STMT_DO : STMT_WHILE);
     Stmt *stmt = construct->stmt;
 
     if (statement->terminal)
         construct->terminal = label_number(body->scope, statement->terminal);
     if (statement->broken)
         return;
-    if (statement->concurrent)
-        refuse(body->scope, statement->span, "DO CONCURRENT loops");
+    if (statement->concurrent) {
+        construct->concurrent = concurrent_open(body->scope, statement, stmt, &construct->block);
+        return;
+    }
     if (!statement->name) {
-        body->scope->may_hoist = false;
-        stmt->repeat.condition = statement->head ? resolve_condition(body) : NULL;
+        if (statement->head)
+            read_while(body, stmt);
         return;
     }
     const Syntax *first = statement->items;
@@ -299,6 +330,9 @@ static void read_do(Body *body)
         resolve_loop_control(body->scope, statement->name,
                              (const Syntax *[]){first, first->next, first->next->next}, control);
 
+    for (int i = 0; i < 3 && body->scope->released.count > 0; i++)
+        control[i] = hoisted_value(body->scope, "BOUND", control[i]);
+    control[0] = settled(body->scope, control[0]);
     variable->counting = true;
     stmt->loop = (Loop){&variable->symbol, control[0], control[1], control[2],
                         .independent = statement->independent};
@@ -342,7 +376,12 @@ void read_loop_jump(Body *body, const Statement *statement)
     for (Construct *open = body->construct; open->opener; open = open->parent) {
         bool is_loop = open->opener->kind == STATEMENT_DO;
 
-        if (name ? g_strcmp0(name, open->opener->construct) != 0 : !is_loop) {
+        bool passes = name ? g_strcmp0(name, open->opener->construct) != 0 : !is_loop;
+
+        if (open->opener->concurrent && (passes || statement->kind == STATEMENT_EXIT))
+            fail(body->scope, statement->span, "%s cannot leave a DO CONCURRENT loop",
+                 statement->keyword);
+        if (passes) {
             depth += is_loop;
             continue;
         }

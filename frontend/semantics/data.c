@@ -2,6 +2,7 @@
  * `DATA A /1000000*0.0/` costs no more than one value. */
 #include "frontend/semantics/data.h"
 
+#include "frontend/semantics/array/table.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/semantics/literal.h"
@@ -250,16 +251,15 @@ void initialize_from_declaration(Scope *scope, Name *name)
     const Symbol *symbol = &name->symbol;
     Values values = {.current = syntax, .repeats = symbol_elements(symbol)};
 
-    if (symbol->kind == SYMBOL_CONSTANT)
+    if (name->parameter)
         return;
     require_initializable(scope, symbol, symbol->span);
-    if (syntax->kind == SYNTAX_DATA)
+    if (syntax->kind == SYNTAX_DATA) {
         values = (Values){.next = syntax->second};
-    else if (syntax->kind == SYNTAX_CONSTRUCTOR && symbol->rank == 1)
-        values = (Values){.next = syntax->first};
-    for (const Syntax *item = values.next; item; item = item->next)
-        if (implied_do_of(scope, item).variable)
-            refuse(scope, item->span, "implied DOs in array constructors");
+    } else if (symbol->rank > 0 && syntax->kind != SYNTAX_STRING) {
+        initialize_array(scope, &name->symbol, syntax);
+        return;
+    }
     fill_reference(scope, &values, placed(expr_name(scope->arena, symbol), syntax->span));
     if (has_value(scope, &values))
         fail(scope, values.current->span, "there are too many values for %s", symbol->name);

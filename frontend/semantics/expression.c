@@ -2,6 +2,7 @@
 #include "frontend/semantics/expression.h"
 
 #include "frontend/part.h"
+#include "frontend/semantics/array/constructor.h"
 #include "frontend/semantics/array/sweep.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/semantics/literal.h"

@@ -6,6 +6,8 @@
 #include "frontend/semantics/fold_intrinsic.h"
 #include "frontend/semantics/types.h"
 #include "frontend/walk.h"
+#include "frontend/semantics/array/execute.h"
+#include "frontend/semantics/array/table.h"
 
 #include <complex.h>
 #include <math.h>
@@ -187,6 +189,8 @@ bool evaluate_constant(Scope *scope, const Expr *expr, Constant *value)
     case EXPR_CONVERT:
         return evaluate_operation(scope, expr, value);
     case EXPR_ELEMENT:
+        expr = constant_element(scope, expr);
+        return expr && evaluate_constant(scope, expr, value);
     case EXPR_CALL:
     case EXPR_LABEL:
     case EXPR_IMPLIED_DO:
@@ -206,20 +210,27 @@ const Expr *fold(Scope *scope, const Expr *expr)
     return evaluate_constant(scope, expr, &value) ? constant_expr(scope, &value, expr->span) : NULL;
 }
 
+static const Expr *constant_result(Scope *scope, const Folding *outer, const Expr *value, Span span,
+                                   const char *what)
+{
+    value = folding_result(scope, outer, value);
+    value = value ? fold(scope, value) : NULL;
+    if (!value)
+        fail(scope, span, "%s must be constant", what);
+    return value;
+}
+
 int64_t constant_integer(Scope *scope, const Syntax *syntax, const char *what)
 {
-    Constant value;
+    Folding outer = folding_open(scope);
+    const Expr *value = resolve_typed(scope, syntax, TYPE_INTEGER, what);
 
-    if (!evaluate_constant(scope, resolve_typed(scope, syntax, TYPE_INTEGER, what), &value))
-        fail(scope, syntax->span, "%s must be constant", what);
-    return value.integer;
+    return constant_result(scope, &outer, value, syntax->span, what)->integer;
 }
 
 const Expr *constant_as(Scope *scope, const Syntax *syntax, Type type, const char *what)
 {
-    const Expr *value = fold(scope, resolve_as(scope, syntax, type));
+    Folding outer = folding_open(scope);
 
-    if (!value)
-        fail(scope, syntax->span, "%s must be constant", what);
-    return value;
+    return constant_result(scope, &outer, resolve_as(scope, syntax, type), syntax->span, what);
 }

@@ -5,6 +5,7 @@
 #include "frontend/build.h"
 
 #include <complex.h>
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
@@ -15,9 +16,25 @@ static uint64_t shifted(Type type, int64_t integer, int64_t left)
     return left <= -64 || left >= 64 ? 0 : left >= 0 ? bits << left : bits >> -left;
 }
 
-static bool bit_function(const Expr *expr, int64_t a, int64_t b, uint64_t *bits)
+static uint64_t low_bits(int64_t count)
 {
-    uint64_t bit = shifted(expr->type, 1, b);
+    return ~shifted(LONG_TYPE, -1, MAX(count, 0));
+}
+
+static uint64_t rotated(int64_t a, int64_t left, int64_t size)
+{
+    int64_t field = (int64_t)(a & low_bits(size));
+
+    left = left < 0 ? left + size : left;
+    return (a & ~low_bits(size)) |
+           ((shifted(LONG_TYPE, field, left) | shifted(LONG_TYPE, field, left - size)) & low_bits(size));
+}
+
+static bool bit_function(const Expr *expr, const Constant *operands, uint64_t *bits)
+{
+    int64_t a = operands[0].integer, b = operands[1].integer, c = operands[2].integer;
+    uint64_t bit = shifted(LONG_TYPE, 1, b);
+    int width = 8 * operands[0].type.kind;
 
     switch (expr->intrinsic) {
     case INTRINSIC_IAND:
@@ -52,16 +69,56 @@ static bool bit_function(const Expr *expr, int64_t a, int64_t b, uint64_t *bits)
     case INTRINSIC_IBCLR:
         *bits = a & ~bit;
         return true;
+    case INTRINSIC_BTEST:
+        *bits = (a & bit) != 0;
+        return true;
+    case INTRINSIC_IBITS:
+        *bits = (a >> CLAMP(b, 0, 63)) & low_bits(c);
+        return true;
+    case INTRINSIC_ISHFTC:
+        *bits = rotated(a, CLAMP(b, -64, 64), CLAMP(c, 0, 64));
+        return true;
+    case INTRINSIC_POPCNT:
+        *bits = __builtin_popcountl(a & low_bits(width));
+        return true;
+    case INTRINSIC_TRAILZ:
+        *bits = a == 0 ? width : __builtin_ctzl(a);
+        return true;
     default:
         return false;
     }
 }
 
-static bool string_function(Scope *scope, const Expr *expr, const Constant *a, const Constant *b,
-                            Constant *value)
+/* INDEX, SCAN or VERIFY. */
+static int search(Intrinsic which, const Constant *string, const Constant *other, bool back)
 {
-    int trimmed = a->length;
+    int found = 0, width = which == INTRINSIC_INDEX ? other->length : 1;
 
+    for (int at = 0; at + width <= string->length && (back || !found); at++)
+        if (which == INTRINSIC_INDEX
+                ? memcmp(string->bytes + at, other->bytes, width) == 0
+                : !memchr(other->bytes, string->bytes[at], other->length) == (which == INTRINSIC_VERIFY))
+            found = at + 1;
+    return found;
+}
+
+/* The string without its first `start` characters, or after `place` blanks, and as long. */
+static bool adjusted(Scope *scope, const Expr *expr, const Constant *string, int start, int place,
+                     Constant *value)
+{
+    char *bytes = blank_string(scope, expr->span, string->length);
+
+    memcpy(bytes + place, string->bytes + start, string->length - start - place);
+    return constant_set_string(bytes, string->length, value);
+}
+
+static bool string_function(Scope *scope, const Expr *expr, const Constant *operands, Constant *value)
+{
+    const Constant *a = &operands[0], *b = &operands[1];
+    int trimmed = a->length, leading = 0;
+
+    while (leading < a->length && a->bytes[leading] == ' ')
+        leading++;
     while (trimmed > 0 && a->bytes[trimmed - 1] == ' ')
         trimmed--;
     switch (expr->intrinsic) {
@@ -74,12 +131,14 @@ static bool string_function(Scope *scope, const Expr *expr, const Constant *a, c
     case INTRINSIC_ICHAR:
         return constant_set_integer(scope, expr, a->length > 0 ? (unsigned char)a->bytes[0] : ' ',
                                     value);
-    case INTRINSIC_INDEX: {
-        const char *found = memmem(a->bytes, a->length, b->bytes, b->length);
-
-        return expr->count == 2 &&
-               constant_set_integer(scope, expr, found ? found - a->bytes + 1 : 0, value);
-    }
+    case INTRINSIC_INDEX:
+    case INTRINSIC_SCAN:
+    case INTRINSIC_VERIFY:
+        return constant_set_integer(scope, expr, search(expr->intrinsic, a, b, operands[2].integer), value);
+    case INTRINSIC_ADJUSTL:
+        return adjusted(scope, expr, a, leading, 0, value);
+    case INTRINSIC_ADJUSTR:
+        return adjusted(scope, expr, a, 0, a->length - trimmed, value);
     case INTRINSIC_REPEAT: {
         int64_t length = a->length * CLAMP(b->integer, 0, INT32_MAX);
         char *repeated = blank_string(scope, expr->span, length);
@@ -111,7 +170,7 @@ static bool elementary_function(Scope *scope, const Expr *expr, const Constant *
         [INTRINSIC_TANH] = {tanhl, ctanhl},    [INTRINSIC_ASINH] = {asinhl, casinhl},
         [INTRINSIC_ACOSH] = {acoshl, cacoshl}, [INTRINSIC_ATANH] = {atanhl, catanhl},
         [INTRINSIC_ERF] = {erfl, NULL},        [INTRINSIC_ERFC] = {erfcl, NULL},
-        [INTRINSIC_GAMMA] = {tgammal, NULL},
+        [INTRINSIC_GAMMA] = {tgammal, NULL}, [INTRINSIC_LOG_GAMMA] = {lgammal, NULL},
     };
     size_t row = expr->intrinsic;
 
@@ -125,6 +184,31 @@ static bool elementary_function(Scope *scope, const Expr *expr, const Constant *
         return constant_set_real(scope, expr, sqrt(creal(a->number)), value);
     return functions[row].of_real &&
            constant_set_real(scope, expr, functions[row].of_real(creal(a->number)), value);
+}
+
+/* The parts of a REAL, in the model whose fractions run from 0.5 up to 1. */
+static bool model_function(Scope *scope, const Expr *expr, const Constant *a, const Constant *b,
+                           Constant *value)
+{
+    bool single = a->type.kind == 4;
+    double x = creal(a->number), toward = copysign(INFINITY, creal(b->number));
+    int exponent;
+    double fraction = frexp(x, &exponent);
+    double spacing = ldexp(1, exponent - (single ? FLT_MANT_DIG : DBL_MANT_DIG));
+
+    switch (expr->intrinsic) {
+    case INTRINSIC_EXPONENT:
+        return isfinite(x) && constant_set_integer(scope, expr, exponent, value);
+    case INTRINSIC_FRACTION:
+        return isfinite(x) && constant_set_real(scope, expr, fraction, value);
+    case INTRINSIC_SPACING:
+        return isfinite(x) && constant_set_real(scope, expr, fmax(x == 0 ? 0 : spacing, single ? FLT_MIN : DBL_MIN), value);
+    case INTRINSIC_NEAREST:
+        *value = (Constant){expr->type, .number = single ? nextafterf((float)x, (float)toward) : nextafter(x, toward)};
+        return true;
+    default:
+        return elementary_function(scope, expr, a, value);
+    }
 }
 
 /* A long double holds any INTEGER exactly, so these serve for both types. */
@@ -162,7 +246,7 @@ static bool numeric_function(Scope *scope, const Expr *expr, const Constant *a, 
         return constant_set_real(scope, expr, ldexpl(x, CLAMP(b->integer, -INT16_MAX, INT16_MAX)),
                                  value);
     default:
-        return elementary_function(scope, expr, a, value);
+        return model_function(scope, expr, a, b, value);
     }
 }
 
@@ -175,12 +259,19 @@ bool fold_intrinsic(Scope *scope, const Expr *expr, const Constant *operands, Co
         *value = operands[2].integer ? *a : *b;
         return true;
     }
+    if (expr->intrinsic == INTRINSIC_TRANSFER) {
+        unsigned char bytes[sizeof(double _Complex)];
+
+        constant_to_bytes(a, bytes);
+        *value = constant_from_bytes(expr->type, bytes);
+        return true;
+    }
     if (expr->intrinsic == INTRINSIC_CHAR)
         return constant_set_string(arena_strndup(scope->arena, &(char){(char)a->integer}, 1), 1,
                                    value);
     if (a->type.base == TYPE_CHARACTER)
-        return string_function(scope, expr, a, b, value);
-    if (bit_function(expr, a->integer, b->integer, &bits))
+        return string_function(scope, expr, operands, value);
+    if (bit_function(expr, operands, &bits))
         return constant_set_integer(scope, expr, wrapped(expr->type, bits), value);
     return numeric_function(scope, expr, a, b, value);
 }

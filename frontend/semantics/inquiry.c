@@ -1,9 +1,8 @@
-/* Answers HUGE, KIND, SIZE and their kin, for two's complement and IEEE arithmetic. */
+/* Answers HUGE, KIND, DIGITS and their kin, for two's complement and IEEE arithmetic. */
 #include "frontend/semantics/inquiry.h"
 
 #include "frontend/build.h"
-#include "frontend/semantics/array/allocate.h"
-#include "frontend/semantics/array/shape.h"
+#include "frontend/semantics/array/measure.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/walk.h"
@@ -22,6 +21,8 @@ static const Model reals[] = {
     {.kind = 10, .precision = 18, .range = 4931},
     {.kind = 16, .precision = 33, .range = 4931},
 };
+
+enum { NO_SUCH_RADIX = -5 };
 
 static const int integer_ranges[] = {[1] = 2, [2] = 4, [4] = 9, [8] = 18, [16] = 38};
 
@@ -50,47 +51,17 @@ static int selected_real_kind(int64_t precision, int64_t range)
     return -(precision > best->precision) - 2 * (range > best->range);
 }
 
-static const Expr *size_of(Scope *scope, const Expr *array, int64_t dimension, Type type, Span span)
+static int selected_char_kind(Scope *scope, const Argument *argument)
 {
-    const Expr *size = expr_integer(scope->arena, type, 1);
+    Constant name;
 
-    for (int i = 0; i < array_rank(array); i++)
-        if (dimension == 0 || dimension == i + 1)
-            size = expr_binary(scope->arena, OP_MULTIPLY, size,
-                               not_negative(scope, array_extent(scope, array, i, span)));
-    return size;
-}
+    if (!evaluate_constant(scope, argument->value, &name))
+        fail(scope, argument->syntax->span, "this argument must be constant");
+    const char *text = g_strchomp(arena_strndup(scope->scratch, name.bytes, name.length));
 
-static const Expr *array_inquiry(Scope *scope, const IntrinsicCall *call, Type type)
-{
-    Arena *arena = scope->arena;
-    const Expr *operand = call->arguments[0].value;
-    Inquiry inquiry = call->form->code;
-    const Expr *array = is_whole_array(operand) ? operand : NULL;
-
-    if (!array || (inquiry == INQUIRY_ALLOCATED && !array->symbol->allocatable))
-        fail(scope, operand->span, "%s needs the name of an %sarray", call->form->name,
-             inquiry == INQUIRY_ALLOCATED ? "ALLOCATABLE " : "");
-    if (inquiry == INQUIRY_ALLOCATED)
-        return is_allocated(scope, array);
-    int64_t dimension = constant_argument(scope, call, 1);
-
-    if (call->arguments[1].value && (dimension < 1 || dimension > array_rank(array)))
-        fail(scope, call->span, "%s has no dimension %" PRId64, array->symbol->name, dimension);
-    const Expr *size = size_of(scope, array, dimension, type, call->span);
-
-    if (inquiry == INQUIRY_SIZE)
-        return size;
-
-    /* An empty dimension is 1:0, whatever was declared. */
-    const Expr *choices[] = {
-        (inquiry == INQUIRY_LBOUND ? array_lower : array_upper)(scope, array, (int)dimension - 1,
-                                                                call->span),
-        expr_integer(arena, scope->index, inquiry == INQUIRY_LBOUND),
-        expr_binary(arena, OP_GT, size, expr_integer(arena, type, 0)),
-    };
-
-    return expr_intrinsic(arena, INTRINSIC_MERGE, scope->index, 3, choices);
+    if (g_ascii_strcasecmp(text, "ASCII") == 0 || g_ascii_strcasecmp(text, "DEFAULT") == 0)
+        return 1;
+    return g_ascii_strcasecmp(text, "ISO_10646") == 0 ? 4 : -1;
 }
 
 static Constant answer(Scope *scope, const IntrinsicCall *call)
@@ -124,28 +95,26 @@ static Constant answer(Scope *scope, const IntrinsicCall *call)
         return (Constant){.integer = 2};
     case INQUIRY_RANGE:
         return (Constant){.integer = whole ? integer_ranges[type.kind] : model->range};
+    case INQUIRY_RANK:
+        return (Constant){.integer = argument_rank(&call->arguments[0])};
+    case INQUIRY_SELECTED_CHAR_KIND:
+        return (Constant){.integer = selected_char_kind(scope, &call->arguments[0])};
     case INQUIRY_SELECTED_INT_KIND:
         return (Constant){.integer = selected_int_kind(constant_argument(scope, call, 0))};
     case INQUIRY_SELECTED_REAL_KIND:
+        if (call->arguments[2].value && constant_argument(scope, call, 2) != 2)
+            return (Constant){.integer = NO_SUCH_RADIX};
         return (Constant){.integer = selected_real_kind(constant_argument(scope, call, 0),
                                                         constant_argument(scope, call, 1))};
-    case INQUIRY_ALLOCATED:
-    case INQUIRY_LBOUND:
-    case INQUIRY_SIZE:
-    case INQUIRY_UBOUND:
-        break;
+    default:
+        g_assert_not_reached();
     }
-    g_assert_not_reached();
 }
 
 const Expr *answer_inquiry(Scope *scope, const IntrinsicCall *call, Type result)
 {
-    if (g_str_has_prefix(call->form->parameters, "ARRAY")) {
-        const Expr *expr = converted(scope, array_inquiry(scope, call, result), result);
-        const Expr *constant = fold(scope, expr);
-
-        return placed(constant ? constant : expr_parens(scope->arena, expr), call->span);
-    }
+    if (call->form->code >= INQUIRY_ALLOCATED)
+        return measure(scope, call, result);
     Constant value = answer(scope, call);
 
     value.type = result;

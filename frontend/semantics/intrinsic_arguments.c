@@ -4,10 +4,11 @@
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/literal.h"
 #include "frontend/semantics/types.h"
+#include "frontend/semantics/fold.h"
 
 #include <string.h>
 
-enum { MOST_PARAMETERS = 5 };
+enum { MOST_PARAMETERS = 6 };
 
 bool argument_has(const Argument *argument, char letter)
 {
@@ -31,6 +32,8 @@ Type type_of_letter(Scope *scope, char letter, Span span)
         return scope->integer;
     case '8':
         return LONG_TYPE;
+    case '2':
+        return (Type){.base = TYPE_INTEGER, .kind = 2};
     case 'r':
         return scope->real;
     case 'd':
@@ -56,7 +59,7 @@ IntrinsicCall intrinsic_call_new(Scope *scope, const IntrinsicForm *form, int gi
 
     for (const char *next = form->parameters; next && *next; next = strchr(next, ' ')) {
         next += *next == ' ';
-        call.arguments[call.count++] = (Argument){next, strchr(next, ':') + 1, NULL, NULL};
+        call.arguments[call.count++] = (Argument){.keyword = next, .types = strchr(next, ':') + 1};
     }
     for (; call.count > 0 && call.count < given; call.count++) {
         if (!argument_has(&call.arguments[call.count - 1], '+'))
@@ -74,14 +77,32 @@ static int keyword_length(const Argument *argument)
 /* Many old programs have a routine of their own with the name of a later intrinsic. */
 #define IF_YOURS "; if it is your own procedure, declare it EXTERNAL"
 
-static Argument *find_keyword(Scope *scope, const IntrinsicCall *call, const Syntax *syntax)
+const char *argument_keyword(Scope *scope, const Argument *argument)
+{
+    return arena_strndup(scope->scratch, argument->keyword, keyword_length(argument));
+}
+
+Argument *argument_named(const IntrinsicCall *call, const char *keyword)
 {
     for (Argument *argument = call->arguments; argument < call->arguments + call->count; argument++)
-        if (keyword_length(argument) == (int)strlen(syntax->text) &&
-            g_str_has_prefix(argument->keyword, syntax->text))
+        if (keyword_length(argument) == (int)strlen(keyword) &&
+            g_str_has_prefix(argument->keyword, keyword))
             return argument;
-    fail(scope, syntax->span, "the argument %s of the intrinsic %s is unknown or not supported",
-         syntax->text, call->form->name);
+    return NULL;
+}
+
+static Argument *find_keyword(Scope *scope, const IntrinsicCall *call, const Syntax *syntax)
+{
+    Argument *argument = argument_named(call, syntax->text);
+
+    /* A3, A4 and so on go wherever there is room. */
+    if (!argument && call->count > 0 && argument_has(&call->arguments[call->count - 1], '+') &&
+        g_regex_match_simple("^A[1-9][0-9]*$", syntax->text, 0, 0))
+        for (int i = 2; i < call->count && !argument; i++)
+            argument = call->arguments[i].syntax ? NULL : &call->arguments[i];
+    if (!argument)
+        fail(scope, syntax->span, "the intrinsic %s has no argument %s", call->form->name, syntax->text);
+    return argument;
 }
 
 static void assign_arguments(Scope *scope, const IntrinsicCall *call, const Syntax *arguments)
@@ -104,30 +125,50 @@ static void assign_arguments(Scope *scope, const IntrinsicCall *call, const Synt
 static bool accepts(const Argument *argument, Type type)
 {
     static const char letters[] = {
-        [TYPE_NONE] = '-',    [TYPE_INTEGER] = 'i', [TYPE_REAL] = 'r',
+        [TYPE_DERIVED] = 't', [TYPE_NONE] = '-',    [TYPE_INTEGER] = 'i', [TYPE_REAL] = 'r',
         [TYPE_COMPLEX] = 'z', [TYPE_LOGICAL] = 'l', [TYPE_CHARACTER] = 'c'};
 
     return argument_has(argument, letters[type.base]) ||
+           (argument_has(argument, 'a') && type.base != TYPE_NONE) ||
            (type.kind == 8 && type.base == TYPE_REAL && argument_has(argument, 'd')) ||
            (type.kind == 8 && type.base == TYPE_COMPLEX && argument_has(argument, 'w'));
+}
+
+static const Expr *argument_value(Scope *scope, const IntrinsicCall *call, Argument *argument)
+{
+    const Syntax *syntax = argument->syntax;
+    bool may_be_whole = argument_has(argument, '*');
+
+    if (syntax->kind == SYNTAX_HOLLERITH && !accepts(argument, character_type(scope, 1)))
+        return literal_bits_as(scope, syntax, scope->integer);
+    if (!may_be_whole && call->form->rule != RULE_ARRAY && argument_elements(argument) == 0)
+        return resolve(scope, syntax);
+    Sweep *sweep = scope->sweep;
+    Frame outer = frame_open(scope);
+
+    scope->sweep = &argument->shape;
+    const Expr *value = (may_be_whole ? resolve_data : resolve)(scope, syntax);
+
+    scope->sweep = sweep;
+    argument->frame = frame_close(scope, outer);
+    if (!argument_has(argument, '~'))
+        frame_spill(scope, argument->frame, syntax->span);
+    return value;
 }
 
 static void resolve_argument(Scope *scope, const IntrinsicCall *call, Argument *argument)
 {
     const Syntax *syntax = argument->syntax;
     int elements = argument_elements(argument);
-    const Expr *value = syntax->kind == SYNTAX_HOLLERITH && !argument_has(argument, 'c')
-                            ? literal_bits_as(scope, syntax, scope->integer)
-                        : elements > 0 || argument_has(argument, '*') ? resolve_data(scope, syntax)
-                                                                      : resolve(scope, syntax);
+    const Expr *value = argument_value(scope, call, argument);
 
     if (!accepts(argument, value->type))
         fail(scope, syntax->span, "the argument %.*s of the intrinsic %s cannot be %s" IF_YOURS,
              keyword_length(argument), argument->keyword, call->form->name,
              type_name(scope, value->type));
-    if (elements > 0 && (!is_whole_array(value) || value->type.kind != 4 ||
-                         (uint64_t)symbol_elements(value->symbol) < (uint64_t)elements))
-        fail(scope, syntax->span, "%s needs an array here, of kind 4 and at least %d elements",
+    if (elements > 0 && (argument->shape.rank != 1 ||
+                         (uint64_t)sweep_constant_size(&argument->shape) < (uint64_t)elements))
+        fail(scope, syntax->span, "%s needs an array here, of rank 1 and at least %d elements",
              call->form->name, elements);
     if (argument_has(argument, '!'))
         require_writable(scope, value);
@@ -140,8 +181,11 @@ IntrinsicCall match_arguments(Scope *scope, const IntrinsicForm *form, const Syn
     IntrinsicCall call = intrinsic_call_new(scope, form, syntax_count(arguments), span);
 
     assign_arguments(scope, &call, arguments);
-    if (call.count > 0 && argument_has(&call.arguments[call.count - 1], 'k'))
-        call.kind = call.arguments[--call.count].syntax;
+    for (int i = 0; i < call.count; i++)
+        if (argument_has(&call.arguments[i], 'k')) {
+            call.kind = call.arguments[i].syntax;
+            memmove(&call.arguments[i], &call.arguments[i + 1], (--call.count - i) * sizeof(Argument));
+        }
     for (Argument *argument = call.arguments; argument < call.arguments + call.count; argument++) {
         if (argument->syntax)
             resolve_argument(scope, &call, argument);
@@ -150,4 +194,30 @@ IntrinsicCall match_arguments(Scope *scope, const IntrinsicForm *form, const Syn
                  keyword_length(argument), argument->keyword);
     }
     return call;
+}
+
+Type intrinsic_result_type(Scope *scope, const IntrinsicCall *call)
+{
+    char letter = call->form->result;
+    Type type = letter == '='   ? call->arguments[0].value->type
+                : letter == 'p' ? type_part(call->arguments[call->count - 1].value->type)
+                                : type_of_letter(scope, letter, call->span);
+
+    if (call->kind)
+        type.kind = type_of_kind(scope, type.base, constant_integer(scope, call->kind, "a kind"),
+                                 call->kind->span)
+                        .kind;
+    return type;
+}
+
+const Expr *intrinsic_node(Scope *scope, const IntrinsicCall *call, Type type)
+{
+    const Expr **operands = NEW_ARRAY(scope->scratch, const Expr *, call->count);
+    int count = 0;
+
+    for (int i = 0; i < call->count; i++)
+        if (call->arguments[i].value)
+            operands[count++] = call->arguments[i].value;
+    return placed(expr_intrinsic(scope->arena, call->form->code, type, count, operands),
+                  call->span);
 }

@@ -1,6 +1,7 @@
 /* Matching the arguments of an intrinsic with its parameters. */
 #pragma once
 
+#include "frontend/semantics/array/sweep.h"
 #include "frontend/semantics/intrinsic_table.h"
 
 /* One entry of IntrinsicForm's `parameters`, and what the call gives for it. */
@@ -9,6 +10,8 @@ typedef struct {
     const char *types;   /* its letters and marks, up to a blank or the end */
     const Syntax *syntax;
     const Expr *value; /* NULL if absent */
+    Sweep shape;       /* if it has a sweep of its own, and is not a whole array */
+    Frame frame;       /* what it has hoisted, if that is kept aside */
 } Argument;
 
 typedef struct {
@@ -25,6 +28,15 @@ IntrinsicCall intrinsic_call_new(Scope *scope, const IntrinsicForm *form, int gi
 /* Resolves and checks the arguments. */
 IntrinsicCall match_arguments(Scope *scope, const IntrinsicForm *form, const Syntax *arguments,
                               Span span);
+
+/* NULL if the intrinsic has no such parameter. */
+Argument *argument_named(const IntrinsicCall *call, const char *keyword);
+const char *argument_keyword(Scope *scope, const Argument *argument);
+
+Type intrinsic_result_type(Scope *scope, const IntrinsicCall *call);
+
+/* The intrinsic, on the arguments that are present. */
+const Expr *intrinsic_node(Scope *scope, const IntrinsicCall *call, Type type);
 
 bool argument_has(const Argument *argument, char letter);
 

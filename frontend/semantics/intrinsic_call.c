@@ -7,6 +7,8 @@
 #include "frontend/semantics/inquiry.h"
 #include "frontend/semantics/literal.h"
 #include "frontend/semantics/types.h"
+#include "frontend/semantics/intrinsic_formula.h"
+#include "frontend/semantics/intrinsic_library.h"
 
 #include <string.h>
 
@@ -18,7 +20,7 @@ const IntrinsicForm *find_intrinsic(Scope *scope, const char *name, bool subrout
         fail(scope, span,
              "the intrinsic %s is not supported; if it is your own procedure, declare it EXTERNAL",
              name);
-    return form && (form->rule != RULE_LOG2 || scope->unit->fragment) ? form : NULL;
+    return form && (strcmp(name, "LOG2") != 0 || scope->unit->fragment) ? form : NULL;
 }
 
 bool intrinsic_takes_integers(Scope *scope, const IntrinsicForm *form, int count)
@@ -36,29 +38,6 @@ bool intrinsic_takes_integers(Scope *scope, const IntrinsicForm *form, int count
 static const Expr *operand(const IntrinsicCall *call, int index)
 {
     return call->arguments[index].value;
-}
-
-/* The intrinsic, on the arguments that are present. */
-static const Expr *node(Scope *scope, const IntrinsicCall *call, Type type)
-{
-    const Expr **operands = NEW_ARRAY(scope->scratch, const Expr *, call->count);
-    int count = 0;
-
-    for (int i = 0; i < call->count; i++)
-        if (operand(call, i))
-            operands[count++] = operand(call, i);
-    return placed(expr_intrinsic(scope->arena, call->form->code, type, count, operands),
-                  call->span);
-}
-
-static const Expr *function_of(Scope *scope, Intrinsic intrinsic, const Expr *a, const Expr *b,
-                               const Expr *c)
-{
-    return expr_intrinsic(scope->arena, intrinsic, a->type,
-                          c   ? 3
-                          : b ? 2
-                              : 1,
-                          (const Expr *[]){a, b, c});
 }
 
 static bool argument_is_typeless(const Argument *argument)
@@ -95,26 +74,15 @@ static Type unify(Scope *scope, const IntrinsicCall *call, int count)
     return type;
 }
 
-static Type result_type(Scope *scope, const IntrinsicCall *call)
-{
-    char letter = call->form->result;
-    Type type = letter == '='   ? operand(call, 0)->type
-                : letter == 'p' ? type_part(operand(call, call->count - 1)->type)
-                                : type_of_letter(scope, letter, call->span);
-
-    if (call->kind)
-        type.kind = type_of_kind(scope, type.base, constant_integer(scope, call->kind, "a kind"),
-                                 call->kind->span)
-                        .kind;
-    return type;
-}
-
 static const Expr *uniform(Scope *scope, const IntrinsicCall *call)
 {
     Type type = unify(scope, call, call->count);
-    const Expr *value = node(scope, call, call->form->result == 'p' ? type_part(type) : type);
 
-    return converted(scope, value, result_type(scope, call));
+    if (type.base == TYPE_CHARACTER)
+        return extreme_string(scope, call);
+    const Expr *value = intrinsic_node(scope, call, call->form->result == 'p' ? type_part(type) : type);
+
+    return converted(scope, value, intrinsic_result_type(scope, call));
 }
 
 static const Expr *plain(Scope *scope, const IntrinsicCall *call)
@@ -128,19 +96,12 @@ static const Expr *plain(Scope *scope, const IntrinsicCall *call)
             expr_integer(scope->arena, scope->integer, 8 * operand(call, 0)->type.kind);
     if (intrinsic == INTRINSIC_ICHAR && type_size(operand(call, 0)->type) > 1)
         fail(scope, call->span, "%s takes one character", call->form->name);
-    if (intrinsic != INTRINSIC_TRANSFER)
-        return node(scope, call, result_type(scope, call));
-    Type from = operand(call, 0)->type, to = operand(call, 1)->type;
-
-    if (type_size(from) != type_size(to) || from.base == TYPE_CHARACTER ||
-        to.base == TYPE_CHARACTER)
-        refuse(scope, call->span, "TRANSFERs of strings, or between types of different sizes,");
-    return node(scope, call, to);
+    return intrinsic_node(scope, call, intrinsic_result_type(scope, call));
 }
 
 static const Expr *conversion(Scope *scope, const IntrinsicCall *call)
 {
-    Type type = result_type(scope, call), from = operand(call, 0)->type;
+    Type type = intrinsic_result_type(scope, call), from = operand(call, 0)->type;
     const Expr *before = operand(call, 0);
 
     if (from.base == TYPE_COMPLEX && call->form->result == 'r' && !call->kind)
@@ -159,7 +120,7 @@ static const Expr *make_complex(Scope *scope, const IntrinsicCall *call)
         fail(scope, call->span, "%s takes no second part when the first is COMPLEX",
              call->form->name);
     if (call->form->result != '=')
-        part = type_part(result_type(scope, call));
+        part = type_part(intrinsic_result_type(scope, call));
     else if (part.base == TYPE_INTEGER)
         part = scope->real;
     convert_argument(scope, &call->arguments[0], part);
@@ -174,77 +135,9 @@ static const Expr *as_operator(Scope *scope, const IntrinsicCall *call, Operator
 {
     if (op == OP_MULTIPLY)
         for (int i = 0; i < 2; i++)
-            convert_argument(scope, &call->arguments[i], result_type(scope, call));
+            convert_argument(scope, &call->arguments[i], intrinsic_result_type(scope, call));
     return expr_parens(scope->arena,
                        operator_expr(scope, op, call->span, operand(call, 0), operand(call, 1)));
-}
-
-/* The bits that N - 1 needs. */
-static const Expr *log2_rounded_up(Scope *scope, const Expr *n)
-{
-    Arena *arena = scope->arena;
-    const Expr *below = expr_max(arena, expr_plus(arena, n, -1), expr_integer(arena, n->type, 0));
-
-    return expr_binary(arena, OP_SUBTRACT, expr_integer(arena, n->type, 8 * n->type.kind),
-                       function_of(scope, INTRINSIC_LEADZ, below, NULL, NULL));
-}
-
-/* A variable for a result that the source does not ask for, or asks for in another type. */
-static const Expr *scratch_for(Scope *scope, const Argument *argument, Type integer)
-{
-    enum { LONGEST_DATE = 10 };
-    Type type = argument_has(argument, 'c') ? character_type(scope, LONGEST_DATE) : integer;
-    Symbol *symbol = scope_temporary(scope, "RESULT", type);
-
-    if (argument_elements(argument) > 0) {
-        Dimension bounds = {.lower = expr_integer(scope->arena, integer, 1),
-                            .upper =
-                                expr_integer(scope->arena, integer, argument_elements(argument))};
-
-        symbol->rank = 1;
-        symbol->dimensions = arena_copy(scope->arena, &bounds, sizeof bounds);
-    }
-    return expr_name(scope->arena, symbol);
-}
-
-/* Gives the library the operands it expects. What must be copied back is added to `after`. */
-static void adapt_operands(Scope *scope, const IntrinsicCall *call, Block *after)
-{
-    Type integer = call->form->code == INTRINSIC_SYSTEM_CLOCK ? LONG_TYPE : INTEGER_TYPE;
-
-    /* The clock ticks as finely as its narrowest argument allows. */
-    for (int i = 0; i < call->count && call->form->code == INTRINSIC_SYSTEM_CLOCK; i++) {
-        int kind = operand(call, i) ? operand(call, i)->type.kind : integer.kind;
-
-        if (kind < 4)
-            refuse(scope, operand(call, i)->span, "clocks of fewer than 4 bytes");
-        integer.kind = MIN(integer.kind, kind);
-    }
-    for (Argument *argument = call->arguments; argument < call->arguments + call->count;
-         argument++) {
-        const Expr *given = argument->value;
-
-        if (!argument_has(argument, '!')) {
-            if (given && given->type.base == TYPE_INTEGER)
-                argument->value = converted(scope, given, integer);
-            else if (!given && call->form->code != INTRINSIC_FLUSH)
-                argument->value = expr_integer(scope->arena, integer, 0);
-        } else if (!given || (argument_has(argument, 'i') && !type_equal(given->type, integer))) {
-            argument->value = scratch_for(scope, argument, integer);
-            if (given)
-                block_add(scope->arena, after,
-                          stmt_assign(scope->arena, NULL, given, argument->value));
-        }
-    }
-}
-
-static const Expr *library_function(Scope *scope, const IntrinsicCall *call)
-{
-    Type type = result_type(scope, call);
-    Block nothing = NO_STATEMENTS;
-
-    adapt_operands(scope, call, &nothing);
-    return converted(scope, node(scope, call, (Type){.base = type.base, .kind = 4}), type);
 }
 
 static const Expr *build_function(Scope *scope, const IntrinsicCall *call)
@@ -270,9 +163,11 @@ static const Expr *build_function(Scope *scope, const IntrinsicCall *call)
     case RULE_OPERATOR:
         return as_operator(scope, call, code);
     case RULE_INQUIRY:
-        return answer_inquiry(scope, call, result_type(scope, call));
-    case RULE_LOG2:
-        return log2_rounded_up(scope, operand(call, 0));
+        return answer_inquiry(scope, call, intrinsic_result_type(scope, call));
+    case RULE_FORMULA:
+        if (argument_named(call, "J"))
+            unify(scope, call, code == FORMULA_MERGE_BITS ? 3 : 2);
+        return placed(expr_parens(scope->arena, intrinsic_formula(scope, call)), call->span);
     case RULE_PLAIN:
     case RULE_STATUS:
     case RULE_ARRAY:
@@ -285,8 +180,7 @@ static const Expr *build_function(Scope *scope, const IntrinsicCall *call)
 static bool is_elemental(const IntrinsicForm *form)
 {
     if (form->rule == RULE_PLAIN)
-        return form->result != 'c' && form->code != INTRINSIC_TRANSFER &&
-               !strchr(form->parameters, '*');
+        return form->result != 'c' && !strchr(form->parameters, '*');
     return form->rule != RULE_LIBRARY && form->rule != RULE_INQUIRY;
 }
 
@@ -302,18 +196,16 @@ const Expr *call_intrinsic_function(Scope *scope, const IntrinsicForm *form, con
 {
     static const IntrinsicForm shift_up = {"SHIFTR", "ARRAY:irzl SHIFT:i", '=', RULE_ARRAY,
                                            ARRAY_SHIFT_UP};
-    Sweep own = {0}, *outer = scope->sweep;
+    Sweep *outer = scope->sweep;
 
     if (scope->unit->fragment && strcmp(form->name, shift_up.name) == 0 &&
         names_array(scope, syntax->second))
         form = &shift_up;
-    if (strcmp(form->name, "TRANSFER") == 0 && syntax_count(syntax->second) > 2)
-        refuse(scope, syntax->span, "TRANSFERs that give an array");
-    scope->sweep = form->rule == RULE_ARRAY ? &own : is_elemental(form) ? outer : NULL;
+    scope->sweep = is_elemental(form) ? outer : NULL;
     IntrinsicCall call = match_arguments(scope, form, syntax->second, syntax->span);
 
     scope->sweep = outer;
-    return form->rule == RULE_ARRAY ? array_function(scope, &call, &own)
+    return form->rule == RULE_ARRAY ? array_function(scope, &call)
                                     : build_function(scope, &call);
 }
 
@@ -325,7 +217,7 @@ void define_passed_intrinsic(Scope *scope, Name *name, Span span)
     if (symbol->kind == SYMBOL_INTRINSIC)
         return;
     if (!form || strpbrk(form->parameters, "+!") ||
-        (form->rule != RULE_UNIFORM && form->rule != RULE_PLAIN && form->rule != RULE_OPERATOR))
+        (form->rule != RULE_UNIFORM && form->rule != RULE_PLAIN && form->rule != RULE_OPERATOR && strcmp(form->name, "LEN") != 0))
         fail(scope, span, "%s is not an intrinsic that can be an argument", symbol->name);
     IntrinsicCall call = intrinsic_call_new(scope, form, 0, span);
 
@@ -345,55 +237,3 @@ void define_passed_intrinsic(Scope *scope, Name *name, Span span)
     symbol->kind = SYMBOL_INTRINSIC;
 }
 
-/* ---- Subroutines ---- */
-
-/* TO = IOR(IAND(TO, NOT(the field's mask)), the bits, moved to the field) */
-static Stmt *move_bits(Scope *scope, const IntrinsicCall *call)
-{
-    const Expr *length = operand(call, 2), *to = operand(call, 3), *position = operand(call, 4);
-    const Expr *bits =
-        function_of(scope, INTRINSIC_IBITS, converted(scope, operand(call, 0), to->type),
-                    operand(call, 1), length);
-    const Expr *mask = function_of(scope, INTRINSIC_IBITS, expr_integer(scope->arena, to->type, -1),
-                                   expr_integer(scope->arena, scope->integer, 0), length);
-
-    bits = function_of(scope, INTRINSIC_SHIFTL, bits, position, NULL);
-    mask = function_of(scope, INTRINSIC_SHIFTL, mask, position, NULL);
-    mask = function_of(scope, INTRINSIC_NOT, mask, NULL, NULL);
-    const Expr *kept = function_of(scope, INTRINSIC_IAND, to, mask, NULL);
-
-    return stmt_assign(scope->arena, NULL, to, function_of(scope, INTRINSIC_IOR, kept, bits, NULL));
-}
-
-Block call_intrinsic_subroutine(Scope *scope, const IntrinsicForm *form, const Syntax *arguments,
-                                Span span)
-{
-    Arena *arena = scope->arena;
-    Sweep sweep = {0};
-
-    scope->sweep = form->code == INTRINSIC_RANDOM_NUMBER ? &sweep : NULL;
-    IntrinsicCall call = match_arguments(scope, form, arguments, span);
-    Block after = NO_STATEMENTS;
-    Type type = {0};
-
-    if (scope->sweep && is_whole_array(operand(&call, 0)) && operand(&call, 0)->symbol->allocatable)
-        call.arguments[0].value = sweep_array(scope, operand(&call, 0), NULL, span);
-    scope->sweep = NULL;
-    if (form->rule == RULE_MVBITS)
-        return block_of(arena, move_bits(scope, &call));
-    if (form->rule == RULE_STATUS) {
-        const Argument *status = &call.arguments[--call.count];
-
-        type = (Type){.base = argument_has(status, 'i') ? TYPE_INTEGER : TYPE_REAL, .kind = 4};
-        if (status->value)
-            return block_of(arena,
-                            stmt_assign(arena, NULL, status->value, node(scope, &call, type)));
-    }
-    if (form->rule == RULE_LIBRARY)
-        adapt_operands(scope, &call, &after);
-    Block block = block_of(arena, stmt_new(arena, STMT_CALL, NULL));
-
-    block.items[0]->value = node(scope, &call, type);
-    block_append(arena, &block, after);
-    return sweep.rank > 0 ? block_of(arena, sweep_loops(scope, &sweep, block, span)) : block;
-}

@@ -1,8 +1,8 @@
-/* Checks the specifiers and the list of an I/O statement. */
+/* Checks the specifiers of an I/O statement. */
 #include "frontend/semantics/io.h"
 
-#include "frontend/semantics/array/sweep.h"
-#include "frontend/semantics/construct.h"
+#include "frontend/semantics/array/temporary.h"
+#include "frontend/semantics/io_list.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/label.h"
 #include "frontend/semantics/reference.h"
@@ -96,15 +96,21 @@ static bool is_transfer(const Stmt *stmt)
 
 /* ---- Specifiers ---- */
 
-static const Expr *sized(Scope *scope, const Expr *expr)
+/* A unit or a format: a scalar or a whole array. Any other array goes as a copy. */
+static const Expr *resolve_text(Scope *scope, const Syntax *syntax, bool written)
 {
-    if (is_whole_array(expr) && expr->symbol->allocatable)
-        refuse(scope, expr->span, "allocatable arrays as units and formats");
-    if (is_whole_array(expr) && !name_of(expr->symbol)->inferred &&
-        !expr->symbol->dimensions[expr->symbol->rank - 1].upper)
-        fail(scope, expr->span, "the size of %s is '*', so it needs subscripts here",
-             expr->symbol->name);
-    return expr;
+    Array text = resolve_io_data(scope, syntax);
+
+    if (written && text.element->type.base == TYPE_CHARACTER)
+        require_writable(scope, text.element);
+    if (text.shape.rank == 0)
+        return text.element;
+    Array copy = hoisted_duplicate(scope, text);
+    Block back = written ? array_filling(scope, text, copy.element, syntax->span) : NO_STATEMENTS;
+
+    for (int i = 0; i < back.count; i++)
+        hoist_release(scope, back.items[i]);
+    return copy.whole;
 }
 
 static const Expr *resolve_io_unit(Scope *scope, const Stmt *stmt, const Syntax *syntax)
@@ -113,10 +119,8 @@ static const Expr *resolve_io_unit(Scope *scope, const Stmt *stmt, const Syntax 
         return resolve_typed(scope, syntax, TYPE_INTEGER, "a unit");
     if (syntax->kind == SYNTAX_STAR)
         return NULL;
-    const Expr *unit = sized(scope, resolve_data(scope, syntax));
+    const Expr *unit = resolve_text(scope, syntax, stmt->io.kind == IO_WRITE);
 
-    if (unit->type.base == TYPE_CHARACTER && stmt->io.kind == IO_WRITE)
-        require_writable(scope, unit);
     if (unit->type.base == TYPE_CHARACTER ? !variable_of(unit)
                                           : unit->type.base != TYPE_INTEGER || is_whole_array(unit))
         fail(scope, syntax->span, "a unit must be an INTEGER, '*' or a CHARACTER variable");
@@ -130,7 +134,7 @@ static const Expr *resolve_format(Body *body, const Syntax *syntax)
     if (syntax->kind == SYNTAX_STAR)
         return NULL;
     const Expr *format = syntax->kind == SYNTAX_INTEGER ? label_expr(scope, syntax)
-                                                        : sized(scope, resolve_data(scope, syntax));
+                                                        : resolve_text(scope, syntax, false);
 
     if (format->kind == EXPR_LABEL)
         label_use_format(body, format);
@@ -230,51 +234,6 @@ static const char *conflict(const Stmt *stmt, const Statement *statement)
     return NULL;
 }
 
-/* ---- Items ---- */
-
-static const Expr *resolve_item(Scope *scope, const Syntax *syntax, bool reading);
-
-static const Expr *resolve_implied_do(Scope *scope, ImpliedDo parts, bool reading, Span span)
-{
-    int count = 3 + syntax_count(parts.items) - syntax_count(parts.variable);
-    const Expr **operands = NEW_ARRAY(scope->scratch, const Expr *, count), **next = operands + 3;
-    const Syntax variable = {SYNTAX_NAME, .span = parts.variable->span,
-                             .text = parts.variable->text};
-    Name *counter = resolve_loop_control(
-        scope, &variable, (const Syntax *[]){parts.first, parts.last, parts.step}, operands);
-
-    bool may_hoist = scope->may_hoist;
-
-    scope->may_hoist = false;
-    for (const Syntax *item = parts.items; item != parts.variable; item = item->next)
-        *next++ = resolve_item(scope, item, reading);
-    scope->may_hoist = may_hoist;
-    Expr *loop = expr_new(scope->arena, EXPR_IMPLIED_DO, (Type){0}, count, operands);
-
-    loop->symbol = &counter->symbol;
-    return placed(loop, span);
-}
-
-static const Expr *resolve_item(Scope *scope, const Syntax *syntax, bool reading)
-{
-    ImpliedDo parts = implied_do_of(scope, syntax);
-
-    if (parts.variable)
-        return resolve_implied_do(scope, parts, reading, syntax->span);
-    if (syntax->kind == SYNTAX_LIST && !syntax->first->next &&
-        implied_do_of(scope, syntax->first).variable)
-        return resolve_item(scope, syntax->first, reading);
-    const Name *name = syntax->kind == SYNTAX_NAME ? scope_find(scope, syntax->text) : NULL;
-    Sweep sweep = {0};
-    const Expr *item = name && !name->symbol.allocatable ? sized(scope, resolve_data(scope, syntax))
-                                                         : resolve_swept(scope, syntax, &sweep);
-
-    if (reading)
-        require_writable(scope, item);
-    return sweep.rank > 0 ? sweep_implied_do(scope, &sweep, hoist_scalars(scope, item, NULL))
-                          : item;
-}
-
 void read_io_statement(Body *body, const Statement *statement)
 {
     Scope *scope = body->scope;
@@ -288,9 +247,5 @@ void read_io_statement(Body *body, const Statement *statement)
 
     if (problem)
         fail(scope, statement->span, "%s", problem);
-    /* An item may depend on those that were read before it. */
-    scope->may_hoist = stmt->io.kind != IO_READ;
-    stmt->io.items = NEW_ARRAY(scope->arena, const Expr *, syntax_count(statement->items));
-    for (const Syntax *item = statement->items; item; item = item->next)
-        stmt->io.items[stmt->io.item_count++] = resolve_item(scope, item, stmt->io.kind == IO_READ);
+    resolve_io_list(scope, stmt, statement->items);
 }

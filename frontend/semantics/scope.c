@@ -29,6 +29,7 @@ Scope *scope_new(Arena *arena, Arena *scratch, Diagnostics *diagnostics, const D
         .captures = arena_list(scratch),
         .table = arena_text_map(scratch),
         .names = arena_list(scratch),
+        .hidden = arena_list(scratch),
         .integer = {TYPE_INTEGER, integer_kind, NULL},
         .index = {TYPE_INTEGER, integer_kind, NULL},
         .real = {TYPE_REAL, dialect->default_real_8 ? 8 : 4, NULL},
@@ -63,13 +64,17 @@ bool scope_has_errors(const Scope *scope)
 void attempt(Scope *scope, Step *step, void *data)
 {
     jmp_buf recovery, *outer = scope->recovery;
+    const guint hidden = scope->hidden->len;
 
     scope->recovery = &recovery;
     scope->depth = 0;
     scope->sweep = NULL;
-    scope->may_hoist = false;
+    scope->destination = NULL;
+    scope->may_hoist = scope->in_list = scope->folding = false;
     if (setjmp(recovery) == 0)
         step(scope, data);
+    else
+        scope_reveal(scope, hidden);
     scope->recovery = outer;
 }
 
@@ -138,6 +143,22 @@ Name *scope_shadow(Scope *scope, const char *spelling, Name *name)
 
     g_hash_table_insert(scope->table, (void *)spelling, name);
     return hidden;
+}
+
+void scope_hide(Scope *scope, const char *spelling, Name *name)
+{
+    g_ptr_array_add(scope->hidden, (void *)spelling);
+    g_ptr_array_add(scope->hidden, g_hash_table_lookup(scope->table, spelling));
+    scope_shadow(scope, spelling, name);
+}
+
+void scope_reveal(Scope *scope, guint length)
+{
+    while (scope->hidden->len > length) {
+        Name *meant = g_ptr_array_steal_index(scope->hidden, scope->hidden->len - 1);
+
+        scope_shadow(scope, g_ptr_array_steal_index(scope->hidden, scope->hidden->len - 1), meant);
+    }
 }
 
 static Name *enter(Scope *scope, Name *name, const char *key)

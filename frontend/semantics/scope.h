@@ -83,9 +83,10 @@ struct Scope {
     Block hoisted, prologue; /* to run before the statement being read, and on entry */
     Block released;          /* to run after the statement */
     bool may_hoist;
-    bool in_list;                          /* the items of an I/O statement are being read */
-    bool folding;                          /* a constant is being worked out: see array/execute.h */
-    const struct Destination *destination; /* see array/assign.h */
+    bool in_list;                    /* the items of an I/O statement are being read */
+    bool folding;                    /* a constant is being worked out: see array/execute.h */
+    struct Destination *destination; /* see array/sweep.h */
+    GPtrArray *hidden;               /* by `scope_hide`: a spelling, what it meant, and so on */
 
     int earlier_errors; /* those before this unit */
     int depth;          /* of the expression being resolved */
@@ -126,6 +127,10 @@ Name *name_new(Scope *scope, const char *spelling, Span span);
 
 /* Makes `spelling` mean `name`, or nothing if that is NULL. Returns what it meant before. */
 Name *scope_shadow(Scope *scope, const char *spelling, Name *name);
+
+/* The same until `scope_reveal`, given the length that `hidden` had before, or until a failure. */
+void scope_hide(Scope *scope, const char *spelling, Name *name);
+void scope_reveal(Scope *scope, guint length);
 
 /* A new local that the source does not have. */
 Symbol *scope_temporary(Scope *scope, const char *stem, Type type);

@@ -2,6 +2,8 @@
 #include "frontend/semantics/types.h"
 
 #include "frontend/semantics/array/shape.h"
+#include "frontend/semantics/array/specification.h"
+#include "frontend/semantics/array/table.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/walk.h"
@@ -60,16 +62,6 @@ Type type_of_kind(Scope *scope, BaseType base, int64_t kind, Span span)
     fail(scope, span, "there is no %s of kind %" PRId64, base_names[base], kind);
 }
 
-/* A bound or a length. PARAMETER names stay in it, where later stages can see through them. */
-static const Expr *specification_expression(Scope *scope, const Syntax *syntax)
-{
-    const Expr *expr = resolve_typed(scope, syntax, TYPE_INTEGER, "a bound or a length");
-    const Expr *constant = fold(scope, expr);
-    int64_t value;
-
-    return constant && !expr_integer_value(expr, &value) ? constant : expr;
-}
-
 static Type with_length(Scope *scope, const Syntax *length)
 {
     if (!length)
@@ -122,8 +114,7 @@ static Type sized_type(Scope *scope, const Syntax *syntax, Type type)
                         syntax->span);
 }
 
-/* `length` is the entity's own, as in `NAME*8`; or NULL. */
-static Type resolve_type(Scope *scope, const Syntax *syntax, const Syntax *length)
+Type resolve_type(Scope *scope, const Syntax *syntax, const Syntax *length)
 {
     if (length && syntax->keyword != KEYWORD_CHARACTER)
         fail(scope, length->span, "only a CHARACTER variable can have a length of its own");
@@ -262,6 +253,8 @@ void name_complete(Scope *scope, Name *name)
     /* An array of constants is kept as a variable that starts with their values. */
     if (name->parameter && !name->shape)
         resolve_parameter(scope, name);
+    else if (name->parameter)
+        initialize_array(scope, symbol, name->initializer);
 }
 
 Type name_type(Scope *scope, Name *name, Span span)

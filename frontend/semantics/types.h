@@ -13,6 +13,9 @@ Type double_type(Scope *scope, BaseType base, Span span);
 /* Fails unless the kind exists and is supported. */
 Type type_of_kind(Scope *scope, BaseType base, int64_t kind, Span span);
 
+/* `length` is the entity's own, as in `NAME*8`; or NULL. */
+Type resolve_type(Scope *scope, const Syntax *syntax, const Syntax *length);
+
 /* Resolves the name's declared type, bounds and PARAMETER value, once. */
 void name_complete(Scope *scope, Name *name);
 void complete_step(Scope *scope, void *name); /* as a Step */

@@ -72,16 +72,12 @@ TEST(refusals_name_the_feature)
         {"type t\nreal x\nend type\ntype(t) p", "1:1: error: derived types"},
         {"real, pointer :: p", "1:7: error: pointers"},
         {"subroutine s(a)\nreal a(:)", "2:8: error: assumed-shape arrays"},
-        {"where (a > 0) a = 1", "1:1: error: WHERE statements"},
-        {"forall (i = 1:2) a(i) = 1", "1:1: error: FORALL statements"},
         {"submodule (m) s", "1:1: error: submodules are not"},
         {"class(t) :: p", "1:1: error: polymorphic types"},
         {"real a[*]", "1:1: error: coarrays"},
         {"type t(k)\nend type", "1:1: error: parameterized types"},
         {"type t\ncontains\nprocedure f\nend type", "2:1: error: type-bound procedures"},
         {"real*16 q", "1:1: error: REAL of kind 16 is not supported"},
-        {"real a(2, 2)\na = matmul(a, a)", "2:5: error: the intrinsic MATMUL is not supported"},
-        {"real a(2)\ndo while (any(a > 0))\nenddo", "2:15: error: this array operation"},
         {"call s(%val(1))", "1:8: error: %VAL"},
     };
 

@@ -1,191 +1,232 @@
-/* A reduction becomes a hoisted loop that takes the elements in order, as gfortran's does. A shift
- * becomes its operand with another subscript. */
+/* Checks the arguments of a transformational intrinsic, and hands it to the file that writes it. */
 #include "frontend/semantics/array/function.h"
 
-#include "frontend/build.h"
-#include "frontend/semantics/array/shape.h"
+#include "frontend/semantics/array/assign.h"
+#include "frontend/semantics/array/temporary.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/semantics/types.h"
-#include "frontend/walk.h"
 
-#include <float.h>
+/* ---- Arguments ---- */
 
-static const Expr *constant(Scope *scope, Type type, int64_t integer, double number)
+Array array_argument(const IntrinsicCall *call, const char *keyword)
 {
-    return constant_expr(scope, &(Constant){type, integer, number, "", 0}, (Span){0});
+    const Argument *argument = argument_named(call, keyword);
+
+    return argument ? (Array){.shape = argument->shape, .element = argument->value} : (Array){0};
 }
 
-static const Expr *function_of(Scope *scope, Intrinsic intrinsic, Type type, const Expr *operand)
+void require_rank(Scope *scope, const IntrinsicCall *call, const char *keyword, int least, int most)
 {
-    return expr_intrinsic(scope->arena, intrinsic, type, 1, &operand);
+    const Argument *argument = argument_named(call, keyword);
+    int rank = argument && argument->value ? argument->shape.rank : least;
+
+    if (rank >= least && rank <= most)
+        return;
+    if (rank == 0)
+        fail(scope, argument->syntax->span,
+             "the intrinsic %s needs an array as %s; if it is your own procedure, declare it "
+             "EXTERNAL",
+             call->form->name, keyword);
+    fail(scope, argument->syntax->span, "the argument %s of %s cannot have rank %d", keyword,
+         call->form->name, rank);
 }
 
-/* The value of the argument whose keyword starts so; or NULL. */
-static const Expr *argument(const IntrinsicCall *call, const char *keyword)
+void require_conforming(Scope *scope, const IntrinsicCall *call, const char *keyword,
+                        const Sweep *shape)
 {
-    for (int i = 0; i < call->count; i++)
-        if (g_str_has_prefix(call->arguments[i].keyword, keyword))
-            return call->arguments[i].value;
-    return NULL;
+    const Argument *argument = argument_named(call, keyword);
+
+    if (argument && argument->shape.rank > 0)
+        require_same_shape(scope, shape, &argument->shape, argument->syntax->span);
 }
 
-/* ---- Reductions ---- */
-
-typedef struct {
-    const Expr *result;
-    Block step; /* what each element does to it */
-} Reduction;
-
-static Reduction accumulate(Scope *scope, const char *name, Operator op, const Expr *term)
+void require_type(Scope *scope, const IntrinsicCall *call, const char *keyword, Type type)
 {
-    int start = op == OP_MULTIPLY || op == OP_AND;
-    const Expr *total =
-        hoisted_value(scope, name, placed(constant(scope, term->type, start, start), term->span));
-    const Expr *next = operator_expr(scope, op, term->span, total, term);
+    const Expr *value = array_argument(call, keyword).element;
 
-    return (Reduction){total, block_of(scope->arena, stmt_assign(scope->arena, NULL, total, next))};
+    if (value && (value->type.base != type.base || value->type.kind != type.kind ||
+                  value->type.record != type.record))
+        fail(scope, argument_named(call, keyword)->syntax->span,
+             "the argument %s of %s must be %s here, not %s", keyword, call->form->name,
+             type_name(scope, type), type_name(scope, value->type));
 }
 
-/* The first of equals wins, and a NaN wins only if all are NaN. */
-static Reduction extremum(Scope *scope, const Expr *element, Operator better, bool wants_place)
+/* ---- Pieces ---- */
+
+Array call_result(Scope *scope, const IntrinsicCall *call, const char *stem, Type type,
+                  const Sweep *shape)
+{
+    GPtrArray *operands = arena_list(scope->scratch);
+
+    for (const Argument *argument = call->arguments; argument < call->arguments + call->count;
+         argument++)
+        array_list(operands, (Array){.shape = argument->shape, .element = argument->value});
+    return result_array(scope, call->span, stem, type, shape, operands);
+}
+
+static bool is_cheap(const Scope *scope, const Expr *element)
+{
+    if (element->kind == EXPR_PARENS || element->kind == EXPR_CONVERT ||
+        element->kind == EXPR_UNARY ||
+        (element->kind == EXPR_INTRINSIC && element->intrinsic == INTRINSIC_CONJG))
+        return is_cheap(scope, element->operands[0]);
+    return !varies_in_sweep(scope, element) ||
+           (element->kind == EXPR_ELEMENT && !has_effects(element) &&
+            !expr_has(element, EXPR_INTRINSIC));
+}
+
+Array cheap_to_repeat(Scope *scope, Array array)
+{
+    return is_cheap(scope, array.element) ? array : hoisted_duplicate(scope, array);
+}
+
+Sweep shape_without(Scope *scope, const Sweep *shape, int dimension)
+{
+    Sweep rest = sweep_of(scope, 0, NULL);
+
+    for (int i = 0; i < shape->rank; i++)
+        if (i != dimension)
+            rest.extents[rest.rank++] = shape->extents[i];
+    return rest;
+}
+
+const Expr *element_across(Scope *scope, Array array, int dimension)
+{
+    const Expr *positions[HIGHEST_RANK];
+
+    for (int i = 0; i < array.shape.rank; i++)
+        positions[i] = sweep_index(scope, i + (i >= dimension));
+    return array_at(scope, array, positions);
+}
+
+const Expr *small_constant(Scope *scope, Type type, int value)
+{
+    return constant_expr(scope, &(Constant){type, value, value, "", 0}, (Span){0});
+}
+
+/* ---- DIM ---- */
+
+typedef Array Along(Scope *scope, const IntrinsicCall *call, int dimension);
+
+/* Where DIM is known only at run time, each value that it may have gets a branch. */
+static Array along_any(Scope *scope, const IntrinsicCall *call, Along *function, const Expr *given,
+                       int count)
 {
     Arena *arena = scope->arena;
-    Type type = element->type;
-    double huge = type.kind == 4 ? FLT_MAX : DBL_MAX;
-    const Expr *worst = constant(scope, type, type_largest(type), better == OP_GT ? -huge : huge);
+    Destination *destination = scope->destination;
+    const Expr *tests[HIGHEST_RANK];
+    Array values[HIGHEST_RANK] = {0};
+    Frame frames[HIGHEST_RANK];
+    Block branches = NO_STATEMENTS;
 
-    /* The least INTEGER has no literal. */
-    if (type.base == TYPE_INTEGER && better == OP_GT)
-        worst = function_of(scope, INTRINSIC_NOT, type, worst);
-    const Expr *best = hoisted_value(scope, "BEST", placed(worst, element->span));
+    scope->destination = NULL;
+    for (int i = 0; i < count; i++) {
+        Frame outer = frame_open(scope);
 
-    if (type.base == TYPE_INTEGER && !wants_place)
-        return (Reduction){
-            best, block_of(arena, stmt_assign(arena, NULL, best,
-                                              (better == OP_GT ? expr_max : expr_min)(arena, best,
-                                                                                      element)))};
-    const Expr *none = constant(scope, scope->index, 0, 0);
-    const Expr *place = hoisted_value(scope, "PLACE", none);
-    const Expr *wins = expr_binary(arena, OP_OR, expr_binary(arena, OP_EQ, place, none),
-                                   expr_binary(arena, better, element, best));
-    Block take = block_of(arena, stmt_assign(arena, NULL, best, element));
-
-    if (type.base == TYPE_REAL) {
-        const Expr *is_number =
-            expr_unary(arena, OP_NOT, function_of(scope, INTRINSIC_ISNAN, LOGICAL_TYPE, element));
-        const Expr *best_is_nan = function_of(scope, INTRINSIC_ISNAN, LOGICAL_TYPE, best);
-
-        wins = expr_binary(arena, OP_OR, wins, expr_binary(arena, OP_AND, best_is_nan, is_number));
+        values[i] = function(scope, call, i);
+        frames[i] = frame_close(scope, outer);
+        tests[i] = expr_binary(arena, OP_EQ, given, index_literal(scope, i + 1));
     }
-    block_add(arena, &take, stmt_assign(arena, NULL, place, sweep_index(scope, 0)));
-    return (Reduction){wants_place ? place : best,
-                       block_of(arena, stmt_if(arena, NULL, wins, take, NO_STATEMENTS))};
+    scope->destination = destination;
+    Sweep shape = sweep_of(scope, values[0].shape.rank, values[0].shape.extents);
+
+    for (int i = 1; i < count; i++)
+        for (int k = 0; k < shape.rank; k++)
+            shape.extents[k] =
+                chosen(scope, tests[i], values[i].shape.extents[k], shape.extents[k]);
+    Array result =
+        call_result(scope, call, "RESULT", type_of_value(scope, values[0].element), &shape);
+
+    for (int i = count - 1; i >= 0; i--) {
+        Array place = {.shape = values[i].shape, .element = result.element};
+        Block branch = frame_around(scope, frames[i],
+                                    array_filling(scope, place, values[i].element, call->span));
+
+        branches = i == count - 1
+                       ? branch
+                       : block_of(arena, stmt_if(arena, NULL, tests[i], branch, branches));
+    }
+    hoist_all(scope, branches, call->span);
+    return result;
 }
 
-static Reduction reduction(Scope *scope, const IntrinsicCall *call, const Expr *element)
+/* DIM may be from 1 to `count`, and is `otherwise` if it is absent. */
+static Array along(Scope *scope, const IntrinsicCall *call, Along *function, int count,
+                   int otherwise)
 {
-    ArrayFunction which = call->form->code;
+    const Expr *given = array_argument(call, "DIM").element;
+    Constant value;
 
-    switch (which) {
-    case ARRAY_PRODUCT:
-        return accumulate(scope, "TOTAL", OP_MULTIPLY, element);
-    case ARRAY_ALL:
-    case ARRAY_ANY:
-        return accumulate(scope, "HOLDS", which == ARRAY_ALL ? OP_AND : OP_OR, element);
-    case ARRAY_COUNT:
-        return accumulate(scope, "TOTAL", OP_ADD,
-                          expr_convert(scope->arena, scope->integer, element));
-    case ARRAY_DOT_PRODUCT:
-        if (element->type.base == TYPE_COMPLEX)
-            element = function_of(scope, INTRINSIC_CONJG, element->type, element);
-        return accumulate(scope, "TOTAL", OP_ADD,
-                          operator_expr(scope, OP_MULTIPLY, call->span, element,
-                                        hoist_scalars(scope, call->arguments[1].value, NULL)));
-    case ARRAY_MAXVAL:
-    case ARRAY_MAXLOC:
-        return extremum(scope, element, OP_GT, which == ARRAY_MAXLOC);
-    case ARRAY_MINVAL:
-    case ARRAY_MINLOC:
-        return extremum(scope, element, OP_LT, which == ARRAY_MINLOC);
-    case ARRAY_SUM:
+    require_rank(scope, call, "DIM", 0, 0);
+    if (!given)
+        return function(scope, call, otherwise);
+    if (!evaluate_constant(scope, given, &value))
+        return count == 1 ? function(scope, call, 0)
+                          : along_any(scope, call, function, given, count);
+    if (value.integer < 1 || value.integer > count)
+        fail(scope, given->span, "DIM must be from 1 to %d here", count);
+    return function(scope, call, (int)value.integer - 1);
+}
+
+/* In `SUM(A, A > 0)` the second argument is the mask, and so on. */
+static void find_mask(Scope *scope, const IntrinsicCall *call)
+{
+    Argument *dimension = argument_named(call, "DIM"), *mask = argument_named(call, "MASK");
+
+    if (!dimension || !dimension->value || dimension->value->type.base != TYPE_LOGICAL)
+        return;
+    if (mask->value)
+        fail(scope, dimension->syntax->span, "the argument DIM of %s must be INTEGER",
+             call->form->name);
+    mask->syntax = dimension->syntax;
+    mask->value = dimension->value;
+    mask->shape = dimension->shape;
+    dimension->value = NULL;
+    dimension->shape.rank = 0;
+}
+
+static Array value_of(Scope *scope, const IntrinsicCall *call)
+{
+    int rank = call->arguments[0].shape.rank;
+
+    switch ((ArrayFunction)call->form->code) {
     case ARRAY_CSHIFT:
     case ARRAY_EOSHIFT:
     case ARRAY_SHIFT_UP:
-        break;
+        require_rank(scope, call, "ARRAY", 1, HIGHEST_RANK);
+        return along(scope, call, shift_of, rank, 0);
+    case ARRAY_SPREAD:
+        require_rank(scope, call, "SOURCE", 0, HIGHEST_RANK - 1);
+        return along(scope, call, spread_of, rank + 1, 0);
+    case ARRAY_TRANSPOSE:
+        return transpose_of(scope, call);
+    case ARRAY_RESHAPE:
+        return reshape_of(scope, call);
+    case ARRAY_PACK:
+        return pack_of(scope, call);
+    case ARRAY_UNPACK:
+        return unpack_of(scope, call);
+    case ARRAY_MATMUL:
+        return matmul_of(scope, call);
+    case ARRAY_TRANSFER:
+        return transfer_of(scope, call);
+    default:
+        require_rank(scope, call, argument_keyword(scope, &call->arguments[0]), 1, HIGHEST_RANK);
+        find_mask(scope, call);
+        return along(scope, call, reduction_of, rank, NO_DIMENSION);
     }
-    return accumulate(scope, "TOTAL", OP_ADD, element);
 }
 
-static const Expr *reduce(Scope *scope, const IntrinsicCall *call, const Sweep *sweep)
+const Expr *array_function(Scope *scope, const IntrinsicCall *call)
 {
-    Arena *arena = scope->arena;
-    const Expr *dimension = argument(call, "DIM");
-    const Expr *mask = call->count == 3 ? argument(call, "MASK") : NULL;
-    bool wants_place = call->form->code == ARRAY_MAXLOC || call->form->code == ARRAY_MINLOC;
+    for (Argument *argument = call->arguments; argument < call->arguments + call->count; argument++)
+        if (argument->value && (call->form->code != ARRAY_TRANSFER || argument->shape.rank > 0))
+            argument->value = hoist_scalars(scope, argument->value, NULL);
+    Array value = value_of(scope, call);
 
-    if (dimension && dimension->type.base == TYPE_LOGICAL) {
-        mask = dimension;
-        dimension = NULL;
-    }
-    if (dimension ? sweep->rank > 1 || !expr_is_integer(dimension, 1) : wants_place)
-        fail(scope, call->span, "%s is not supported where its result is an array%s",
-             call->form->name, sweep->rank == 1 ? "; add DIM=1" : "");
-    Reduction made = reduction(scope, call, hoist_scalars(scope, call->arguments[0].value, NULL));
-
-    if (mask)
-        made.step = block_of(arena, stmt_if(arena, NULL, hoist_scalars(scope, mask, NULL),
-                                            made.step, NO_STATEMENTS));
-    hoist(scope, sweep_loops(scope, sweep, made.step, call->span), call->span);
-    return wants_place ? converted(scope, made.result, scope->integer) : made.result;
-}
-
-/* ---- Shifts ---- */
-
-static const Expr *shift(Scope *scope, const IntrinsicCall *call, const Sweep *sweep)
-{
-    Arena *arena = scope->arena;
-    const Expr *element = call->arguments[0].value;
-    const Expr *boundary = call->form->code == ARRAY_EOSHIFT ? call->arguments[2].value : NULL;
-    const Expr *places = call->arguments[1].value, *given = argument(call, "DIM");
-    Type type = element->type;
-    int64_t dimension = 1;
-
-    if (varies_in_sweep(scope, places) || (boundary && varies_in_sweep(scope, boundary)) ||
-        (given && !expr_integer_value(given, &dimension)) || dimension < 1 ||
-        dimension > sweep->rank)
-        fail(scope, call->span, "%s needs a scalar shift and boundary, and a constant dimension",
-             call->form->name);
-    const Expr *index = sweep_index(scope, (int)dimension - 1),
-               *extent = sweep->extents[dimension - 1];
-    const Expr *one = constant(scope, scope->index, 1, 0);
-    const Expr *from = expr_binary(arena, call->form->code == ARRAY_SHIFT_UP ? OP_SUBTRACT : OP_ADD,
-                                   index, converted(scope, places, scope->index));
-
-    sweep_join(scope, sweep, call->span);
-    if (call->form->code == ARRAY_CSHIFT) {
-        from = expr_intrinsic(arena, INTRINSIC_MODULO, scope->index, 2,
-                              (const Expr *[]){expr_plus(arena, from, -1), extent});
-        return expr_parens(
-            arena, expr_substitute(arena, element, index->symbol, expr_plus(arena, from, 1)));
-    }
-    /* MERGE may read both of its values, so the subscript is kept within the array. */
-    const Expr *inside = expr_min(arena, expr_max(arena, from, one), extent);
-    const Expr *choices[] = {
-        expr_substitute(arena, element, index->symbol, inside),
-        boundary ? converted(scope, boundary, type) : constant(scope, type, 0, 0),
-        expr_binary(arena, OP_EQ, from, inside),
-    };
-
-    return placed(expr_intrinsic(arena, INTRINSIC_MERGE, type, 3, choices), call->span);
-}
-
-const Expr *array_function(Scope *scope, const IntrinsicCall *call, const Sweep *sweep)
-{
-    if (sweep->rank == 0 || !varies_in_sweep(scope, call->arguments[0].value))
-        fail(scope, call->span,
-             "the intrinsic %s needs an array; if it is your own procedure, declare it EXTERNAL",
-             call->form->name);
-    return call->form->code >= ARRAY_CSHIFT ? shift(scope, call, sweep)
-                                            : reduce(scope, call, sweep);
+    /* A view of its operand is no variable: a procedure must get a copy. */
+    if (!value.whole && value.shape.rank > 0)
+        value.element = expr_parens(scope->arena, value.element);
+    return array_joined(scope, value, call->span);
 }

@@ -1,23 +1,20 @@
 /* Statements hoisted out of expressions. */
 #include "frontend/semantics/array/hoist.h"
 
+#include "frontend/semantics/array/allocate.h"
+#include "frontend/semantics/array/block.h"
+#include "frontend/semantics/array/length.h"
+#include "frontend/semantics/array/overlap.h"
 #include "frontend/semantics/array/sweep.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/walk.h"
 
-static bool give_place(Stmt *stmt, void *span)
-{
-    if (!stmt->span.file)
-        stmt->span = *(const Span *)span;
-    return true;
-}
-
 void hoist(Scope *scope, Stmt *stmt, Span span)
 {
     if (!scope->may_hoist)
-        fail(scope, span,
+        fail(scope, span.file ? span : scope->unit->span,
              "this array operation is not supported here; assign its value to a variable first");
-    block_walk((Block){&stmt, 1, 1}, give_place, &span);
+    block_locate((Block){&stmt, 1, 1}, span);
     block_add(scope->arena, &scope->hoisted, stmt);
 }
 
@@ -27,19 +24,33 @@ void hoist_all(Scope *scope, Block block, Span span)
         hoist(scope, block.items[i], span);
 }
 
+static void release_first(Scope *scope, Block block)
+{
+    scope->released = frame_around(scope, (Frame){.after = scope->released}, block);
+}
+
 void hoist_release(Scope *scope, Stmt *stmt)
 {
-    block_add(scope->arena, &scope->released, stmt);
+    release_first(scope, block_of(scope->arena, stmt));
+}
+
+const Expr *hoisted_scalar(Scope *scope, const char *stem, Type type)
+{
+    if (type_size(type) >= 0 || scope->folding)
+        return expr_name(scope->arena, scope_temporary(scope, stem, type));
+    const Expr *string = allocatable_temporary(scope, stem, type, 0);
+
+    hoist_all(scope, allocation_of(scope, string, NULL, NULL), type.length->span);
+    hoist_release(scope, deallocation_of(scope, string));
+    return string;
 }
 
 const Expr *hoisted_value(Scope *scope, const char *stem, const Expr *value)
 {
-    if (type_size(value->type) < 0)
-        refuse(scope, value->span, "array operations on strings of unknown length");
-    Stmt *stmt = stmt_set(scope->arena, NULL, scope_temporary(scope, stem, value->type), value);
+    const Expr *variable = hoisted_scalar(scope, stem, type_of_value(scope, value));
 
-    hoist(scope, stmt, value->span);
-    return placed(expr_name(scope->arena, stmt->assign.target->symbol), value->span);
+    hoist_all(scope, block_assigning(scope, variable, value), value->span);
+    return placed(expr_name(scope->arena, variable->symbol), value->span);
 }
 
 const Expr *settled(Scope *scope, const Expr *value)
@@ -140,6 +151,14 @@ Block frame_around(Scope *scope, Frame frame, Block own)
     return all;
 }
 
+Block frame_statements(Scope *scope, Frame frame)
+{
+    Block all = frame_around(scope, frame, NO_STATEMENTS);
+
+    return all.count > 0 ? all
+                         : block_of(scope->arena, stmt_new(scope->arena, STMT_CONTINUE, NULL));
+}
+
 bool frame_is_empty(Frame frame)
 {
     return frame.before.count == 0 && frame.after.count == 0;
@@ -148,5 +167,5 @@ bool frame_is_empty(Frame frame)
 void frame_spill(Scope *scope, Frame frame, Span span)
 {
     hoist_all(scope, frame.before, span);
-    block_append(scope->arena, &scope->released, frame.after);
+    release_first(scope, frame.after);
 }

@@ -8,8 +8,11 @@
 void hoist(Scope *scope, Stmt *stmt, Span span);
 void hoist_all(Scope *scope, Block block, Span span);
 
-/* Has a statement run after the one being read. */
+/* Has a statement run after the one being read, before those that were asked for earlier. */
 void hoist_release(Scope *scope, Stmt *stmt);
+
+/* A new variable, with room for a string whose length is known only at run time. */
+const Expr *hoisted_scalar(Scope *scope, const char *stem, Type type);
 
 /* A variable that gets the value in a hoisted statement. */
 const Expr *hoisted_value(Scope *scope, const char *stem, const Expr *value);
@@ -40,6 +43,7 @@ typedef struct {
 Frame frame_open(Scope *scope);
 Frame frame_close(Scope *scope, Frame outer);
 Block frame_around(Scope *scope, Frame frame, Block own);
+Block frame_statements(Scope *scope, Frame frame); /* a CONTINUE, if it has none */
 bool frame_is_empty(Frame frame);
 
 /* Hoists what a frame has caught after all. */

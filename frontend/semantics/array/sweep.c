@@ -8,11 +8,6 @@
 #include "frontend/semantics/types.h"
 #include "frontend/walk.h"
 
-bool may_share_storage(const Symbol *a, const Symbol *b)
-{
-    return a == b || (a->storage && a->storage == b->storage && a->storage->overlaid);
-}
-
 /* ---- Indices and shapes ---- */
 
 const Expr *index_literal(Scope *scope, int64_t value)
@@ -114,22 +109,16 @@ const Expr *array_joined(Scope *scope, Array array, Span span)
     return placed(element, span);
 }
 
-void sweep_join(Scope *scope, const Sweep *shape, Span span)
+void require_same_shape(Scope *scope, const Sweep *first, const Sweep *second, Span span)
 {
-    Sweep *sweep = scope->sweep;
-
-    if (!sweep)
-        fail(scope, span, "an array is not supported here, only a scalar");
-    if (sweep->rank == 0)
-        *sweep = *shape;
-    if (sweep->rank != shape->rank)
-        fail(scope, span, "this array has rank %d, but the one before it has rank %d", shape->rank,
-             sweep->rank);
-    for (int i = 0; i < shape->rank; i++) {
+    if (first->rank != second->rank)
+        fail(scope, span, "this array has rank %d, but the one before it has rank %d", second->rank,
+             first->rank);
+    for (int i = 0; i < first->rank; i++) {
         int64_t before, here;
 
-        if (expr_integer_value(sweep->extents[i], &before) &&
-            expr_integer_value(shape->extents[i], &here) && MAX(before, 0) != MAX(here, 0))
+        if (expr_integer_value(first->extents[i], &before) &&
+            expr_integer_value(second->extents[i], &here) && MAX(before, 0) != MAX(here, 0))
             fail(scope, span,
                  "this array has %" PRId64 " elements in dimension %d, but the one before it has "
                  "%" PRId64,
@@ -137,21 +126,58 @@ void sweep_join(Scope *scope, const Sweep *shape, Span span)
     }
 }
 
-/* Its value is used more than once, and while elements are being stored. In an I/O list, an
- * earlier item may have just been read into it. */
-static const Expr *section_bound(Scope *scope, const Syntax *syntax, const Expr *otherwise)
+/* An assignment whose value has the very extents of its target need not think of reallocating. */
+static bool is_shape_of_target(const Scope *scope, const Sweep *shape)
 {
-    if (!syntax)
-        return otherwise;
-    const Expr *bound = converted(scope, resolve_index(scope, syntax, "a bound"), scope->index);
-    const Expr *constant = expr_is_integer_constant(bound) ? bound : fold(scope, bound);
+    const Destination *destination = scope->destination;
+    bool same = destination && destination->sweep == scope->sweep &&
+                destination->target.shape.rank == shape->rank;
+
+    for (int i = 0; same && i < shape->rank; i++)
+        same = expr_equal(shape->extents[i], destination->target.shape.extents[i]);
+    return same;
+}
+
+void sweep_join(Scope *scope, const Sweep *shape, Span span)
+{
+    Sweep *sweep = scope->sweep;
+
+    if (!sweep)
+        fail(scope, span, "expected a scalar here, not an array");
+    if (sweep->rank == 0) {
+        *sweep = *shape;
+        return;
+    }
+    require_same_shape(scope, sweep, shape, span);
+    if (is_shape_of_target(scope, shape))
+        sweep->extents = shape->extents;
+}
+
+/* In an I/O list, an earlier item may have just been read into it. */
+static const Expr *steady(Scope *scope, const Expr *value)
+{
+    const Expr *constant = expr_is_integer_constant(value) ? value : fold(scope, value);
 
     if (constant)
         return constant;
-    return has_effects(bound) ||
-                   (scope->may_hoist && !scope->in_list && expr_has(bound, EXPR_ELEMENT))
-               ? hoisted_value(scope, "BOUND", bound)
-               : bound;
+    return has_effects(value) || (scope->may_hoist && !scope->in_list && expr_has(value, EXPR_ELEMENT))
+               ? hoisted_value(scope, "BOUND", value)
+               : value;
+}
+
+const Expr *as_extent(Scope *scope, const Expr *value)
+{
+    return converted(scope, steady(scope, value), scope->index);
+}
+
+const Expr *resolve_bound(Scope *scope, const Syntax *syntax)
+{
+    return steady(scope, resolve_index(scope, syntax, "a bound"));
+}
+
+static const Expr *section_bound(Scope *scope, const Syntax *syntax, const Expr *otherwise)
+{
+    return syntax ? converted(scope, resolve_bound(scope, syntax), scope->index) : otherwise;
 }
 
 const Expr *sweep_trips(Scope *scope, const Loop *loop)
@@ -164,6 +190,14 @@ const Expr *sweep_along(Scope *scope, const Loop *loop, int dimension)
     const Expr *steps = expr_plus(scope->arena, sweep_index(scope, dimension), -1);
 
     return sum_of(scope, expr_binary(scope->arena, OP_MULTIPLY, loop->step, steps), loop->first);
+}
+
+const Expr *trip_number(Scope *scope, const Loop *loop)
+{
+    Arena *arena = scope->arena;
+    const Expr *advance = difference_of(scope, expr_name(arena, loop->variable), loop->first);
+
+    return simplified(scope, expr_plus(arena, expr_binary(arena, OP_DIVIDE, advance, loop->step), 1));
 }
 
 static void add_dimension(Scope *scope, Sweep *shape, const Expr *extent, bool scattered)
@@ -236,37 +270,6 @@ const Expr *sweep_array(Scope *scope, const Expr *array, const Syntax *subscript
     return array_element(scope, array, chosen, span);
 }
 
-const Expr *sweep_constructor(Scope *scope, const Syntax *syntax)
-{
-    Arena *arena = scope->arena;
-    const Expr *count = expr_integer(arena, scope->index, syntax_count(syntax->first));
-    Symbol *values = NULL;
-    int position = 0;
-
-    if (!syntax->first)
-        fail(scope, syntax->span, "an array constructor needs a value");
-    for (const Syntax *item = syntax->first; item; item = item->next) {
-        if (implied_do_of(scope, item).variable)
-            refuse(scope, item->span, "implied DOs in array constructors");
-        if (item->kind == SYNTAX_RANGE)
-            refuse(scope, item->span, "types in array constructors");
-        const Expr *value = resolve_swept(scope, item, NULL);
-        const Expr *subscript = expr_integer(arena, scope->index, ++position);
-
-        if (!values) {
-            values = scope_temporary(scope, "VALUES", value->type);
-            values->rank = 1;
-            values->dimensions =
-                arena_copy(arena, &(Dimension){.lower = subscript, .upper = count}, sizeof(Dimension));
-        }
-        if (!type_equal(value->type, values->type) || type_size(value->type) < 0)
-            fail(scope, item->span, "the values of a constructor must have one type and length");
-        hoist(scope, stmt_assign(arena, NULL, expr_element(arena, values, &subscript), value),
-              item->span);
-    }
-    return sweep_array(scope, expr_name(arena, values), NULL, syntax->span);
-}
-
 /* ---- Loops ---- */
 
 Stmt *sweep_loops(Scope *scope, const Sweep *sweep, Block body, Span span)
@@ -284,17 +287,3 @@ Stmt *sweep_loops(Scope *scope, const Sweep *sweep, Block body, Span span)
     return body.items[0];
 }
 
-const Expr *sweep_implied_do(Scope *scope, const Sweep *sweep, const Expr *item)
-{
-    const Expr *one = expr_integer(scope->arena, scope->index, 1);
-    Span span = item->span;
-
-    for (int i = 0; i < sweep->rank; i++) {
-        Expr *loop = expr_new(scope->arena, EXPR_IMPLIED_DO, (Type){0}, 4,
-                              (const Expr *[]){one, sweep->extents[i], one, item});
-
-        loop->symbol = sweep_index(scope, i)->symbol;
-        item = placed(loop, span);
-    }
-    return item;
-}

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "frontend/semantics/array/hoist.h"
+#include "frontend/semantics/array/length.h"
 
 struct Sweep {
     int rank;             /* 0 while only scalars have been met */
@@ -21,6 +22,14 @@ typedef struct {
     const Expr *element;
     const Expr *whole; /* the temporary that holds it; or NULL */
 } Array;
+
+/* The target of the array assignment that is being read. */
+typedef struct Destination {
+    const Statement *statement;
+    Array target;     /* `whole` is set if it is ALLOCATABLE */
+    const Sweep *sweep; /* that of the value */
+    bool filled;
+} Destination;
 
 /* ---- Indices and shapes ---- */
 
@@ -38,6 +47,7 @@ const Expr *sweep_position(Scope *scope, const Sweep *shape);
 /* A loop's trips as an extent, and the value of its variable as that dimension is swept. */
 const Expr *sweep_trips(Scope *scope, const Loop *loop);
 const Expr *sweep_along(Scope *scope, const Loop *loop, int dimension);
+const Expr *trip_number(Scope *scope, const Loop *loop); /* from 1, by its variable */
 
 /* ---- Operands ---- */
 
@@ -47,6 +57,13 @@ Array resolve_array(Scope *scope, const Syntax *syntax);
 
 /* The element at these positions, which count from 1 in every dimension. */
 const Expr *array_at(Scope *scope, Array array, const Expr *const *positions);
+
+/* An INTEGER that is to be used more than once, and while elements are being stored. */
+const Expr *as_extent(Scope *scope, const Expr *value);
+const Expr *resolve_bound(Scope *scope, const Syntax *syntax); /* the same, in its own kind */
+
+/* Fails unless they may be the same. `span` is that of the second. */
+void require_same_shape(Scope *scope, const Sweep *first, const Sweep *second, Span span);
 
 /* Has the open sweep take in an operand of this shape. */
 void sweep_join(Scope *scope, const Sweep *shape, Span span);
@@ -63,17 +80,11 @@ typedef struct {
  * a dimension to `shape`. That starts as {0}, and in the end joins the open sweep. */
 const Expr *sweep_subscript(Scope *scope, Sweep *shape, Bounds bounds, const Syntax *syntax);
 
-/* The element that the open sweep has reached: of a whole array, of one with `subscripts`, or of a
- * constructor. */
+/* The element that the open sweep has reached: of a whole array, or of one with `subscripts`. */
 const Expr *sweep_array(Scope *scope, const Expr *array, const Syntax *subscripts, Span span);
-const Expr *sweep_constructor(Scope *scope, const Syntax *syntax);
 
 /* ---- Loops ---- */
 
 /* `body` within a loop for each dimension, the first innermost. */
 Stmt *sweep_loops(Scope *scope, const Sweep *sweep, Block body, Span span);
 
-/* The same as implied DOs around an I/O item. */
-const Expr *sweep_implied_do(Scope *scope, const Sweep *sweep, const Expr *item);
-
-bool may_share_storage(const Symbol *a, const Symbol *b);

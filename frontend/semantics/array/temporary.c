@@ -5,6 +5,7 @@
 #include "frontend/semantics/array/allocate.h"
 #include "frontend/semantics/array/shape.h"
 #include "frontend/walk.h"
+#include "frontend/semantics/array/loops.h"
 
 enum { LARGEST_FIXED = 2048 }; /* bytes */
 
@@ -50,16 +51,13 @@ Array hoisted_array(Scope *scope, const char *stem, Type type, const Sweep *shap
 
 Block array_filling(Scope *scope, Array array, const Expr *value, Span span)
 {
-    Stmt *store = stmt_assign(scope->arena, NULL, array.element, value);
-
-    return block_of(scope->arena,
-                    sweep_loops(scope, &array.shape, block_of(scope->arena, store), span));
+    return sweep_nest(scope, &array.shape, block_assigning(scope, array.element, value), span);
 }
 
 Array hoisted_duplicate(Scope *scope, Array value)
 {
     const Expr *element = hoist_scalars(scope, value.element, NULL);
-    Array copy = hoisted_array(scope, "COPY", element->type, &value.shape);
+    Array copy = hoisted_array(scope, "COPY", type_of_value(scope, element), &value.shape);
 
     hoist_all(scope, array_filling(scope, copy, element, element->span), element->span);
     return copy;

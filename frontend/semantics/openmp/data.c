@@ -8,6 +8,7 @@
 
 #include "frontend/part.h"
 #include "frontend/semantics/array/sweep.h"
+#include "frontend/semantics/array/temporary.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/walk.h"
 
@@ -78,12 +79,7 @@ static Array whole(Scope *scope, Name *name, Span span)
 
 static void add_assignment(Scope *scope, Block *block, Array target, const Expr *value, Span span)
 {
-    Stmt *stmt = stmt_assign(scope->arena, NULL, target.element, value);
-
-    stmt->span = span;
-    if (target.shape.rank > 0)
-        stmt = sweep_loops(scope, &target.shape, block_of(scope->arena, stmt), span);
-    block_add(scope->arena, block, stmt);
+    block_append(scope->arena, block, array_filling(scope, target, value, span));
 }
 
 static void add_copying(Scope *scope, Block *block, Name *to, Name *from, Span span)

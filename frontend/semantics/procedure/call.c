@@ -2,6 +2,7 @@
  * another procedure. In the AST a call has an operand for each dummy, in order, hidden ones too. */
 #include "frontend/semantics/procedure/call.h"
 
+#include "frontend/semantics/array/loops.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/intrinsic_call.h"
 #include "frontend/semantics/procedure/generic.h"
@@ -121,7 +122,7 @@ Block call_subroutine(Scope *scope, Name *procedure, Arguments arguments, Span s
     stmt->value = call_of(scope, callee, arguments, span, &block);
     if (block.count > 1 && expr_has(stmt->value, EXPR_LABEL))
         refuse(scope, span, "alternate returns beside array expressions");
-    return sweep.rank > 0 ? block_of(scope->arena, sweep_loops(scope, &sweep, block, span)) : block;
+    return sweep_nest(scope, &sweep, block, span);
 }
 
 /* ---- Names that are called ---- */

@@ -153,12 +153,13 @@ bool defined_assignment(Scope *scope, const Statement *statement, Block *block)
 
     if (!generic)
         return false;
-    Block hoisted = scope->hoisted;
+    Block hoisted = scope->hoisted, released = scope->released;
     Arguments sides = operands_of(scope, statement->head, statement->items);
     Name *specific = choose_specific(scope, generic, sides, statement->span);
 
     if (!specific) {
         scope->hoisted = hoisted;
+        scope->released = released;
         return false;
     }
     *block = call_subroutine(scope, specific, sides, statement->span);
