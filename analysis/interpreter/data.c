@@ -2,6 +2,7 @@
  * variable's use, so arrays need neither bounds nor storage. */
 #include "analysis/interpreter/data.h"
 
+#include "frontend/part.h"
 #include "frontend/semantics/constant.h"
 #include "frontend/walk.h"
 
@@ -218,6 +219,8 @@ static Constant made_up_value(const Data *data, const Cell *cell)
     Type type = cell->symbol->type;
     unsigned use = uses_of(data, cell->symbol);
 
+    if (symbol_is_bound(cell->symbol))
+        return value_of_number(type, cell->symbol->part->kind == PART_UPPER ? data->size : 1);
     if (type.base == TYPE_LOGICAL)
         return value_of_number(type, draw(data, cell, 2));
     if (type.base == TYPE_INTEGER && (use & ~USE_SMALL))

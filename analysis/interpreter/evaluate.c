@@ -133,6 +133,8 @@ static const char *obstacle(const Expr *reference)
 {
     if (reference->type.base == TYPE_CHARACTER)
         return "it is a string";
+    if (reference->type.base == TYPE_DERIVED)
+        return "it is a whole structure";
     if (reference->kind != EXPR_NAME && reference->kind != EXPR_ELEMENT)
         return "it is neither a scalar nor an element of an array";
 

@@ -1,6 +1,7 @@
 /* Executes statements in their sequential order. */
 #include "analysis/interpreter/step.h"
 
+#include "frontend/part.h"
 #include "frontend/semantics/constant.h"
 #include "frontend/walk.h"
 
@@ -89,7 +90,7 @@ GPtrArray *interpret_trips(Interpreter *run, const Stmt *loop)
         g_ptr_array_add(trips, iteration);
     }
     if (run->memory)
-        memory_write_counter(run->memory, loop->loop.variable, control.value);
+        memory_preset(run->memory, loop->loop.variable, control.value);
     return trips;
 }
 
@@ -130,7 +131,7 @@ static Flow run_do(Interpreter *run, const Stmt *loop)
             control.value = iteration->value;
     }
     if (run->memory)
-        memory_write_counter(run->memory, loop->loop.variable, control.value);
+        memory_preset(run->memory, loop->loop.variable, control.value);
     return flow;
 }
 
@@ -207,11 +208,30 @@ static Flow refuse_statement(Interpreter *run, const Stmt *stmt)
     return refused;
 }
 
-/* Every element is always there, so these have nothing to do. */
-static bool manages_storage(const Expr *call)
+/* Every element is always there, so ALLOCATE has only to set the bounds. */
+static Flow run_call(Interpreter *run, const Stmt *stmt)
 {
-    return call->kind == EXPR_INTRINSIC &&
-           (call->intrinsic == INTRINSIC_ALLOCATE || call->intrinsic == INTRINSIC_DEALLOCATE);
+    const Expr *call = stmt->value;
+
+    if (call->kind != EXPR_INTRINSIC ||
+        (call->intrinsic != INTRINSIC_ALLOCATE && call->intrinsic != INTRINSIC_DEALLOCATE))
+        return refuse_statement(run, stmt);
+
+    const Expr *whole = call->operands[0];
+
+    if (whole->count > 0)
+        return refuse_statement(run, stmt);
+    for (int i = 0; i < MIN(call->count - 1, 2 * whole->symbol->rank); i++) {
+        const Dimension *dimension = &whole->symbol->dimensions[i / 2];
+        const Expr *bound = i % 2 ? dimension->upper : dimension->lower;
+        Constant value;
+
+        if (!interpret_expr(run, call->operands[1 + i], &value))
+            return refused;
+        if (run->memory && bound && bound->kind == EXPR_NAME && symbol_is_bound(bound->symbol))
+            memory_preset(run->memory, bound->symbol, value);
+    }
+    return go_on;
 }
 
 static Flow run_stmt(Interpreter *run, const Stmt *stmt)
@@ -249,7 +269,7 @@ static Flow run_stmt(Interpreter *run, const Stmt *stmt)
     case STMT_HELPER:
         return run_block(run, stmt->helper->body);
     case STMT_CALL:
-        return manages_storage(stmt->value) ? go_on : refuse_statement(run, stmt);
+        return run_call(run, stmt);
     case STMT_ENTRY:
     case STMT_CONTINUE:
         return go_on;

@@ -52,7 +52,7 @@ void memory_write(Memory *memory, const Cell *cell, Constant value)
         g_ptr_array_add(memory->written, &slot->cell);
 }
 
-void memory_write_counter(Memory *memory, const Symbol *variable, Constant value)
+void memory_preset(Memory *memory, const Symbol *variable, Constant value)
 {
     slot_of(memory, &(Cell){.symbol = variable})->value = value;
 }

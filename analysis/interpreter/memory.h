@@ -11,8 +11,9 @@ Memory *memory_new(Arena *arena, const Data *data);
 Constant memory_read(const Memory *memory, const Cell *cell);
 void memory_write(Memory *memory, const Cell *cell, Constant value);
 
-/* The last value of a DO variable: it can be read, but is not listed or compared. */
-void memory_write_counter(Memory *memory, const Symbol *variable, Constant value);
+/* The last value of a DO variable, or an array's bound: it can be read, but is not listed or
+ * compared. */
+void memory_preset(Memory *memory, const Symbol *variable, Constant value);
 
 /* Of Cell, in the order of their first writes. */
 const GPtrArray *memory_written(const Memory *memory);

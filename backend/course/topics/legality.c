@@ -24,40 +24,40 @@ typedef enum {
 
 typedef struct {
     unsigned families;
-    const char *label, *prompt;
     MoveKind kind;
+    const char *label, *prompt;
     const char *order; /* the loops afterwards, in lower case where one runs backward; or NULL */
 } Move;
 
 static const Move moves[] = {
-    {ONE_LOOP, "vectorize", "Run S1 as a whole vector, and then S2.", MOVE_VECTORIZE, NULL},
-    {ONE_LOOP, "reverse", "Run the loop backward.", MOVE_ORDER, "i"},
-    {ONE_LOOP, "swap", "Put S2 before S1.", MOVE_SWAP, "I"},
-    {ONE_LOOP, "distribute", "Give S1 a loop of its own, and then S2.", MOVE_DISTRIBUTE, NULL},
-    {TWO_LOOPS, "fuse", "Fuse the loops.", MOVE_ORDER, "I"},
-    {TWO_LOOPS, "swap", "Fuse them, with S2 before S1.", MOVE_SWAP, "I"},
-    {TWO_LOOPS, "reverse", "Fuse them into a loop that runs backward.", MOVE_ORDER, "i"},
-    {TWO_LOOPS, "vectorize", "Run each loop as a whole vector.", MOVE_VECTORIZE, NULL},
-    {NEST | HARD_NEST, "interchange", "Interchange the loops.", MOVE_ORDER, "JI"},
-    {NEST, "reverse I", "Run the outer loop backward.", MOVE_ORDER, "iJ"},
-    {NEST, "reverse J", "Run the inner loop backward.", MOVE_ORDER, "Ij"},
-    {NEST | DEEP_NEST, "vectorize",
-     "Run the innermost loop in vector order, statement by statement.", MOVE_VECTORIZE, NULL},
-    {NEST, "distribute", "Give each statement an inner loop of its own, in their order.",
-     MOVE_DISTRIBUTE, NULL},
-    {NEST | HARD_NEST, "tile", "Cut both loops into tiles of 4 by 4.", MOVE_TILE, NULL},
-    {HARD_NEST, "skew", "Skew the inner loop to run over `I+J`, and then make it the outer one.",
-     MOVE_SKEW, "JI"},
-    {HARD_NEST, "jam", "Unroll the outer loop by 2, and jam the two inner loops into one.",
-     MOVE_JAM, NULL},
-    {HARD_NEST, "reverse J", "Run the `J` loop backward, and make it the outer one.", MOVE_ORDER,
+    {ONE_LOOP, MOVE_VECTORIZE, "vectorize", "Run S1 as a whole vector, and then S2.", NULL},
+    {ONE_LOOP, MOVE_ORDER, "reverse", "Run the loop backward.", "i"},
+    {ONE_LOOP, MOVE_SWAP, "swap", "Put S2 before S1.", "I"},
+    {ONE_LOOP, MOVE_DISTRIBUTE, "distribute", "Give S1 a loop of its own, and then S2.", NULL},
+    {TWO_LOOPS, MOVE_ORDER, "fuse", "Fuse the loops.", "I"},
+    {TWO_LOOPS, MOVE_SWAP, "swap", "Fuse them, with S2 before S1.", "I"},
+    {TWO_LOOPS, MOVE_ORDER, "reverse", "Fuse them into a loop that runs backward.", "i"},
+    {TWO_LOOPS, MOVE_VECTORIZE, "vectorize", "Run each loop as a whole vector.", NULL},
+    {NEST | HARD_NEST, MOVE_ORDER, "interchange", "Interchange the loops.", "JI"},
+    {NEST, MOVE_ORDER, "reverse I", "Run the outer loop backward.", "iJ"},
+    {NEST, MOVE_ORDER, "reverse J", "Run the inner loop backward.", "Ij"},
+    {NEST | DEEP_NEST, MOVE_VECTORIZE, "vectorize",
+     "Run the innermost loop in vector order, statement by statement.", NULL},
+    {NEST, MOVE_DISTRIBUTE, "distribute",
+     "Give each statement an inner loop of its own, in their order.", NULL},
+    {NEST | HARD_NEST, MOVE_TILE, "tile", "Cut both loops into tiles of 4 by 4.", NULL},
+    {HARD_NEST, MOVE_SKEW, "skew",
+     "Skew the inner loop to run over `I+J`, and then make it the outer one.", "JI"},
+    {HARD_NEST, MOVE_JAM, "jam",
+     "Unroll the outer loop by 2, and jam the two inner loops into one.", NULL},
+    {HARD_NEST, MOVE_ORDER, "reverse J", "Run the `J` loop backward, and make it the outer one.",
      "jI"},
-    {DEEP_NEST, "order JIK", "Nest the loops as `J`, `I`, `K`.", MOVE_ORDER, "JIK"},
-    {DEEP_NEST, "order IKJ", "Nest the loops as `I`, `K`, `J`.", MOVE_ORDER, "IKJ"},
-    {DEEP_NEST, "order JKI", "Nest the loops as `J`, `K`, `I`.", MOVE_ORDER, "JKI"},
-    {DEEP_NEST, "order KIJ", "Nest the loops as `K`, `I`, `J`.", MOVE_ORDER, "KIJ"},
-    {DEEP_NEST, "order KJI", "Nest the loops as `K`, `J`, `I`.", MOVE_ORDER, "KJI"},
-    {DEEP_NEST, "reverse J", "Run the `J` loop backward.", MOVE_ORDER, "IjK"},
+    {DEEP_NEST, MOVE_ORDER, "order JIK", "Nest the loops as `J`, `I`, `K`.", "JIK"},
+    {DEEP_NEST, MOVE_ORDER, "order IKJ", "Nest the loops as `I`, `K`, `J`.", "IKJ"},
+    {DEEP_NEST, MOVE_ORDER, "order JKI", "Nest the loops as `J`, `K`, `I`.", "JKI"},
+    {DEEP_NEST, MOVE_ORDER, "order KIJ", "Nest the loops as `K`, `I`, `J`.", "KIJ"},
+    {DEEP_NEST, MOVE_ORDER, "order KJI", "Nest the loops as `K`, `J`, `I`.", "KJI"},
+    {DEEP_NEST, MOVE_ORDER, "reverse J", "Run the `J` loop backward.", "IjK"},
 };
 
 static int level_of(char variable)
