@@ -85,13 +85,14 @@ void vector_choose_shape(VectorLoop *vector, const Target *target, VectorWish wi
         (target->cheap_masks || trip->structured || vector_has(vector, VALUE_MATH));
 }
 
-/* A trip may be repeated if it changes nothing that any trip reads. */
+/* A trip may be repeated if it changes nothing that any trip reads. The last vector is counted back
+ * from the bound, which a longer step may not meet. */
 void vector_choose_tail(VectorLoop *vector, VectorWish wish)
 {
     const Schedule *schedule = &vector->schedule;
 
     vector->overlapping_tail = !wish.proven && !vector->long_running && vector->unroll == 1 &&
                                !vector->masked_tail && !vector->guarded &&
-                               vector->trip->carried->len == 0 && schedule->independent &&
-                               schedule->overwriting->len == 0;
+                               ABS(vector->trip->step) == 1 && vector->trip->carried->len == 0 &&
+                               schedule->independent && schedule->overwriting->len == 0;
 }

@@ -171,6 +171,11 @@ subroutine singles(ld, n, m, a, b, c, x, y)
     end do
   end do
   c(:,1:ld) = q
+  do j = 1, m
+    do i = 2, n, 2 ! plan: vector
+      b(i,j) = sqrt(abs(a(i,j) + a(i+2,j)))
+    end do
+  end do
 end
 
 subroutine eliminate(ld, n, m, a, b, c, x, y)
