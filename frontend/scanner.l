@@ -56,8 +56,9 @@ static void advance(StatementParser *parser, Span *span, int length)
 
 static bool is_two_words(const char *text)
 {
-    return g_strv_contains((const char *[]){"INOUT", "DOUBLEPRECISION", "DOUBLECOMPLEX", NULL},
-                           text);
+    static const char *const pairs[] = {"INOUT", "DOUBLEPRECISION", "DOUBLECOMPLEX", NULL};
+
+    return strchr(text, '(') || g_strv_contains(pairs, text);
 }
 
 /* The name or number just read; NULL if, in free form, a blank makes it two. */

@@ -5,8 +5,6 @@
 
 #include "frontend/walk.h"
 
-#include <string.h>
-
 const char *contained_label(const Scope *host, const char *name)
 {
     const char *outer = host->unit->name;
@@ -68,19 +66,28 @@ static bool list_in_stmt(Stmt *stmt, void *lister)
     return true;
 }
 
-static void list_storage(Lister *lister, const Symbol *member)
+/* The analysis expects one layout of a COMMON block in a unit. Where a module brings a second, no
+ * access to either may move. */
+static void make_volatile(const Storage *storage)
 {
-    const Storage *storage = member->storage;
+    for (guint i = 0; i < storage->members->len; i++)
+        ((Symbol *)storage->members->pdata[i])->is_volatile = true;
+}
+
+static void list_storage(Lister *lister, const Storage *storage)
+{
     GPtrArray *storages = lister->scope->unit->storages;
 
     if (!g_hash_table_add(lister->seen, (void *)storage))
         return;
-    for (guint i = 0; i < storages->len && !storage->owner; i++)
-        if (g_strcmp0(((const Storage *)storages->pdata[i])->common, storage->common) == 0)
-            diagnose_error(lister->scope->diagnostics, lister->scope->unit->span,
-                           "two declarations of COMMON /%s/ in one unit, one of them that of %s in "
-                           "%s, are not supported",
-                           storage->common, member->name, name_of(member)->scope->unit->name);
+    for (guint i = 0; i < storages->len && !storage->owner; i++) {
+        const Storage *other = storages->pdata[i];
+
+        if (g_strcmp0(other->common, storage->common) == 0) {
+            make_volatile(other);
+            make_volatile(storage);
+        }
+    }
     g_ptr_array_add(storages, (void *)storage);
     for (guint i = 0; i < storage->members->len; i++)
         list_symbol(lister, storage->members->pdata[i]);
@@ -97,7 +104,7 @@ static void list_symbol(Lister *lister, const Symbol *mentioned)
         share(name);
         g_ptr_array_add(lister->scope->unit->symbols, name);
         if (symbol->storage)
-            list_storage(lister, symbol);
+            list_storage(lister, symbol->storage);
     }
     expr_walk(symbol->type.length, list_in_expr, lister);
     expr_walk(symbol->value, list_in_expr, lister);

@@ -8,7 +8,7 @@ module calls
   interface abs
     module procedure length_of
   end interface
-  interface operator(.twice.)
+  interface operator (.twice.)
     module procedure doubled
   end interface
   interface operator(==)

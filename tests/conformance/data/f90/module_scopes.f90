@@ -60,7 +60,8 @@ program module_scopes
   use sizes, only: primes => table
   use, intrinsic :: iso_fortran_env, only: output_unit, int64
   implicit none
-  integer :: i, hidden, kind
+  integer :: i, hidden, kind, again
+  common /legacy/ again
   character(40) :: line
 
   hidden = 1
@@ -72,6 +73,7 @@ program module_scopes
     sum_of_all = sum_of_all + grid(i, 2) + counter
   end do
   shared = 41
+  again = again + shared
   call old_style
   call set_limit(20)
   write (output_unit, '(3f8.1, 6i4)') sum_of_all, total, twice(size), first, second, shared, limit, hidden, kind
