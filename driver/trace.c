@@ -102,7 +102,7 @@ static Status trace(Arena *arena, char **arguments)
         format_option(&format, formats),
         G_OPTION_ENTRY_NULL,
     };
-    const Options *options = options_parse_files(arena, &trace_command, own, arguments);
+    Options *options = options_parse_files(arena, &trace_command, own, arguments);
 
     if (!options || !format_parse(&trace_command, format, formats, &request.format) ||
         !read_order(order, &request.orders))
@@ -114,6 +114,7 @@ static Status trace(Arena *arena, char **arguments)
     if (request.steps < 1)
         return usage_error(&trace_command, "--steps must be at least 1");
     request.settings = settings;
+    options->dialect.whole_shifts = true;
     return trace_file(options, &request);
 }
 

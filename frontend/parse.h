@@ -19,6 +19,8 @@ typedef struct {
     bool d_lines_as_code, d_lines_as_comments; /* lines with a D in column 1 */
     bool preprocessed; /* the text is cpp's output, whose line markers give the places */
     bool hpf, openmp;  /* `!HPF$` lines, and `!$OMP` and `!$` lines, are more than comments */
+    bool
+        whole_shifts; /* for a trace: a shift stays one node, and its loop is not cut at the ends */
     const char *const *include_paths; /* ends with NULL; or NULL */
 } Dialect;
 

@@ -102,6 +102,23 @@ TEST(bash_completes_commands_options_and_their_values)
                     cases[i][1]);
 }
 
+TEST(cmake_builds_with_it)
+{
+    write_sources();
+    write_file("CMakeLists.txt", "cmake_minimum_required(VERSION 3.13)\n"
+                                 "project(sums C Fortran)\n"
+                                 "set(CMAKE_Fortran_MODULE_DIRECTORY modules)\n"
+                                 "add_library(sums SHARED sums.f90)\n"
+                                 "add_executable(main main.F90)\n"
+                                 "target_compile_definitions(main PRIVATE COUNT=9)\n"
+                                 "target_link_libraries(main sums)\n"
+                                 "add_executable(caller caller.c fill.f)\n"
+                                 "set_target_properties(caller PROPERTIES LINKER_LANGUAGE C)\n");
+    run_ok(test, "ln -s \"$(command -v doall)\" doall-fc && FC=$PWD/doall-fc cmake -B out "
+                 "-DCMAKE_BUILD_TYPE=Release && cmake --build out");
+    expect_text("the programs", run_ok(test, "out/main && out/caller"), "9\n7\n");
+}
+
 TEST(autoconf_builds_with_it)
 {
     write_sources();

@@ -1,6 +1,7 @@
 /* Reads a stated dependence. The parts may come in any order; only that of the two ends counts. */
 #include "backend/course/topics/claim.h"
 
+#include <math.h>
 #include <string.h>
 
 typedef struct {
@@ -169,22 +170,26 @@ static int read_direction(ClaimReader *reader)
 
 static int read_distance(ClaimReader *reader)
 {
-    bool known = number_at(reader, 0);
+    const Word *word = &reader->line.words[reader->at];
+    bool known =
+        number_at(reader, 0) && fabs(word->number) < INT_MAX && word->number == trunc(word->number);
 
     if (!known && !next_is(reader, 0, "? * varies varying unknown nonconstant"))
         return 0;
     if (reader->distances < SKETCH_DEPTH)
         reader->claim->levels[reader->distances] =
-            (DepLevel){.constant = known,
-                       .distance = known ? (int64_t)CLAMP(reader->line.words[reader->at].number,
-                                                          INT_MIN, INT_MAX)
-                                         : 0};
+            (DepLevel){.constant = known, .distance = (int64_t)word->number};
     reader->distances++;
     return 1;
 }
 
 static int read_other(ClaimReader *reader)
 {
+    static const char fillers[] =
+        "-> , ; : . = - / a an and array at backward between by carried dep dependence dependency "
+        "for forward from has in independent is it itself kind loop of on scalar sink source the "
+        "there to type variable vector via with";
+
     if (next_is(reader, 0, "distance dist d"))
         reader->expected = EXPECT_DISTANCE;
     else if (next_is(reader, 0, "direction dir"))
@@ -195,12 +200,7 @@ static int read_other(ClaimReader *reader)
         open_tuple(reader);
     else if (next_is(reader, 0, "depends dependent"))
         reader->sink_first = reader->statements + reader->references > 0;
-    else if (!next_is(reader, 0,
-                      "-> , ; : . = - / a an and array at between by carried dep dependence "
-                      "dependency for forward "
-                      "backward from has in independent is it itself kind loop of on scalar sink "
-                      "source the there to type variable "
-                      "vector via with"))
+    else if (!next_is(reader, 0, fillers))
         return 0;
     return 1;
 }

@@ -40,10 +40,30 @@ static const Iteration *lane_of(const Recording *recording, const Execution *exe
     return lane;
 }
 
+static bool is_array_statement(const Step *step)
+{
+    return step->lane && is_made_up(step->lane->loop->loop.variable);
+}
+
 static bool continues(const Step *step, const Iteration *lane)
 {
     return lane->trip > step->lane->trip ||
            (lane == step->lane && is_made_up(lane->loop->loop.variable));
+}
+
+static int compare_iterations(const Iteration *a, const Iteration *b)
+{
+    int order = a->outer ? compare_iterations(a->outer, b->outer) : 0;
+
+    return order ? order
+                 : (a->value.integer > b->value.integer) - (a->value.integer < b->value.integer);
+}
+
+/* An array assignment's loops may run backward, to spare a copy. */
+static int by_element(const void *a, const void *b)
+{
+    return compare_iterations((*(const Execution *const *)a)->iteration,
+                              (*(const Execution *const *)b)->iteration);
 }
 
 static GPtrArray *steps_of(Arena *arena, const Recording *recording)
@@ -74,6 +94,19 @@ static GPtrArray *steps_of(Arena *arena, const Recording *recording)
 }
 
 /* ---- A scalar step ---- */
+
+/* On one line. */
+static const char *source_text(Arena *arena, Span span)
+{
+    if (!span.file)
+        return "...";
+
+    uint32_t length;
+    const char *text = source_file_text(span.file, &length) + span.start;
+    size_t end = MIN(span.end - span.start, strcspn(text, "\r\n"));
+
+    return arena_printf(arena, "%.*s%s", (int)end, text, end < span.end - span.start ? " ..." : "");
+}
 
 typedef struct {
     Arena *arena;
@@ -124,6 +157,13 @@ static const char *outcome_text(Arena *arena, const Execution *execution)
     return value_text(arena, *execution_value(execution, stmt_outcome(execution->stmt)));
 }
 
+static bool find_made_up(const Expr *expr, void *found)
+{
+    *(bool *)found |=
+        (expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT) && is_made_up(expr->symbol);
+    return true;
+}
+
 static void show_scalar(Page *page, const Execution *execution)
 {
     Arena *arena = page->arena;
@@ -131,14 +171,18 @@ static void show_scalar(Page *page, const Execution *execution)
     const char *cells = respelled(arena, execution, false),
                *values = respelled(arena, execution, true);
     const char *outcome = outcome_text(arena, execution);
+    bool hidden = false; /* it reads what the front end has computed, as for SUM */
 
+    expr_walk(stmt_outcome(stmt), find_made_up, &hidden);
     if (!page->lines) {
         page->lines = document_table(page->document);
         table_row(page->lines, "Iteration", "Line", "Statement", "Operands", "Value", NULL);
     }
     table_row(page->lines, iteration_text(arena, execution->iteration), NULL);
     table_cell(page->lines, "%d", span_line(stmt->span));
-    if (stmt->kind == STMT_ASSIGN)
+    if (stmt->kind == STMT_ASSIGN && hidden)
+        table_cell(page->lines, "`%s`", source_text(arena, stmt->span));
+    else if (stmt->kind == STMT_ASSIGN)
         table_cell(page->lines, "`%s = %s`", cell_text(arena, &execution->target), cells);
     else
         table_cell(page->lines, "`%s (%s)`", stmt->kind == STMT_IF ? "IF" : "WHILE", cells);
@@ -151,28 +195,15 @@ static void show_scalar(Page *page, const Execution *execution)
 
 /* ---- A vector step ---- */
 
-/* On one line. */
-static const char *source_text(Arena *arena, Span span)
-{
-    if (!span.file)
-        return "...";
-
-    uint32_t length;
-    const char *text = source_file_text(span.file, &length) + span.start;
-    size_t end = MIN(span.end - span.start, strcspn(text, "\r\n"));
-
-    return arena_printf(arena, "%.*s%s", (int)end, text, end < span.end - span.start ? " ..." : "");
-}
-
 static const char *as_written(Arena *arena, const Expr *expr)
 {
     return expr->span.file ? source_text(arena, expr->span) : fortran_expr(arena, expr);
 }
 
-/* What the front end makes of a shift still has the place of the call. */
+/* Under Dialect.whole_shifts, a shift is a pair of parentheses that has the place of the call. */
 static bool is_shift(Arena *arena, const Expr *expr)
 {
-    return expr->span.file && expr->kind != EXPR_BINARY && expr_has(expr, EXPR_ELEMENT) &&
+    return expr->span.file && expr->kind == EXPR_PARENS &&
            g_regex_match_simple("^(SHIFTR|EOSHIFT|CSHIFT) *\\(", source_text(arena, expr->span),
                                 G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
@@ -200,8 +231,7 @@ static bool add_operand(const Expr *expr, void *data)
 {
     const Rows *rows = data;
     Page *page = rows->page;
-    bool whole = is_made_up(rows->step->lane->loop->loop.variable),
-         shift = whole && is_shift(page->arena, expr);
+    bool whole = is_array_statement(rows->step), shift = whole && is_shift(page->arena, expr);
     bool variable = (expr->kind == EXPR_ELEMENT || (expr->kind == EXPR_NAME && !whole)) &&
                     !is_made_up(expr->symbol) &&
                     expr->symbol != rows->step->lane->loop->loop.variable;
@@ -252,7 +282,7 @@ static void show_vector(Page *page, const Step *step)
     Arena *arena = page->arena;
     const Execution *first = step->executions->pdata[0];
     const Stmt *stmt = first->stmt;
-    bool whole = is_made_up(step->lane->loop->loop.variable);
+    bool whole = is_array_statement(step);
     const char *target = stmt->kind != STMT_ASSIGN ? NULL
                          : whole                   ? first->target.symbol->name
                                                    : fortran_expr(arena, stmt->assign.target);
@@ -286,8 +316,14 @@ static bool is_hidden(const Step *step)
 
     if (first->stmt->kind == STMT_ASSIGN)
         return is_made_up(first->target.symbol);
+
+    /* An IF that the front end has put around a statement has that statement's place. */
+    const Block *inner = stmt_block(first->stmt, 0);
+
     return !stmt_outcome(first->stmt)->span.file ||
-           (step->lane && is_made_up(step->lane->loop->loop.variable));
+           (inner->count > 0 && inner->items[0]->span.start == first->stmt->span.start &&
+            inner->items[0]->span.end == first->stmt->span.end) ||
+           is_array_statement(step);
 }
 
 void document_steps(Document *document, const Recording *recording, int most)
@@ -300,6 +336,8 @@ void document_steps(Document *document, const Recording *recording, int most)
     for (guint i = 0; i < steps->len; i++) {
         Step *step = steps->pdata[i];
 
+        if (is_array_statement(step))
+            g_ptr_array_sort(step->executions, by_element);
         if (is_hidden(step)) {
             if (step->lane && count < most)
                 g_ptr_array_add(page.copies, step);

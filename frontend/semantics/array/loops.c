@@ -248,7 +248,8 @@ Block sweep_nest_directed(Scope *scope, const Sweep *sweep, unsigned backward, B
             nest.loops[i] = loop_reversed(scope, nest.loops[i]);
     }
     /* An EXIT would leave only its own piece. */
-    body = nest_from(&nest, sweep->rank - 1, body, !backward && !block_has(body, STMT_EXIT));
+    body = nest_from(&nest, sweep->rank - 1, body,
+                     !backward && !block_has(body, STMT_EXIT) && !scope->dialect->whole_shifts);
     block_locate(body, span);
     return body;
 }

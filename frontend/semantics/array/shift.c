@@ -70,7 +70,9 @@ static const Expr *circular(const Shift *shift, Array places)
     const Expr *from = sum_of(scope, shift->index, step);
     const Expr *around = (down ? sum_of : difference_of)(scope, from, shift->extent);
 
-    return element_from(shift, chosen(scope, (down ? stays_above_start : stays_below_end)(shift, step), from, around));
+    return element_from(
+        shift,
+        chosen(scope, (down ? stays_above_start : stays_below_end)(shift, step), from, around));
 }
 
 /* MERGE may read both of its values, so the subscript too is kept within the array. */
@@ -107,7 +109,8 @@ static const Expr *boundary_of(const Shift *shift, const IntrinsicCall *call)
     if (!boundary.element && type.base == TYPE_CHARACTER) {
         const Expr *blanks = hoisted_scalar(scope, "BLANKS", type);
 
-        hoist_all(scope, block_assigning(scope, blanks, small_constant(scope, type, 0)), call->span);
+        hoist_all(scope, block_assigning(scope, blanks, small_constant(scope, type, 0)),
+                  call->span);
         return blanks;
     }
     return boundary.element ? element_across(scope, boundary, shift->dimension)
@@ -123,14 +126,19 @@ Array shift_of(Scope *scope, const IntrinsicCall *call, int dimension)
     require_conforming(scope, call, "BOUNDARY", &across);
     if (has_effects(array.element))
         array = hoisted_duplicate(scope, array);
-    Shift shift = {scope, array, dimension, sweep_index(scope, dimension), array.shape.extents[dimension]};
+    Shift shift = {scope, array, dimension, sweep_index(scope, dimension),
+                   array.shape.extents[dimension]};
 
     places.element = converted(scope, places.element, scope->index);
     if (call->form->code == ARRAY_SHIFT_UP)
         places.element = expr_unary(scope->arena, OP_NEGATE, places.element);
-    const Expr *element = call->form->code == ARRAY_CSHIFT
-                              ? circular(&shift, places)
-                              : end_off(&shift, element_across(scope, places, dimension), boundary_of(&shift, call));
+    const Expr *element =
+        call->form->code == ARRAY_CSHIFT
+            ? circular(&shift, places)
+            : end_off(&shift, element_across(scope, places, dimension), boundary_of(&shift, call));
 
+    if (scope->dialect->whole_shifts)
+        element =
+            placed(expr_new(scope->arena, EXPR_PARENS, element->type, 1, &element), call->span);
     return (Array){.shape = array.shape, .element = element};
 }

@@ -84,6 +84,7 @@ TEST(a_slip_is_named)
          "line 3: there is no such dependence.\n\n2 of 3 right."},
         {ANTI "input S1 S2 C 0", "line 2: this exercise leaves input dependences out"},
         {ANTI "ture S1 S2 1", "answer:2:1: error: cannot read 'ture' here"},
+        {ANTI "true S1 S2 1.5", "answer:2:12: error: cannot read '1.5' here"},
         {ANTI "true S1 S7 1", "answer:2:9: error: there is no such statement; they are S1 to S2"},
         {ANTI "S1 -> S2 distance 1", "answer:2:1: error: this dependence needs its kind"},
         {ANTI "true A distance 1", "error: this dependence needs its source and its sink"},

@@ -58,6 +58,8 @@ TEST(traces)
          0,
          "SHIFTR(X, 2**(L-1)) 0 0 0 0 1 new X 1 3 6 10 15 4 steps, with 3 vector operations and 3 "
          "shifts."},
+        {"echo 'X = X + SHIFTR(X, 1); S = SUM(X)' | doall trace - --set X=1,2,3", 0,
+         "SHIFTR(X, 1) 0 1 2 new X 1 3 5 Iteration Line Statement Operands Value 1 S = SUM(X) 9"},
         {"doall apply recurrence.loop --loop 2 cyclic-reduction | doall trace - --set U=2 --set "
          "V=1,1,1 --set Y=0",
          0, " Y 1 3 7"},
