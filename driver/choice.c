@@ -1,4 +1,4 @@
-/* Choosing a loop by --loop LINE. */
+/* Choosing a loop by --loop LINE, and units by --unit NAME. */
 #include "driver/choice.h"
 
 #include "driver/output.h"
@@ -69,4 +69,25 @@ Region *chosen_region(const Options *options, const Program *program, int line)
                           options->plan.strict_fp);
     complain_of_line(line, search.lines);
     return NULL;
+}
+
+const char *const *unit_names(Arena *arena, const char *list)
+{
+    g_autofree char *upper = list ? g_ascii_strup(list, -1) : NULL;
+
+    return list ? arena_own(arena, g_strsplit(upper, ",", -1), (GDestroyNotify)g_strfreev) : NULL;
+}
+
+bool units_exist(const Program *program, const char *const *names)
+{
+    for (; names && *names; names++) {
+        guint i = 0;
+
+        while (i < program->units->len &&
+               !g_str_equal(((const Unit *)program->units->pdata[i])->name, *names))
+            i++;
+        if (i == program->units->len)
+            return complain("there is no unit %s in the files given", *names);
+    }
+    return true;
 }

@@ -1,4 +1,4 @@
-/* Choosing a loop by --loop LINE. */
+/* Choosing a loop by --loop LINE, and units by --unit NAME. */
 #pragma once
 
 #include "driver/options.h"
@@ -12,3 +12,9 @@ Region *chosen_region(const Options *options, const Program *program, int line);
 
 /* Says that no loop starts on `line`, and that they do on `lines`, of int. Returns false. */
 bool complain_of_line(int line, const GArray *lines);
+
+/* What --unit gave, in upper case and ending with NULL; NULL if `list` is. */
+const char *const *unit_names(Arena *arena, const char *list);
+
+/* False, having said so, if the program lacks one of them. */
+bool units_exist(const Program *program, const char *const *names);

@@ -23,6 +23,6 @@ typedef struct {
     const char *names_follow;
 } Command;
 
-extern const Command translate_command, fc_command, run_command, bench_command, deps_command,
-    report_command, apply_command, trace_command, exercise_command, place_command, pipeline_command,
-    map_command;
+extern const Command translate_command, fc_command, run_command, check_command, bench_command,
+    deps_command, report_command, apply_command, trace_command, exercise_command, place_command,
+    pipeline_command, map_command;

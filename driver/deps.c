@@ -29,22 +29,13 @@ static bool parse_kinds(const char *list, unsigned *kinds)
     return true;
 }
 
-static bool has_unit(const Program *program, const char *name)
-{
-    for (guint i = 0; i < program->units->len; i++)
-        if (g_str_equal(((const Unit *)program->units->pdata[i])->name, name))
-            return true;
-    return false;
-}
-
 /* A filter that names what is not there is a mistake, and no reason for an empty report. */
 static bool check_selection(Arena *arena, const Plan *plan, Selection selection)
 {
     GArray *lines = arena_array(arena, sizeof(int));
 
-    for (const char *const *name = selection.units; name && *name; name++)
-        if (!has_unit(plan->facts->program, *name))
-            return complain("there is no unit %s in the files given", *name);
+    if (!units_exist(plan->facts->program, selection.units))
+        return false;
     for (guint i = 0; selection.line != 0 && i < plan->units->len; i++) {
         const UnitPlan *unit = plan->units->pdata[i];
 
@@ -113,10 +104,7 @@ static Status deps(Arena *arena, char **arguments)
         !parse_kinds(kinds, &selection.kinds) || !nodes_parse(&deps_command, by, &nodes))
         return STATUS_USAGE;
 
-    g_autofree char *upper = units ? g_ascii_strup(units, -1) : NULL;
-    g_auto(GStrv) names = units ? g_strsplit(upper, ",", -1) : NULL;
-
-    selection.units = (const char *const *)names;
+    selection.units = unit_names(arena, units);
     selection.serial = serial;
     return report(options, &selection, form, nodes);
 }

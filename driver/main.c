@@ -8,9 +8,9 @@
 #include "driver/version.h"
 
 static const Command *const commands[] = {
-    &translate_command, &fc_command,    &run_command,   &bench_command,    &deps_command,
-    &report_command,    &apply_command, &trace_command, &exercise_command, &place_command,
-    &pipeline_command,  &map_command,   NULL,
+    &translate_command, &fc_command,       &run_command,   &check_command, &bench_command,
+    &deps_command,      &report_command,   &apply_command, &trace_command, &exercise_command,
+    &place_command,     &pipeline_command, &map_command,   NULL,
 };
 
 static void print_help(FILE *stream)

@@ -48,8 +48,7 @@ bool read_descriptor(int descriptor, GString *text)
     return count == 0;
 }
 
-/* A stream for the child, holding the first `length` bytes of `text`; -1 if there is no text. */
-static int open_stream(const GString *text, size_t length, bool *failed)
+int open_stream(const GString *text, size_t length, bool *failed)
 {
     if (!text)
         return -1;
@@ -60,7 +59,7 @@ static int open_stream(const GString *text, size_t length, bool *failed)
     return descriptor;
 }
 
-static void close_stream(int descriptor, GString *into)
+void close_stream(int descriptor, GString *into)
 {
     if (descriptor < 0)
         return;

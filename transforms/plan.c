@@ -1,4 +1,6 @@
-/* The planner's top level. Each outermost loop, or run of loops that fuse, is made a region and planned as a whole; where that fails, or only its innermost loops gain, its inner loops are tried in turn. */
+/* The planner's top level. Each outermost loop, or run of loops that fuse, is made a region and
+ * planned as a whole; where that fails, or only its innermost loops gain, its inner loops are tried
+ * in turn. */
 #include "transforms/plan.h"
 
 #include "frontend/build.h"
@@ -11,6 +13,7 @@
 #include "transforms/planner/fast_form.h"
 #include "transforms/planner/fusion.h"
 #include "transforms/planner/inner.h"
+#include "transforms/planner/limits.h"
 #include "transforms/planner/minor.h"
 #include "transforms/planner/nest.h"
 #include "transforms/planner/runs.h"
@@ -27,6 +30,7 @@ typedef struct {
     GHashTable *remarks; /* the source's loops to their final Remark */
     PlanOptions options; /* for the loops in hand */
     const Team *team;    /* that runs them; or NULL */
+    GHashTable *limits;
 } UnitPlanner;
 
 /* One try at a loop, or at a run of them. Its remarks are drafts until they are adopted. */
@@ -35,6 +39,7 @@ typedef struct {
     Planner planner;
     const Stmt *loop;
     int fused; /* how many loops of its run have become one; 0 if none were tried */
+    Limits limits;
 } Attempt;
 
 static void add_remarks(const UnitPlanner *unit, Block block, int depth)
@@ -184,6 +189,8 @@ static Outcome plan_region(Attempt *attempt, Block *result)
     }
 
     keep_threads_together(region, region->body);
+    if (attempt->limits.steps > 0 && attempt->limits.steps <= region->applied->len)
+        region->body = ((const Applied *)region->applied->pdata[attempt->limits.steps - 1])->result;
     verdict = overlap.verdict.allowed ? fast_form(planner, work, overlap, result) : overlap.verdict;
     if (!verdict.allowed) {
         leave_serial(attempt->unit, attempt->loop, verdict);
@@ -196,8 +203,10 @@ static Outcome plan_region(Attempt *attempt, Block *result)
 static Verdict check_loop(const UnitPlanner *unit, const Stmt *loop)
 {
     const Remark *remark = g_hash_table_lookup(unit->remarks, loop);
-    Verdict verdict = region_can_hold(unit->arena, loop);
+    Verdict verdict = limits_check(unit->arena, unit->limits, loop);
 
+    if (verdict.allowed)
+        verdict = region_can_hold(unit->arena, loop);
     if (verdict.allowed && remark->depth > 1 && loop_is_innermost(loop) &&
         loop_has_fewer_trips(unit->arena, loop, FEWEST_INNER_TRIPS))
         verdict = decline(unit->arena, loop->span,
@@ -207,7 +216,8 @@ static Verdict check_loop(const UnitPlanner *unit, const Stmt *loop)
 
 static Outcome plan_run(const UnitPlanner *unit, Block run, Block *result, int *fused)
 {
-    const PlanOptions *options = &unit->options;
+    Limits limits = run_limits(unit->limits, run);
+    const PlanOptions *options = limits_options(unit->arena, limits, &unit->options);
     const Stmt *loop = run.items[0];
 
     for (int i = 0; i < run.count; i++) {
@@ -222,7 +232,7 @@ static Outcome plan_run(const UnitPlanner *unit, Block run, Block *result, int *
     Unit *owner = unit->result->unit;
     guint symbols = owner->symbols->len;
     Region *region = region_new(unit->arena, unit->plan->facts, owner, loop, options->strict_fp);
-    Attempt attempt = {unit, {options, region, arena_map(unit->arena)}, loop, 0};
+    Attempt attempt = {unit, {options, region, arena_map(unit->arena)}, loop, 0, limits};
 
     region->keeps_history = options->history;
     region_extend(region, run);
@@ -307,10 +317,16 @@ static Block plan_block(const UnitPlanner *unit, Block block, bool only_innermos
 
 static UnitPlan *plan_body(Arena *arena, const Plan *plan, Unit *unit, Block body)
 {
-    UnitPlanner planner = {arena,         plan, NEW(arena, UnitPlan), arena_map(arena),
-                           plan->options, NULL};
+    UnitPlanner planner = {arena,
+                           plan,
+                           NEW(arena, UnitPlan),
+                           arena_map(arena),
+                           plan->options,
+                           NULL,
+                           limits_of(arena, unit->body, plan->options.limits)};
 
     *planner.result = (UnitPlan){.unit = unit, .body = body, .remarks = arena_list(arena)};
+    planner.result->strict = limits_any_strict(planner.limits);
     add_remarks(&planner, body, 1);
     if (plan->options.optimize)
         planner.result->body = plan_block(&planner, body, false);

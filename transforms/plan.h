@@ -13,6 +13,7 @@ typedef struct {
     bool contract;  /* multiply-add may be fused; false under strict_fp */
     bool trapping;  /* floating-point exceptions stop the program: raise none that it would not */
     bool history;   /* for a report: regions keep their form after each transform */
+    GHashTable *limits; /* on single loops, as planner/limits.h has them; or NULL */
 } PlanOptions;
 
 typedef enum { PLAN_VECTOR = 1, PLAN_THREADS = 2, PLAN_SCAN = 4 } PlanKind;
@@ -35,6 +36,7 @@ typedef struct {
      * tests stands as IF (tests) THEN helper ELSE the plain loop. The unit's own is unchanged. */
     Block body;
     GPtrArray *remarks; /* of Remark, in the source's order */
+    bool strict;        /* some loop of it is to keep every rounding */
 } UnitPlan;
 
 typedef struct {

@@ -72,7 +72,8 @@ CFile *c_translate(Arena *arena, Diagnostics *diagnostics, const Plan *plan,
 {
     g_autoptr(GString) functions = g_string_new(NULL), declarations = g_string_new(NULL),
                        preamble = g_string_new(NULL);
-    CWriter *writer = c_writer_new(arena, &plan->options, NULL);
+    PlanOptions rounding = plan->options;
+    CWriter *writer = c_writer_new(arena, &rounding, NULL);
     CFile *file = NEW(arena, CFile);
     size_t *tails = NEW_ARRAY(arena, size_t, plan->units->len + 1);
     int errors = diagnostics->errors;
@@ -80,9 +81,15 @@ CFile *c_translate(Arena *arena, Diagnostics *diagnostics, const Plan *plan,
     writer->options = *options;
     writer->facts = plan->facts;
     writer->diagnostics = diagnostics;
-    for (guint i = 0; i < plan->units->len; i++)
-        c_register_unit(writer, ((const UnitPlan *)plan->units->pdata[i])->unit);
     for (guint i = 0; i < plan->units->len; i++) {
+        const UnitPlan *unit = plan->units->pdata[i];
+
+        c_register_unit(writer, unit->unit);
+        rounding.contract &= !unit->strict; /* a C compiler fuses throughout a file or not at all */
+    }
+    for (guint i = 0; i < plan->units->len; i++) {
+        rounding.strict_fp =
+            plan->options.strict_fp || ((const UnitPlan *)plan->units->pdata[i])->strict;
         tails[i] = functions->len;
         writer->arena = arena_new();
         c_write_unit(writer, plan->units->pdata[i], functions);
@@ -109,10 +116,10 @@ CFile *c_translate(Arena *arena, Diagnostics *diagnostics, const Plan *plan,
     *file = (CFile){arena_string(arena), writer->compile_flags, writer->link_flags, tails};
     writer->function->text = file->text;
     write_banner(writer, plan);
-    if (!plan->options.contract)
+    if (!rounding.contract)
         write_semantics(writer);
     g_string_append(file->text, preamble->str);
-    if (plan->options.contract)
+    if (rounding.contract)
         write_semantics(writer);
     g_string_append_len(file->text, functions->str, (gssize)functions->len);
     return file;

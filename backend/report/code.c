@@ -4,7 +4,7 @@
 #include "frontend/build.h"
 #include "frontend/print.h"
 #include "frontend/walk.h"
-#include "transforms/loops.h"
+#include "transforms/nest/shape.h"
 #include "transforms/steps.h"
 
 #include <stdlib.h>
@@ -64,9 +64,7 @@ json_t *c_pane(const CFile *c, guint index)
 static bool drop_scaffolding(Stmt *stmt, G_GNUC_UNUSED void *data)
 {
     stmt->comments = NULL;
-    if (stmt->kind == STMT_ASSIGN && stmt->assign.target->kind == EXPR_NAME &&
-        stmt->assign.target->symbol->temporary &&
-        expr_equal(stmt->assign.target, stmt->assign.value))
+    if (stmt_is_unknown(stmt))
         stmt->kind = STMT_CONTINUE;
     return true;
 }

@@ -159,7 +159,7 @@ const char *loop_title(Arena *arena, const Stmt *loop)
 {
     const Loop *control = &loop->loop;
 
-    if (control->variable->temporary)
+    if (control->variable->temporary || control->variable->made)
         return span_text(arena, loop->span);
 
     const char *range =

@@ -29,7 +29,7 @@ static void print_plain(Terminal terminal, const char *text)
     print_inked((Terminal){terminal.out, false}, INK_BOLD, text);
 }
 
-/* The length of the first line. A break spares what stands in parentheses or backquotes. */
+/* The length of the first line. A break spares N = 1, and what is in parentheses or backquotes. */
 static size_t first_line_length(const char *text, size_t room)
 {
     size_t length = 0, fits = 0;
@@ -39,7 +39,7 @@ static size_t first_line_length(const char *text, size_t room)
     for (; text[length] && (length <= room || fits == 0); length++) {
         depth += (text[length] == '(') - (text[length] == ')');
         quoted ^= text[length] == '`';
-        if (text[length] == ' ' && depth <= 0 && !quoted)
+        if (text[length] == ' ' && depth <= 0 && !quoted && text[length + 1] != '=' && (length == 0 || text[length - 1] != '='))
             fits = length;
     }
     return !text[length] && (length <= room || fits == 0) ? length : fits;

@@ -2,6 +2,7 @@
  * directives, cpp's line markers and INCLUDE. */
 #include "frontend/source/reader.h"
 
+#include "frontend/restraint.h"
 #include "frontend/source/directive.h"
 #include "support/embed.h"
 
@@ -79,6 +80,9 @@ static void read_comment(Reader *reader, uint32_t start, uint32_t end)
             return;
         }
     }
+    if (comment_restraints(sentinel, end - start) == RESTRAIN_MISSPELT)
+        diagnose_error(reader->gatherer.diagnostics, span_of(reader, start, end),
+                       "doall's directives are !DOALL$ SERIAL and !DOALL$ STRICT");
     gather_comment(&reader->gatherer, start, end);
 }
 

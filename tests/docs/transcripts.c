@@ -2,7 +2,7 @@
  *
  * After `$ ` stands a command, which `> ` continues. Each other line must be a line of what the
  * command prints, in the order given; blanks do not count, and `...` stands for any text. The
- * command must fail if and only if those lines show an error or a wrong answer. */
+ * command must fail if and only if those lines show an error, a wrong answer or a difference. */
 #include "tests/harness.h"
 
 #include <string.h>
@@ -42,7 +42,8 @@ static char **check_command(const Test *test, char **line)
         expect(*next, "`%s` does not print\n%s\nin its place, but\n%s", command, *line,
                outcome.out);
         next = *next ? next + 1 : printed;
-        fails |= strstr(*line, "error: ") || strstr(*line, "- Wrong");
+        fails |=
+            strstr(*line, "error: ") || strstr(*line, "- Wrong") || strstr(*line, " differs, on ");
     }
     expect(outcome.status == fails, "`%s` ended with status %d:\n%s", command, outcome.status,
            outcome.out);
@@ -77,4 +78,9 @@ TEST(teaching)
 TEST(reports)
 {
     check_page(test, "docs/reports.md");
+}
+
+TEST(checking)
+{
+    check_page(test, "docs/checking.md");
 }

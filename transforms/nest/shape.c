@@ -107,6 +107,12 @@ Stmt *stmt_unknown(Arena *arena, const Expr *scalar)
     return stmt_assign(arena, NULL, scalar, scalar);
 }
 
+bool stmt_is_unknown(const Stmt *stmt)
+{
+    return stmt->kind == STMT_ASSIGN && !stmt->span.file &&
+           expr_equal(stmt->assign.target, stmt->assign.value);
+}
+
 Stmt *region_enclose(Region *region, Stmt *loop)
 {
     Arena *arena = region->arena;

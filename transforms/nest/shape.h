@@ -29,6 +29,7 @@ GPtrArray *loops_between(const Region *region, const Stmt *outer, const Stmt *in
 /* Stands in for an assignment that is yet to be made: no test on entry may read the scalar, and
  * nothing is known of its value. */
 Stmt *stmt_unknown(Arena *arena, const Expr *scalar);
+bool stmt_is_unknown(const Stmt *stmt);
 
 /* Puts the loop within an IF (.TRUE.), whose THEN block will hold whatever is made of it. */
 Stmt *region_enclose(Region *region, Stmt *loop);
