@@ -2,11 +2,35 @@
 #include "backend/machines/loops.h"
 
 #include "analysis/affine.h"
+#include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/catalog.h"
+#include "transforms/guard/premises.h"
 #include "transforms/loops.h"
 
 #include <string.h>
+
+/* With a stride of 0, Y(IY + (I-1)*INCY) would be one cell that every trip stores into. */
+static void assume_strides(Region *region, const Stmt *loop)
+{
+    Arena *arena = region->arena;
+    const GArray *accesses = accesses_of(arena, loop->loop.body);
+
+    for (guint i = 0; i < accesses->len; i++) {
+        const Access *access = &g_array_index(accesses, Access, i);
+        const Expr *element = access->write ? access->expr : NULL;
+
+        for (int j = 0; element && element->kind == EXPR_ELEMENT && j < element->count; j++) {
+            const Expr *stride = affine_slope(arena, element->operands[j], loop->loop.variable);
+            const Expr *moves = stride && !expr_is_integer_constant(stride)
+                                    ? expr_binary(arena, OP_NE, stride, expr_integer(arena, stride->type, 0))
+                                    : NULL;
+
+            if (moves && region_can_test(region, moves))
+                region_assume(region, moves);
+        }
+    }
+}
 
 void region_simplify(Region *region)
 {
@@ -21,6 +45,13 @@ void region_simplify(Region *region)
             if (transform->check(region, loops->pdata[j]).allowed)
                 transform->apply(region, loops->pdata[j]);
     }
+
+    const GPtrArray *loops = block_loops(region->arena, region->body);
+
+    for (guint i = 0; i < loops->len; i++)
+        if (loop_is_innermost(loops->pdata[i]))
+            assume_strides(region, loops->pdata[i]);
+    assume_premises(region, false);
 }
 
 GPtrArray *region_transforms(const Region *region)

@@ -5,7 +5,8 @@
 #include "transforms/verdict.h"
 
 /* Brings the region to assignments and IFs with plain subscripts, as far as the transforms can:
- * calls are inlined, and the scalars that only compute subscripts are replaced. */
+ * calls are inlined, and the scalars that only compute subscripts are replaced. It takes for
+ * granted, as tests of the region, that no stride is 0 and that the rows of a matrix lie apart. */
 void region_simplify(Region *region);
 
 /* Of strings: the transforms that made the region, each once. */

@@ -5,17 +5,34 @@
 #include "analysis/liveness.h"
 #include "backend/page/json.h"
 #include "frontend/build.h"
+#include "transforms/loop/known.h"
 #include "transforms/steps.h"
 
 enum { MOST_STEPS = 500000 };
 
+/* Transforms rely on what the statements before the loop leave, as `M = N - 1` does. */
+static Block with_known_values(const Region *region, Block block)
+{
+    const GArray *known = known_on_entry(region);
+    Block whole = NO_STATEMENTS;
+
+    for (guint i = 0; i < known->len; i++) {
+        Known entry = g_array_index(known, Known, i);
+
+        block_add(region->arena, &whole, stmt_set(region->arena, NULL, entry.scalar, entry.value));
+    }
+    block_append(region->arena, &whole, block);
+    return whole;
+}
+
 Trial trial_begin(const Region *region, Sample sample, bool reassociated)
 {
     Arena *arena = region->arena;
-    Block source = block_of(arena, (Stmt *)region->source);
+    Block source = with_known_values(region, block_of(arena, (Stmt *)region->source));
     const Data *data = data_new(arena, source, sample.size, sample.seed);
     Interpreter *sequential = interpreter_new(arena, memory_new(arena, data));
-    Trial trial = {NEW(arena, Simulation), region, data, region_result(region),
+    Trial trial = {NEW(arena, Simulation), region, data,
+                   with_known_values(region, region_result(region)),
                    .machine = interpreter_new(arena, memory_new(arena, data))};
 
     sequential->most_steps = MOST_STEPS;

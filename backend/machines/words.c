@@ -68,7 +68,7 @@ const char *block_text(Arena *arena, Block block)
 void describe_assumptions(const Region *region, Document *document)
 {
     for (guint i = 0; i < region->tests->len; i++)
-        document_item(document, "That form needs `%s`.",
+        document_item(document, "This takes for granted that `%s`.",
                       fortran_expr(region->arena, region->tests->pdata[i]));
 }
 

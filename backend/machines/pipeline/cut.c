@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { NOWHERE = -1, WORK_PER_COUNT = 10000000, WORK = 60000000 };
+enum { NOWHERE = -1, WORK_PER_COUNT = 10000000, WORK = 40000000 };
 
 typedef struct {
     Arena *arena;
@@ -206,6 +206,26 @@ static void set_frames(Cutter *cutter, int frames)
     cutter->usage.accesses = NEW_ARRAY(cutter->arena, int, frames * cutter->usage.arrays);
 }
 
+/* Whether each atom has sectors for the arrays that it needs under any cut. */
+static bool atoms_have_sectors(const Cutter *cutter)
+{
+    for (int atom = 0; atom < cutter->atoms.count; atom++) {
+        g_autoptr(GPtrArray) arrays = g_ptr_array_new();
+
+        for (int i = 0; cutter->before[atom] && i < cutter->count; i++) {
+            const Node *node = node_at(cutter, i);
+            bool needed = cutter->loose[i] ? list_has(cutter->before[atom], node)
+                                           : cutter->atoms.of_node[i] == atom;
+
+            if (needed && cutter->array_of[i] != NOWHERE)
+                list_include(arrays, node->expr->symbol);
+        }
+        if ((int)arrays->len > cutter->sectors)
+            return false;
+    }
+    return true;
+}
+
 /* Leaves the cut in frame_of, if it finds one. `*fewest` ends false if it had to stop early. */
 static bool search(Cutter *cutter, bool *fewest)
 {
@@ -256,7 +276,7 @@ static bool choose_frames(Cutter *cutter, bool *shared)
     int sectors = cutter->sectors;
     bool fewest = false;
 
-    if (!search(cutter, &fewest)) {
+    if (!atoms_have_sectors(cutter) || !search(cutter, &fewest)) {
         cutter->sectors = INT_MAX;
         if (sectors == INT_MAX || !search(cutter, &fewest)) {
             fill_frames(cutter);

@@ -169,8 +169,9 @@ void pipeline_describe(const Pipeline *pipeline, Document *document)
     if (pipeline->folded && transforms->len > 0) {
         document_paragraph(document, "After %s:", listed(region->arena, transforms));
         document_code(document, block_text(region->arena, region->body));
-        describe_assumptions(region, document);
     }
+    if (pipeline->folded)
+        describe_assumptions(region, document);
     if (pipeline->folded && pipeline->hardware.look_ahead > 0)
         describe_look_ahead(pipeline, document);
     if (!pipeline->verdict.allowed) {
@@ -194,7 +195,7 @@ static void describe_graph(const Computation *graph, Document *document)
     Named named = graph_named(graph, "#");
     Table *table = document_table(document);
 
-    table_row(table, "Node", "Does", "Carried arcs", NULL);
+    table_row(table, "Node", "Does", NULL);
     for (guint i = 0; i < graph->nodes->len; i++) {
         const Node *node = graph->nodes->pdata[i];
         GPtrArray *carried = arena_list(graph->arena);
@@ -205,10 +206,11 @@ static void describe_graph(const Computation *graph, Document *document)
                                 arena_printf(graph->arena, "`%s` from `%s` at distance %d",
                                              operand_name(named, *input),
                                              named.names[input->node->number], input->distance));
-        if (node_is_timed(node))
-            table_row(table, node->kind == NODE_OPERATION ? named.names[i] : "",
-                      arena_printf(graph->arena, "`%s`", node_action(named, node)),
-                      listed(graph->arena, carried), NULL);
+        if (!node_is_timed(node))
+            continue;
+        table_row(table, node->kind == NODE_OPERATION ? named.names[i] : "", NULL);
+        table_cell(table, "`%s`%s%s", node_action(named, node), carried->len > 0 ? ", with " : "",
+                   listed(graph->arena, carried));
     }
     for (guint i = 0; i < graph->precedences->len; i++) {
         Precedence at = g_array_index(graph->precedences, Precedence, i);

@@ -102,7 +102,8 @@ static void describe_verdict(const Placement *placement, Document *document)
                            placement->sweeps.reassociated ? ", which may change the rounding" : "");
         document_code(document, block_text(arena, placement->region->body));
     }
-    describe_assumptions(placement->region, document);
+    if (placement->sweeps.sweeps->len > 0)
+        describe_assumptions(placement->region, document);
     for (guint i = 0; i < serial->len; i++) {
         const SerialLoop *loop = &g_array_index(serial, SerialLoop, i);
 

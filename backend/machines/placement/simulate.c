@@ -351,7 +351,7 @@ const Simulation *placement_simulate(const Placement *placement, Sample sample)
     if (!trial.expected)
         return trial.result;
     ring->modules = ring->modules > 0 ? ring->modules : telling_modules(placement);
-    ring->block = ring->block > 0 ? ring->block : (sample.size - 1) / ring->modules + 1;
+    ring->block = ring->block > 0 ? ring->block : MAX(sample.size - 1, 0) / ring->modules + 1;
     load_modules(&machine);
     for (guint i = 0; i < placement->sweeps.sweeps->len; i++)
         g_ptr_array_add(loops, (void *)placement->placed[i].sweep->loop);
