@@ -5,6 +5,7 @@
 #include "backend/machines/mapping/report.h"
 #include "driver/load.h"
 #include "driver/output.h"
+#include "driver/progress.h"
 
 #define FORMATS "text|json|svg"
 
@@ -234,9 +235,12 @@ static bool map_once(const Request *request, const Traffic *whole, GString *out)
     if (!traffic)
         return false;
 
-    const Comparison *comparison =
-        comparison_new(arena, request->cluster, traffic,
-                       map_hierarchically(arena, request->cluster, traffic, request->method));
+    Progress *progress = progress_start("mapping");
+    const int *cores = map_hierarchically(arena, request->cluster, traffic, request->method);
+
+    progress_end(progress);
+
+    const Comparison *comparison = comparison_new(arena, request->cluster, traffic, cores);
     bool piped = g_strcmp0(given->rankfile, "-") == 0 || g_strcmp0(given->slurm, "-") == 0;
 
     if (piped && !request->options->output)
@@ -262,6 +266,8 @@ static bool map_each(const Request *request, const Traffic *whole, GString *out)
         if (!traffic)
             return false;
 
+        G_GNUC_UNUSED g_autoptr(Progress) progress =
+            progress_start(arena_printf(request->arena, "mapping %d ranks", traffic->ranks));
         SweepRow row = sweep_row(request->cluster, traffic, request->method.effort);
 
         g_array_prepend_val(rows, row);

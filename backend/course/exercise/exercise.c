@@ -14,6 +14,8 @@ static const Topic topics[] = {
     {"vectorize", "make this loop vectorizable", pose_vectorize},
     {"cascade", "cascade sums", pose_cascade},
     {"cyclic-reduction", "cyclic reduction", pose_cyclic_reduction},
+    {"place", "transfers on a ring of memories", pose_place},
+    {"pipeline", "a recurrence on a reconfigurable pipeline", pose_pipeline},
 };
 
 const Topic *topic_at(int index)

@@ -9,3 +9,5 @@ void pose_legality(Exercise *exercise);
 void pose_vectorize(Exercise *exercise);
 void pose_cascade(Exercise *exercise);
 void pose_cyclic_reduction(Exercise *exercise);
+void pose_place(Exercise *exercise);
+void pose_pipeline(Exercise *exercise);

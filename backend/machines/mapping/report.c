@@ -1,6 +1,7 @@
 /* A mapping as text, as JSON, and as the files that launchers read. */
 #include "backend/machines/mapping/report.h"
 
+#include "backend/machines/words.h"
 #include "backend/page/json.h"
 
 #include <math.h>
@@ -42,8 +43,8 @@ const char *cluster_text(Arena *arena, const Cluster *cluster)
     GString *text = arena_string(arena);
 
     for (int i = 0; i < cluster->depth; i++)
-        g_string_append_printf(text, "%s%d %s%s", i > 0 ? " of " : "", cluster->levels[i].count,
-                               cluster->levels[i].name, cluster->levels[i].count == 1 ? "" : "s");
+        g_string_append_printf(text, "%s%s", i > 0 ? " of " : "",
+                               counted(arena, cluster->levels[i].count, cluster->levels[i].name));
     return text->str;
 }
 
@@ -111,9 +112,8 @@ void comparison_text(Arena *arena, const Comparison *comparison, GString *out)
     const Score *score = &comparison->scores[PLACED_BY_MAP];
     int links = traffic->first[traffic->ranks] / 2;
 
-    g_string_append_printf(out, "%d rank%s with %d link%s, on %s\n", traffic->ranks,
-                           traffic->ranks == 1 ? "" : "s", links, links == 1 ? "" : "s",
-                           cluster_text(arena, comparison->cluster));
+    g_string_append_printf(out, "%s with %s, on %s\n", counted(arena, traffic->ranks, "rank"),
+                           counted(arena, links, "link"), cluster_text(arena, comparison->cluster));
     print_scores(arena, comparison, out);
     g_string_append_printf(out, "\nThe slowest is rank %d, on core %d. ", score->slowest,
                            comparison->cores[score->slowest]);
