@@ -207,8 +207,8 @@ static Verdict check_loop(const UnitPlanner *unit, const Stmt *loop)
 
     if (verdict.allowed)
         verdict = region_can_hold(unit->arena, loop);
-    if (verdict.allowed && remark->depth > 1 && loop_is_innermost(loop) &&
-        loop_has_fewer_trips(unit->arena, loop, FEWEST_INNER_TRIPS))
+    if (verdict.allowed && loop_is_innermost(loop) &&
+        loop_has_fewer_trips(unit->arena, loop, remark->depth > 1 ? FEWEST_INNER_TRIPS : 2))
         verdict = decline(unit->arena, loop->span,
                           "it is so short that the C compiler does best to unroll it");
     return verdict.allowed && unit->team ? team_check(unit->arena, unit->team, loop) : verdict;

@@ -52,11 +52,29 @@ int64_t loop_step(const Stmt *loop)
     return expr_integer_value(loop->loop.step, &step) ? step : 0;
 }
 
+/* Whether `high` surely exceeds `low` by less than `gap`. */
+static bool lies_within(Arena *arena, const Expr *low, const Expr *high, int64_t gap)
+{
+    int64_t difference = 0;
+
+    for (int i = 0;
+         high->kind == EXPR_INTRINSIC && high->intrinsic == INTRINSIC_MIN && i < high->count; i++)
+        if (lies_within(arena, low, high->operands[i], gap))
+            return true;
+    for (int i = 0;
+         low->kind == EXPR_INTRINSIC && low->intrinsic == INTRINSIC_MAX && i < low->count; i++)
+        if (lies_within(arena, low->operands[i], high, gap))
+            return true;
+    return affine_difference(arena, high, low, &difference) && difference < gap;
+}
+
 bool loop_has_fewer_trips(Arena *arena, const Stmt *loop, int64_t trips)
 {
-    int64_t own = 0;
+    int64_t count = 0;
 
-    return loop_constant_trips(arena, &loop->loop, &own) && own < trips;
+    if (loop_constant_trips(arena, &loop->loop, &count))
+        return count < trips;
+    return loop_step(loop) != 0 && lies_within(arena, loop_low(loop), loop_high(loop), trips - 1);
 }
 
 bool bounds_mention(const Stmt *loop, const Symbol *variable)

@@ -15,18 +15,44 @@
 
 /* ---- Ranges ---- */
 
-static bool sweep_one_section(Arena *arena, const Stmt *first, const Stmt *second)
+typedef struct {
+    const Stmt *loop;
+    int alike;
+} Kin;
+
+static bool count_alike(Stmt *stmt, void *data)
 {
-    const GArray *own = accesses_of(arena, first->loop.body);
-    const GArray *others = accesses_of(arena, second->loop.body);
+    Kin *kin = data;
 
-    for (guint i = 0; i < own->len; i++) {
-        const Access *access = &g_array_index(own, Access, i);
+    kin->alike += stmt->kind == STMT_DO && stmt->loop.variable == kin->loop->loop.variable &&
+                  stmt->span.file == kin->loop->span.file &&
+                  stmt->span.start == kin->loop->span.start;
+    return true;
+}
 
-        for (guint k = 0; expr_mentions(access->expr, first->loop.variable) && k < others->len; k++)
-            if (same_section(arena, access, &g_array_index(others, Access, k)))
-                return true;
-    }
+/* Where a statement has become several loops, as a shift does, each may sweep just a piece. */
+static bool sweeps_all(const Region *region, const Stmt *loop)
+{
+    Kin kin = {stmt_source(loop), 0};
+
+    block_walk(region->unit->body, count_alike, &kin);
+    return kin.alike == 1;
+}
+
+static bool sweep_one_section(const Region *region, const Stmt *first, const Stmt *second)
+{
+    const GArray *own = accesses_of(region->arena, first->loop.body);
+    const GArray *others = accesses_of(region->arena, second->loop.body);
+
+    for (guint i = 0; i < own->len; i++)
+        for (guint k = 0; k < others->len; k++) {
+            const Access *a = &g_array_index(own, Access, i),
+                         *b = &g_array_index(others, Access, k);
+
+            if (same_section(region->arena, a, b) && expr_mentions(a->expr, first->loop.variable) &&
+                expr_mentions(b->expr, second->loop.variable))
+                return sweeps_all(region, first) && sweeps_all(region, second);
+        }
     return false;
 }
 
@@ -66,7 +92,7 @@ static bool align(Region *region, const Stmt *first, const Stmt *second)
 
     if (equal->kind == EXPR_LOGICAL
             ? !equal->logical
-            : !region_can_test(region, equal) || !sweep_one_section(arena, first, second))
+            : !region_can_test(region, equal) || !sweep_one_section(region, first, second))
         return false;
     if (!expr_is_invariant(from->first, loop_changes(arena, first)) ||
         !expr_is_invariant(from->last, loop_changes(arena, first)) ||

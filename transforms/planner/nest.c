@@ -68,6 +68,12 @@ static void plan_loop(Setting setting, Stmt *loop)
                                            try_reordering,  try_outer_vectors,  try_jam,
                                            try_taking_turns};
 
+    if (loop_is_innermost(loop) && loop_has_fewer_trips(setting.planner->region->arena, loop, 2)) {
+        planner_explain(
+            setting.planner, loop,
+            decline(setting.planner->region->arena, loop->span, "it makes one trip at most"));
+        return;
+    }
     if (!block_has(loop->loop.body, STMT_DO)) {
         setting.threads &= !loop_is_minor(setting.planner->region, loop);
         if (!plan_innermost(setting, loop) && !try_threads(setting, loop))
