@@ -406,6 +406,21 @@ static bool find_impurity(const Expr *expr, void *data)
     return !*impure;
 }
 
+static bool find_made_up(const Expr *expr, void *found)
+{
+    if (expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT)
+        *(bool *)found |= expr->symbol->made || expr->symbol->temporary;
+    return true;
+}
+
+bool expr_is_in_source(const Expr *expr)
+{
+    bool found = false;
+
+    expr_walk(expr, find_made_up, &found);
+    return !found;
+}
+
 bool expr_is_pure(const Expr *expr)
 {
     bool impure = false;

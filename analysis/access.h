@@ -66,6 +66,9 @@ bool expr_is_invariant(const Expr *expr, const GPtrArray *written);
 /* Whether only the place of an operand matters, as it does to a test for overlap. */
 bool operand_is_address(const Expr *expr, int index);
 
+/* Whether it names no variable that the front end or a transform has made. */
+bool expr_is_in_source(const Expr *expr);
+
 /* Whether it calls no procedure and reads nothing VOLATILE. */
 bool expr_is_pure(const Expr *expr);
 

@@ -5,6 +5,7 @@
 #include "analysis/memo.h"
 #include "analysis/model/collision.h"
 #include "analysis/model/direction.h"
+#include "frontend/part.h"
 #include "frontend/print.h"
 #include "frontend/walk.h"
 
@@ -421,7 +422,7 @@ const char *access_text(Arena *arena, const Access *access)
 const char *access_spelling(Arena *arena, const Access *access)
 {
     Span span = access->expr ? access->expr->span : (Span){0};
-    const char *name = access->variable->name, *written = span_text(arena, span);
+    const char *name = symbol_root(access->variable)->name, *written = span_text(arena, span);
     char *text = arena_alloc(arena, strlen(written) + 1), *end = text;
 
     for (const char *at = written; *at; at++)

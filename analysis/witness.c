@@ -194,6 +194,17 @@ static GArray *indices_of(const Model *model, const Sample *sample, End end)
     return indices;
 }
 
+/* The source has no name for the index of a loop of array syntax; the element shows its value. */
+static Instance instance_of(const Model *model, const Sample *sample, End end, GArray *indices)
+{
+    Instance instance = {indices, element_text(model, sample, end, indices)};
+
+    for (guint i = indices->len; i-- > 0;)
+        if (((const Scope *)end.loops->pdata[i])->stmt->loop.variable->made)
+            g_array_remove_index(indices, i);
+    return instance;
+}
+
 static GArray *inputs_of(const Model *model, const Sample *sample, End source, End sink)
 {
     Arena *arena = model->region->arena;
@@ -205,7 +216,7 @@ static GArray *inputs_of(const Model *model, const Sample *sample, End source, E
         Unknown unknown = GPOINTER_TO_INT(unknowns->pdata[i]);
         Meaning meaning = symbolic_meaning(model->symbolic, unknown);
 
-        if (meaning.level == 0 && meaning.spelling) {
+        if (meaning.level == 0 && meaning.spelling && expr_is_in_source(meaning.spelling)) {
             Setting setting = {fortran_expr(arena, meaning.spelling),
                                sample_value(sample, linear_unknown(model->arena, unknown))};
 
@@ -227,8 +238,8 @@ const Witness *witness_of(const Region *region, const Stmt *loop, const Dependen
     if (!earlier || !later)
         return NULL;
 
-    Witness witness = {{earlier, element_text(model, sample, source, earlier)},
-                       {later, element_text(model, sample, sink, later)},
+    Witness witness = {instance_of(model, sample, source, earlier),
+                       instance_of(model, sample, sink, later),
                        inputs_of(model, sample, source, sink)};
 
     return arena_copy(region->arena, &witness, sizeof witness);
@@ -269,7 +280,8 @@ const char *witness_describe(Arena *arena, const Dependence *dep, const Witness 
     bool same = g_str_equal(first, second);
     GString *text = arena_string(arena);
 
-    g_string_printf(text, "iteration %s %s %s, and ", earlier, deed_of(dep->source, false), first);
+    g_string_printf(text, "%s%s %s %s, and ", *earlier ? "iteration " : "the statement", earlier,
+                    deed_of(dep->source, false), first);
     if (!g_str_equal(earlier, later))
         g_string_append_printf(text, "%s ", later);
     g_string_append_printf(text, "then %s %s", deed_of(dep->sink, same), same ? "it" : second);

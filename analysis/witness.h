@@ -10,7 +10,7 @@ typedef struct {
 
 /* One execution of a reference. */
 typedef struct {
-    GArray *indices;     /* of Setting: the DO variables around it, outermost first */
+    GArray *indices;     /* of Setting: the source's DO variables around it, outermost first */
     const char *element; /* what it touches: "V(2)"; or "A(IP(2))" where only a run would tell */
 } Instance;
 

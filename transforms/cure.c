@@ -86,7 +86,8 @@ static Cure assert_independence(Trial *trial)
     const GPtrArray *edges = dependences_of(trial->region, copy, DEPS_ARRAYS)->edges;
     GPtrArray *arrays = arena_list(trial->arena);
 
-    for (guint i = 0; i < edges->len && !copy->loop.independent; i++) {
+    for (guint i = 0; i < edges->len && !copy->loop.independent && !copy->loop.variable->made;
+         i++) {
         const Dependence *dep = edges->pdata[i];
 
         if (!dep_carried_by(dep, copy) || dep->levels[0].constant)
@@ -109,7 +110,7 @@ static Cure make_local(Trial *trial)
     const Symbol *variable = trial->remark->blame.variable;
     const Stmt *copy = trial->region->body.items[0];
 
-    if (!variable || variable->temporary ||
+    if (!variable || variable->temporary || variable->made ||
         (variable->rank == 0 ? read_before_written(copy->loop.body, variable)
                              : array_privacy(trial->region, copy, variable) == PRIVACY_NONE))
         return (Cure){0};
@@ -229,7 +230,8 @@ static Cure transform(Trial *trial, const char *names)
     g_auto(GStrv) steps = g_strsplit(names, " ", -1);
     Region *region = (Region *)trial->region;
 
-    if (!trial->remark->blame.variable || !loop_is_innermost(trial->loop))
+    if (!trial->remark->blame.variable || !loop_is_innermost(trial->loop) ||
+        trial->loop->loop.variable->made)
         return (Cure){0};
     for (char **name = steps; *name; name++) {
         Step step = step_of(catalog_find(*name));

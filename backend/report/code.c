@@ -122,7 +122,8 @@ json_t *history_pane(const Remark *remark)
 
     const char *last = fortran_of(arena, block_of(arena, source));
 
-    json_array_append_new(steps, step_json("as written", span_line(source->span), last, false));
+    json_array_append_new(steps, step_json(source->loop.variable->made ? "as loops" : "as written",
+                                           span_line(source->span), last, false));
     for (guint i = 0; i < fast->applied->len; i++) {
         const Applied *applied = fast->applied->pdata[i];
         const char *text = fortran_of(arena, applied->result);

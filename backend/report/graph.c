@@ -279,7 +279,7 @@ static void add_nest(GString *out, const Nest *nest, unsigned kinds, Nodes nodes
     graph_add(
         out,
         arena_printf(arena, "%s, line %d\n%s: %s", nest->unit->unit->name,
-                     span_line(root->loop->span), loop_title(arena, root->loop),
+                     span_line(root->loop->span), nest_title(arena, nest, root),
                      verdict_text(arena, root->plan)),
         (Picture){listing, loop, listing_within(listing, loop, kinds), blocking, nodes, false});
 }

@@ -161,16 +161,16 @@ static json_t *loop_json(const Page *page, const Nest *nest, const Listing *list
                      remark->fast ? history_pane(remark) : json_null());
 }
 
-static void add_to_index(const Page *page, Arena *arena, const Unit *unit, const Remark *remark)
+static void add_to_index(const Page *page, Arena *arena, const Nest *nest, const Remark *remark)
 {
     const Stmt *loop = remark->loop;
 
     json_array_append_new(
         page->index,
         json_pack("{s:i, s:o, s:o, s:i, s:i, s:o, s:s, s:o, s:o}", "block",
-                  (int)json_array_size(page->units), "unit", json_text(unit->name), "file",
-                  json_text(span_path(loop->span)), "line", span_line(loop->span), "depth",
-                  remark->depth, "title", json_text(loop_title(arena, loop)), "verdict",
+                  (int)json_array_size(page->units), "unit", json_text(nest->unit->unit->name),
+                  "file", json_text(span_path(loop->span)), "line", span_line(loop->span), "depth",
+                  remark->depth, "title", json_text(nest_title(arena, nest, remark)), "verdict",
                   verdict_text(arena, remark->plan), "transforms", json_texts(remark->transforms),
                   "reason", json_text(remark->reason)));
 }
@@ -230,7 +230,7 @@ static void add_nest(const Page *page, json_t *unit, const Nest *nest)
     for (guint i = 0; i < nest->remarks->len; i++) {
         const Remark *remark = nest->remarks->pdata[i];
 
-        add_to_index(page, arena, nest->unit->unit, remark);
+        add_to_index(page, arena, nest, remark);
         add_source(json_object_get(unit, "sources"), page->plan, nest->unit->unit,
                    remark->loop->span);
         json_array_append_new(json_object_get(unit, "loops"),

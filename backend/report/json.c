@@ -95,18 +95,18 @@ static json_t *loop_json(const Nest *nest, const Listing *listing, const Remark 
     const Stmt *loop = remark->loop;
     Story story = nest_story(nest, listing, remark);
 
-    return json_pack("{s:i, s:o, s:o, s:i, s:o, s:o, s:o, s:o, s:o, s:o}", "line",
-                     span_line(loop->span), "variable", json_text(loop->loop.variable->name),
-                     "text", json_text(loop_title(arena, loop)), "depth", remark->depth, "plan",
-                     plan_json(arena, remark->plan), "transforms", json_texts(remark->transforms),
-                     "reason", json_text(remark->reason), "premises",
-                     json_texts(remark_premises(arena, remark)), "obstacle",
-                     remark->plan && story.obstacle.path->len == 0
-                         ? json_null()
-                         : obstacle_json(listing,
-                                         remark->obstacle.file ? remark->obstacle : loop->span,
-                                         story.obstacle),
-                     "cure", story.cure ? cure_json(arena, story.cure) : json_null());
+    return json_pack(
+        "{s:i, s:o, s:o, s:i, s:o, s:o, s:o, s:o, s:o, s:o}", "line", span_line(loop->span),
+        "variable", json_text(loop->loop.variable->made ? "" : loop->loop.variable->name), "text",
+        json_text(nest_title(arena, nest, remark)), "depth", remark->depth, "plan",
+        plan_json(arena, remark->plan), "transforms", json_texts(remark->transforms), "reason",
+        json_text(remark->reason), "premises", json_texts(remark_premises(arena, remark)),
+        "obstacle",
+        remark->plan && story.obstacle.path->len == 0
+            ? json_null()
+            : obstacle_json(listing, remark->obstacle.file ? remark->obstacle : loop->span,
+                            story.obstacle),
+        "cure", story.cure ? cure_json(arena, story.cure) : json_null());
 }
 
 static void add_nest(json_t *unit, const Nest *nest, unsigned kinds)

@@ -33,14 +33,15 @@ static int compare_dependences(const void *first, const void *second)
     return order;
 }
 
-/* Recovering structure from GOTOs may add a variable, or repeat a reference. */
+/* Making loops of array syntax, or blocks of GOTOs, may add a variable, or repeat a reference. */
 static bool is_in_source(const Dependence *dep)
 {
     bool same_trip = true;
 
     for (int i = 0; i < dep->depth; i++)
         same_trip &= dep->levels[i].direction == DIR_EQUAL;
-    return access_span(dep->source).file && access_span(dep->sink).file &&
+    return !dep->sink->variable->made && access_span(dep->source).file &&
+           access_span(dep->sink).file &&
            !(dep->kind == DEP_INPUT && same_trip && dep->source != dep->sink &&
              compare_accesses(dep->source, dep->sink) == 0);
 }
@@ -111,16 +112,6 @@ const Listing *listing_of(const Region *region, const Stmt *loop, Wording wordin
         drop_repeats(listed);
     block_walk(loop->loop.body, number_statement, &listing);
     return arena_copy(arena, &listing, sizeof listing);
-}
-
-GPtrArray *listed_dependences(Arena *arena, const Plan *plan, Unit *unit, const Stmt *loop,
-                              bool *over_budget)
-{
-    const Region *region = region_new(arena, plan->facts, unit, loop, false);
-    const Listing *listing = listing_of(region, region->body.items[0], AS_WRITTEN);
-
-    *over_budget = listing->over_budget;
-    return listing->dependences;
 }
 
 static bool lies_within(const Dependence *dep, const Stmt *loop)

@@ -24,10 +24,6 @@ typedef struct {
 /* It lives in the region's arena. */
 const Listing *listing_of(const Region *region, const Stmt *loop, Wording wording);
 
-/* Of Dependence: those within an outermost loop of the source. */
-GPtrArray *listed_dependences(Arena *arena, const Plan *plan, Unit *unit, const Stmt *loop,
-                              bool *over_budget);
-
 /* Of Dependence: those within one execution of `loop`, which is or lies in the listing's. `kinds`
  * has a bit for each DepKind that is wanted. With none, all are but those that tell a reader
  * nothing: that a scalar, or one reference, is read again. */

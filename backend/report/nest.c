@@ -171,6 +171,23 @@ const char *loop_title(Arena *arena, const Stmt *loop)
                : arena_printf(arena, "%s, %s", range, fortran_expr(arena, control->step));
 }
 
+const char *nest_title(Arena *arena, const Nest *nest, const Remark *remark)
+{
+    const GPtrArray *remarks = nest->unit->remarks;
+    Span span = remark->loop->span;
+    int count = 0, place = 0;
+
+    for (guint i = 0; remark->loop->loop.variable->made && i < remarks->len; i++) {
+        Span other = ((const Remark *)remarks->pdata[i])->loop->span;
+
+        count += other.start == span.start && other.end == span.end && other.file == span.file;
+        place = remarks->pdata[i] == remark ? count : place;
+    }
+    return count > 1 ? arena_printf(arena, "%s, loop %d of %d", loop_title(arena, remark->loop),
+                                    place, count)
+                     : loop_title(arena, remark->loop);
+}
+
 const char *verdict_text(Arena *arena, PlanKind plan)
 {
     return plan ? arena_own(arena, g_strjoinv(", ", (char **)plan_names(arena, plan)), g_free)
@@ -182,6 +199,7 @@ GPtrArray *remark_premises(Arena *arena, const Remark *remark)
     GPtrArray *premises = arena_list(arena);
 
     for (guint i = 0; remark->fast && i < remark->fast->tests->len; i++)
-        g_ptr_array_add(premises, (void *)fortran_expr(arena, remark->fast->tests->pdata[i]));
+        if (expr_is_in_source(remark->fast->tests->pdata[i]))
+            g_ptr_array_add(premises, (void *)fortran_expr(arena, remark->fast->tests->pdata[i]));
     return premises;
 }

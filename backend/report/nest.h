@@ -39,8 +39,13 @@ typedef struct {
 
 Story nest_story(const Nest *nest, const Listing *listing, const Remark *remark);
 
-const char *loop_title(Arena *arena, const Stmt *loop); /* "DO I = 2, N" */
-const char *verdict_text(Arena *arena, PlanKind plan);  /* "vector, threads", or "serial" */
+/* "DO I = 2, N"; or the array syntax, as it is written. */
+const char *loop_title(Arena *arena, const Stmt *loop);
+
+/* The same, telling apart the loops that one piece of array syntax has become. */
+const char *nest_title(Arena *arena, const Nest *nest, const Remark *remark);
+
+const char *verdict_text(Arena *arena, PlanKind plan); /* "vector, threads", or "serial" */
 
 /* Of text: the run-time tests on which the remark's fast form rests, but for sizes and overlaps. */
 GPtrArray *remark_premises(Arena *arena, const Remark *remark);

@@ -70,6 +70,11 @@ static bool clip_loop(Stmt *stmt, void *data)
 
 /* ---- Axes ---- */
 
+static const char *name_of(const Symbol *variable, const char *if_made)
+{
+    return variable->made ? if_made : variable->name;
+}
+
 static Tick tick_of(const Iteration *iteration)
 {
     return (Tick){iteration->loop, (int64_t)value_number(iteration->value)};
@@ -89,9 +94,11 @@ static int compare_ticks(const void *first, const void *second)
 {
     const Tick *a = first, *b = second;
     int64_t step = 1;
+    int64_t x = a->loop ? (int64_t)a->loop->span.start : -1,
+            y = b->loop ? (int64_t)b->loop->span.start : -1;
 
-    if (a->loop != b->loop)
-        return !a->loop ? -1 : !b->loop ? 1 : (int)a->loop->span.start - (int)b->loop->span.start;
+    if (x != y)
+        return x < y ? -1 : 1;
     if (a->loop)
         expr_integer_value(a->loop->loop.step, &step);
     return ((a->value > b->value) - (a->value < b->value)) * (step < 0 ? -1 : 1);
@@ -116,7 +123,8 @@ static json_t *axis_json(const GArray *axis)
         Tick tick = g_array_index(axis, Tick, i);
 
         json_array_append_new(
-            ticks, tick.loop ? json_pack("[o, I, i]", json_text(tick.loop->loop.variable->name),
+            ticks, tick.loop ? json_pack("[o, I, i]",
+                                         json_text(name_of(tick.loop->loop.variable, "index")),
                                          (json_int_t)tick.value, span_line(tick.loop->span))
                              : json_null());
     }
@@ -134,15 +142,16 @@ static int point_of(const Space *space, const Event *event)
 static void add_arrow(const Space *space, const Event *source, const Event *sink, DepKind kind)
 {
     int from = point_of(space, source), to = point_of(space, sink);
-    const char *name = sink->cell.symbol->name;
+    const char *name = name_of(sink->cell.symbol, "temporary");
 
     if (from != to && json_array_size(space->arrows) < MOST_ARROWS &&
         g_hash_table_add(space->drawn,
                          arena_printf(space->arena, "%d %d %d %s", from, to, kind, name)))
-        json_array_append_new(space->arrows,
-                              json_pack("[i, i, s, o, o]", from, to, dep_kind_name(kind),
-                                        json_text(name),
-                                        json_text(cell_text(space->arena, &sink->cell))));
+        json_array_append_new(
+            space->arrows,
+            json_pack(
+                "[i, i, s, o, o]", from, to, dep_kind_name(kind), json_text(name),
+                json_text(sink->cell.symbol->made ? name : cell_text(space->arena, &sink->cell))));
 }
 
 static void add_event(const Space *space, GHashTable *pasts, const Event *event)

@@ -1,7 +1,6 @@
 /* The pieces of a report in plain text. */
 #include "backend/report/terminal.h"
 
-#include "frontend/walk.h"
 #include "support/diagnostic.h"
 
 #include <string.h>
@@ -39,7 +38,8 @@ static size_t first_line_length(const char *text, size_t room)
     for (; text[length] && (length <= room || fits == 0); length++) {
         depth += (text[length] == '(') - (text[length] == ')');
         quoted ^= text[length] == '`';
-        if (text[length] == ' ' && depth <= 0 && !quoted && text[length + 1] != '=' && (length == 0 || text[length - 1] != '='))
+        if (text[length] == ' ' && depth <= 0 && !quoted && text[length + 1] != '=' &&
+            (length == 0 || text[length - 1] != '='))
             fits = length;
     }
     return !text[length] && (length <= room || fits == 0) ? length : fits;
@@ -151,6 +151,7 @@ void print_table(Terminal terminal, int indent, const GPtrArray *cells, int colu
 }
 
 typedef struct {
+    Arena *arena;
     const Access *access;
     bool found;
 } TwinSearch;
@@ -160,9 +161,11 @@ static void find_twin(const Access *other, void *data)
     TwinSearch *search = data;
     const Access *access = search->access;
 
-    search->found |= other->write == access->write && other->expr && access->expr &&
-                     other->expr->span.start != access->expr->span.start &&
-                     expr_equal(other->expr, access->expr);
+    search->found |=
+        other->write == access->write && other->expr && access->expr &&
+        other->expr->span.start != access->expr->span.start &&
+        other->variable == access->variable &&
+        g_str_equal(access_spelling(search->arena, other), access_spelling(search->arena, access));
 }
 
 /* The column tells a reference from one that is spelled alike in the same statement. */
@@ -170,7 +173,7 @@ static const char *place_text(const Listing *listing, const Access *access)
 {
     Arena *arena = listing->region->arena;
     Span span = access_span(access);
-    TwinSearch twin = {access, false};
+    TwinSearch twin = {arena, access, false};
 
     if (listing->wording == AS_REWRITTEN)
         return arena_printf(arena, "S%d", listing_number(listing, access->stmt));

@@ -16,12 +16,13 @@ static const char *joined(Arena *arena, const GPtrArray *texts, const char *sepa
     return text->str;
 }
 
-static void print_verdict(Terminal terminal, Arena *arena, int indent, const Remark *remark)
+static void print_verdict(Terminal terminal, Arena *arena, int indent, const Nest *nest,
+                          const Remark *remark)
 {
     g_string_append_printf(terminal.out, "%*s", indent, "");
     print_inked(terminal, INK_BOLD,
                 arena_printf(arena, "line %d, %s: ", span_line(remark->loop->span),
-                             loop_title(arena, remark->loop)));
+                             nest_title(arena, nest, remark)));
     print_inked(terminal, remark->plan ? INK_GOOD : INK_BAD, verdict_text(arena, remark->plan));
     if (remark->transforms->len > 0)
         g_string_append_printf(terminal.out, " (by %s)", joined(arena, remark->transforms, ", "));
@@ -36,7 +37,7 @@ static void print_loop(Terminal terminal, const Nest *nest, const Listing *listi
     const GPtrArray *premises = remark_premises(arena, remark);
     int indent = 2 * (remark->depth - nest->root->depth + 1);
 
-    print_verdict(terminal, arena, indent, remark);
+    print_verdict(terminal, arena, indent, nest, remark);
     indent += 4;
     print_paragraph(terminal, indent, "", remark->reason);
     if (premises->len > 0)
@@ -53,7 +54,8 @@ static void print_loop(Terminal terminal, const Nest *nest, const Listing *listi
 
 static bool find_unknown(const Expr *expr, void *names)
 {
-    if (expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_VARIABLE && expr->symbol->rank == 0)
+    if (expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_VARIABLE &&
+        expr->symbol->rank == 0 && !expr->symbol->made)
         list_include(names, expr->symbol);
     return true;
 }

@@ -12,6 +12,8 @@ const char *recurrence_name(Arena *arena, const Recurrence *recurrence)
 {
     const Symbol *scalar = recurrence->carried[recurrence->lag - 1]->symbol;
 
+    if (scalar->made)
+        return span_text(arena, recurrence->carried[0]->next->stmt->span);
     return scalar->temporary && scalar->value ? fortran_expr(arena, scalar->value) : scalar->name;
 }
 

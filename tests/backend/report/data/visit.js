@@ -91,9 +91,9 @@
       all(".step h4").map((step) => step.firstChild.data),
       "as written,reorder"
     );
-    check("reordered", texts(".step:last-child .line:nth-child(2)").trim(), "V(I) = 2.0*W(I)");
+    check("reordered", texts(".step:last-of-type .line:nth-child(2)").trim(), "V(I) = 2.0*W(I)");
     await find("cascade.loop");
-    check("textbook", texts(".step:last-child").includes("EOSHIFT"), true);
+    check("textbook", texts(".step:last-of-type").includes("EOSHIFT"), true);
     focus(one('[aria-selected="true"][role="tab"]'));
     press("ArrowRight");
     await settle();
