@@ -50,6 +50,15 @@ const Value *scan_identity(ValueGraph *graph, ValueKind operation, LaneType type
     }
 }
 
+const Value *scan_nothing(ValueGraph *graph, const ScanOperator *op, LaneType type)
+{
+    const Value *identity = scan_identity(graph, op->combine, type);
+
+    return op->scale == VALUE_ADD && !lane_is_real(type)
+               ? value_integer(graph, type, identity->integer / 2)
+               : identity;
+}
+
 static LaneType scale_type(const ScanOperator *op, LaneType type)
 {
     return op->scale == VALUE_AND ? lane_bits(type) : type;
@@ -64,7 +73,7 @@ const Value *scan_scale_value(ValueGraph *graph, const ScanOperator *op, LaneTyp
         return scale;
     if (op->scale == VALUE_AND || op->scale == VALUE_MULTIPLY)
         return value_constant(graph, scale_type(op, type), 0);
-    return scan_identity(graph, op->combine, type);
+    return scan_nothing(graph, op, type);
 }
 
 /* ---- Entries ---- */
@@ -166,7 +175,7 @@ static Form without_zero(Form reset, Form other)
 
 static Form form_selected(Match *match, const Value *condition, Form a, Form b)
 {
-    const Value *nothing = scan_identity(match->graph, match->op->combine, match->type);
+    const Value *nothing = scan_nothing(match->graph, match->op, match->type);
 
     if (match->op->gated) {
         a = without_zero(a, b);

@@ -44,8 +44,10 @@ ValueKind recurrence_sole_operation(const Recurrence *recurrence)
 
 Guard recurrence_guard(const Recurrence *recurrence)
 {
-    if (!lane_is_real(recurrence->carried[0]->type) || recurrence->reduction)
+    if (recurrence->reduction)
         return 0;
+    if (!lane_is_real(recurrence->carried[0]->type))
+        return recurrence->op->scale == VALUE_ADD ? GUARD_SMALL : 0;
     /* A product has no terms to cancel, so it may grow. */
     if (recurrence_sole_operation(recurrence) == VALUE_MULTIPLY)
         return GUARD_MODERATE;
@@ -56,8 +58,9 @@ static bool suits(const ScanOperator *op, const Recurrence *recurrence)
 {
     bool extremum = op->combine == VALUE_MAX || op->combine == VALUE_MIN;
 
-    /* An INTEGER has no infinity to stand for an absent term, and its division truncates. */
-    if (!lane_is_real(recurrence->carried[0]->type) && ((extremum && op->rounds) || op->projective))
+    /* Division of INTEGERs truncates, and their products outgrow whatever stands for infinity. */
+    if (!lane_is_real(recurrence->carried[0]->type) &&
+        (op->projective || (extremum && op->scale == VALUE_MULTIPLY)))
         return false;
     /* Along two paths, the gates of one scalar would have to add up. */
     return recurrence->order == recurrence->lag || !(extremum || op->gated);

@@ -10,7 +10,7 @@
 
 enum { MOST_CARRIED = 4, LONGEST_LAG = 8 };
 
-/* What must hold for a scan over REALs to stand in for the sequential loop. */
+/* What must hold for a scan to stand in for the sequential loop. */
 typedef enum {
     GUARD_ORDERED = 1,     /* no term is a NaN */
     GUARD_BOUNDED = 2,     /* no result is huge, infinite or NaN */
@@ -18,6 +18,7 @@ typedef enum {
     GUARD_CONTRACTING = 8, /* the scales do not magnify an error */
     GUARD_POSITIVE = 16,   /* no scale is negative */
     GUARD_RESIDUAL = 32,   /* the source's statements take each result to the next */
+    GUARD_SMALL = 64,      /* no INTEGER comes near the number that stands for infinity */
 } Guard;
 
 typedef struct {
@@ -60,6 +61,9 @@ Guard recurrence_guard(const Recurrence *recurrence);
 
 /* The identity of an operation, as a constant. */
 const Value *scan_identity(ValueGraph *graph, ValueKind operation, LaneType type);
+
+/* What stands for an absent term. For an INTEGER that is added to, half of the identity. */
+const Value *scan_nothing(ValueGraph *graph, const ScanOperator *op, LaneType type);
 
 /* An entry as a node of the graph. */
 const Value *scan_scale_value(ValueGraph *graph, const ScanOperator *op, LaneType type,

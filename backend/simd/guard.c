@@ -244,11 +244,69 @@ Vec *guard_finish(GuardState *guard, const LaneOrder *order)
     return vec_called(vec_binary(program, VEC_AND, guard->steady, guard->passed), "safe");
 }
 
+/* ---- INTEGER sums with a floor or a ceiling ---- */
+
+typedef struct {
+    Vec *least, *greatest;
+} Extremes;
+
+static void take_in(const GuardState *guard, Extremes *extremes, Vec *value)
+{
+    VecProgram *program = program_of(guard);
+
+    if (!extremes->least)
+        *extremes = (Extremes){value, value};
+    else if (value != extremes->least)
+        *extremes = (Extremes){
+            vec_called(vec_binary(program, VEC_MIN, extremes->least, value), "least"),
+            vec_called(vec_binary(program, VEC_MAX, extremes->greatest, value), "greatest")};
+}
+
+static void require_within(GuardState *guard, Extremes extremes, int64_t limit)
+{
+    VecProgram *program = program_of(guard);
+    LaneType type = extremes.least ? vec_type(extremes.least) : LANE_TYPES;
+
+    if (!extremes.least)
+        return;
+    require(guard, vec_binary(program, VEC_LT, vec_integer(program, type, -limit), extremes.least));
+    require(guard,
+            vec_binary(program, VEC_LT, extremes.greatest, vec_integer(program, type, limit)));
+}
+
+/* Infinity is half of HUGE. If the levels that are compared lie within half of that again, and all
+ * the terms of a step add up to less than a quarter of it, it never wins and nothing overflows. */
+static void guard_small(GuardState *guard, const Point *carry)
+{
+    const Lowering *lowering = guard->algebra->lowering;
+    const GPtrArray *members = guard->algebra->recurrence->members;
+    LaneType type = vec_type(carry->scalar[0]);
+    int64_t level = INT64_C(1) << (8 * lane_bytes(type) - 3), terms = 0;
+    Extremes of_levels = {0}, of_terms = {0};
+
+    for (guint i = 0; i < members->len; i++) {
+        const Value *member = members->pdata[i];
+        bool adds = member->kind == VALUE_ADD || member->kind == VALUE_SUBTRACT;
+
+        terms += adds ? (int64_t)lowering->copies * lowering->lanes : 0;
+        for (int k = 0; k < member->count; k++)
+            for (int copy = 0; copy < lowering->copies; copy++)
+                if (member->operands[k]->type == type && !list_has(members, member->operands[k]))
+                    take_in(guard, adds ? &of_terms : &of_levels,
+                            lowered(lowering, member->operands[k], copy));
+    }
+    take_in(guard, &of_levels, carry->scalar[0]);
+    require_within(guard, of_levels, level);
+    require_within(guard, of_terms, level / 2 / MAX(terms, 1));
+}
+
 void guard_enforce(GuardState *guard, const LaneOrder *order, const Point *carry)
 {
     VecProgram *program = program_of(guard);
     Vec *largest = guard->largest_scale;
 
+    if (guard->tests & GUARD_SMALL)
+        guard_small(guard, carry);
     if (!guard->signs) {
         vec_require(program, guard_finish(guard, order));
         return;

@@ -1,4 +1,4 @@
-/* The tests that let a scan over REALs stand in for the sequential loop. docs/rounding.md says what
+/* The tests that let a scan stand in for the sequential loop. docs/rounding.md says what
  * each protects against. */
 #pragma once
 

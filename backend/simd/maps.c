@@ -41,7 +41,7 @@ static Vec *written_out(const Algebra *algebra, Term term, bool is_offset)
     if (term.value)
         return term.value;
     return lowered(algebra->lowering,
-                   is_offset ? scan_identity(graph, op->combine, type)
+                   is_offset ? scan_nothing(graph, op, type)
                              : scan_scale_value(graph, op, type, term.unit ? &scan_unit : NULL),
                    0);
 }

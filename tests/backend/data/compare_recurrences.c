@@ -11,7 +11,7 @@
 #endif
 #define LIMIT(name) _Generic((REAL)0, float : FLT_##name, double : DBL_##name)
 
-enum { CASES = 31, MARGIN = 10, MOST = 70001, LENGTH = MOST + 2 * MARGIN, NEARBY = 40 };
+enum { CASES = 33, MARGIN = 10, MOST = 70001, LENGTH = MOST + 2 * MARGIN, NEARBY = 40 };
 
 typedef enum {
     MILD,

@@ -173,6 +173,19 @@ subroutine fast(which, n, a, b, c, x, y, s, k)
     do i = 1, n ! plan: vector -threads
       x(i) = x(i + int(c(i)))*a(i)
     end do
+  case (32)
+    ! With each kind of data the terms grow, until the last come close to overflow.
+    do i = 1, n ! plan: vector scan
+      m = max(m + int((y(i) - 0.5)*2.0**(3*k + 6)), -3)
+      y(i) = iand(m, 1023)
+    end do
+  case (33)
+    m = huge(m) - 9*k*k - 20
+    do i = 1, n ! plan: vector scan
+      m = m + 1 - int(c(i) - 1)
+      if (y(i) > 0.9) m = min(m, int(y(i)*2.0**(23 + k)))
+      y(i) = iand(m, 1023)
+    end do
   end select
   y(-9) = t
   y(-8) = u
