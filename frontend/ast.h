@@ -43,6 +43,7 @@ struct Record {
     GPtrArray *components; /* of Symbol, with their `offset`, and in `initial` their default */
     int64_t size;
     int alignment;
+    const char *spelling;         /* in C; the back end fills it in */
     bool sequence, interoperable; /* SEQUENCE and BIND(C): like definitions are one type */
     bool owns_memory;             /* it has an ALLOCATABLE component, at any depth */
     bool has_defaults; /* a new object needs initializing: by defaults, or as unallocated */
@@ -133,6 +134,7 @@ typedef enum {
     SYMBOL_PROCEDURE,          /* external or dummy; its type is TYPE_NONE for a subroutine */
     SYMBOL_INTRINSIC,          /* a specific intrinsic, passed as an argument; as the next */
     SYMBOL_STATEMENT_FUNCTION, /* members: its own dummies; value: its expression */
+    SYMBOL_TYPE,               /* a derived type: type */
     SYMBOL_NAMELIST,           /* members */
 } SymbolKind;
 

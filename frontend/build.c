@@ -62,6 +62,11 @@ Type type_part(Type type)
     return type.base == TYPE_COMPLEX ? (Type){.base = TYPE_REAL, .kind = type.kind} : type;
 }
 
+bool type_owns_memory(Type type)
+{
+    return type.record && type.record->owns_memory;
+}
+
 int64_t type_largest(Type type)
 {
     return INT64_MAX >> (64 - 8 * type.kind);

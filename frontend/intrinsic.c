@@ -132,6 +132,7 @@ static const char *const names[] = {
     NAMED(RECEIVE),
     NAMED(COPY_OUT),
     NAMED(COPY_IN),
+    NAMED(COPY_DESCRIBED),
     NAMED(NULL),
     NAMED(ASSOCIATED),
     NAMED(IS_CONTIGUOUS),

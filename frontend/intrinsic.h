@@ -150,18 +150,19 @@ typedef enum {
 
     /* Memory. WHOLE and POINTER are EXPR_WHOLE. A TARGET is one too, or an EXPR_SECTION, a scalar
      * variable or NULL. BOUNDS are a lower and an upper one for each dimension. */
-    INTRINSIC_ALLOCATE,      /* (WHOLE, BOUNDS...), then the length if that is deferred */
-    INTRINSIC_TRY_ALLOCATE,  /* (STATUS, WHOLE, BOUNDS...), likewise: with STAT= */
-    INTRINSIC_DEALLOCATE,    /* (WHOLE) */
-    INTRINSIC_MOVE_ALLOC,    /* (FROM, TO) */
-    INTRINSIC_POINT,         /* (POINTER, TARGET), then any lower bounds */
-    INTRINSIC_REMAP,         /* (POINTER, TARGET, BOUNDS...) */
-    INTRINSIC_RECEIVE,       /* (WHOLE, CALL): takes over an array, pointer or allocatable result */
-    INTRINSIC_COPY_OUT,      /* (WHOLE, SECTION): after a call, stores and releases any copy that */
-    INTRINSIC_COPY_IN,       /* (WHOLE, SECTION) made, as an argument, to have adjacent elements */
-    INTRINSIC_NULL,          /* (): a function, as are the rest */
-    INTRINSIC_ASSOCIATED,    /* (POINTER), or (POINTER, TARGET) */
-    INTRINSIC_IS_CONTIGUOUS, /* (SECTION) */
+    INTRINSIC_ALLOCATE,     /* (WHOLE, BOUNDS...), then the length if that is deferred */
+    INTRINSIC_TRY_ALLOCATE, /* (STATUS, WHOLE, BOUNDS...), likewise: with STAT= */
+    INTRINSIC_DEALLOCATE,   /* (WHOLE) */
+    INTRINSIC_MOVE_ALLOC,   /* (FROM, TO) */
+    INTRINSIC_POINT,        /* (POINTER, TARGET), then any lower bounds */
+    INTRINSIC_REMAP,        /* (POINTER, TARGET, BOUNDS...) */
+    INTRINSIC_RECEIVE,      /* (WHOLE, CALL): takes over an array, pointer or allocatable result */
+    INTRINSIC_COPY_OUT,     /* (WHOLE, SECTION): after a call, stores and releases any copy that */
+    INTRINSIC_COPY_IN,      /* (WHOLE, SECTION) made, as an argument, to have adjacent elements */
+    INTRINSIC_COPY_DESCRIBED, /* (WHOLE, SECTION): as COPY_IN, for a CONTIGUOUS assumed shape */
+    INTRINSIC_NULL,           /* (): a function, as are the rest */
+    INTRINSIC_ASSOCIATED,     /* (POINTER), or (POINTER, TARGET) */
+    INTRINSIC_IS_CONTIGUOUS,  /* (SECTION) */
 } Intrinsic;
 
 /* The generic name, in upper case. */

@@ -78,7 +78,35 @@ bool symbol_is_jagged(const Symbol *symbol)
     return type_size(symbol->type) <= 0 || type_size(part->of->type) % type_size(symbol->type) != 0;
 }
 
+int64_t symbol_bytes(const Symbol *symbol)
+{
+    enum { WORD = 8, HEADER = 5 * WORD, AXIS = 3 * WORD };
+    int64_t count = symbol_elements(symbol), size = type_size(symbol->type), bytes = 0;
+
+    if (symbol_is_dynamic(symbol) && symbol->rank > 0)
+        return HEADER + AXIS * symbol->rank;
+    if (symbol_is_dynamic(symbol))
+        return symbol->deferred_length ? 2 * WORD : WORD;
+    return count < 0 || size < 0 || __builtin_mul_overflow(count, size, &bytes) ? -1 : bytes;
+}
+
+int symbol_alignment(const Symbol *symbol)
+{
+    if (symbol_is_dynamic(symbol))
+        return sizeof(void *);
+    return symbol->type.record ? symbol->type.record->alignment : symbol->type.kind;
+}
+
 /* ---- References ---- */
+
+bool expr_mentions_part(const Expr *expr, const Symbol *symbol)
+{
+    bool mentions = expr_is_reference(expr) && symbol_is_within(expr->symbol, symbol);
+
+    for (int i = 0; i < expr->count && !mentions; i++)
+        mentions = expr_mentions_part(expr->operands[i], symbol);
+    return mentions;
+}
 
 const Expr *expr_reference(Arena *arena, const Symbol *symbol, const Expr *const *subscripts)
 {
@@ -98,7 +126,7 @@ static const Expr *at(const Expr *made, const Expr *reference)
     return made;
 }
 
-static const Expr *new_whole(Arena *arena, const Symbol *symbol, const Expr *const *outer)
+const Expr *expr_of_whole(Arena *arena, const Symbol *symbol, const Expr *const *outer)
 {
     Expr *whole =
         expr_new(arena, EXPR_WHOLE, symbol->type, symbol->rank - symbol_own_rank(symbol), outer);
@@ -107,9 +135,22 @@ static const Expr *new_whole(Arena *arena, const Symbol *symbol, const Expr *con
     return whole;
 }
 
+const Expr *expr_section(Arena *arena, const Symbol *array, const Expr *const *subscripts)
+{
+    Expr *section = (Expr *)expr_element(arena, array, subscripts);
+
+    section->kind = EXPR_SECTION;
+    return section;
+}
+
+const Expr *expr_range(Arena *arena, const Expr *first, const Expr *last, const Expr *step)
+{
+    return expr_new(arena, EXPR_RANGE, first->type, 3, (const Expr *[]){first, last, step});
+}
+
 const Expr *expr_whole(Arena *arena, const Expr *reference)
 {
-    return at(new_whole(arena, reference->symbol, outer_subscripts(reference)), reference);
+    return at(expr_of_whole(arena, reference->symbol, outer_subscripts(reference)), reference);
 }
 
 const Expr *whole_array_of(Arena *arena, const Expr *reference)
@@ -136,7 +177,7 @@ const Expr *expr_component(Arena *arena, const Expr *structure, const Symbol *co
     const Symbol *symbol = symbol_component(arena, structure->symbol, component);
 
     if (component->rank > 0 && structure->count > 0)
-        return at(new_whole(arena, symbol, structure->operands), structure);
+        return at(expr_of_whole(arena, symbol, structure->operands), structure);
     return at(component->rank > 0 ? expr_name(arena, symbol)
                                   : expr_reference(arena, symbol, structure->operands),
               structure);
@@ -153,7 +194,7 @@ const Expr *expr_without_view(Arena *arena, const Expr *reference)
     const Expr **subscripts = NEW_ARRAY(arena, const Expr *, part->of->rank);
 
     if (reference->count < kept)
-        return whole_array_of(arena, at(new_whole(arena, part->of, part->fixed), reference));
+        return whole_array_of(arena, at(expr_of_whole(arena, part->of, part->fixed), reference));
     for (int i = 0; i < kept + fixed; i++)
         subscripts[i] = i < kept ? reference->operands[i] : part->fixed[i - kept];
 
@@ -245,20 +286,30 @@ static void make_jagged(Arena *arena, Symbol *symbol, bool adjacent)
 const Symbol *symbol_bound(Arena *arena, const Symbol *array, PartKind kind, int dimension,
                            Type type)
 {
-    static const char *const roles[] = {
-        [PART_LOWER] = "LBOUND", [PART_UPPER] = "UBOUND", [PART_STRIDE] = "STRIDE"};
+    static const char *const roles[] = {[PART_LOWER] = "LBOUND",
+                                        [PART_UPPER] = "UBOUND",
+                                        [PART_STRIDE] = "STRIDE",
+                                        [PART_LENGTH] = "LEN"};
     Part part = {.kind = kind, .of = array, .dimension = dimension};
     const Symbol *known = find_part(&part, type);
 
     if (known)
         return known;
 
-    const char *name = arena_printf(arena, "%s(%s,%d)", roles[kind], array->name, dimension + 1);
+    const char *name = arena_printf(arena, kind == PART_LENGTH ? "%s(%s)" : "%s(%s,%d)",
+                                    roles[kind], array->name, dimension + 1);
     Symbol *bound = new_part(arena, &part, name, type, array->rank - symbol_own_rank(array));
 
     bound->is_volatile = false;
     make_jagged(arena, bound, false);
     return keep_part(arena, bound);
+}
+
+/* The part is made now, since the back end's arenas end sooner than the symbol. */
+void symbol_defer_length(Arena *arena, Symbol *string)
+{
+    string->deferred_length = true;
+    symbol_bound(arena, string, PART_LENGTH, 0, LONG_TYPE);
 }
 
 static bool starts_adjacent(const Symbol *array)
@@ -332,7 +383,8 @@ const Symbol *symbol_component(Arena *arena, const Symbol *parent, const Symbol 
     symbol->allocatable = component->allocatable;
     symbol->pointer = component->pointer;
     symbol->contiguous = component->contiguous;
-    symbol->deferred_length = component->deferred_length;
+    if (component->deferred_length)
+        symbol_defer_length(arena, symbol);
     if (symbol_is_jagged(symbol))
         make_jagged(arena, symbol, component->rank > 0 && !symbol_stride(component, 0));
     else if (symbol_has_descriptor(symbol))
@@ -372,7 +424,7 @@ static Axis *axes_left(Arena *arena, const Symbol *symbol, int rank, const Expr 
     if (!symbol_has_descriptor(symbol))
         return nested(arena, symbol, NULL, 0);
 
-    Axis *axes = described(arena, new_whole(arena, symbol, fixed + own - rank),
+    Axis *axes = described(arena, expr_of_whole(arena, symbol, fixed + own - rank),
                            symbol->part->component->dimensions[0].upper->type);
 
     for (int i = 0; i < rank; i++)

@@ -13,6 +13,7 @@ typedef enum {
     PART_LOWER,
     PART_UPPER, /* less than the lower bound by just 1, if the dimension is empty */
     PART_STRIDE,
+    PART_LENGTH, /* a deferred one */
     PART_VIEW,
 } PartKind;
 
@@ -45,12 +46,21 @@ const Expr *expr_without_view(Arena *arena, const Expr *reference);
  * in `declared`, which may be NULL, that are not NULL stand instead. */
 void symbol_describe(Arena *arena, Symbol *array, int rank, const Dimension *declared, Type index);
 
+void symbol_defer_length(Arena *arena, Symbol *string);
+
 const Symbol *symbol_root(const Symbol *symbol); /* the variable that it is, or is a part of */
 bool symbol_is_within(const Symbol *symbol, const Symbol *outer); /* or is `outer` itself */
-bool symbol_is_bound(const Symbol *symbol);                       /* or a stride */
+bool symbol_is_bound(const Symbol *symbol);                       /* or a stride or a length */
 bool symbol_is_dynamic(const Symbol *symbol);                     /* ALLOCATABLE or POINTER */
 bool symbol_has_descriptor(const Symbol *symbol);
 int symbol_own_rank(const Symbol *symbol); /* without the outer dimensions */
+
+/* The bytes that it takes in a structure or in COMMON, or -1 if that is not constant. */
+int64_t symbol_bytes(const Symbol *symbol);
+int symbol_alignment(const Symbol *symbol);
+
+/* Whether it refers to the symbol, or to any part of it. */
+bool expr_mentions_part(const Expr *expr, const Symbol *symbol);
 
 /* In elements. NULL if it is 1 for the first dimension, or follows from the dimension before. */
 const Expr *symbol_stride(const Symbol *array, int dimension);
@@ -65,6 +75,10 @@ bool symbol_is_jagged(const Symbol *symbol);
 
 /* The name or the element, as the symbol's rank requires. */
 const Expr *expr_reference(Arena *arena, const Symbol *symbol, const Expr *const *subscripts);
+
+const Expr *expr_of_whole(Arena *arena, const Symbol *symbol, const Expr *const *outer);
+const Expr *expr_section(Arena *arena, const Symbol *array, const Expr *const *subscripts);
+const Expr *expr_range(Arena *arena, const Expr *first, const Expr *last, const Expr *step);
 
 /* These take any reference. */
 const Expr *expr_whole(Arena *arena, const Expr *reference);     /* an EXPR_WHOLE */

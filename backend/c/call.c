@@ -3,6 +3,7 @@
 #include "backend/c/call.h"
 
 #include "analysis/access.h"
+#include "backend/c/object.h"
 #include "backend/c/outline.h"
 #include "backend/c/procedure.h"
 #include "backend/c/reference.h"
@@ -54,6 +55,8 @@ const char *c_reference(CWriter *writer, const Expr *expr)
         return c_text(writer, expr).start;
     if (c_is_designator(expr))
         return c_address(writer, expr);
+    if (expr->type.record)
+        return c_concat(writer, "(", c_type(expr->type), "[]){", c_expr(writer, expr), "}");
     return c_concat(writer, "&(", c_type(expr->type), "){", c_expr(writer, expr), "}");
 }
 
@@ -73,6 +76,19 @@ static void add_string(CWriter *writer, Arguments *arguments, GPtrArray *lengths
         g_ptr_array_add(lengths, (void *)c_text_length(writer, text));
 }
 
+/* With no list of lengths, a length follows at once. */
+static void add_object(CWriter *writer, Arguments *arguments, GPtrArray *lengths,
+                       const Expr *object)
+{
+    ObjectArgument argument = c_object_argument(writer, object);
+
+    add_argument(arguments, argument.text, argument.type);
+    if (argument.length && lengths)
+        g_ptr_array_add(lengths, (void *)argument.length);
+    else if (argument.length)
+        add_argument(arguments, argument.length, "size_t");
+}
+
 static void add_actual(CWriter *writer, Arguments *arguments, GPtrArray *lengths,
                        const Expr *actual)
 {
@@ -81,6 +97,8 @@ static void add_actual(CWriter *writer, Arguments *arguments, GPtrArray *lengths
         if (actual->symbol->type.base == TYPE_CHARACTER)
             g_ptr_array_add(lengths,
                             (void *)c_expr(writer, c_shape(writer, actual->symbol)->length));
+    } else if (c_is_object_argument(actual)) {
+        add_object(writer, arguments, lengths, actual);
     } else if (actual->type.base == TYPE_CHARACTER || actual->kind == EXPR_STRING) {
         add_string(writer, arguments, lengths, actual);
     } else if (actual->kind != EXPR_LABEL) {
@@ -125,7 +143,9 @@ static Arguments arguments_of(CWriter *writer, const Expr *call, const Expr *res
     g_autoptr(GPtrArray) lengths = g_ptr_array_new();
     const Entry *interface = call->kind == EXPR_CALL ? call->symbol->interface : NULL;
 
-    if (result) {
+    if (result && c_is_object_argument(result)) {
+        add_object(writer, &arguments, NULL, result);
+    } else if (result) {
         Text text = c_text(writer, result);
 
         add_argument(&arguments, text.start, "char *");
@@ -195,8 +215,11 @@ static const char *call_of(CWriter *writer, Procedure *procedure, const char *ca
                            const Expr *call, const Expr *result)
 {
     Arguments arguments = arguments_of(writer, call, result);
+    const Entry *interface = call->kind == EXPR_CALL ? call->symbol->interface : NULL;
     Signature called = {result ? "void" : c_type(call->type), arguments.types};
 
+    if (interface && interface->result)
+        called.result = c_result_type(interface);
     for (int i = 0; i < call->count; i++)
         if (call->operands[i]->kind == EXPR_LABEL)
             called.result = "int";

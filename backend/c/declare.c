@@ -6,13 +6,18 @@
 #include "analysis/liveness.h"
 #include "backend/c/initial.h"
 #include "backend/c/library.h"
+#include "backend/c/lifetime.h"
 #include "backend/c/literal.h"
 #include "backend/c/names.h"
+#include "backend/c/path.h"
+#include "backend/c/record.h"
+#include "backend/c/reference.h"
 #include "backend/c/scope.h"
 #include "backend/c/shape.h"
 #include "backend/c/storage.h"
 #include "backend/c/usage.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/walk.h"
 
 #include <string.h>
@@ -24,31 +29,51 @@ typedef enum { ON_STACK, ON_HEAP, STATIC } Lifetime;
 static Lifetime lifetime_of(CWriter *writer, const Symbol *variable, bool own_copy)
 {
     const Unit *unit = writer->routine->unit;
-    int64_t bytes = c_byte_count(variable);
+    int64_t bytes = symbol_bytes(variable);
 
+    if (symbol_is_dynamic(variable))
+        return variable->saved && !own_copy ? STATIC : ON_STACK;
     if (bytes < 0)
         return variable->saved ? STATIC : ON_HEAP;
     if (own_copy || variable->temporary)
         return bytes > LARGEST_TEMPORARY_ON_STACK ? ON_HEAP : ON_STACK;
     if (variable->saved || variable->initial ||
         (unit->kind == UNIT_PROGRAM &&
-         (variable->rank > 0 || variable->type.base == TYPE_CHARACTER)))
+         (variable->rank > 0 || variable->type.base == TYPE_CHARACTER || variable->type.record)))
         return STATIC;
-    if (bytes <= LARGEST_ON_STACK)
+    if (bytes <= LARGEST_ON_STACK || (variable->result && variable->type.record))
         return ON_STACK;
-    if (unit->recursive || writer->for_header)
+    if (unit->recursive || writer->for_header ||
+        (variable->type.record && variable->type.record->has_defaults))
         return ON_HEAP;
     return live_on_entry(writer->facts, unit, variable) ? STATIC : ON_HEAP;
 }
 
-bool c_is_on_heap(CWriter *writer, const Symbol *variable, bool own_copy)
+bool c_is_on_heap(CWriter *writer, const Symbol *structure)
 {
-    return lifetime_of(writer, variable, own_copy) == ON_HEAP;
+    const Function *function = writer->function;
+    bool own_copy = function->caller;
+
+    for (const Scope *scope = function->scope; scope->outer; scope = scope->outer)
+        own_copy |= scope->owned && list_has(scope->owned, structure);
+    return lifetime_of(writer, structure, own_copy) == ON_HEAP;
+}
+
+bool c_needs_release(CWriter *writer, const Symbol *variable, bool own_copy)
+{
+    Lifetime lifetime = lifetime_of(writer, variable, own_copy);
+
+    if (lifetime == STATIC || variable->pointer ||
+        (variable->result && !own_copy && lifetime != ON_HEAP))
+        return false;
+    return lifetime == ON_HEAP || variable->allocatable || type_owns_memory(variable->type);
 }
 
 const char *c_fixed_declarator(CWriter *writer, const Symbol *variable, const char *name,
                                const char *count)
 {
+    if (symbol_is_dynamic(variable))
+        return c_declarator(writer, c_object_type(writer, variable), name);
     if (variable->rank > 0)
         name = c_concat(writer, name, "[",
                         count ? count : c_integer(writer, symbol_elements(variable), 4), "]");
@@ -63,7 +88,7 @@ typedef struct {
     CWriter *writer;
     Scope *scope;
     bool own_copies;
-    GPtrArray *allocated; /* their names */
+    GPtrArray *released; /* of Binding */
 } Declarer;
 
 static void declare(Declarer *declarer, Binding *binding);
@@ -72,11 +97,16 @@ static bool declare_mentioned(const Expr *expr, void *data)
 {
     Declarer *declarer = data;
 
-    if (expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT) {
-        Binding *binding = c_bind(declarer->writer, expr->symbol);
-        const Shape *shape = c_shape(declarer->writer, expr->symbol);
+    if (expr_is_reference(expr)) {
+        const Symbol *symbol = expr->symbol;
 
-        for (int i = 0; i < expr->count; i++) {
+        while (symbol->part && !c_is_unpacked(declarer->writer, symbol))
+            symbol = symbol->part->of;
+
+        Binding *binding = c_bind(declarer->writer, symbol);
+        const Shape *shape = c_shape(declarer->writer, symbol);
+
+        for (int i = 0; i < symbol->rank && expr->count > 0 && !symbol_is_dynamic(symbol); i++) {
             expr_walk(shape->lower[i], declare_mentioned, declarer);
             expr_walk(shape->stride[i], declare_mentioned, declarer);
         }
@@ -133,15 +163,43 @@ static void declare_allocated(Declarer *declarer, const Binding *binding)
     c_line(writer, "%s *const %s = allocate_array(%s, %s);", type, binding->name, count,
            shape->length ? needed(declarer, expr_plus(writer->arena, shape->length, 1))
                          : c_concat(writer, "sizeof(", type, ")"));
-    g_ptr_array_add(declarer->allocated, (void *)binding->name);
 }
 
-static void declare_allocatable(Declarer *declarer, const Binding *binding, Lifetime lifetime)
+static void declare_holder(CWriter *writer, const Binding *binding, Lifetime lifetime)
 {
-    c_line(declarer->writer, "%s%s *%s = NULL;", lifetime == STATIC ? "static " : "",
-           c_type(binding->symbol->type), binding->name);
-    if (lifetime == ON_HEAP)
-        g_ptr_array_add(declarer->allocated, (void *)binding->name);
+    const Symbol *variable = binding->symbol;
+
+    c_line(writer, "%s%s = %s;",
+           lifetime != STATIC        ? ""
+           : variable->threadprivate ? "static __thread "
+                                     : "static ",
+           c_fixed_declarator(writer, variable, binding->name, NULL),
+           variable->rank > 0 || variable->deferred_length ? "{0}" : "NULL");
+}
+
+/* What the descriptor of an assumed-shape dummy holds: its elements, or one of its parts. */
+static void declare_described(Declarer *declarer, const Binding *binding)
+{
+    CWriter *writer = declarer->writer;
+    const Part *part = binding->symbol->part;
+    const Symbol *array = part ? part->of : binding->symbol;
+    const char *descriptor = c_name(writer, array), *value = c_concat(writer, descriptor, "->base");
+
+    c_binding_of(writer, array)->described = true;
+    if (part && part->kind == PART_STRIDE) {
+        value = c_format(writer, "%s->axis[%d].stride", descriptor, part->dimension);
+    } else if (part) {
+        const Expr *below =
+            expr_plus(writer->arena, c_shape(writer, array)->lower[part->dimension], -1);
+
+        value = c_format(writer, "axis_extent(%s->axis[%d])", descriptor, part->dimension);
+        if (!expr_is_integer(below, 0))
+            value = c_concat(writer, needed(declarer, below), " + ", value);
+    }
+    if (writer->routine->unit->entries->len > 1)
+        value = c_concat(writer, descriptor, " ? ", value, " : 0");
+    c_line(writer, part ? "const %s %s = %s;" : "%s *const %s = %s;", c_type(binding->symbol->type),
+           binding->name, value);
 }
 
 static bool is_constant_in_c(const Expr *expr)
@@ -171,8 +229,8 @@ static void declare_fixed(Declarer *declarer, const Binding *binding, Lifetime l
             value && !variable->is_volatile && !use_of(writer->function->usage, variable)->written
                 ? "static const "
                 : "static ";
-    else if (!variable->temporary && c_byte_count(variable) > 0 &&
-             c_byte_count(variable) <= LARGEST_ZEROED)
+    else if (!variable->temporary && symbol_bytes(variable) > 0 &&
+             symbol_bytes(variable) <= LARGEST_ZEROED)
         value = "{0}";
     c_line(writer, "%s%s%s%s;", class, c_fixed_declarator(writer, variable, binding->name, count),
            value ? " = " : "", value ? value : "");
@@ -197,8 +255,15 @@ static bool is_plain_scalar(const Declarer *declarer, const Binding *binding)
 
     return binding->home == HOME_LOCAL && symbol->kind == SYMBOL_VARIABLE && symbol->rank == 0 &&
            !c_bound_owner(declarer->writer, symbol) && symbol->type.base != TYPE_CHARACTER &&
+           !symbol->type.record && !symbol_is_dynamic(symbol) && !symbol_is_bound(symbol) &&
            symbol->type.base != TYPE_NONE &&
            lifetime_of(declarer->writer, symbol, declarer->own_copies) == ON_STACK;
+}
+
+static bool is_described(const Declarer *declarer, const Symbol *symbol)
+{
+    return !declarer->own_copies &&
+           (symbol_is_bound(symbol) ? symbol->part->of : symbol)->assumed_shape;
 }
 
 static void declare(Declarer *declarer, Binding *binding)
@@ -212,7 +277,10 @@ static void declare(Declarer *declarer, Binding *binding)
     binding->declared = true;
     if (binding->home == HOME_RESULT) {
         c_line(writer, "%s %s = *%s;", type, binding->name, binding->pointer);
-    } else if (binding->home == HOME_STORAGE && symbol->rank > 0 && !c_is_global(symbol)) {
+    } else if (is_described(declarer, symbol)) {
+        declare_described(declarer, binding);
+    } else if (binding->home == HOME_STORAGE && symbol->rank > 0 && !symbol_is_dynamic(symbol) &&
+               !c_is_global(symbol)) {
         declare_member_array(writer, binding);
     } else if (binding->home != HOME_LOCAL || symbol->type.base == TYPE_NONE) {
         return;
@@ -223,8 +291,10 @@ static void declare(Declarer *declarer, Binding *binding)
     } else {
         Lifetime lifetime = lifetime_of(writer, symbol, declarer->own_copies);
 
-        if (symbol->allocatable)
-            declare_allocatable(declarer, binding, lifetime);
+        if (c_needs_release(writer, symbol, declarer->own_copies))
+            g_ptr_array_add(declarer->released, binding);
+        if (symbol_is_dynamic(symbol))
+            declare_holder(writer, binding, lifetime);
         else if (lifetime == ON_HEAP)
             declare_allocated(declarer, binding);
         else
@@ -328,13 +398,91 @@ static void excuse_unread(CWriter *writer, const Scope *scope)
         const Binding *binding = scope->bindings->pdata[i];
         bool argument = binding->home == HOME_POINTER || binding->home == HOME_VALUE;
 
-        if (binding->used
-                ? !binding->read && (binding->home == HOME_LOCAL || binding->home == HOME_VALUE)
-                : argument)
+        if (binding->symbol->assumed_shape && !writer->function->caller) {
+            if (!binding->used && !binding->described)
+                g_ptr_array_add(names, (void *)c_name(writer, binding->symbol));
+        } else if (binding->used ? !binding->read &&
+                                       (binding->home == HOME_LOCAL || binding->home == HOME_VALUE)
+                                 : argument)
             g_ptr_array_add(names, (void *)binding->name);
     }
     if (names->len > 0)
         c_line(writer, "(void)%s;", c_join(writer, names, ", (void)"));
+}
+
+/* ---- Beginning and ending ---- */
+
+static Object object_for(Declarer *declarer, const Binding *binding)
+{
+    CWriter *writer = declarer->writer;
+    const Symbol *symbol = binding->symbol;
+
+    if (symbol_is_dynamic(symbol))
+        return (Object){.symbol = symbol, .holder = c_own_place(writer, symbol, true)};
+    return (Object){symbol, c_address(writer, expr_name(writer->arena, symbol)),
+                    needed(declarer, c_shape(writer, symbol)->size)};
+}
+
+/* The elements of an assumed-shape array need not be adjacent. */
+static void renew_described(Declarer *declarer, const Symbol *array)
+{
+    CWriter *writer = declarer->writer;
+    const char *each = c_fresh_name(writer, "each"), *descriptor = c_name(writer, array);
+    Object element = {
+        array, c_format(writer, "array_element_at(%s, %d, %s)", descriptor, array->rank, each),
+        "1"};
+
+    c_binding_of(writer, array)->described = true;
+    c_open(writer, "for (ptrdiff_t %s = 0; %s < ELEMENTS_IN(*%s); %s++)", each, each, descriptor,
+           each);
+    if (!array->result)
+        c_release_elements(writer, element);
+    c_initialize_elements(writer, element);
+    c_close(writer);
+}
+
+/* An INTENT(OUT) dummy loses what it had, and it and a result begin as a new variable does. */
+static void begin_object(Declarer *declarer, Binding *binding)
+{
+    CWriter *writer = declarer->writer;
+    const Symbol *symbol = binding->symbol;
+    bool renewed = !declarer->own_copies && symbol->intent == INTENT_OUT;
+    bool is_new = binding->home == HOME_LOCAL
+                      ? binding->used && lifetime_of(writer, symbol, declarer->own_copies) != STATIC
+                      : symbol->result && !declarer->own_copies;
+
+    if (symbol->allocatable && renewed)
+        c_deallocate(writer, object_for(declarer, binding), true);
+    if (symbol_is_dynamic(symbol) || !symbol->type.record || !symbol->type.record->has_defaults ||
+        !(renewed || is_new) || !c_shape(writer, symbol)->size)
+        return;
+    if (symbol->assumed_shape) {
+        renew_described(declarer, symbol);
+        return;
+    }
+
+    Object object = object_for(declarer, binding);
+
+    if (symbol->optional && symbol->rank > 0)
+        object.count = c_concat(writer, object.holder, " ? ", object.count, " : 0");
+    if (renewed)
+        c_release_elements(writer, object);
+    c_initialize_elements(writer, object);
+}
+
+static void end_object(Declarer *declarer, const Binding *binding)
+{
+    CWriter *writer = declarer->writer;
+    const Symbol *symbol = binding->symbol;
+
+    if (symbol->allocatable) {
+        c_deallocate(writer, object_for(declarer, binding), false);
+        return;
+    }
+    if (type_owns_memory(symbol->type))
+        c_release_elements(writer, object_for(declarer, binding));
+    if (lifetime_of(writer, symbol, declarer->own_copies) == ON_HEAP)
+        c_line(writer, "free(%s);", binding->name);
 }
 
 /* As the source declares them; what it does not have comes last. */
@@ -353,8 +501,8 @@ void c_close_scope(CWriter *writer)
     Function *function = writer->function;
     Scope *scope = function->scope;
     g_autoptr(GString) body = function->text, variables = g_string_new(NULL);
-    g_autoptr(GPtrArray) allocated = g_ptr_array_new();
-    Declarer declarer = {writer, scope, scope->outer || function->caller, allocated};
+    g_autoptr(GPtrArray) released = g_ptr_array_new();
+    Declarer declarer = {writer, scope, scope->outer || function->caller, released};
     Span span = function->span;
 
     function->span = (Span){0};
@@ -367,6 +515,8 @@ void c_close_scope(CWriter *writer)
         if (!is_plain_scalar(&declarer, scope->bindings->pdata[i]))
             declare(&declarer, scope->bindings->pdata[i]);
     declare_scalars(&declarer);
+    for (guint i = 0; i < scope->bindings->len; i++)
+        begin_object(&declarer, scope->bindings->pdata[i]);
     excuse_unread(writer, scope);
 
     GString *out = function->text = scope->outer_text;
@@ -379,7 +529,7 @@ void c_close_scope(CWriter *writer)
     g_string_append_len(out, body->str, (gssize)body->len);
     function->declaring = false;
     function->span = span;
+    for (guint i = 0; i < released->len; i++)
+        end_object(&declarer, released->pdata[i]);
     function->scope = scope->outer;
-    for (guint i = 0; i < allocated->len; i++)
-        c_line(writer, "free(%s);", (const char *)allocated->pdata[i]);
 }

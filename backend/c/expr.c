@@ -6,10 +6,13 @@
 #include "backend/c/call.h"
 #include "backend/c/intrinsic.h"
 #include "backend/c/literal.h"
+#include "backend/c/object.h"
+#include "backend/c/path.h"
 #include "backend/c/reference.h"
 #include "backend/c/text.h"
 #include "backend/c/usage.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/walk.h"
 
 enum { LEAST_MULTIPLIER = 1 << 8 };
@@ -247,6 +250,17 @@ static Code unary_operation(CWriter *writer, const Expr *expr)
     return (Code){c_concat(writer, expr->op == OP_NOT ? "!" : "-", operand), BINDS_UNARY};
 }
 
+/* A descriptor's fields are wider than most of the bounds that are read from them. */
+static Code bound_value(CWriter *writer, const Expr *bound)
+{
+    Code code = c_primary(c_lvalue(writer, bound));
+
+    return bound->type.kind == 8 || writer->function->subscripts > 0 ||
+                   c_is_unpacked(writer, bound->symbol)
+               ? code
+               : c_cast(writer, bound->type, code);
+}
+
 Code c_code(CWriter *writer, const Expr *expr)
 {
     switch (expr->kind) {
@@ -260,7 +274,8 @@ Code c_code(CWriter *writer, const Expr *expr)
         return c_apply(writer, expr->type.kind == 4 ? "CMPLXF" : "CMPLX", expr);
     case EXPR_NAME:
     case EXPR_ELEMENT:
-        return c_primary(c_lvalue(writer, expr));
+        return symbol_is_bound(expr->symbol) ? bound_value(writer, expr)
+                                             : c_primary(c_lvalue(writer, expr));
     case EXPR_UNARY:
         return unary_operation(writer, expr);
     case EXPR_BINARY:
@@ -270,7 +285,7 @@ Code c_code(CWriter *writer, const Expr *expr)
     case EXPR_CONVERT:
         return conversion(writer, expr->type, expr->operands[0]);
     case EXPR_INTRINSIC:
-        return c_intrinsic(writer, expr);
+        return c_is_about_memory(expr) ? c_memory_inquiry(writer, expr) : c_intrinsic(writer, expr);
     case EXPR_CALL:
         return c_function_value(writer, expr);
     case EXPR_STRING:

@@ -3,6 +3,7 @@
 #include "backend/c/initial.h"
 
 #include "backend/c/literal.h"
+#include "backend/c/record.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 
@@ -24,8 +25,26 @@ const char *c_initial_string(CWriter *writer, Type type, const Expr *value)
                     type.length ? type_size(type) : value->string.length);
 }
 
-static const char *element_value(CWriter *writer, Type type, const Expr *value)
+static const char *runs_text(CWriter *writer, const Symbol *variable, const GArray *runs);
+
+static const char *structure_text(CWriter *writer, const Expr *structure)
 {
+    const GPtrArray *components = structure->type.record->components;
+    g_autoptr(GPtrArray) items = g_ptr_array_new();
+
+    for (guint i = 0; i < components->len; i++)
+        if (structure->values[i] && structure->values[i]->len > 0)
+            g_ptr_array_add(
+                items,
+                (void *)c_concat(writer, ".", c_component_name(writer, components->pdata[i]), " = ",
+                                 runs_text(writer, components->pdata[i], structure->values[i])));
+    return c_concat(writer, "{", items->len > 0 ? c_join(writer, items, ", ") : "0", "}");
+}
+
+const char *c_constant(CWriter *writer, Type type, const Expr *value)
+{
+    if (type.base == TYPE_DERIVED)
+        return structure_text(writer, value);
     if (type.base == TYPE_CHARACTER)
         return c_initial_string(writer, type, value);
     return c_expr(writer, literal_of(value));
@@ -41,17 +60,16 @@ static bool is_zero(const Expr *value)
            (value->kind == EXPR_LOGICAL && !value->logical);
 }
 
-const char *c_initial_value(CWriter *writer, const Symbol *variable)
+static const char *runs_text(CWriter *writer, const Symbol *variable, const GArray *runs)
 {
-    const GArray *runs = variable->initial;
     g_autoptr(GPtrArray) items = g_ptr_array_new();
     int64_t next = 0;
 
     if (variable->rank == 0)
-        return element_value(writer, variable->type, g_array_index(runs, Initializer, 0).value);
+        return c_constant(writer, variable->type, g_array_index(runs, Initializer, 0).value);
     for (guint i = 0; i < runs->len; i++) {
         Initializer run = g_array_index(runs, Initializer, i);
-        const char *value = element_value(writer, variable->type, run.value);
+        const char *value = c_constant(writer, variable->type, run.value);
 
         if (run.count <= LONGEST_SPELLED_REPEAT) {
             for (int64_t k = 0; k < run.count; k++)
@@ -68,4 +86,9 @@ const char *c_initial_value(CWriter *writer, const Symbol *variable)
         next = run.offset + run.count;
     }
     return c_concat(writer, "{", items->len > 0 ? c_join(writer, items, ", ") : "0", "}");
+}
+
+const char *c_initial_value(CWriter *writer, const Symbol *variable)
+{
+    return runs_text(writer, variable, variable->initial);
 }

@@ -257,23 +257,6 @@ static Code random_number(CWriter *writer, const Expr *harvest)
                               c_address(writer, c_without_effects(writer, harvest)), count));
 }
 
-static Code allocation(CWriter *writer, const Expr *expr)
-{
-    Type type = expr->operands[0]->type;
-    const char *start = c_base(writer, expr->operands[0]->symbol);
-    const char *array = c_name(writer, expr->operands[0]->symbol);
-
-    if (expr->intrinsic == INTRINSIC_ALLOCATED)
-        return (Code){c_concat(writer, start, " != NULL"), BINDS_LOOSELY};
-    if (expr->intrinsic == INTRINSIC_DEALLOCATE)
-        return c_primary(c_concat(writer, "DEALLOCATE(", array, ")"));
-    return c_primary(c_concat(writer, array, " = allocate_array(",
-                              c_expr(writer, expr->operands[1]), ", ",
-                              type.base == TYPE_CHARACTER ? c_integer(writer, type_size(type), 4)
-                                                          : c_concat(writer, "sizeof *", array),
-                              ")"));
-}
-
 Code c_intrinsic(CWriter *writer, const Expr *expr)
 {
     const Expr *first = expr->count > 0 ? expr->operands[0] : expr;
@@ -310,10 +293,6 @@ Code c_intrinsic(CWriter *writer, const Expr *expr)
                       BINDS_UNARY};
     case INTRINSIC_LOC:
         return c_cast(writer, expr->type, (Code){c_reference(writer, first), BINDS_UNARY});
-    case INTRINSIC_ALLOCATED:
-    case INTRINSIC_ALLOCATE:
-    case INTRINSIC_DEALLOCATE:
-        return allocation(writer, expr);
     case INTRINSIC_RANDOM_NUMBER:
         return random_number(writer, first);
     case INTRINSIC_COPY_BYTES:

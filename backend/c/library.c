@@ -10,7 +10,8 @@
 
 #define EMBED(file) ".incbin \"backend/runtime/" file "\"\n.byte 10\n"
 __asm__(".pushsection .rodata\nruntime_text:\n" EMBED("numbers.h") EMBED("strings.h")
-            EMBED("process.h") EMBED("transfer.h") EMBED("files.h") ".byte 0\n.popsection");
+            EMBED("process.h") EMBED("descriptors.h") EMBED("transfer.h")
+                EMBED("files.h") ".byte 0\n.popsection");
 extern const char runtime_text[] __attribute__((visibility("hidden")));
 
 enum { LONGEST_NAME = 80 };
@@ -42,7 +43,7 @@ static const char *const standard_names[][2] = {
     {"stdint.h", "int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t uintptr_t "
                  "INT32_MIN INT64_MIN INT32_MAX INT64_MAX"},
     {"stdio.h", "fprintf fputs stderr"},
-    {"stdlib.h", "abs labs abort exit aligned_alloc free"},
+    {"stdlib.h", "abs labs abort exit malloc aligned_alloc free"},
     {"string.h", "memcpy memmove memset memcmp memchr strchr strlen strcmp"},
     {"math.h",
      "INFINITY NAN isnan isinf isfinite signbit fabs fabsf fmod fmodf copysign copysignf trunc "

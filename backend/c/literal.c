@@ -25,7 +25,7 @@ const char *c_type(Type type)
     case TYPE_CHARACTER:
         return "char";
     case TYPE_DERIVED:
-        break;
+        return type.record->spelling;
     }
     return "void";
 }

@@ -267,7 +267,7 @@ static void write_shared_loop(CWriter *writer, const Loop *loop, const char *con
         g_ptr_array_extend(privates, loop->marks->privates, NULL, NULL);
     block_walk(loop->body, add_loop_variable, privates);
     for (guint i = 0; i < privates->len; i++)
-        allocates |= c_is_on_heap(writer, privates->pdata[i], true);
+        allocates |= c_needs_release(writer, privates->pdata[i], true);
     if (allocates) {
         c_line(writer, "#pragma omp parallel%s", condition);
         c_open(writer, "%s", "");

@@ -2,6 +2,7 @@
 #include "backend/c/names.h"
 
 #include "backend/c/library.h"
+#include "backend/c/path.h"
 #include "backend/c/storage.h"
 
 #include <string.h>
@@ -130,6 +131,10 @@ const char *c_name(CWriter *writer, const Symbol *symbol)
         name = c_labelled_name(writer, symbol->storage->common);
     else if (symbol->kind == SYMBOL_CONSTANT)
         name = c_unit_name(writer, symbol->name);
+    else if (symbol->assumed_shape)
+        name = c_unit_name(writer, c_concat(writer, c_lower(writer, symbol->name), "_array"));
+    else if (symbol->part)
+        name = c_unit_name(writer, c_part_stem(writer, symbol));
     else if (symbol->kind == SYMBOL_STATEMENT_FUNCTION)
         name = c_static_name(writer, c_lower(writer, symbol->name));
     else

@@ -7,6 +7,7 @@
 #include "backend/c/literal.h"
 #include "backend/c/names.h"
 #include "backend/c/procedure.h"
+#include "backend/c/record.h"
 #include "backend/c/reference.h"
 #include "backend/c/scope.h"
 #include "backend/c/shape.h"
@@ -61,6 +62,8 @@ static const char *parameter(CWriter *writer, const Binding *binding, const GPtr
 
     if (symbol->kind == SYMBOL_PROCEDURE)
         return c_concat(writer, c_procedure(writer, symbol)->name, " *", binding->name);
+    if (binding->holder)
+        return c_concat(writer, c_pointer_to(writer, c_object_type(writer, symbol)), binding->name);
     if (binding->home == HOME_RESULT)
         return c_concat(writer, type, " *", binding->pointer);
     if (binding->home == HOME_VALUE)
@@ -111,16 +114,22 @@ static void end_static(CWriter *writer, const Outlined *outlined, const char *ty
     writer->function = function->caller;
 }
 
+static const char *argument_for(CWriter *writer, const Binding *binding)
+{
+    const Expr *name = expr_name(writer->arena, binding->symbol);
+
+    if (binding->holder)
+        return c_address_of(writer, c_own_place(writer, binding->symbol, true));
+    if (binding->home == HOME_VALUE)
+        return c_expr(writer, name);
+    return binding->home == HOME_RESULT || name->type.record ? c_address(writer, name)
+                                                             : c_base(writer, binding->symbol);
+}
+
 static const char *call_static(CWriter *writer, const Outlined *outlined, GPtrArray *arguments)
 {
     for (guint i = 0; i < outlined->captured->len; i++) {
-        const Binding *binding = outlined->captured->pdata[i];
-        const Expr *name = expr_name(writer->arena, binding->symbol);
-        const char *argument = binding->home == HOME_POINTER  ? c_base(writer, binding->symbol)
-                               : binding->home == HOME_RESULT ? c_address(writer, name)
-                                                              : c_expr(writer, name);
-
-        g_ptr_array_add(arguments, (void *)argument);
+        g_ptr_array_add(arguments, (void *)argument_for(writer, outlined->captured->pdata[i]));
     }
     return c_concat(writer, outlined->name, "(", c_join(writer, arguments, ", "), ")");
 }

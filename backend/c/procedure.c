@@ -5,7 +5,9 @@
 
 #include "backend/c/literal.h"
 #include "backend/c/names.h"
+#include "backend/c/record.h"
 #include "backend/c/usage.h"
+#include "frontend/part.h"
 
 const char *c_entry_name(CWriter *writer, const Entry *entry)
 {
@@ -82,6 +84,8 @@ static bool is_read_only(CWriter *writer, const Unit *unit, const Symbol *dummy)
 {
     const Usage *usage = usage_of(writer, unit->body);
 
+    if (dummy->type.record && dummy->intent == INTENT_OUT)
+        return false;
     return usage->complete && !use_of(usage, dummy)->written && !dummy->is_volatile;
 }
 
@@ -106,14 +110,23 @@ const char *c_dummy_type(CWriter *writer, const Unit *unit, const Symbol *dummy)
         return c_concat(writer, c_procedure(writer, dummy)->name, " *");
     if (dummy->by_value)
         return c_concat(writer, c_type(dummy->type), " ");
+    if (dummy->result || symbol_is_dynamic(dummy) || dummy->assumed_shape)
+        return c_pointer_to(writer, c_object_type(writer, dummy));
     return c_concat(writer, is_read_only(writer, unit, dummy) ? "const " : "", c_type(dummy->type),
                     " *");
 }
 
+bool c_result_is_argument(const Symbol *result)
+{
+    return result && (result->type.base == TYPE_CHARACTER || result->rank > 0);
+}
+
 const char *c_result_type(const Entry *entry)
 {
+    if (c_result_is_argument(entry->result))
+        return "void";
     if (entry->result)
-        return entry->result->type.base == TYPE_CHARACTER ? "void" : c_type(entry->result->type);
+        return symbol_is_dynamic(entry->result) ? "void *" : c_type(entry->result->type);
     return list_has(entry->dummies, NULL) ? "int" : "void";
 }
 
@@ -135,10 +148,10 @@ void c_complete_signature(CWriter *writer, Procedure *procedure)
     GPtrArray *types = arena_list(writer->arena);
     int strings = 0;
 
-    if (entry->result && entry->result->type.base == TYPE_CHARACTER) {
-        g_ptr_array_add(types, "char *");
+    if (c_result_is_argument(entry->result))
+        g_ptr_array_add(types, (void *)c_dummy_type(writer, procedure->unit, entry->result));
+    if (entry->result && entry->result->type.base == TYPE_CHARACTER)
         g_ptr_array_add(types, "size_t");
-    }
     for (guint i = 0; i < entry->dummies->len; i++) {
         const Symbol *dummy = entry->dummies->pdata[i];
 

@@ -34,6 +34,9 @@ Procedure *c_procedure(CWriter *writer, const Symbol *symbol);
 bool c_argument_is_read_only(CWriter *writer, const Expr *call, int index);
 
 const char *c_dummy_type(CWriter *writer, const Unit *unit, const Symbol *dummy);
+/* Whether the caller passes the place for this result, which may be NULL, before the arguments. */
+bool c_result_is_argument(const Symbol *result);
+
 const char *c_result_type(const Entry *entry);
 
 void c_set_signature(CWriter *writer, Procedure *procedure, Signature signature);

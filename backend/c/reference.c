@@ -3,14 +3,19 @@
 #include "backend/c/reference.h"
 
 #include "analysis/access.h"
+#include "backend/c/declare.h"
 #include "backend/c/literal.h"
 #include "backend/c/names.h"
+#include "backend/c/object.h"
+#include "backend/c/path.h"
+#include "backend/c/record.h"
 #include "backend/c/scope.h"
 #include "backend/c/shape.h"
 #include "backend/c/storage.h"
 #include "backend/c/text.h"
 #include "backend/c/usage.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/walk.h"
 
 #include <string.h>
@@ -23,13 +28,14 @@ static Binding *access_to(CWriter *writer, const Symbol *symbol, bool read)
     return binding;
 }
 
-static const char *scalar_place(CWriter *writer, const Symbol *scalar, bool read)
+const char *c_own_place(CWriter *writer, const Symbol *scalar, bool read)
 {
     const Binding *binding = access_to(writer, scalar, read);
 
     if (binding->home == HOME_STORAGE)
         return c_member(writer, scalar, read);
-    if (binding->home == HOME_POINTER && !c_bound_owner(writer, scalar))
+    if ((binding->home == HOME_POINTER && !c_bound_owner(writer, scalar)) ||
+        (binding->home == HOME_LOCAL && scalar->type.record && c_is_on_heap(writer, scalar)))
         return c_concat(writer, "*", binding->name);
     return binding->name;
 }
@@ -39,13 +45,17 @@ static const char *flat_name(CWriter *writer, const Binding *binding)
 {
     const Symbol *symbol = binding->symbol;
     bool rows = symbol->type.base == TYPE_CHARACTER && symbol->rank > 0 && !symbol->dummy &&
-                (!symbol->storage || c_is_global(symbol));
+                !symbol->assumed_shape && (!symbol->storage || c_is_global(symbol));
 
     return rows ? c_concat(writer, "(char *)", binding->name) : binding->name;
 }
 
 const char *c_base(CWriter *writer, const Symbol *symbol)
 {
+    if (!c_is_unpacked(writer, symbol))
+        return symbol->rank > 0 ? c_path_start(writer, expr_name(writer->arena, symbol))
+                                : c_path(writer, expr_name(writer->arena, symbol), true);
+
     const Binding *binding = access_to(writer, symbol, true);
 
     if (binding->home == HOME_STORAGE && symbol->rank == 0)
@@ -87,10 +97,11 @@ static void define_macro(CWriter *writer, Binding *binding)
     for (int i = 0; i < array->rank; i++, letter[0]++) {
         letter[0] = (char)(letter[0] + (strcmp(letter, binding->name) == 0));
 
-        const char *term = from_zero(writer, letter, shape->lower[i], i > 0);
+        bool strided = i > 0 || symbol_stride(array, 0);
+        const char *term = from_zero(writer, letter, shape->lower[i], strided);
 
         g_ptr_array_add(indices, (void *)c_concat(writer, letter));
-        if (i > 0)
+        if (strided)
             term = c_concat(writer, term, " * ", c_stride(writer, array, i));
         g_ptr_array_add(terms, (void *)term);
     }
@@ -105,7 +116,9 @@ static void define_macro(CWriter *writer, Binding *binding)
     binding->subscripted = true;
     if (shape->macro)
         return;
-    shape->macro = c_unit_name(writer, array->name);
+    g_autofree char *stem = g_ascii_strup(c_part_stem(writer, array), -1);
+
+    shape->macro = c_unit_name(writer, c_concat(writer, stem));
     shape->definition =
         c_concat(writer, shape->macro, "(", c_join(writer, indices, ", "), ") ", body);
     g_ptr_array_add(writer->routine->macros, shape);
@@ -134,7 +147,7 @@ static const Expr *other_terms(Arena *arena, const Expr *sum, int sign, int64_t 
 }
 
 /* `N + 1 - I`, from 1, is `N - I`. */
-static const Expr *index_from_zero(Arena *arena, const Expr *subscript, const Expr *lower)
+const Expr *c_index_from_zero(Arena *arena, const Expr *subscript, const Expr *lower)
 {
     const Expr *index = expr_binary(arena, OP_SUBTRACT, expr_bare(subscript), lower);
     int64_t constant = 0;
@@ -146,7 +159,7 @@ static const Expr *index_from_zero(Arena *arena, const Expr *subscript, const Ex
     return terms ? expr_plus(arena, terms, constant) : index;
 }
 
-static const char *subscript_text(CWriter *writer, const Expr *subscript)
+const char *c_subscript(CWriter *writer, const Expr *subscript)
 {
     writer->function->subscripts++;
 
@@ -161,10 +174,10 @@ static const char *element_place(CWriter *writer, const Expr *element, bool read
     Binding *binding = access_to(writer, element->symbol, read);
     const Shape *shape = c_shape(writer, element->symbol);
 
-    if (element->count == 1 && !shape->length) {
-        const Expr *index = index_from_zero(writer->arena, element->operands[0], shape->lower[0]);
+    if (element->count == 1 && !shape->length && !symbol_stride(element->symbol, 0)) {
+        const Expr *index = c_index_from_zero(writer->arena, element->operands[0], shape->lower[0]);
 
-        return c_concat(writer, binding->name, "[", subscript_text(writer, index), "]");
+        return c_concat(writer, binding->name, "[", c_subscript(writer, index), "]");
     }
     if (!binding->subscripted)
         define_macro(writer, binding);
@@ -175,7 +188,7 @@ static const char *element_place(CWriter *writer, const Expr *element, bool read
     *next++ = shape->macro;
     for (int i = 0; i < element->count; i++) {
         *next++ = i > 0 ? ", " : "(";
-        *next++ = subscript_text(writer, element->operands[i]);
+        *next++ = c_subscript(writer, element->operands[i]);
     }
     *next = ")";
     return c_concat_list(writer, parts);
@@ -183,34 +196,42 @@ static const char *element_place(CWriter *writer, const Expr *element, bool read
 
 const char *c_string_element(CWriter *writer, const Expr *element)
 {
-    return element_place(writer, element, true);
+    return c_any_place(writer, element, true);
 }
 
-static const char *place_of(CWriter *writer, const Expr *designator, bool read)
+const char *c_any_place(CWriter *writer, const Expr *designator, bool read)
 {
+    if (!c_is_unpacked(writer, designator->symbol))
+        return c_path(writer, designator, read);
     return designator->kind == EXPR_ELEMENT ? element_place(writer, designator, read)
-                                            : scalar_place(writer, designator->symbol, read);
+                                            : c_own_place(writer, designator->symbol, read);
 }
 
 const char *c_place(CWriter *writer, const Expr *designator)
 {
-    return place_of(writer, designator, true);
+    return c_any_place(writer, designator, true);
 }
 
 const char *c_address(CWriter *writer, const Expr *element)
 {
     if (element->kind == EXPR_NAME && element->symbol->rank > 0)
         return c_base(writer, element->symbol);
+    if (element->kind == EXPR_WHOLE)
+        return c_path_start(writer, element);
+    return c_address_of(writer, c_place(writer, element));
+}
 
-    const char *place = c_place(writer, element);
-
-    return place[0] == '*' ? place + 1 : c_concat(writer, "&", place);
+const char *c_start(CWriter *writer, const Expr *reference)
+{
+    return reference->kind == EXPR_ELEMENT && reference->type.base == TYPE_CHARACTER
+               ? c_string_element(writer, reference)
+               : c_address(writer, reference);
 }
 
 static const char *lvalue_of(CWriter *writer, const Expr *designator, bool read)
 {
     if (!designator->symbol->is_volatile)
-        return place_of(writer, designator, read);
+        return c_any_place(writer, designator, read);
     return c_format(writer, "*(volatile %s *)%s", c_type(designator->type),
                     c_address(writer, designator));
 }
@@ -254,7 +275,8 @@ static const Expr *hoist_effects(const Expr *expr, void *writer)
         return expr;
     if (expr->type.base == TYPE_CHARACTER && expr->kind == EXPR_CALL)
         return c_hoist_text(writer, expr);
-    if (expr->type.base == TYPE_CHARACTER || c_is_designator(expr))
+    if (expr->type.base == TYPE_CHARACTER || c_is_designator(expr) || c_is_object_argument(expr) ||
+        expr->kind == EXPR_RANGE)
         return NULL;
     return c_hoist(writer, expr, "value");
 }

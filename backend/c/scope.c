@@ -2,9 +2,12 @@
 #include "backend/c/scope.h"
 
 #include "backend/c/names.h"
+#include "backend/c/path.h"
+#include "backend/c/procedure.h"
 #include "backend/c/shape.h"
 #include "backend/c/usage.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 
 #include <string.h>
 
@@ -36,7 +39,7 @@ static bool owns(const CWriter *writer, const Scope *scope, const Symbol *symbol
 
 static Home home_in_routine(const Symbol *symbol)
 {
-    if (symbol->dummy || (symbol->result && symbol->type.base == TYPE_CHARACTER))
+    if (symbol->dummy || (symbol->result && c_result_is_argument(symbol)))
         return HOME_POINTER;
     return symbol->storage && !symbol->temporary ? HOME_STORAGE : HOME_LOCAL;
 }
@@ -47,6 +50,8 @@ static Home home_in_static(const CWriter *writer, const Symbol *symbol)
 
     if (symbol->kind == SYMBOL_CONSTANT)
         return HOME_LOCAL;
+    if (!c_is_unpacked(writer, symbol))
+        return helper && symbol_in_common(symbol) ? HOME_STORAGE : HOME_POINTER;
     if (!helper || !(listed(helper->arrays, symbol) || listed(helper->inputs, symbol) ||
                      listed(helper->results, symbol))) {
         /* A statement function gets the values of its caller, which may have its own copies. */
@@ -55,6 +60,9 @@ static Home home_in_static(const CWriter *writer, const Symbol *symbol)
         if (symbol->temporary && !c_bound_owner(writer, symbol) && symbol->rank == 0)
             return HOME_LOCAL;
     }
+    if (symbol->type.record && !(helper && listed(helper->inputs, symbol) &&
+                                 use_of(writer->function->usage, symbol)->written))
+        return HOME_POINTER;
     return symbol->rank > 0 || symbol->type.base == TYPE_CHARACTER ||
                    symbol->kind == SYMBOL_PROCEDURE
                ? HOME_POINTER
@@ -66,7 +74,8 @@ bool c_is_loop_local(const CWriter *writer, const Symbol *variable)
     const Function *function = writer->function;
     const Use *use = use_of(function->usage, variable);
 
-    if (!use->written || use->outside_loops || variable->is_volatile)
+    if (!use->written || use->outside_loops || variable->is_volatile || variable->target ||
+        variable->part || symbol_is_dynamic(variable))
         return false;
     if (function->helper)
         return !listed(function->helper->results, variable) &&
@@ -79,6 +88,18 @@ static bool is_temporary_scalar(const Symbol *symbol)
     return symbol->temporary && symbol->rank == 0;
 }
 
+/* The name of an assumed-shape dummy is that of its descriptor. This is for its elements. */
+static const char *elements_name(CWriter *writer, const Symbol *array)
+{
+    const char *name = g_hash_table_lookup(writer->routine->made, &array->assumed_shape);
+
+    if (!name) {
+        name = c_unit_name(writer, c_lower(writer, array->name));
+        g_hash_table_insert(writer->routine->made, (void *)&array->assumed_shape, (void *)name);
+    }
+    return name;
+}
+
 /* Temporaries are numbered throughout the unit. A helper that has LAST3 but no LAST calls it that.
  */
 static const char *name_here(CWriter *writer, const Symbol *symbol)
@@ -87,6 +108,8 @@ static const char *name_here(CWriter *writer, const Symbol *symbol)
     const GPtrArray *symbols = writer->routine->unit->symbols;
     size_t stem = strcspn(symbol->name, G_CSET_DIGITS);
 
+    if (symbol->assumed_shape)
+        return elements_name(writer, symbol);
     if (!function->helper || !is_temporary_scalar(symbol) ||
         !use_of(function->usage, symbol)->mentioned)
         return c_name(writer, symbol);
@@ -110,6 +133,7 @@ static Binding *add_binding(CWriter *writer, Scope *scope, const Symbol *symbol,
     Binding *binding = NEW(writer->arena, Binding);
 
     *binding = (Binding){.symbol = symbol, .home = home, .name = name_here(writer, symbol)};
+    binding->holder = !c_is_unpacked(writer, symbol);
     g_hash_table_insert(scope->bound, (void *)symbol, binding);
     g_ptr_array_add(scope->bindings, binding);
     return binding;
@@ -132,9 +156,14 @@ static Binding *find_binding(CWriter *writer, Scope *scope, const Symbol *symbol
                                                 : home_in_routine(symbol));
 }
 
+Binding *c_binding_of(CWriter *writer, const Symbol *symbol)
+{
+    return find_binding(writer, writer->function->scope, symbol);
+}
+
 Binding *c_bind(CWriter *writer, const Symbol *symbol)
 {
-    Binding *binding = find_binding(writer, writer->function->scope, symbol);
+    Binding *binding = c_binding_of(writer, symbol);
 
     binding->used = true;
     return binding;

@@ -19,6 +19,8 @@ typedef struct {
     const char *name;
     const char *pointer; /* the argument of a HOME_RESULT */
     bool used, read, declared;
+    bool described;   /* an assumed-shape dummy whose descriptor is used */
+    bool holder;      /* it is the descriptor or the pointer, and not what that leads to */
     bool subscripted; /* what its macro names is bound */
 } Binding;
 
@@ -34,7 +36,9 @@ struct Scope {
 /* Until the scope is closed, lines go to a text of its own. */
 Scope *c_open_scope(CWriter *writer, const GPtrArray *owned);
 
-/* Marks the symbol as used. */
+Binding *c_binding_of(CWriter *writer, const Symbol *symbol);
+
+/* The same, and marks the symbol as used. */
 Binding *c_bind(CWriter *writer, const Symbol *symbol);
 
 /* Binds it in the innermost scope, if it is not bound there, without using it. */

@@ -3,7 +3,9 @@
 #include "backend/c/shape.h"
 
 #include "backend/c/names.h"
+#include "backend/c/path.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/walk.h"
 
 Symbol *c_made_symbol(CWriter *writer, const char *name, Type type)
@@ -42,16 +44,32 @@ const Symbol *c_hidden_length(CWriter *writer, const Symbol *symbol)
     return length;
 }
 
-/* `role` completes the name of the variable, if one is needed. */
-static const Expr *freeze(CWriter *writer, const Symbol *owner, const Expr *value, const char *role)
+/* Whether its bounds are those of the moment, and not of the entry. */
+static bool follows_descriptor(const Symbol *symbol)
 {
-    if (expr_is_integer_constant(value))
-        return value;
+    return symbol_is_dynamic(symbol) || (symbol->part && follows_descriptor(symbol->part->of));
+}
 
-    Symbol *bound = new_bound(writer, owner, c_concat(writer, owner->name, "_", role), value->type);
+static bool needs_no_copy(const Symbol *owner, const Expr *value)
+{
+    return expr_is_integer_constant(value) || (follows_descriptor(owner) && owner->rank > 0) ||
+           (value->kind == EXPR_NAME && symbol_is_bound(value->symbol) &&
+            symbol_root(value->symbol)->assumed_shape && !value->symbol->part->of->part);
+}
+
+static const Expr *copied(CWriter *writer, const Symbol *owner, const Expr *value, const char *role)
+{
+    const char *stem = owner->part ? c_part_stem(writer, owner) : owner->name;
+    Symbol *bound = new_bound(writer, owner, c_concat(writer, stem, "_", role), value->type);
 
     bound->value = value;
     return expr_name(writer->arena, bound);
+}
+
+/* `role` completes the name of the variable, if one is needed. */
+static const Expr *freeze(CWriter *writer, const Symbol *owner, const Expr *value, const char *role)
+{
+    return needs_no_copy(owner, value) ? value : copied(writer, owner, value, role);
 }
 
 /* Arrays of one shape share their strides, which leaves the loops more registers. */
@@ -60,7 +78,7 @@ static const Expr *freeze_stride(CWriter *writer, const Symbol *array, const Exp
 {
     GPtrArray *strides = writer->routine->strides;
 
-    for (guint i = 0; i < strides->len && !array->temporary; i++)
+    for (guint i = 0; i < strides->len && !array->temporary && !needs_no_copy(array, value); i++)
         if (expr_equal(((const Symbol *)strides->pdata[i])->value, value))
             return expr_name(writer->arena, strides->pdata[i]);
 
@@ -102,9 +120,15 @@ static const Expr *size_of(Arena *arena, const Symbol *array)
 
 static const Expr *length_of(CWriter *writer, const Symbol *symbol)
 {
+    if (symbol->deferred_length)
+        return expr_name(writer->arena,
+                         symbol_bound(writer->arena, symbol, PART_LENGTH, 0, LONG_TYPE));
     if (!symbol->type.length)
         return expr_name(writer->arena, c_hidden_length(writer, symbol));
-    return freeze(writer, symbol, not_negative(writer->arena, symbol->type.length), "size");
+
+    const Expr *length = not_negative(writer->arena, symbol->type.length);
+
+    return expr_is_integer_constant(length) ? length : copied(writer, symbol, length, "size");
 }
 
 Shape *c_shape(CWriter *writer, const Symbol *symbol)
@@ -122,7 +146,9 @@ Shape *c_shape(CWriter *writer, const Symbol *symbol)
     const Expr *stride = expr_integer(arena, LONG_TYPE, 1);
 
     for (int i = 0; i < symbol->rank; i++) {
-        if (i > 0) {
+        if (symbol_stride(symbol, i)) {
+            stride = freeze_stride(writer, symbol, symbol_stride(symbol, i), i);
+        } else if (i > 0) {
             stride =
                 expr_binary(arena, OP_MULTIPLY, stride, extent(arena, symbol->dimensions[i - 1]));
             stride = freeze_stride(writer, symbol, stride, i);
@@ -138,11 +164,4 @@ Shape *c_shape(CWriter *writer, const Symbol *symbol)
     if (symbol->type.base == TYPE_CHARACTER)
         shape->length = length_of(writer, symbol);
     return shape;
-}
-
-int64_t c_byte_count(const Symbol *symbol)
-{
-    int64_t count = symbol_elements(symbol), size = type_size(symbol->type), bytes = 0;
-
-    return count < 0 || size < 0 || __builtin_mul_overflow(count, size, &bytes) ? -1 : bytes;
 }

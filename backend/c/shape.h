@@ -22,5 +22,3 @@ const Symbol *c_hidden_length(CWriter *writer, const Symbol *symbol);
 
 /* If `symbol` keeps a bound, a stride, a size or a length: of which variable. Otherwise NULL. */
 const Symbol *c_bound_owner(const CWriter *writer, const Symbol *symbol);
-
-int64_t c_byte_count(const Symbol *symbol); /* -1 unless it is constant */

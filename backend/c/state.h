@@ -71,6 +71,8 @@ struct CWriter {
     GPtrArray *commons;            /* of Common */
     GHashTable *views;             /* Storage in COMMON to its View */
     GHashTable *usages;            /* a Helper, or a body's items, to its Usage */
+    GHashTable *records;           /* the spelling of a struct to its Record */
+    GHashTable *registered;        /* the Records that have their spelling */
     bool puns;                     /* some bytes are seen as two types */
     bool threads;
 

@@ -6,6 +6,7 @@
 #include "backend/c/io.h"
 #include "backend/c/literal.h"
 #include "backend/c/loop.h"
+#include "backend/c/object.h"
 #include "backend/c/openmp.h"
 #include "backend/c/outline.h"
 #include "backend/c/reference.h"
@@ -25,6 +26,8 @@ bool c_updates_target(CWriter *writer, const Expr *target, const Expr *value)
 
 static void write_assignment(CWriter *writer, const Expr *target, const Expr *value)
 {
+    if (c_object_assignment(writer, target, value))
+        return;
     if (target->type.base == TYPE_CHARACTER) {
         c_line(writer, "%s", c_text_assignment(writer, target, value));
         return;
@@ -295,7 +298,7 @@ static void write_action(CWriter *writer, const Stmt *stmt)
                stmt->assign.value->label);
         break;
     case STMT_CALL:
-        write_call(writer, stmt->value);
+        (c_is_about_memory(stmt->value) ? c_memory_statement : write_call)(writer, stmt->value);
         break;
     case STMT_RETURN:
         c_return_statement(writer, stmt->value);

@@ -11,6 +11,7 @@
 #include "backend/c/scope.h"
 #include "backend/c/shape.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -45,7 +46,7 @@ static const char *member_name(CWriter *writer, const Symbol *member)
 
 static int64_t end_of(const Symbol *member)
 {
-    return member->offset + c_byte_count(member);
+    return member->offset + symbol_bytes(member);
 }
 
 static void add_initialized(GPtrArray *list, const Storage *storage)
@@ -170,7 +171,7 @@ static void write_layer(CWriter *writer, const GPtrArray *layer, int *gaps)
 
     for (guint i = 0; i < layer->len; i++) {
         const Symbol *member = layer->pdata[i];
-        int alignment = member->type.base == TYPE_CHARACTER ? 1 : member->type.kind;
+        int alignment = symbol_alignment(member);
         bool aligned = member->offset % alignment == 0;
 
         if (member->offset - end >= (aligned ? alignment : 1))
@@ -354,7 +355,11 @@ static bool is_defined_elsewhere(const CWriter *writer, const Common *common)
 
 static const char *storage_class(CWriter *writer, const Common *common)
 {
-    return c_concat(writer, is_static(common) ? "static " : is_defined_elsewhere(writer, common) ? "extern " : "", first_member(common)->threadprivate ? "__thread " : "");
+    return c_concat(writer,
+                    is_static(common)                      ? "static "
+                    : is_defined_elsewhere(writer, common) ? "extern "
+                                                           : "",
+                    first_member(common)->threadprivate ? "__thread " : "");
 }
 
 static void write_global(CWriter *writer, const Common *common, const Symbol *variable)
@@ -362,8 +367,7 @@ static void write_global(CWriter *writer, const Common *common, const Symbol *va
     bool has_value = variable->initial && !is_defined_elsewhere(writer, common);
 
     c_line(writer, "%s%s%s%s%s;", storage_class(writer, common),
-           variable->allocatable ? c_concat(writer, c_type(variable->type), " *", common->name)
-                                 : c_fixed_declarator(writer, variable, common->name, NULL),
+           c_fixed_declarator(writer, variable, common->name, NULL),
            is_static(common) ? "" : c_linker_name(writer, common->name), has_value ? " = " : "",
            has_value ? c_initial_value(writer, variable) : "");
 }
@@ -381,7 +385,7 @@ static void write_common(CWriter *writer, const Common *common)
                                 ? c_linker_name(writer, common->name)
                             : writer->for_header || common->owner ? ""
                             : holder                              ? " __attribute__((aligned(64)))"
-                            : first_member(common)->threadprivate                          ? " __attribute__((weak))"
+                            : first_member(common)->threadprivate ? " __attribute__((weak))"
                                                                   : " __attribute__((common))";
 
     if (holder)

@@ -4,6 +4,7 @@
 #include "backend/c/call.h"
 #include "backend/c/literal.h"
 #include "backend/c/names.h"
+#include "backend/c/path.h"
 #include "backend/c/reference.h"
 #include "backend/c/shape.h"
 #include "backend/c/usage.h"
@@ -235,7 +236,7 @@ Text c_text(CWriter *writer, const Expr *expr)
         return literal(writer, expr);
     case EXPR_NAME:
     case EXPR_ELEMENT:
-        return text_at(writer, whole_start(writer, expr), c_shape(writer, expr->symbol)->length);
+        return text_at(writer, whole_start(writer, expr), c_length(writer, expr));
     case EXPR_SUBSTRING:
         return substring(writer, expr);
     case EXPR_BINARY:

@@ -6,6 +6,7 @@
 #include "backend/c/literal.h"
 #include "backend/c/names.h"
 #include "backend/c/procedure.h"
+#include "backend/c/record.h"
 #include "backend/c/reference.h"
 #include "backend/c/scope.h"
 #include "backend/c/shape.h"
@@ -20,6 +21,7 @@
 
 void c_register_unit(CWriter *writer, const Unit *unit)
 {
+    c_register_types(writer, unit);
     c_register_procedures(writer, unit);
     c_register_commons(writer, unit);
 }
@@ -41,10 +43,10 @@ static GPtrArray *parameters_of(CWriter *writer, const Entry *entry)
 {
     GPtrArray *parameters = arena_list(writer->arena);
 
-    if (is_string(entry->result)) {
+    if (c_result_is_argument(entry->result))
         g_ptr_array_add(parameters, (void *)entry_at(writer->routine->unit, 0)->result);
+    if (is_string(entry->result))
         g_ptr_array_add(parameters, (void *)c_hidden_length(writer, entry->result));
-    }
     for (guint i = 0; i < entry->dummies->len; i++)
         if (entry->dummies->pdata[i])
             g_ptr_array_add(parameters, entry->dummies->pdata[i]);
@@ -60,8 +62,6 @@ static const char *parameter_text(CWriter *writer, const Symbol *symbol)
 
     if (c_bound_owner(writer, symbol))
         return c_concat(writer, "size_t ", name);
-    if (symbol->result)
-        return c_concat(writer, "char *", name);
     if (symbol->by_value && is_string(symbol))
         return c_concat(writer, "char ", name, "_value");
     return c_concat(writer, c_dummy_type(writer, writer->routine->unit, symbol), name);
@@ -77,7 +77,7 @@ static const char *heading_of(CWriter *writer, const char *type, const char *nam
         g_ptr_array_add(texts, (void *)first);
     for (guint i = 0; i < parameters->len; i++)
         g_ptr_array_add(texts, (void *)parameter_text(writer, parameters->pdata[i]));
-    return c_concat(writer, type, " ", name, "(",
+    return c_concat(writer, c_declarator(writer, type, name), "(",
                     texts->len > 0 ? c_join(writer, texts, ", ") : "void", ")");
 }
 
@@ -122,8 +122,13 @@ static const char *usual_result(CWriter *writer)
 
     if (has_alternate_returns(unit))
         return writer->routine->alternate ? c_variable(writer, writer->routine->alternate) : "0";
-    return strcmp(body_type(unit), "void") == 0 ? NULL
-                                                : c_variable(writer, entry_at(unit, 0)->result);
+    if (strcmp(body_type(unit), "void") == 0)
+        return NULL;
+
+    const Symbol *result = entry_at(unit, 0)->result;
+
+    return symbol_is_dynamic(result) ? c_own_place(writer, result, true)
+                                     : c_variable(writer, result);
 }
 
 void c_return_statement(CWriter *writer, const Expr *alternate)
@@ -156,7 +161,7 @@ static bool needs_epilogue(CWriter *writer)
 
         if (symbol->kind == SYMBOL_VARIABLE && !symbol->dummy && !symbol->storage &&
             !symbol->result && use_of(writer->function->usage, symbol)->mentioned &&
-            c_is_on_heap(writer, symbol, false))
+            c_needs_release(writer, symbol, false))
             return true;
     }
     return results_differ(unit);
@@ -209,11 +214,12 @@ static void receive_optional(CWriter *writer, const Scope *scope, const Symbol *
 {
     const Binding *presence = g_hash_table_lookup(scope->bound, dummy->presence);
     const Binding *binding = g_hash_table_lookup(scope->bound, dummy);
-    const char *name = binding->name, *type = c_dummy_type(writer, writer->routine->unit, dummy);
+    const char *name = c_name(writer, dummy),
+               *type = c_dummy_type(writer, writer->routine->unit, dummy);
 
     if (presence->used)
         c_line(writer, "const bool %s = %s != NULL;", presence->name, name);
-    if (binding->used && dummy->kind == SYMBOL_VARIABLE &&
+    if ((binding->used || binding->described) && dummy->kind == SYMBOL_VARIABLE &&
         (symbol_has_descriptor(dummy) || symbol_is_dynamic(dummy) ||
          (dummy->rank == 0 && !is_string(dummy))))
         c_line(writer, "%s = %s ? %s : &(%s){0};", name, name, name,

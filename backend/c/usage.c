@@ -5,6 +5,7 @@
 #include "backend/c/procedure.h"
 #include "frontend/branch.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/walk.h"
 
 #include <string.h>
@@ -24,7 +25,7 @@ bool c_is_designator(const Expr *expr)
     if (expr->kind == EXPR_SUBSTRING)
         return c_is_designator(expr->operands[0]);
     return (expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT) &&
-           expr->symbol->kind == SYMBOL_VARIABLE;
+           expr->symbol->kind == SYMBOL_VARIABLE && !symbol_is_bound(expr->symbol);
 }
 
 const Use *use_of(const Usage *usage, const Symbol *symbol)
@@ -52,6 +53,8 @@ static void mention(Walk *walk, const Symbol *symbol)
     Use *use = use_for(walk, symbol);
 
     use->outside_loops |= use->open_loops == 0;
+    if (symbol->part)
+        mention(walk, symbol->part->of);
 }
 
 static void note_write(Walk *walk, const Symbol *symbol)
@@ -62,11 +65,13 @@ static void note_write(Walk *walk, const Symbol *symbol)
     use->last_write = walk->clock;
     if (symbol->dummy || symbol->storage)
         walk->last_shared_write = walk->clock;
+    if (symbol->part)
+        note_write(walk, symbol->part->of);
 }
 
 static void may_write(Walk *walk, const Expr *expr)
 {
-    if (expr && c_is_designator(expr))
+    if (expr && (c_is_designator(expr) || expr->kind == EXPR_WHOLE || expr->kind == EXPR_SECTION))
         note_write(walk, (expr->kind == EXPR_SUBSTRING ? expr->operands[0] : expr)->symbol);
 }
 
@@ -85,7 +90,7 @@ static bool visit_expr(const Expr *expr, void *data)
 {
     Walk *walk = data;
 
-    if (expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT || expr->kind == EXPR_CALL)
+    if (expr_is_reference(expr) || expr->kind == EXPR_CALL)
         mention(walk, expr->symbol);
     if (expr->kind == EXPR_CALL && expr->symbol->kind == SYMBOL_STATEMENT_FUNCTION) {
         expr_walk(expr->symbol->value, visit_expr, walk);
@@ -109,6 +114,13 @@ static bool is_steady(const Walk *walk, const Expr *expr, int start)
 
         if (use_of(walk->usage, symbol)->last_write >= start || symbol->is_volatile)
             return false;
+        if (symbol_is_bound(symbol) && symbol->part->of->assumed_shape)
+            return true;
+        if (walk->helper && symbol->part && symbol->part->kind == PART_VIEW)
+            return true;
+        if (symbol->part || symbol->target || symbol_is_dynamic(symbol))
+            return walk->helper && !symbol_may_be_target(symbol) && no_calls &&
+                   symbol_is_bound(symbol);
         if (walk->helper)
             return no_calls || !symbol->storage;
         if (symbol->dummy)

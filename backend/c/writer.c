@@ -51,6 +51,8 @@ CWriter *c_writer_new(Arena *arena, const PlanOptions *options, GString *out)
         .commons = arena_list(arena),
         .views = arena_map(arena),
         .usages = arena_map(arena),
+        .records = arena_text_map(arena),
+        .registered = arena_map(arena),
         .routine = NEW(arena, Routine),
     };
     writer->routine->taken = arena_text_map(arena);

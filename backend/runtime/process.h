@@ -79,8 +79,6 @@ void _gfortran_pause_numeric(long code);
 _Noreturn void _gfortran_runtime_error(const char *format, ...);
 #define BAD_LABEL() _gfortran_runtime_error("Assigned label is not a target label")
 
-#define DEALLOCATE(array) (free(array), (array) = NULL)
-
 /* The same address, from which the compiler can no longer tell where the array ends. */
 static inline void *unbounded(void *array)
 {

@@ -1,5 +1,6 @@
 /* Expressions as Fortran, with the parentheses that keep the tree's order of evaluation. */
 #include "frontend/build.h"
+
 #include "frontend/print/text.h"
 #include "frontend/semantics/intrinsic_table.h"
 #include "frontend/walk.h"
@@ -233,9 +234,8 @@ static const char *intrinsic_text(Style style, const Expr *expr)
                                 : "%1$s = TRANSFER(%2$s, %1$s)",
                             to, expr->operands[1]->symbol->name);
     }
-    if (which == INTRINSIC_ALLOCATE)
-        return arena_printf(style.arena, "ALLOCATE(%s(%s))", expr->operands[0]->symbol->name,
-                            text_of(style, expr->operands[1], BINDS_ANYTHING));
+    if (fortran_memory(style.arena, expr))
+        return fortran_memory(style.arena, expr);
     return applied(style, intrinsic_name(which), expr, rounds && expr->type.kind != 4);
 }
 
@@ -258,9 +258,16 @@ static const char *bare_text(Style style, const Expr *expr)
     case EXPR_COMPLEX:
         return complex_text(style, expr);
     case EXPR_NAME:
-        return expr->symbol->name;
     case EXPR_ELEMENT:
-        return applied(tight, expr->symbol->name, expr, false);
+    case EXPR_WHOLE:
+    case EXPR_SECTION:
+        return fortran_reference(arena, expr);
+    case EXPR_RANGE:
+        return arena_printf(arena, expr_is_integer(operands[2], 1) ? "%s:%s" : "%s:%s:%s",
+                            bare_text(tight, operands[0]), bare_text(tight, operands[1]),
+                            bare_text(tight, operands[2]));
+    case EXPR_STRUCTURE:
+        return fortran_structure(arena, expr);
     case EXPR_SUBSTRING:
         return arena_printf(arena, "%s(%s:%s)", bare_text(style, operands[0]),
                             bare_text(tight, operands[1]), bare_text(tight, operands[2]));
@@ -280,10 +287,6 @@ static const char *bare_text(Style style, const Expr *expr)
     case EXPR_LABEL:
         return arena_printf(arena, "*%d", expr->label);
     case EXPR_IMPLIED_DO:
-    case EXPR_STRUCTURE:
-    case EXPR_WHOLE:
-    case EXPR_SECTION:
-    case EXPR_RANGE:
         break;
     }
     return arena_printf(arena, "(%s, %s = %s)", list_text(style, operands + 3, expr->count - 3),
@@ -306,4 +309,9 @@ const char *fortran_expr(Arena *arena, const Expr *expr)
 const char *fortran_list(Arena *arena, const Expr *const *items, int count)
 {
     return list_text((Style){arena, false}, items, count);
+}
+
+const char *fortran_subscripts(Arena *arena, const Expr *const *items, int count)
+{
+    return list_text((Style){arena, true}, items, count);
 }

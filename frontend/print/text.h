@@ -23,4 +23,12 @@ void print_declaration(Printer *printer, const Symbol *symbol);
 
 /* `count` expressions with commas between them. */
 const char *fortran_list(Arena *arena, const Expr *const *items, int count);
+const char *fortran_subscripts(Arena *arena, const Expr *const *items, int count); /* no blanks */
+
+const char *fortran_reference(Arena *arena, const Expr *reference);
+const char *fortran_structure(Arena *arena, const Expr *structure);
+
+/* NULL for an intrinsic that is written as any other. */
+const char *fortran_memory(Arena *arena, const Expr *call);
+
 const char *fortran_heading(Arena *arena, const char *keyword, const Entry *entry);

@@ -37,6 +37,8 @@ static const char *type_text(Arena *arena, Type type)
                                         [TYPE_COMPLEX] = "COMPLEX",
                                         [TYPE_LOGICAL] = "LOGICAL"};
 
+    if (type.record)
+        return arena_printf(arena, "TYPE(%s)", type.record->name);
     if (type.base == TYPE_CHARACTER)
         return arena_printf(arena, "CHARACTER*(%s)",
                             type.length ? fortran_expr(arena, type.length) : "*");
@@ -50,9 +52,9 @@ static const char *shape_text(Arena *arena, const Symbol *symbol)
 {
     const char *text = "";
 
-    if (symbol->allocatable)
-        return "(:)";
-    for (int i = 0; i < symbol->rank; i++) {
+    for (int i = 0; i < symbol->rank && symbol_is_dynamic(symbol); i++)
+        text = arena_printf(arena, "%s%s", text, i > 0 ? ",:" : "(:");
+    for (int i = 0; i < symbol->rank && !symbol_is_dynamic(symbol); i++) {
         Dimension bounds = symbol->dimensions[i];
         bool from_one = !bounds.lower || expr_is_integer(bounds.lower, 1);
 
@@ -65,8 +67,9 @@ static const char *shape_text(Arena *arena, const Symbol *symbol)
 
 void print_declaration(Printer *printer, const Symbol *symbol)
 {
-    print_line(printer, "%s %s%s", type_text(printer->arena, symbol->type), symbol->name,
-               shape_text(printer->arena, symbol));
+    print_line(printer, "%s %s%s",
+               symbol->deferred_length ? "CHARACTER(:)" : type_text(printer->arena, symbol->type),
+               symbol->name, shape_text(printer->arena, symbol));
 }
 
 typedef struct {
@@ -97,8 +100,8 @@ static void declare(Declarations *declarations, const Symbol *symbol);
 
 static bool declare_name(const Expr *expr, void *data)
 {
-    if (expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT)
-        declare(data, expr->symbol);
+    if (expr_is_reference(expr))
+        declare(data, symbol_root(expr->symbol));
     return true;
 }
 
@@ -222,6 +225,10 @@ static void declare_attributes(Printer *printer, const Symbol *symbol)
                    names_text(printer->arena, symbol->members));
     if (symbol->allocatable)
         print_line(printer, "ALLOCATABLE %s", symbol->name);
+    if (symbol->pointer)
+        print_line(printer, "POINTER %s", symbol->name);
+    if (symbol->target)
+        print_line(printer, "TARGET %s", symbol->name);
     if (symbol->is_volatile)
         print_line(printer, "VOLATILE %s", symbol->name);
     if (symbol->saved && !symbol->initial && !symbol_in_common(symbol))

@@ -1,7 +1,6 @@
 /* Assignments, branches, calls and stops. */
 #include "frontend/semantics/action.h"
 
-#include "frontend/semantics/array/allocate.h"
 #include "frontend/semantics/array/assign.h"
 #include "frontend/semantics/array/masked.h"
 #include "frontend/semantics/construct.h"
@@ -9,6 +8,8 @@
 #include "frontend/semantics/io.h"
 #include "frontend/semantics/label.h"
 #include "frontend/semantics/literal.h"
+#include "frontend/semantics/object/allocation.h"
+#include "frontend/semantics/object/pointer.h"
 #include "frontend/semantics/procedure/call.h"
 #include "frontend/semantics/procedure/generic.h"
 #include "frontend/semantics/reference.h"
@@ -148,8 +149,11 @@ void read_action(Body *body)
         add_all(body, resolve_allocation(body->scope, statement));
         break;
     case STATEMENT_POINTER_ASSIGNMENT:
+        add_all(body, resolve_pointing(body->scope, statement));
+        break;
     case STATEMENT_NULLIFY:
-        refuse(body->scope, statement->span, "pointers");
+        add_all(body, resolve_nullify(body->scope, statement));
+        break;
     case STATEMENT_IF:
         read_logical_if(body, statement);
         break;

@@ -2,10 +2,14 @@
  * `DATA A /1000000*0.0/` costs no more than one value. */
 #include "frontend/semantics/data.h"
 
+#include "frontend/part.h"
+#include "frontend/semantics/array/loops.h"
 #include "frontend/semantics/array/table.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/semantics/literal.h"
+#include "frontend/semantics/object/pointer.h"
+#include "frontend/semantics/object/value.h"
 #include "frontend/semantics/storage.h"
 #include "frontend/semantics/types.h"
 #include "frontend/walk.h"
@@ -44,7 +48,7 @@ static const Expr *current_as(Scope *scope, Values *values, Type type)
 {
     const Expr *last = values->converted;
 
-    if (!last || last->type.base != type.base || last->type.kind != type.kind)
+    if (!last || last->type.base != type.base || last->type.kind != type.kind || type.record)
         values->converted = values->current->kind == SYNTAX_STRING && type.base != TYPE_CHARACTER
                                 ? literal_bits_as(scope, values->current, type)
                                 : constant_as(scope, values->current, type, "an initial value");
@@ -95,12 +99,39 @@ static const Expr *with_substring(Scope *scope, const Symbol *symbol, int64_t of
 
 static void require_initializable(Scope *scope, const Symbol *symbol, Span span)
 {
+    if (symbol_is_dynamic(symbol))
+        fail(scope, span,
+             symbol->pointer ? "the POINTER %s can start only as => NULL()"
+                             : "%s is ALLOCATABLE, so it cannot have an initial value",
+             symbol->name);
     if (symbol->dummy || symbol->result || symbol_elements(symbol) < 0 ||
         type_size(symbol->type) < 0)
         fail(scope, span, "%s cannot have an initial value: it is %s", symbol->name,
              symbol->dummy    ? "a dummy argument"
              : symbol->result ? "a function's result"
                               : "sized at run time");
+}
+
+static void fill_component(Scope *scope, Values *values, const Expr *object)
+{
+    const Symbol *component = object->symbol->part->component;
+    int64_t offset = own_position(scope, object);
+    int64_t end = is_whole_array(object) ? symbol_elements(component) : offset + 1;
+
+    require_initializable(scope, component, object->span);
+    if (offset < 0)
+        fail(scope, object->span, "DATA needs constant subscripts within the bounds of %s",
+             object->symbol->name);
+    while (offset < end) {
+        if (!has_value(scope, values))
+            fail(scope, object->span, "there are too few values for %s", object->symbol->name);
+        Initializer run = {offset, MIN(values->repeats, end - offset),
+                           current_as(scope, values, object->type)};
+
+        initialize_part(scope, object, run);
+        values->repeats -= run.count;
+        offset += run.count;
+    }
 }
 
 static void fill_reference(Scope *scope, Values *values, const Expr *object)
@@ -166,6 +197,10 @@ static void fill(Scope *scope, Values *values, const Expr *object)
 {
     if (object->kind == EXPR_IMPLIED_DO)
         fill_loop(scope, values, object);
+    else if (object->kind == EXPR_SUBSTRING && object->operands[0]->symbol->part)
+        refuse(scope, object->span, "substrings of components in DATA");
+    else if (object->kind != EXPR_SUBSTRING && object->symbol->part)
+        fill_component(scope, values, object);
     else
         fill_reference(scope, values, object);
 }
@@ -215,20 +250,47 @@ static const Expr *resolve_loop(Scope *scope, ImpliedDo parts, Span span)
     return placed(expr, span);
 }
 
+static const Expr *section_as_loops(Scope *scope, Array section)
+{
+    const Expr *counters[HIGHEST_RANK], *one = index_literal(scope, 1);
+
+    for (int i = 0; i < section.shape.rank; i++) {
+        Symbol *counter = &name_new(scope, "", section.element->span)->symbol;
+
+        counter->type = scope->index;
+        counters[i] = expr_name(scope->scratch, counter);
+    }
+    const Expr *item = array_at(scope, section, counters);
+
+    for (int i = 0; i < section.shape.rank; i++) {
+        Symbol *counter = (Symbol *)counters[i]->symbol;
+
+        counter->kind = SYMBOL_CONSTANT;
+        counter->value = index_literal(scope, 0);
+        item = implied_do_expr(scope, &(Loop){counter, one, section.shape.extents[i], .step = one},
+                               1, &item);
+    }
+    return item;
+}
+
 static const Expr *resolve_object(Scope *scope, const Syntax *syntax)
 {
     ImpliedDo parts = implied_do_of(scope, syntax);
 
     if (parts.variable)
         return resolve_loop(scope, parts, syntax->span);
-    const Expr *object = resolve_data(scope, syntax);
+    Array section = {0};
+
+    scope->sweep = &section.shape;
+    const Expr *object = section.element = resolve_data(scope, syntax);
     const Name *name = variable_of(object);
 
+    scope->sweep = NULL;
     if (!name || name->parameter)
         fail(scope, syntax->span,
              "DATA takes variables, elements of declared arrays and substrings");
     require_initializable(scope, &name->symbol, syntax->span);
-    return object;
+    return section.shape.rank > 0 ? section_as_loops(scope, section) : object;
 }
 
 /* ---- Statements and declarations ---- */
@@ -253,6 +315,15 @@ void initialize_from_declaration(Scope *scope, Name *name)
 
     if (name->parameter)
         return;
+    if (syntax->kind == SYNTAX_ARROW) {
+        if (!symbol->pointer || symbol->dummy || symbol->result)
+            fail(scope, syntax->span,
+                 "only a POINTER that is no dummy or result can start with '=>'");
+        if (!is_null_syntax(scope, syntax->first))
+            refuse(scope, syntax->span, "initial targets other than NULL()");
+        name->symbol.saved = true;
+        return;
+    }
     require_initializable(scope, symbol, symbol->span);
     if (syntax->kind == SYNTAX_DATA) {
         values = (Values){.next = syntax->second};

@@ -2,6 +2,7 @@
 #include "frontend/semantics/declare.h"
 
 #include "frontend/semantics/module.h"
+#include "frontend/semantics/object/record.h"
 #include "frontend/semantics/procedure/interface.h"
 
 #include <string.h>
@@ -88,20 +89,6 @@ static void set_once(Scope *scope, const Syntax **part, const Syntax *value, con
         *part = value;
 }
 
-static const char *refused_attribute(const char *attribute)
-{
-    static const char *const refusals[][2] = {
-        {"POINTER", "pointers"},
-        {"CONTIGUOUS", "assumed-shape arrays"},
-        {"CODIMENSION", "coarrays"},
-    };
-
-    for (size_t i = 0; i < G_N_ELEMENTS(refusals); i++)
-        if (strcmp(attribute, refusals[i][0]) == 0)
-            return refusals[i][1];
-    return NULL;
-}
-
 static int intent_of(Scope *scope, const Syntax *given)
 {
     static const char *const spellings[] = {
@@ -156,12 +143,17 @@ static void give_attribute(Scope *scope, Name *name, const Syntax *given)
         name->parameter = true;
     else if (strcmp(attribute, "ALLOCATABLE") == 0)
         name->symbol.allocatable = true;
-    else if (refused_attribute(attribute))
-        refuse(scope, span, refused_attribute(attribute));
+    else if (strcmp(attribute, "POINTER") == 0)
+        name->symbol.pointer = true;
+    else if (strcmp(attribute, "TARGET") == 0)
+        name->symbol.target = true;
+    else if (strcmp(attribute, "CONTIGUOUS") == 0)
+        name->symbol.contiguous = true;
+    else if (strcmp(attribute, "CODIMENSION") == 0)
+        refuse(scope, span, "coarrays");
     else if (strcmp(attribute, "DIMENSION") == 0 && !name->shape)
         fail(scope, span, "DIMENSION needs bounds for %s", name->symbol.name);
-    else if (!g_strv_contains((const char *[]){"DIMENSION", "ASYNCHRONOUS", "TARGET", NULL},
-                              attribute))
+    else if (!g_strv_contains((const char *[]){"DIMENSION", "ASYNCHRONOUS", NULL}, attribute))
         fail(scope, span, "%s is not an attribute", attribute);
 }
 
@@ -311,7 +303,8 @@ void declare(Scope *scope, const Statement *statement)
         declare_attribute(scope, statement);
         break;
     case STATEMENT_TYPE:
-        refuse(scope, statement->span, "derived types");
+        declare_record(scope, statement);
+        break;
     case STATEMENT_USE:
         declare_use(scope, statement);
         break;

@@ -7,6 +7,7 @@
 #include "frontend/semantics/fold.h"
 #include "frontend/semantics/literal.h"
 #include "frontend/semantics/module.h"
+#include "frontend/semantics/object/structure.h"
 #include "frontend/semantics/procedure/generic.h"
 #include "frontend/semantics/reference.h"
 #include "frontend/semantics/types.h"
@@ -71,7 +72,8 @@ const Expr *resolve_as(Scope *scope, const Syntax *syntax, Type type)
     const Expr *value = resolve(scope, syntax);
     BaseType from = value->type.base, to = type.base;
 
-    if (from != to && !(type_is_numeric(value->type) && type_is_numeric(type)) &&
+    if ((from != to || (type.record && !type_equal(type, value->type))) &&
+        !(type_is_numeric(value->type) && type_is_numeric(type)) &&
         !(from == TYPE_INTEGER && to == TYPE_LOGICAL) &&
         !(from == TYPE_LOGICAL && to == TYPE_INTEGER))
         fail(scope, syntax->span, "cannot convert %s to %s", type_name(scope, value->type),
@@ -305,7 +307,7 @@ static const Expr *resolve_node(Scope *scope, const Syntax *syntax)
     case SYNTAX_LIST:
         return resolve_list(scope, syntax);
     case SYNTAX_COMPONENT:
-        refuse(scope, syntax->span, "derived types");
+        return resolve_component(scope, syntax, false);
     case SYNTAX_CONSTRUCTOR:
         return sweep_constructor(scope, syntax);
     case SYNTAX_PERCENT:

@@ -2,12 +2,13 @@
  * double would round twice or loosely, as in powers, the work is done in long double. */
 #include "frontend/semantics/fold.h"
 
-#include "frontend/semantics/expression.h"
-#include "frontend/semantics/fold_intrinsic.h"
-#include "frontend/semantics/types.h"
-#include "frontend/walk.h"
 #include "frontend/semantics/array/execute.h"
 #include "frontend/semantics/array/table.h"
+#include "frontend/semantics/expression.h"
+#include "frontend/semantics/fold_intrinsic.h"
+#include "frontend/semantics/object/value.h"
+#include "frontend/semantics/types.h"
+#include "frontend/walk.h"
 
 #include <complex.h>
 #include <math.h>
@@ -157,6 +158,11 @@ static bool evaluate_operation(Scope *scope, const Expr *expr, Constant *value)
 
 bool evaluate_constant(Scope *scope, const Expr *expr, Constant *value)
 {
+    if (expr->type.record)
+        return false;
+    if (expr_is_reference(expr) && expr->symbol->part)
+        return constant_part(scope, expr) &&
+               evaluate_constant(scope, constant_part(scope, expr), value);
     switch (expr->kind) {
     case EXPR_INTEGER:
     case EXPR_LOGICAL:
@@ -207,6 +213,8 @@ const Expr *fold(Scope *scope, const Expr *expr)
 {
     Constant value;
 
+    if (expr->type.record)
+        return constant_part(scope, expr);
     return evaluate_constant(scope, expr, &value) ? constant_expr(scope, &value, expr->span) : NULL;
 }
 

@@ -2,10 +2,12 @@
 #include "frontend/semantics/reference.h"
 
 #include "frontend/semantics/array/shape.h"
+#include "frontend/semantics/array/sweep.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/semantics/fragment.h"
 #include "frontend/semantics/literal.h"
+#include "frontend/semantics/object/structure.h"
 #include "frontend/semantics/procedure/call.h"
 #include "frontend/semantics/types.h"
 #include "frontend/walk.h"
@@ -26,6 +28,8 @@ Name *name_referenced(Scope *scope, const Syntax *syntax)
 
 static const Expr *data_name(Scope *scope, Name *name, Span span)
 {
+    if (name->definition)
+        fail(scope, span, "%s is a type, not a variable", name->symbol.name);
     if (name_is_procedure(name) || name->symbol.kind == SYMBOL_NAMELIST)
         fail(scope, span, "%s is %s, not a variable", name->symbol.name,
              name_is_procedure(name) ? "a procedure" : "a NAMELIST group");
@@ -42,21 +46,19 @@ const Expr *resolve_name(Scope *scope, const Syntax *syntax)
     return expr;
 }
 
-static const Expr *element(Scope *scope, Name *array, const Syntax *syntax)
+static const Expr *element(Scope *scope, const Expr *whole, const Syntax *syntax)
 {
     const Expr *subscripts[HIGHEST_RANK], **next = subscripts;
-    const Expr *whole = expr_name(scope->arena, &array->symbol);
+    Name *array = name_of(whole->symbol);
     int count = syntax_count(syntax->second), rank = array_rank(whole);
 
     if (count != rank)
         fail(scope, syntax->span, "%s has %d dimension%s, but %d subscript%s here",
-             array->symbol.name, rank, rank == 1 ? "" : "s", count, count == 1 ? "" : "s");
+             whole->symbol->name, rank, rank == 1 ? "" : "s", count, count == 1 ? "" : "s");
+    if (!array->inferred)
+        return sweep_array(scope, whole, syntax->second, syntax->span);
     for (const Syntax *subscript = syntax->second; subscript; subscript = subscript->next)
-        if (subscript->kind == SYNTAX_RANGE && !array->inferred)
-            return sweep_array(scope, whole, syntax->second, syntax->span);
-    for (const Syntax *subscript = syntax->second; subscript; subscript = subscript->next)
-        *next++ = array->inferred ? fragment_subscript(scope, array, subscript)
-                                  : resolve_index(scope, subscript, "a subscript");
+        *next++ = fragment_subscript(scope, array, subscript);
     return array_element(scope, whole, subscripts, syntax->span);
 }
 
@@ -98,8 +100,22 @@ const Expr *label_expr(Scope *scope, const Syntax *syntax)
     return placed(expr, syntax->span);
 }
 
+static const Expr *part_of_component(Scope *scope, const Syntax *syntax)
+{
+    const Expr *component = resolve_component(scope, syntax->first, true);
+
+    if (!is_whole_array(component))
+        return substring(scope, component, syntax);
+    for (const Syntax *subscript = syntax->second; subscript; subscript = subscript->next)
+        if (subscript->kind == SYNTAX_RANGE && varies_in_sweep(scope, component))
+            fail(scope, subscript->span, "only one part of a reference can be an array");
+    return element(scope, component, syntax);
+}
+
 const Expr *resolve_apply(Scope *scope, const Syntax *syntax)
 {
+    if (syntax->first->kind == SYNTAX_COMPONENT)
+        return part_of_component(scope, syntax);
     if (syntax->first->kind != SYNTAX_NAME)
         return substring(scope, resolve(scope, syntax->first), syntax);
     Name *name = name_referenced(scope, syntax->first);
@@ -107,7 +123,7 @@ const Expr *resolve_apply(Scope *scope, const Syntax *syntax)
     if (scope->unit->fragment)
         fragment_infer_array(scope, name, syntax);
     if (name->symbol.rank > 0)
-        return element(scope, name, syntax);
+        return element(scope, expr_name(scope->arena, &name->symbol), syntax);
     if (syntax->second && syntax->second->kind == SYNTAX_RANGE)
         return substring(scope, resolve_name(scope, syntax->first), syntax);
     return resolve_function_call(scope, name, syntax);

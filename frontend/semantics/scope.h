@@ -9,7 +9,6 @@
 
 enum { HIGHEST_RANK = 15 };
 
-typedef struct Allocation Allocation;
 typedef struct Equivalence Equivalence;
 typedef struct Scope Scope;
 typedef struct Sweep Sweep;
@@ -23,8 +22,8 @@ struct Name {
     const Syntax *type, *length, *shape, *initializer, *binding;
     enum { NAME_PENDING, NAME_COMPLETING, NAME_COMPLETE } state;
     bool external, intrinsic, parameter; /* as declared */
-    bool has_lower_bounds;               /* an ALLOCATE or an assignment may give it some */
     bool is_protected;
+    bool is_private;  /* a component that only its module can name */
     bool declared;    /* a specification has it, where others are only met */
     bool referenced;  /* in any way */
     bool called;      /* by a CALL statement */
@@ -36,7 +35,8 @@ struct Name {
     const Entry *own; /* the entry of this unit that the name calls */
     int64_t filled;   /* no element from this one on has an initial value */
     Equivalence *equivalence;
-    Allocation *allocation;
+    const Statement *definition; /* of a derived type */
+    const Expr *room;            /* the length that a temporary string is allocated with */
 
     Scope *interface;     /* of a procedure: the unit that says how it is called; or NULL */
     int entry;            /* which of that unit's entries it is */

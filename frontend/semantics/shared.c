@@ -3,6 +3,7 @@
  * so later stages know that any call may reach it. */
 #include "frontend/semantics/shared.h"
 
+#include "frontend/part.h"
 #include "frontend/walk.h"
 
 const char *contained_label(const Scope *host, const char *name)
@@ -20,13 +21,12 @@ static void share(Name *name)
 {
     Scope *owner = name->scope;
     Symbol *symbol = &name->symbol;
-    int64_t elements = symbol_elements(symbol), size = type_size(symbol->type);
 
     if (symbol->kind != SYMBOL_VARIABLE || name->parameter || symbol_in_common(symbol))
         return;
     if (!symbol->storage) {
         symbol->storage = NEW(owner->arena, Storage);
-        symbol->storage->size = elements < 0 || size < 0 ? INT64_MAX : elements * size;
+        symbol->storage->size = symbol_bytes(symbol) < 0 ? INT64_MAX : symbol_bytes(symbol);
         symbol->storage->members = arena_list(owner->arena);
         g_ptr_array_add(symbol->storage->members, symbol);
         g_ptr_array_add(owner->unit->storages, symbol->storage);

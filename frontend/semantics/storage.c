@@ -2,6 +2,7 @@
  * it and everything that is EQUIVALENCEd to it. */
 #include "frontend/semantics/storage.h"
 
+#include "frontend/part.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/semantics/types.h"
@@ -40,11 +41,6 @@ int64_t element_index(Scope *scope, const Expr *reference)
     return index;
 }
 
-static int64_t size_of(const Symbol *symbol)
-{
-    return symbol_elements(symbol) * type_size(symbol->type);
-}
-
 static Equivalence *class_of(Scope *scope, Name *name)
 {
     if (!name->equivalence) {
@@ -65,6 +61,12 @@ static void require_storable(Scope *scope, Name *name, Span span, const char *st
              symbol->dummy    ? "dummy argument"
              : symbol->result ? "function's result"
                               : "PARAMETER");
+    if (symbol->allocatable || type_owns_memory(symbol->type) ||
+        (symbol->pointer && strcmp(statement, "COMMON") != 0))
+        fail(scope, span, "%s cannot be in %s: it is or has %s", symbol->name, statement,
+             symbol->pointer ? "a POINTER" : "an ALLOCATABLE");
+    if (symbol->pointer)
+        return;
     if (length < 0 || elements < 0)
         fail(scope, span, "%s cannot be in %s: its size is not constant", symbol->name, statement);
     if (elements > LARGEST_STORAGE / MAX(length, 1))
@@ -80,7 +82,8 @@ static Name *locate(Scope *scope, const Syntax *item, int64_t *offset)
     Name *name = variable_of(reference);
     Constant first = {.integer = 1};
 
-    if (!name)
+    if (!name ||
+        (reference->kind == EXPR_SUBSTRING ? reference->operands[0] : reference)->symbol->part)
         fail(scope, item->span, "EQUIVALENCE takes variables, elements and substrings");
     require_storable(scope, name, item->span, "EQUIVALENCE");
     if (reference->kind == EXPR_SUBSTRING) {
@@ -144,7 +147,7 @@ static bool is_aligned(const Equivalence *class, int64_t shift)
     for (guint i = 0; i < class->members->len; i++) {
         const Symbol *member = class->members->pdata[i];
 
-        if ((member->offset + shift) % member->type.kind != 0)
+        if ((member->offset + shift) % symbol_alignment(member) != 0)
             return false;
     }
     return true;
@@ -167,7 +170,7 @@ static void place(Scope *scope, Storage *storage, Name *name, int64_t offset)
 
         member->offset += shift;
         member->storage = storage;
-        storage->size = MAX(storage->size, member->offset + size_of(member));
+        storage->size = MAX(storage->size, member->offset + symbol_bytes(member));
         g_ptr_array_add(storage->members, member);
         if (member->offset < 0)
             fail(scope, member->span, "EQUIVALENCE would put %s before the start of COMMON /%s/",
@@ -215,7 +218,7 @@ static void fill_common(Scope *scope, void *data)
         else if (symbol->storage != common->storage || symbol->offset != common->next)
             fail(scope, item->span, "%s already has a place in COMMON /%s/", symbol->name,
                  symbol->storage->common);
-        common->next = symbol->offset + size_of(symbol);
+        common->next = symbol->offset + symbol_bytes(symbol);
     }
 }
 
@@ -266,7 +269,7 @@ static void order_members(Storage *storage)
         const Symbol *member = storage->members->pdata[i];
 
         storage->overlaid |= member->offset < end;
-        end = MAX(end, member->offset + size_of(member));
+        end = MAX(end, member->offset + symbol_bytes(member));
     }
 }
 

@@ -2,14 +2,15 @@
 #include "frontend/semantics/symbols.h"
 
 #include "frontend/build.h"
+#include "frontend/part.h"
+#include "frontend/semantics/object/value.h"
 #include "frontend/semantics/types.h"
 #include "frontend/walk.h"
 
 /* Bounds and lengths are evaluated on entry, when only dummies and COMMON have values. */
 static bool check_bound(const Expr *expr, void *data)
 {
-    const Symbol *symbol =
-        expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT ? expr->symbol : NULL;
+    const Symbol *symbol = expr_is_reference(expr) ? symbol_root(expr->symbol) : NULL;
 
     if (symbol && symbol->kind == SYMBOL_VARIABLE && !symbol->dummy &&
         !name_of(symbol)->parameter && !symbol_in_common(symbol) && name_of(symbol)->scope == data)
@@ -22,16 +23,17 @@ static bool check_bound(const Expr *expr, void *data)
 
 static void check_size(Scope *scope, const Symbol *symbol)
 {
-    bool assumed_length = symbol->type.base == TYPE_CHARACTER && !symbol->type.length;
+    bool assumed_length =
+        symbol->type.base == TYPE_CHARACTER && !symbol->type.length && !symbol->deferred_length;
     int64_t bytes;
 
     if (symbol->type.length)
         expr_walk(symbol->type.length, check_bound, scope);
-    for (int i = 0; i < symbol->rank; i++) {
+    for (int i = 0; i < symbol->rank && !symbol_is_dynamic(symbol); i++) {
         expr_walk(symbol->dimensions[i].lower, check_bound, scope);
         if (symbol->dimensions[i].upper)
             expr_walk(symbol->dimensions[i].upper, check_bound, scope);
-        else if (!symbol->dummy && !symbol->allocatable)
+        else if (!symbol->dummy)
             fail(scope, symbol->span, "%s is not a dummy argument, so its size cannot be '*'",
                  symbol->name);
     }
@@ -46,19 +48,21 @@ static void finish_variable(Scope *scope, Name *name)
 {
     Symbol *symbol = &name->symbol;
     bool automatic =
-        (symbol_elements(symbol) < 0 && !symbol->allocatable) || type_size(symbol->type) < 0;
+        symbol_bytes(symbol) < 0 || (symbol->type.length && type_size(symbol->type) < 0);
     bool is_local = !symbol->dummy && !symbol->result;
 
     check_size(scope, symbol);
-    if (symbol->allocatable && type_size(symbol->type) < 0)
-        refuse(scope, symbol->span, "allocatable arrays of strings whose length is not constant");
-    if (symbol->result && symbol->rank > 0)
-        refuse(scope, symbol->span, "array-valued functions");
+    if (symbol->result && (symbol->rank > 0 || symbol_is_dynamic(symbol)) &&
+        scope->unit->entries->len > 1)
+        refuse(scope, symbol->span, "array, POINTER and ALLOCATABLE results beside ENTRY");
     if (symbol->saved && (!is_local || automatic))
         fail(scope, symbol->span, "%s cannot be saved: it is %s", symbol->name,
              is_local ? "sized at run time" : "a dummy argument or a result");
     if (is_local && !automatic && !name->symbol.made && !symbol_in_common(symbol))
         symbol->saved |= scope->save_all;
+    if (is_local && !automatic &&
+        (symbol->saved || symbol->storage || scope->unit->kind == UNIT_PROGRAM))
+        start_with_defaults(scope, symbol);
 }
 
 static void check_roles(Scope *scope, const Name *name)
@@ -109,6 +113,8 @@ static void finish_name(Scope *scope, void *data)
     Name *name = data;
     Symbol *symbol = &name->symbol;
 
+    if (name->definition)
+        return;
     check_roles(scope, name);
     if ((name->intrinsic && symbol->kind != SYMBOL_INTRINSIC) ||
         ((name->own || name->interface || name->specifics) && symbol->kind == SYMBOL_VARIABLE &&

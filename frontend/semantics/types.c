@@ -1,11 +1,13 @@
 /* Types, kinds, lengths, bounds and PARAMETER values, from their syntax. */
 #include "frontend/semantics/types.h"
 
+#include "frontend/part.h"
 #include "frontend/semantics/array/shape.h"
 #include "frontend/semantics/array/specification.h"
 #include "frontend/semantics/array/table.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/fold.h"
+#include "frontend/semantics/object/record.h"
 #include "frontend/walk.h"
 
 #include <string.h>
@@ -66,10 +68,8 @@ static Type with_length(Scope *scope, const Syntax *length)
 {
     if (!length)
         return character_type(scope, 1);
-    if (length->kind == SYNTAX_STAR)
+    if (length->kind == SYNTAX_STAR || length->kind == SYNTAX_RANGE)
         return character_type(scope, -1);
-    if (length->kind == SYNTAX_RANGE)
-        refuse(scope, length->span, "deferred lengths");
     Type type = {
         .base = TYPE_CHARACTER, .kind = 1, .length = specification_expression(scope, length)};
     int64_t size = type_size(type);
@@ -88,14 +88,17 @@ static const Syntax *find_selector(const Syntax *type, const char *keyword, int 
     return NULL;
 }
 
+const Syntax *length_in(const Syntax *type)
+{
+    return type->first ? type->first : find_selector(type, "LEN", 0);
+}
+
 const Syntax *declared_length(const Name *string)
 {
     const Syntax *type =
         string->type ? string->type : string->scope->implicit[string->symbol.name[0] - 'A'];
 
-    return string->length ? string->length
-           : type->first  ? type->first
-                          : find_selector(type, "LEN", 0);
+    return string->length ? string->length : length_in(type);
 }
 
 static Type sized_type(Scope *scope, const Syntax *syntax, Type type)
@@ -140,14 +143,14 @@ Type resolve_type(Scope *scope, const Syntax *syntax, const Syntax *length)
     case KEYWORD_CHARACTER:
         break;
     case KEYWORD_TYPE:
-        refuse(scope, syntax->span, "derived types");
+        return derived_type(scope, syntax);
     }
     const Syntax *kind = find_selector(syntax, "KIND", 1);
 
     if (kind)
         type_of_kind(scope, TYPE_CHARACTER, constant_integer(scope, kind, "a kind"), kind->span);
     if (!length)
-        length = syntax->first ? syntax->first : find_selector(syntax, "LEN", 0);
+        length = length_in(syntax);
     return with_length(scope, length);
 }
 
@@ -166,50 +169,40 @@ static void type_implicitly(Scope *scope, Name *name, Span span)
         fail(scope, span, "%s has no type, and IMPLICIT NONE gives it none", name->symbol.name);
 }
 
-static Dimension resolve_dimension(Scope *scope, const Syntax *syntax)
+static void check_dynamic(Scope *scope, Name *name)
 {
-    bool is_range = syntax->kind == SYNTAX_RANGE;
-    const Syntax *lower = is_range ? syntax->first : NULL;
-    const Syntax *upper = is_range ? syntax->second : syntax;
+    Symbol *symbol = &name->symbol;
+    const Syntax *length = symbol->type.base == TYPE_CHARACTER ? declared_length(name) : NULL;
 
-    if (!upper)
-        refuse(scope, syntax->span, "assumed-shape arrays");
-    if (is_range && (!lower || syntax->third))
-        fail(scope, syntax->span, "bounds are written UPPER or LOWER:UPPER");
-    if (upper->kind == SYNTAX_STAR && syntax->next)
-        fail(scope, upper->span, "only the last upper bound can be '*'");
-    return (Dimension){
-        .lower = lower ? specification_expression(scope, lower)
-                       : expr_integer(scope->arena, scope->integer, 1),
-        .upper = upper->kind == SYNTAX_STAR ? NULL : specification_expression(scope, upper)};
-}
-
-static void resolve_shape(Scope *scope, Name *name)
-{
-    int rank = syntax_count(name->shape);
-    Dimension *dimensions = NEW_ARRAY(scope->arena, Dimension, rank), *next = dimensions;
-
-    if (rank > HIGHEST_RANK)
-        fail(scope, name->shape->span, "an array may have at most %d dimensions", HIGHEST_RANK);
-    if (name->symbol.allocatable) {
-        for (const Syntax *bounds = name->shape; bounds; bounds = bounds->next)
-            if (bounds->kind != SYNTAX_RANGE || bounds->first || bounds->second)
-                fail(scope, bounds->span, "the bounds of an ALLOCATABLE array are written ':'");
-        make_allocatable(scope, name, rank, name->has_lower_bounds);
+    if (symbol->pointer && (symbol->allocatable || symbol->target))
+        fail(scope, symbol->span, "the POINTER %s cannot be ALLOCATABLE or a TARGET", symbol->name);
+    if (symbol->pointer && (name->external || name->interface))
+        refuse(scope, symbol->span, "procedure pointers");
+    if (symbol_is_dynamic(symbol) && (name->parameter || symbol->by_value))
+        fail(scope, symbol->span, "%s cannot be a POINTER or ALLOCATABLE: it is a %s", symbol->name,
+             name->parameter ? "PARAMETER" : "VALUE argument");
+    if (!length || length->kind != SYNTAX_RANGE)
         return;
-    }
-    for (const Syntax *bounds = name->shape; bounds; bounds = bounds->next)
-        *next++ = resolve_dimension(scope, bounds);
-    name->symbol.dimensions = dimensions;
-    name->symbol.rank = rank;
+    if (!symbol_is_dynamic(symbol) || length->first || length->second)
+        fail(scope, length->span, "only a POINTER or an ALLOCATABLE can have the length ':'");
+    symbol_defer_length(scope->arena, symbol);
 }
 
 static void resolve_parameter(Scope *scope, Name *name)
 {
     Symbol *symbol = &name->symbol;
 
-    symbol->kind = SYMBOL_CONSTANT;
-    symbol->value = constant_as(scope, name->initializer, symbol->type, "a PARAMETER's value");
+    if (!symbol->type.record)
+        symbol->kind = SYMBOL_CONSTANT;
+    const Expr *value = constant_as(scope, name->initializer, symbol->type, "a PARAMETER's value");
+
+    if (symbol->type.record) {
+        symbol->initial = g_array_append_vals(arena_array(scope->arena, sizeof(Initializer)),
+                                              &(Initializer){0, 1, value}, 1);
+        symbol->saved = true;
+        return;
+    }
+    symbol->value = value;
     if (symbol->type.base != TYPE_CHARACTER)
         return;
     if (symbol->type.length)
@@ -240,17 +233,18 @@ void name_complete(Scope *scope, Name *name)
         fail(scope, symbol->span, "the declaration of %s depends on itself", symbol->name);
     }
     name->state = NAME_COMPLETING;
-    if (name->type)
+    if (name->definition)
+        complete_record(scope, name);
+    else if (name->type)
         symbol->type = resolve_type(scope, name->type, name->length);
-    else if (name->shape || name->parameter)
+    else if ((name->shape || name->parameter || symbol_is_dynamic(symbol)) && !symbol->type.record)
         type_implicitly(scope, name, symbol->span);
-    if (symbol->allocatable && (!name->shape || symbol->dummy || symbol->result))
-        refuse(scope, symbol->span, "allocatable scalars, arguments and results");
     if (name->shape)
         resolve_shape(scope, name);
+    check_dynamic(scope, name);
     name->state = NAME_COMPLETE;
 
-    /* An array of constants is kept as a variable that starts with their values. */
+    /* An array or a structure of constants is kept as a variable that starts with their values. */
     if (name->parameter && !name->shape)
         resolve_parameter(scope, name);
     else if (name->parameter)

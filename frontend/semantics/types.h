@@ -13,6 +13,9 @@ Type double_type(Scope *scope, BaseType base, Span span);
 /* Fails unless the kind exists and is supported. */
 Type type_of_kind(Scope *scope, BaseType base, int64_t kind, Span span);
 
+/* The length that a CHARACTER type gives; or NULL. */
+const Syntax *length_in(const Syntax *type);
+
 /* `length` is the entity's own, as in `NAME*8`; or NULL. */
 Type resolve_type(Scope *scope, const Syntax *syntax, const Syntax *length);
 

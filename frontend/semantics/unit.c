@@ -3,7 +3,6 @@
 #include "frontend/semantics/unit.h"
 
 #include "frontend/semantics/action.h"
-#include "frontend/semantics/array/allocate.h"
 #include "frontend/semantics/construct.h"
 #include "frontend/semantics/data.h"
 #include "frontend/semantics/declare.h"
@@ -125,12 +124,12 @@ bool gather_unit(Scope *scope)
     return scope->stage != STAGE_FAILED;
 }
 
-/* Allocatable arrays wait, since their shapes have the type that this chooses. */
+/* ALLOCATABLEs, POINTERs and types wait, since descriptors have the type that this chooses. */
 static void choose_index_step(Scope *scope, void *data)
 {
     Name *name = data;
 
-    if (!name->symbol.allocatable)
+    if (!name->symbol.allocatable && !name->symbol.pointer && !name->definition)
         name_complete(scope, name);
     if (type_equal(name->symbol.type, LONG_TYPE) && !name->symbol.made)
         scope->index = LONG_TYPE;
@@ -189,8 +188,6 @@ bool specify_unit(Scope *scope)
         if (statement->kind == STATEMENT_COMMON || statement->kind == STATEMENT_EQUIVALENCE)
             g_ptr_array_add(layout, statement);
     }
-    for (guint i = 0; i < statements->len; i++)
-        note_lower_bounds(scope, statements->pdata[i]);
     scope->declaring = true;
     for_each_name(scope, choose_index_step);
     for_each_name(scope, complete_step);

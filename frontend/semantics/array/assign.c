@@ -7,6 +7,7 @@
 #include "frontend/semantics/array/shape.h"
 #include "frontend/semantics/array/temporary.h"
 #include "frontend/semantics/expression.h"
+#include "frontend/semantics/object/structure.h"
 #include "frontend/semantics/reference.h"
 
 /* ---- Saving what the stores could change ---- */
@@ -29,7 +30,8 @@ static const Guard *frozen_guard(Scope *scope, Level level, const GPtrArray *tar
         return NULL;
     level.guard = guard->outer;
     level.guard = frozen_guard(scope, level, targets);
-    return guard_within(scope, level.guard, frozen(scope, &level, "MASK", guard->condition, targets));
+    return guard_within(scope, level.guard,
+                        frozen(scope, &level, "MASK", guard->condition, targets));
 }
 
 static Level *frozen_with_frame(Scope *scope, const Level *level, const GPtrArray *targets)
@@ -108,7 +110,8 @@ void hoist_assignment(Scope *scope, const Level *outer, const Guard *guard, Assi
 
     if (!outer)
         frame_spill(scope, assignment.frame, assignment.span);
-    Level level = level_of_sweep(scope, outer, &assignment.shape, outer ? assignment.frame : (Frame){0});
+    Level level =
+        level_of_sweep(scope, outer, &assignment.shape, outer ? assignment.frame : (Frame){0});
 
     level.guard = guard;
     order_add(scope, &order, &level, assignment.target, assignment.value);
@@ -117,9 +120,11 @@ void hoist_assignment(Scope *scope, const Level *outer, const Guard *guard, Assi
                                   : in_place(scope, &level, order.backward, &assignment);
 
     if (order.backward_if && !order.needs_copy) {
-        Block reversed = in_place(scope, &level, order.backward | 1U << order.undecided, &assignment);
+        Block reversed =
+            in_place(scope, &level, order.backward | 1U << order.undecided, &assignment);
 
-        nest = block_of(scope->arena, stmt_if(scope->arena, NULL, order.backward_if, reversed, nest));
+        nest =
+            block_of(scope->arena, stmt_if(scope->arena, NULL, order.backward_if, reversed, nest));
     }
     hoist_all(scope, nest, assignment.span);
 }
@@ -139,8 +144,8 @@ static bool can_take(Scope *scope, const Array *target, Type type, const Sweep *
 {
     const Expr *element = target->element;
     bool can = element->kind == EXPR_ELEMENT && type_equal(element->type, type) &&
-               type_size(type) >= 0 && target->shape.rank == shape->rank && !target->shape.indexed &&
-               !has_effects(element);
+               type_size(type) >= 0 && target->shape.rank == shape->rank &&
+               !target->shape.indexed && !has_effects(element);
 
     for (int i = 0; can && i < element->count; i++)
         can = !expr_reads(scope, element->operands[i], element);
@@ -160,7 +165,8 @@ Array result_array(Scope *scope, Span span, const char *stem, Type type, const S
         !can_take(scope, &destination->target, type, shape, operands))
         return hoisted_array(scope, stem, type, shape);
     if (destination->target.whole)
-        hoist_all(scope, reallocation_of(scope, destination->target.whole, shape, NULL), span);
+        hoist_all(scope, reallocation_of(scope, destination->target.whole, shape, NULL, NULL),
+                  span);
     destination->filled = true;
     return (Array){.shape = *shape, .element = destination->target.element};
 }
@@ -203,7 +209,8 @@ static Assignment assignment_of(Scope *scope, Array target, const Expr *value, S
         target.element = hoist_scalars(scope, target.element, NULL);
         value = hoist_scalars(scope, value, written);
     }
-    return (Assignment){.target = target.element, .value = value, .shape = target.shape, .span = span};
+    return (Assignment){
+        .target = target.element, .value = value, .shape = target.shape, .span = span};
 }
 
 Assignment resolve_sides(Scope *scope, const Statement *statement)
@@ -221,8 +228,11 @@ Assignment resolve_sides(Scope *scope, const Statement *statement)
 static const Expr *reshaping(Scope *scope, const Expr *array, const Syntax *syntax, Array value)
 {
     const Expr *source = whole_swept(scope, syntax, value.element);
+    const Expr *length = array->symbol->deferred_length
+                             ? hoisted_value(scope, "LENGTH", string_length(scope, value.element))
+                             : NULL;
 
-    if (reallocation_of(scope, array, &value.shape, source).count == 0)
+    if (reallocation_of(scope, array, &value.shape, source, length).count == 0)
         return value.element;
     value.element = hoist_scalars(scope, value.element, array->symbol);
     if (depends_on_allocation(array, value.element, &value.shape)) {
@@ -230,7 +240,7 @@ static const Expr *reshaping(Scope *scope, const Expr *array, const Syntax *synt
         if (value.whole->symbol->allocatable)
             value.shape = array_shape(scope, value.whole);
     }
-    hoist_all(scope, reallocation_of(scope, array, &value.shape, source), syntax->span);
+    hoist_all(scope, reallocation_of(scope, array, &value.shape, source, length), syntax->span);
     return value.element;
 }
 
@@ -239,8 +249,8 @@ Block resolve_assignment(Scope *scope, const Statement *statement)
     Array target = resolve_left(scope, statement);
 
     if (target.shape.rank == 0)
-        return block_assigning(scope, target.element,
-                               resolve_right(scope, statement, target, NULL).element);
+        return scalar_assignment(scope, target.element,
+                                 resolve_right(scope, statement, target, NULL).element);
     const Expr *whole = whole_swept(scope, statement->head, target.element);
     Frame outer = frame_open(scope);
 
@@ -251,7 +261,8 @@ Block resolve_assignment(Scope *scope, const Statement *statement)
     if (!destination.filled) {
         if (target.whole && value.shape.rank > 0)
             value.element = reshaping(scope, target.whole, statement->items, value);
-        hoist_assignment(scope, NULL, NULL, assignment_of(scope, target, value.element, statement->span));
+        hoist_assignment(scope, NULL, NULL,
+                         assignment_of(scope, target, value.element, statement->span));
     }
     return frame_statements(scope, frame_close(scope, outer));
 }

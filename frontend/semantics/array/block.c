@@ -73,12 +73,12 @@ static bool find_definition(Stmt *stmt, void *data)
         search->found |= expr_mentions(search->expr, stmt->loop.variable);
     if (target)
         search->found |= expr_mentions_part(
-            search->expr, (target->kind == EXPR_SUBSTRING ? target->operands[0] : target)->symbol);
+            search->expr, symbol_root((target->kind == EXPR_SUBSTRING ? target->operands[0] : target)->symbol));
     for (int i = 0; stmt->kind == STMT_CALL && i < stmt->value->count; i++) {
         const Expr *operand = stmt->value->operands[i];
 
         if (operand && expr_is_reference(operand) && operand->symbol->made)
-            search->found |= expr_mentions_part(search->expr, operand->symbol);
+            search->found |= expr_mentions_part(search->expr, symbol_root(operand->symbol));
     }
     return !search->found;
 }
@@ -89,12 +89,4 @@ bool block_defines(Block block, const Expr *expr)
 
     block_walk(block, find_definition, &search);
     return search.found;
-}
-
-bool expr_mentions_part(const Expr *expr, const Symbol *variable)
-{
-    for (int i = 0; i < expr->count; i++)
-        if (expr->operands[i] && expr_mentions_part(expr->operands[i], variable))
-            return true;
-    return expr_is_reference(expr) && symbol_root(expr->symbol) == symbol_root(variable);
 }

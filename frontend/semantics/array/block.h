@@ -18,6 +18,3 @@ Block block_rewritten(Scope *scope, Block block, ExprRewriter *rewrite, void *da
 
 /* Whether hoisted statements give a value to something that `expr` mentions. */
 bool block_defines(Block block, const Expr *expr);
-
-/* Whether it mentions any part of the variable that `variable` is, or is a part of. */
-bool expr_mentions_part(const Expr *expr, const Symbol *variable);

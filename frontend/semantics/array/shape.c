@@ -1,51 +1,73 @@
-/* Bounds and elements of declared and of allocatable arrays. */
+/* The shapes of arrays: as they are declared, and their bounds and elements where they are used. */
 #include "frontend/semantics/array/shape.h"
 
 #include "frontend/part.h"
+#include "frontend/semantics/array/specification.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/walk.h"
 
-static const Expr *shape_variable(Scope *scope, const Name *array, const char *role, int dimension,
-                                  Type type)
-{
-    Symbol *variable = scope_temporary(
-        scope, arena_printf(scope->scratch, "%s_%s%d", array->symbol.name, role, dimension + 1),
-        type);
+/* ---- Declarations ---- */
 
-    variable->saved = array->symbol.saved || (scope->save_all && !array->symbol.made);
-    return expr_name(scope->arena, variable);
+static bool is_open(const Syntax *bounds)
+{
+    return bounds->kind == SYNTAX_RANGE && !bounds->second;
 }
 
-void make_allocatable(Scope *scope, Name *name, int rank, bool has_lower_bounds)
+static Dimension resolve_dimension(Scope *scope, const Name *array, const Syntax *syntax)
 {
-    Allocation *allocation = NEW(scope->scratch, Allocation);
-    const Expr *one = expr_integer(scope->arena, scope->index, 1);
-    const Expr **parts = NEW_ARRAY(scope->scratch, const Expr *, 3 * rank);
+    bool is_range = syntax->kind == SYNTAX_RANGE;
+    const Syntax *lower = is_range ? syntax->first : NULL;
+    const Syntax *upper = is_range ? syntax->second : syntax;
 
-    *allocation = (Allocation){rank, parts, parts + rank, parts + 2 * rank, has_lower_bounds};
-    for (int i = 0; i < rank; i++) {
-        allocation->lower[i] =
-            has_lower_bounds ? shape_variable(scope, name, "LOWER", i, scope->index) : one;
-        allocation->extent[i] = shape_variable(scope, name, "EXTENT", i, scope->index);
-        allocation->stride[i] = i > 0 ? shape_variable(scope, name, "STRIDE", i, LONG_TYPE) : one;
+    if (is_open(syntax) != is_open(array->shape))
+        fail(scope, syntax->span, "if one upper bound is left out, all must be");
+    if (is_range && ((!lower && upper) || syntax->third))
+        fail(scope, syntax->span, "bounds are written UPPER or LOWER:UPPER");
+    if (upper && upper->kind == SYNTAX_STAR && syntax->next)
+        fail(scope, upper->span, "only the last upper bound can be '*'");
+    return (Dimension){
+        lower ? specification_expression(scope, lower) : expr_integer(scope->arena, scope->integer, 1),
+        !upper || upper->kind == SYNTAX_STAR ? NULL : specification_expression(scope, upper),
+    };
+}
+
+void resolve_shape(Scope *scope, Name *name)
+{
+    Symbol *array = &name->symbol;
+    int rank = syntax_count(name->shape);
+    Dimension *dimensions = NEW_ARRAY(scope->arena, Dimension, rank), *next = dimensions;
+
+    if (rank > HIGHEST_RANK)
+        fail(scope, name->shape->span, "an array may have at most %d dimensions", HIGHEST_RANK);
+    for (const Syntax *bounds = name->shape; bounds; bounds = bounds->next) {
+        if (!symbol_is_dynamic(array))
+            *next++ = resolve_dimension(scope, name, bounds);
+        else if (!is_open(bounds) || bounds->first || bounds->third)
+            fail(scope, bounds->span, "the bounds of %s array are written ':'",
+                 array->pointer ? "a POINTER" : "an ALLOCATABLE");
     }
-    name->allocation = allocation;
-    name->symbol.allocatable = true;
-    name->symbol.rank = 1;
-    name->symbol.dimensions =
-        arena_copy(scope->arena, &(Dimension){.lower = one}, sizeof(Dimension));
+    if (!symbol_is_dynamic(array) && is_open(name->shape) && !array->dummy)
+        fail(scope, name->shape->span,
+             "%s needs bounds: it is not ALLOCATABLE, a POINTER or a dummy argument", array->name);
+    if (array->result && !symbol_is_dynamic(array) && !dimensions[rank - 1].upper)
+        fail(scope, name->shape->span, "the size of a function's result cannot be '*'");
+    array->assumed_shape = !symbol_is_dynamic(array) && (is_open(name->shape) || array->result);
+    array->dimensions = dimensions;
+    array->rank = rank;
+    if (symbol_has_descriptor(array))
+        symbol_describe(scope->arena, array, rank, dimensions, scope->index);
+}
+
+/* ---- Uses ---- */
+
+int array_rank(const Expr *array)
+{
+    return symbol_own_rank(array->symbol);
 }
 
 bool array_is_contiguous(const Expr *array)
 {
-    return !symbol_stride(array->symbol, 0);
-}
-
-int array_rank(const Expr *array)
-{
-    const Name *name = name_of(array->symbol);
-
-    return name->allocation ? name->allocation->rank : name->symbol.rank;
+    return array->symbol->contiguous || !(array->symbol->pointer || array->symbol->assumed_shape);
 }
 
 /* A declared bound has the value that it had on entry, so a copy is made then. */
@@ -75,56 +97,46 @@ static const Expr *on_entry(Scope *scope, const Name *array, const Expr *bound, 
     return copy->assign.target;
 }
 
-const Expr *array_lower(Scope *scope, const Expr *whole, int dimension, Span span)
+static const Expr *bound_of(Scope *scope, const Expr *array, PartKind kind, int dimension, Span span)
 {
-    const Name *array = name_of(whole->symbol);
-    if (array->allocation)
-        return array->allocation->lower[dimension];
-    return on_entry(scope, array, array->symbol.dimensions[dimension].lower, span);
+    const Symbol *symbol = array->symbol;
+    Dimension declared = (symbol->part ? symbol->part->component : symbol)->dimensions[dimension];
+    const Expr *bound = kind == PART_LOWER ? declared.lower : declared.upper;
+
+    if (bound && bound->kind == EXPR_NAME && symbol_is_bound(bound->symbol) &&
+        bound->symbol->part->of == (symbol->part ? symbol->part->component : symbol))
+        return placed(expr_bound(scope->arena, array, kind, dimension, scope->index), span);
+    return on_entry(scope, name_of(symbol), bound, span);
 }
 
-const Expr *array_upper(Scope *scope, const Expr *whole, int dimension, Span span)
+const Expr *array_lower(Scope *scope, const Expr *array, int dimension, Span span)
 {
-    const Name *array = name_of(whole->symbol);
-    const Allocation *allocation = array->allocation;
-
-    if (allocation)
-        return expr_binary(scope->arena, OP_ADD, allocation->extent[dimension],
-                           expr_plus(scope->arena, allocation->lower[dimension], -1));
-    return on_entry(scope, array, array->symbol.dimensions[dimension].upper, span);
+    return bound_of(scope, array, PART_LOWER, dimension, span);
 }
 
-const Expr *array_extent(Scope *scope, const Expr *whole, int dimension, Span span)
+const Expr *array_upper(Scope *scope, const Expr *array, int dimension, Span span)
 {
-    const Name *array = name_of(whole->symbol);
-    if (array->allocation)
-        return array->allocation->extent[dimension];
-    const Expr *below = expr_plus(scope->arena, array_lower(scope, whole, dimension, span), -1);
-
-    return expr_binary(scope->arena, OP_SUBTRACT, array_upper(scope, whole, dimension, span),
-                       below);
+    return bound_of(scope, array, PART_UPPER, dimension, span);
 }
 
-const Expr *array_element(Scope *scope, const Expr *whole, const Expr *const *subscripts, Span span)
+const Expr *array_extent(Scope *scope, const Expr *array, int dimension, Span span)
 {
-    const Name *array = name_of(whole->symbol);
-    Arena *arena = scope->arena;
-    const Allocation *allocation = array->allocation;
+    const Expr *below = expr_plus(scope->arena, array_lower(scope, array, dimension, span), -1);
 
-    if (!allocation)
-        return placed(expr_element(arena, &array->symbol, subscripts), span);
-    const Expr *position = subscripts[0];
+    return expr_binary(scope->arena, OP_SUBTRACT, array_upper(scope, array, dimension, span), below);
+}
 
-    if (allocation->has_lower_bounds)
-        position =
-            expr_plus(arena, expr_binary(arena, OP_SUBTRACT, position, allocation->lower[0]), 1);
-    for (int i = 1; i < allocation->rank; i++) {
-        const Expr *steps = expr_binary(arena, OP_SUBTRACT, subscripts[i], allocation->lower[i]);
+const Expr *array_element(Scope *scope, const Expr *array, const Expr *const *subscripts, Span span)
+{
+    int own = array_rank(array);
 
-        position = expr_binary(arena, OP_ADD, position,
-                               expr_binary(arena, OP_MULTIPLY, steps, allocation->stride[i]));
-    }
-    return placed(expr_element(arena, &array->symbol, &position), span);
+    if (array->count == 0)
+        return placed(expr_element(scope->arena, array->symbol, subscripts), span);
+    const Expr **all = NEW_ARRAY(scope->scratch, const Expr *, array->symbol->rank);
+
+    for (int i = 0; i < array->symbol->rank; i++)
+        all[i] = i < own ? subscripts[i] : array->operands[i - own];
+    return placed(expr_element(scope->arena, array->symbol, all), span);
 }
 
 const Expr *whole_swept(Scope *scope, const Syntax *syntax, const Expr *element)

@@ -3,15 +3,8 @@
 
 #include "frontend/semantics/scope.h"
 
-/* In the AST an allocatable array has one dimension, and variables of its own hold its shape. */
-struct Allocation {
-    int rank;
-    const Expr **lower, **extent, **stride;
-    bool has_lower_bounds; /* they may be other than 1 */
-};
-
-/* Gives a name, already typed, the shape that ALLOCATE will set. */
-void make_allocatable(Scope *scope, Name *name, int rank, bool has_lower_bounds);
+/* Gives a name, already typed, the dimensions that it is declared with. */
+void resolve_shape(Scope *scope, Name *name);
 
 /* `array` is a whole array, as resolve_data gives it: a name, or EXPR_WHOLE for such as P(I)%X. */
 int array_rank(const Expr *array);

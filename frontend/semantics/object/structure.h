@@ -3,10 +3,11 @@
 
 #include "frontend/semantics/scope.h"
 
-/* `PARENT%NAME`: a scalar, or a whole array. */
-const Expr *resolve_component(Scope *scope, const Syntax *syntax);
+/* `PARENT%NAME`: a scalar, or a whole array that is to get subscripts if `subscripted`. */
+const Expr *resolve_component(Scope *scope, const Syntax *syntax, bool subscripted);
 
-/* `TYPE(arguments)`: a constant, or a temporary that hoisted statements fill. */
+/* `TYPE(arguments)`: a constant in a declaration, and else a temporary that hoisted statements
+ * fill. */
 const Expr *resolve_structure(Scope *scope, const Record *record, const Syntax *arguments,
                               Span span);
 

@@ -5,6 +5,8 @@
 #include "frontend/semantics/array/loops.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/intrinsic_call.h"
+#include "frontend/semantics/object/pointer.h"
+#include "frontend/semantics/object/structure.h"
 #include "frontend/semantics/procedure/generic.h"
 #include "frontend/semantics/procedure/host.h"
 #include "frontend/semantics/procedure/interface.h"
@@ -240,6 +242,8 @@ const Expr *resolve_function_call(Scope *scope, Name *name, const Syntax *syntax
 
     if (specific)
         return call_function(scope, specific, arguments, call.span);
+    if (name->definition)
+        return resolve_structure(scope, name->symbol.type.record, call.second, call.span);
     if (name->symbol.kind == SYMBOL_STATEMENT_FUNCTION)
         return statement_function_call(scope, name, syntax);
     if (is_data(name))
@@ -247,6 +251,10 @@ const Expr *resolve_function_call(Scope *scope, Name *name, const Syntax *syntax
              name->symbol.result ? "; to call itself, a function needs a RESULT name" : "");
     if (may_be_intrinsic(name) && strcmp(name->symbol.name, "PRESENT") == 0)
         return presence(scope, name, &call);
+    if (may_be_intrinsic(name) && is_object_function(name->symbol.name)) {
+        name->intrinsic = !name->specifics;
+        return call_object_function(scope, name->symbol.name, &call);
+    }
     const IntrinsicForm *form = intrinsic_meant(scope, name, false, call.first->span);
 
     if (form)
@@ -276,6 +284,10 @@ Block resolve_call(Scope *scope, const Syntax *syntax)
         return call_subroutine(scope, specific, arguments, syntax->span);
     if (is_data(name) || name->symbol.kind == SYMBOL_STATEMENT_FUNCTION)
         fail(scope, callee->span, "%s is not a subroutine", callee->text);
+    if (may_be_intrinsic(name) && strcmp(name->symbol.name, "MOVE_ALLOC") == 0) {
+        name->intrinsic = !name->specifics;
+        return call_move_alloc(scope, list, syntax->span);
+    }
     const IntrinsicForm *form = intrinsic_meant(scope, name, true, callee->span);
 
     if (form)

@@ -61,7 +61,8 @@ static void visit_statement(const Mentions *mentions, const Statement *statement
          item = item->next)
         mentions->visit(item, false, mentions->data);
     visit_syntax(mentions, statement->type, false);
-    for (const Syntax *attribute = statement->head; attribute && kind == STATEMENT_DECLARATION; attribute = attribute->next)
+    for (const Syntax *attribute = statement->head; attribute && kind == STATEMENT_DECLARATION;
+         attribute = attribute->next)
         if (strcmp(attribute->text, "DIMENSION") == 0)
             visit_syntax(mentions, attribute->first, false);
     if (kind > STATEMENT_ENTRY)
@@ -216,7 +217,6 @@ static void lift(Scope *inner, Name *variable)
     symbol->target = original->target;
     symbol->contiguous = original->contiguous;
     symbol->assumed_shape = original->assumed_shape;
-    symbol->deferred_length = original->deferred_length;
     dummy->state = NAME_COMPLETE;
     dummy->external = variable->external;
     dummy->interface = variable->interface;
@@ -224,6 +224,8 @@ static void lift(Scope *inner, Name *variable)
     dummy->modelled = variable->modelled;
     if (original->rank > 0)
         lift_shape(inner, symbol, variable);
+    if (original->deferred_length)
+        symbol_defer_length(inner->arena, symbol);
     g_hash_table_insert(inner->stand_ins, variable, dummy);
     g_ptr_array_add(((Entry *)inner->unit->entries->pdata[0])->dummies, dummy);
 }
