@@ -499,8 +499,23 @@ static bool name_is_taken(const Unit *unit, const char *name)
     return g_strcmp0(unit->name, name) == 0;
 }
 
+const char *plain_name(Arena *arena, const char *text)
+{
+    enum { LONGEST = 50 };
+
+    if (!strpbrk(text, "%("))
+        return text;
+
+    const char *last = strrchr(text, '%');
+    char *name = arena_printf(arena, "%.*s", LONGEST, last && !strchr(text, '(') ? last + 1 : text);
+
+    return g_strdelimit(name, "%(,)", '_');
+}
+
 Symbol *unit_temporary(Arena *arena, Unit *unit, const char *stem, Type type)
 {
+    stem = plain_name(arena, stem);
+
     g_autofree char *upper = g_ascii_strup(stem, -1);
     const char *gap = g_ascii_isdigit(upper[strlen(upper) - 1]) ? "_" : "";
     Symbol *symbol = NEW(arena, Symbol);

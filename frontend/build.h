@@ -68,6 +68,9 @@ Block block_slice(Block block, int start, int end); /* shares the items from `st
 
 /* ---- Symbols ---- */
 
+/* A text made from the name of a part, such as `P%X` or `UBOUND(A,1)`, as an identifier. */
+const char *plain_name(Arena *arena, const char *text);
+
 /* A new local of `unit`, named `stem` or, if that is taken, `stem` and a number. */
 Symbol *unit_temporary(Arena *arena, Unit *unit, const char *stem, Type type);
 

@@ -1,6 +1,7 @@
 /* The names that Fortran's have in C: lower case, and upper case for constants and macros. */
 #include "backend/c/names.h"
 
+#include "frontend/build.h"
 #include "backend/c/library.h"
 #include "backend/c/path.h"
 #include "backend/c/storage.h"
@@ -69,7 +70,7 @@ const char *c_linker_name(CWriter *writer, const char *name)
 /* The first of `stem`, `stem2`, `stem3`... that is not in use, nor in `also`. */
 static const char *take_name(CWriter *writer, const char *stem, bool may_reuse, GHashTable *also)
 {
-    const char *name = stem = c_unreserved(writer, stem);
+    const char *name = stem = c_unreserved(writer, plain_name(writer->arena, stem));
 
     for (int number = 2;; number++) {
         NameState state = state_of(writer, name);

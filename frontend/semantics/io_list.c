@@ -2,6 +2,7 @@
  * of a transfer, so what an item hoists within an implied DO is worked out for all trips first. */
 #include "frontend/semantics/io_list.h"
 
+#include "frontend/semantics/object/structure.h"
 #include "frontend/part.h"
 #include "frontend/semantics/array/level.h"
 #include "frontend/semantics/array/overlap.h"
@@ -120,7 +121,10 @@ static void add_value(List *list, const Level *outer, const Syntax *syntax, GPtr
     const Expr *element = saved(list, &level, value.element);
     GPtrArray *parts = arena_list(scope->scratch);
 
-    g_ptr_array_add(parts, (void *)element);
+    if (element->type.record)
+        add_io_components(scope, element, parts);
+    else
+        g_ptr_array_add(parts, (void *)element);
     if (shape.rank > 0)
         g_ptr_array_add(items, (void *)sweep_implied_do(scope, &shape, parts, syntax->span));
     else

@@ -98,9 +98,10 @@ static const Expr *or_differs(Scope *scope, const Expr *so_far, const Expr *own,
 {
     Arena *arena = scope->arena;
 
-    return same_value(own, wanted) ? so_far
-                                   : expr_binary(arena, OP_OR, so_far,
-                                                 expr_binary(arena, OP_NE, own, not_negative(scope, wanted)));
+    return same_value(own, wanted)
+               ? so_far
+               : expr_binary(arena, OP_OR, so_far,
+                             expr_binary(arena, OP_NE, own, not_negative(scope, wanted)));
 }
 
 Block reallocation_of(Scope *scope, const Expr *array, const Sweep *shape, const Expr *source,
@@ -111,19 +112,22 @@ Block reallocation_of(Scope *scope, const Expr *array, const Sweep *shape, const
     const Expr *differ = expr_logical(arena, false);
 
     for (int i = 0; i < shape->rank; i++) {
-        differ = or_differs(scope, differ, array_extent(scope, array, i, array->span), shape->extents[i]);
+        differ = or_differs(scope, differ, array_extent(scope, array, i, array->span),
+                            shape->extents[i]);
         lower[i] = source ? array_lower(scope, source, i, source->span) : NULL;
     }
     if (array->symbol->deferred_length)
-        differ = or_differs(scope, differ, expr_bound(arena, array, PART_LENGTH, 0, LONG_TYPE), length);
+        differ =
+            or_differs(scope, differ, expr_bound(arena, array, PART_LENGTH, 0, LONG_TYPE), length);
     if (differ->kind == EXPR_LOGICAL)
         return NO_STATEMENTS;
-    Block block = block_if(scope, expr_binary(arena, OP_AND, allocated, differ),
-                           block_of(arena, deallocation_of(scope, array)));
+    Block block = block_under(scope, expr_binary(arena, OP_AND, allocated, differ),
+                              block_of(arena, deallocation_of(scope, array)));
 
-    block_append(arena, &block,
-                 block_if(scope, expr_unary(arena, OP_NOT, allocated),
-                          allocation_with(scope, array, source ? lower : NULL, shape->extents, length)));
+    block_append(
+        arena, &block,
+        block_under(scope, expr_unary(arena, OP_NOT, allocated),
+                    allocation_with(scope, array, source ? lower : NULL, shape->extents, length)));
     return block;
 }
 

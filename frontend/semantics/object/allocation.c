@@ -62,7 +62,8 @@ static Options read_options(Scope *scope, const Statement *statement)
         const Syntax *length = length_in(statement->type);
 
         if (!length || length->kind != SYNTAX_STAR)
-            options.length = length ? resolve_index(scope, length, "a length") : index_literal(scope, 1);
+            options.length =
+                length ? resolve_index(scope, length, "a length") : index_literal(scope, 1);
     }
     return options;
 }
@@ -85,7 +86,8 @@ static const Expr *status_is(Scope *scope, const Options *options, Operator op)
 
 static Block set_status(Scope *scope, const Options *options, int value)
 {
-    return block_assigning(scope, options->status, expr_integer(scope->arena, options->status->type, value));
+    return block_assigning(scope, options->status,
+                           expr_integer(scope->arena, options->status->type, value));
 }
 
 static Block set_message(Scope *scope, const Options *options, const char *text)
@@ -100,12 +102,15 @@ static Block set_message(Scope *scope, const Options *options, const char *text)
 
 /* ---- ALLOCATE ---- */
 
-static void add_given_bounds(Scope *scope, const Expr *object, const Syntax *item, GPtrArray *operands)
+static void add_given_bounds(Scope *scope, const Expr *object, const Syntax *item,
+                             GPtrArray *operands)
 {
     int rank = symbol_own_rank(object->symbol);
 
     if (item->kind != SYNTAX_APPLY ? rank > 0 : rank == 0 || syntax_count(item->second) != rank)
-        fail(scope, item->span, rank == 0 ? "%s is a scalar, so it takes no bounds" : "%s needs bounds for each of its %d dimensions",
+        fail(scope, item->span,
+             rank == 0 ? "%s is a scalar, so it takes no bounds"
+                       : "%s needs bounds for each of its %d dimensions",
              object->symbol->name, rank);
     for (const Syntax *bounds = rank > 0 ? item->second : NULL; bounds; bounds = bounds->next) {
         bool is_range = bounds->kind == SYNTAX_RANGE;
@@ -114,7 +119,8 @@ static void add_given_bounds(Scope *scope, const Expr *object, const Syntax *ite
             fail(scope, bounds->span, "bounds are written UPPER or LOWER:UPPER");
         g_ptr_array_add(operands, (void *)(is_range ? resolve_index(scope, bounds->first, "a bound")
                                                     : index_literal(scope, 1)));
-        g_ptr_array_add(operands, (void *)resolve_index(scope, is_range ? bounds->second : bounds, "a bound"));
+        g_ptr_array_add(
+            operands, (void *)resolve_index(scope, is_range ? bounds->second : bounds, "a bound"));
     }
 }
 
@@ -123,8 +129,10 @@ static void add_model_bounds(Scope *scope, const Options *options, Span span, GP
     const Expr *whole = options->whole;
 
     for (int i = 0; i < options->model.shape.rank; i++) {
-        g_ptr_array_add(operands, (void *)(whole ? array_lower(scope, whole, i, span) : index_literal(scope, 1)));
-        g_ptr_array_add(operands, (void *)(whole ? array_upper(scope, whole, i, span) : options->model.shape.extents[i]));
+        g_ptr_array_add(operands, (void *)(whole ? array_lower(scope, whole, i, span)
+                                                 : index_literal(scope, 1)));
+        g_ptr_array_add(operands, (void *)(whole ? array_upper(scope, whole, i, span)
+                                                 : options->model.shape.extents[i]));
     }
 }
 
@@ -169,23 +177,29 @@ static Block allocate(Scope *scope, const Syntax *item, const Options *options)
     else
         add_given_bounds(scope, object, item, operands);
     if (object->symbol->deferred_length && !options->length)
-        fail(scope, item->span, "the length of %s is deferred: give it with CHARACTER(LEN=...) ::, SOURCE= or MOLD=",
+        fail(scope, item->span,
+             "the length of %s is deferred: give it with CHARACTER(LEN=...) ::, SOURCE= or MOLD=",
              object->symbol->name);
     if (object->symbol->deferred_length)
         g_ptr_array_add(operands, (void *)not_negative(scope, options->length));
-    Block block = block_of(arena, memory_statement(scope, options->status ? INTRINSIC_TRY_ALLOCATE : INTRINSIC_ALLOCATE,
-                                                   (int)operands->len, (const Expr **)operands->pdata));
+    Block block = block_of(
+        arena,
+        memory_statement(scope, options->status ? INTRINSIC_TRY_ALLOCATE : INTRINSIC_ALLOCATE,
+                         (int)operands->len, (const Expr **)operands->pdata));
 
     if (options->copies)
-        block_append(arena, &block, block_if(scope, status_is(scope, options, OP_EQ),
-                                             filling(scope, object, options->model.element)));
+        block_append(arena, &block,
+                     block_under(scope, status_is(scope, options, OP_EQ),
+                                 filling(scope, object, options->model.element)));
     if (options->status && options->message) {
         Block why = set_message(scope, options, "Allocation would exceed memory limit");
 
         if (object->symbol->allocatable)
             why = block_of(arena, stmt_if(arena, NULL, is_allocated(scope, object),
-                                          set_message(scope, options, "Attempt to allocate an allocated object"), why));
-        block_append(arena, &block, block_if(scope, status_is(scope, options, OP_NE), why));
+                                          set_message(scope, options,
+                                                      "Attempt to allocate an allocated object"),
+                                          why));
+        block_append(arena, &block, block_under(scope, status_is(scope, options, OP_NE), why));
     }
     return block;
 }
@@ -205,7 +219,8 @@ static Block deallocate(Scope *scope, const Syntax *item, const Options *options
                              ? expr_intrinsic(arena, INTRINSIC_ASSOCIATED, LOGICAL_TYPE, 1, &object)
                              : is_allocated(scope, object);
 
-    block_append(arena, &failure, set_message(scope, options, "Attempt to deallocate an unallocated object"));
+    block_append(arena, &failure,
+                 set_message(scope, options, "Attempt to deallocate an unallocated object"));
     return block_of(arena, stmt_if(arena, NULL, exists, release, failure));
 }
 
@@ -219,9 +234,11 @@ Block resolve_allocation(Scope *scope, const Statement *statement)
     /* After a failure, ALLOCATE leaves the rest alone. */
     for (const Syntax *item = statement->head; item; item = item->next)
         if (item->kind != SYNTAX_KEYWORD)
-            block_append(scope->arena, &block,
-                         block_if(scope, objects++ > 0 && allocating ? status_is(scope, &options, OP_EQ) : NULL,
-                                  (allocating ? allocate : deallocate)(scope, item, &options)));
+            block_append(
+                scope->arena, &block,
+                block_under(scope,
+                            objects++ > 0 && allocating ? status_is(scope, &options, OP_EQ) : NULL,
+                            (allocating ? allocate : deallocate)(scope, item, &options)));
     if (objects == 0)
         fail(scope, statement->span, "%s needs a list of variables", statement->keyword);
     return block;

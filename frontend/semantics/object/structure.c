@@ -26,12 +26,16 @@ const Expr *resolve_component(Scope *scope, const Syntax *syntax, bool subscript
              type_name(scope, parent->type));
     if (!variable_of(parent))
         fail(scope, syntax->first->span, "only a variable or a PARAMETER can be followed by '%%'");
-    const Symbol *component = find_component(scope, parent->type.record, syntax->text, syntax->span);
+    const Symbol *component =
+        find_component(scope, parent->type.record, syntax->text, syntax->span);
 
     if (scope->sweep && varies_in_sweep(scope, parent)) {
         if (symbol_is_dynamic(component) || (component->rank > 0 && !subscripted))
             fail(scope, syntax->span, "%s is %s, so the structure before it must be a scalar",
-                 component->name, component->pointer ? "a POINTER" : component->allocatable ? "ALLOCATABLE" : "an array");
+                 component->name,
+                 component->pointer       ? "a POINTER"
+                 : component->allocatable ? "ALLOCATABLE"
+                                          : "an array");
         scope->sweep->scattered = true;
     }
     return placed(expr_component(scope->arena, parent, component), syntax->span);
@@ -61,7 +65,8 @@ static const Syntax **given_values(Scope *scope, const Record *record, const Syn
         if (values[position])
             fail(scope, given->span, "%s already has a value", spelling);
         find_component(scope, record, spelling, given->span);
-        Syntax *value = arena_copy(scope->scratch, has_keyword ? given->first : given, sizeof *given);
+        Syntax *value =
+            arena_copy(scope->scratch, has_keyword ? given->first : given, sizeof *given);
 
         value->next = NULL;
         values[position] = value;
@@ -91,7 +96,8 @@ static const Expr *constant_structure(Scope *scope, const Record *record, const 
         holder->symbol.initial = NULL;
         holder->filled = 0;
         if (symbol_is_dynamic(&holder->symbol) && !is_null_syntax(scope, values[i]))
-            fail(scope, values[i]->span, "in a constant, %s can only be NULL()", holder->symbol.name);
+            fail(scope, values[i]->span, "in a constant, %s can only be NULL()",
+                 holder->symbol.name);
         if (!symbol_is_dynamic(&holder->symbol))
             initialize_from_declaration(scope, holder);
         ((GArray **)structure->values)[i] = holder->symbol.initial;
@@ -111,7 +117,8 @@ static const Expr *allocatable_meant(Scope *scope, const Syntax *syntax)
     const Expr *value = resolve_data(scope, syntax);
 
     scope->sweep = NULL;
-    return frame_is_empty(frame_close(scope, outer)) && variable_of(value) && value->symbol->allocatable
+    return frame_is_empty(frame_close(scope, outer)) && variable_of(value) &&
+                   value->symbol->allocatable
                ? value
                : NULL;
 }
@@ -133,10 +140,11 @@ static void fill_component(Scope *scope, Name *structure, const Symbol *componen
     const Expr *source = component->allocatable ? allocatable_meant(scope, value) : NULL;
     Block block = (component->pointer ? resolve_pointing : resolve_assignment)(scope, &statement);
 
-    hoist_all(scope, block_if(scope, source ? is_allocated(scope, source) : NULL, block), span);
+    hoist_all(scope, block_under(scope, source ? is_allocated(scope, source) : NULL, block), span);
 }
 
-const Expr *resolve_structure(Scope *scope, const Record *record, const Syntax *arguments, Span span)
+const Expr *resolve_structure(Scope *scope, const Record *record, const Syntax *arguments,
+                              Span span)
 {
     const Syntax **values = given_values(scope, record, arguments, span);
     Sweep *sweep = scope->sweep;
@@ -152,7 +160,8 @@ const Expr *resolve_structure(Scope *scope, const Record *record, const Syntax *
                             (Type){.base = TYPE_DERIVED, .record = record});
 
         for (guint i = 0; i < record->components->len; i++)
-            fill_component(scope, name_of(temporary), record->components->pdata[i], values[i], span);
+            fill_component(scope, name_of(temporary), record->components->pdata[i], values[i],
+                           span);
         structure = expr_name(scope->arena, temporary);
     }
     scope->sweep = sweep;
@@ -183,8 +192,9 @@ static const Expr *each_element(Scope *scope, const Expr *array)
                      .last = array_upper(scope, array, i, array->span),
                      .step = index_literal(scope, 1)};
 
-        element = i == 0 ? implied_do_expr(scope, &loop, (int)items->len, (const Expr **)items->pdata)
-                         : implied_do_expr(scope, &loop, 1, &element);
+        element = i == 0
+                      ? implied_do_expr(scope, &loop, (int)items->len, (const Expr **)items->pdata)
+                      : implied_do_expr(scope, &loop, 1, &element);
     }
     return element;
 }
@@ -203,8 +213,9 @@ void add_io_components(Scope *scope, const Expr *structure, GPtrArray *items)
         const Expr *item = expr_component(scope->arena, structure, component);
 
         if (symbol_is_dynamic(component))
-            fail(scope, structure->span, "%s cannot be read or written whole: its component %s is %s",
-                 record->name, component->name, component->pointer ? "a POINTER" : "ALLOCATABLE");
+            fail(scope, structure->span,
+                 "%s cannot be read or written whole: its component %s is %s", record->name,
+                 component->name, component->pointer ? "a POINTER" : "ALLOCATABLE");
         if (component->rank > 0 && (item->kind == EXPR_WHOLE || item->type.record))
             g_ptr_array_add(items, (void *)each_element(scope, item));
         else if (item->type.record)
@@ -222,8 +233,8 @@ static const Expr *without_temporary(Scope *scope, const Expr *value)
     Block *hoisted = &scope->hoisted;
     const Stmt *last = hoisted->count > 0 ? hoisted->items[hoisted->count - 1] : NULL;
 
-    if (!type_owns_memory(value->type) || value->kind != EXPR_NAME || !value->symbol->made || !last ||
-        last->kind != STMT_ASSIGN || !expr_equal(last->assign.target, value))
+    if (!type_owns_memory(value->type) || value->kind != EXPR_NAME || !value->symbol->made ||
+        !last || last->kind != STMT_ASSIGN || !expr_equal(last->assign.target, value))
         return value;
     hoisted->count--;
     return last->assign.value;
@@ -235,8 +246,8 @@ Block scalar_assignment(Scope *scope, const Expr *target, const Expr *value)
 
     if (target->kind != EXPR_SUBSTRING && target->symbol->allocatable &&
         !target->symbol->deferred_length && symbol_own_rank(target->symbol) == 0)
-        block = block_if(scope, expr_unary(scope->arena, OP_NOT, is_allocated(scope, target)),
-                         allocation_of(scope, target, NULL, NULL));
+        block = block_under(scope, expr_unary(scope->arena, OP_NOT, is_allocated(scope, target)),
+                            allocation_of(scope, target, NULL, NULL));
     else
         value = without_temporary(scope, value);
     block_append(scope->arena, &block, block_assigning(scope, target, value));
