@@ -69,9 +69,6 @@ TEST(in_a_program)
 TEST(refusals_name_the_feature)
 {
     static const Fault faults[] = {
-        {"type t\nreal x\nend type\ntype(t) p", "1:1: error: derived types"},
-        {"real, pointer :: p", "1:7: error: pointers"},
-        {"subroutine s(a)\nreal a(:)", "2:8: error: assumed-shape arrays"},
         {"submodule (m) s", "1:1: error: submodules are not"},
         {"class(t) :: p", "1:1: error: polymorphic types"},
         {"real a[*]", "1:1: error: coarrays"},
