@@ -14,6 +14,7 @@ typedef struct {
     const Symbol *function; /* the statement function whose body is being read, or NULL */
     const Expr *call;       /* with `effect`, for an argument */
     const ArgumentEffect *effect;
+    bool keeps_place; /* the dummy is no POINTER or ALLOCATABLE */
 } Walker;
 
 typedef enum { MAY_READ = 1, MAY_WRITE = 2, SURELY = 4 } Use;
@@ -92,7 +93,7 @@ static void touch(const Walker *walker, const Expr *expr, Use use)
     else if (variable)
         report(walker, variable, expr, use);
     if (expr->kind == EXPR_WHOLE)
-        report_bounds(walker, variable, use);
+        report_bounds(walker, variable, walker->keeps_place ? use & MAY_READ : use);
 }
 
 static void use_operand(const Walker *walker, const Expr *expr, Use use)
@@ -101,10 +102,20 @@ static void use_operand(const Walker *walker, const Expr *expr, Use use)
     touch(walker, expr, use);
 }
 
+bool argument_keeps_place(const Expr *call, int index)
+{
+    const Entry *interface = call->kind == EXPR_CALL ? call->symbol->interface : NULL;
+    const Symbol *dummy =
+        interface && index < (int)interface->dummies->len ? interface->dummies->pdata[index] : NULL;
+
+    return dummy && !symbol_is_dynamic(dummy);
+}
+
 static void pass(const Walker *walker, const Expr *call, const Effects *effects, int index, Use use)
 {
     Walker passing = *walker;
 
+    passing.keeps_place = argument_keeps_place(call, index);
     if (effects && index < effects->count) {
         passing.call = call;
         passing.effect = &effects->arguments[index];
@@ -450,26 +461,44 @@ bool expr_is_invariant(const Expr *expr, const GPtrArray *written)
     return !invariance.varies && expr_is_pure(expr);
 }
 
+typedef struct {
+    bool memory_counts;
+    bool found;
+} SideEffects;
+
 static bool find_side_effect(const Expr *expr, void *data)
 {
-    bool *found = data;
+    SideEffects *search = data;
     const Symbol *variable = designated(expr);
 
-    if (calls_procedure(expr))
-        *found |=
+    if (expr->kind == EXPR_INTRINSIC && (expr->intrinsic == INTRINSIC_ALLOCATED || (expr->intrinsic >= INTRINSIC_ALLOCATE && expr->intrinsic <= INTRINSIC_IS_CONTIGUOUS)))
+        search->found |= search->memory_counts;
+    else if (calls_procedure(expr))
+        search->found |=
             expr->kind != EXPR_CALL || !expr->symbol->effects || expr->symbol->effects->opaque;
     else if (calls_statement_function(expr))
-        expr_walk(expr->symbol->value, find_side_effect, found);
-    *found |= variable && variable->is_volatile;
-    return !*found;
+        expr_walk(expr->symbol->value, find_side_effect, search);
+    search->found |= variable && variable->is_volatile;
+    return !search->found;
+}
+
+static bool has_side_effects(const Stmt *stmt, bool memory_counts)
+{
+    SideEffects search = {memory_counts,
+                          stmt->kind == STMT_IO || stmt->kind == STMT_STOP ||
+                              stmt->kind == STMT_ERROR_STOP || stmt->kind == STMT_PAUSE ||
+                              (stmt->kind == STMT_OPENMP && !stmt->openmp->planned)};
+
+    stmt_walk_exprs(stmt, find_side_effect, &search);
+    return search.found;
 }
 
 bool stmt_has_side_effects(const Stmt *stmt)
 {
-    bool found = stmt->kind == STMT_IO || stmt->kind == STMT_STOP ||
-                 stmt->kind == STMT_ERROR_STOP || stmt->kind == STMT_PAUSE ||
-                 (stmt->kind == STMT_OPENMP && !stmt->openmp->planned);
+    return has_side_effects(stmt, true);
+}
 
-    stmt_walk_exprs(stmt, find_side_effect, &found);
-    return found;
+bool stmt_acts_beyond_variables(const Stmt *stmt)
+{
+    return has_side_effects(stmt, false);
 }

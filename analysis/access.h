@@ -63,6 +63,9 @@ bool variables_overlap(const Symbol *a, const Symbol *b);
 /* Whether `expr` is pure and reads nothing that overlaps a variable in `written`. */
 bool expr_is_invariant(const Expr *expr, const GPtrArray *written);
 
+/* Whether the interface shows that the call cannot allocate or point this argument anew. */
+bool argument_keeps_place(const Expr *call, int index);
+
 /* Whether only the place of an operand matters, as it does to a test for overlap. */
 bool operand_is_address(const Expr *expr, int index);
 
@@ -75,3 +78,6 @@ bool expr_is_pure(const Expr *expr);
 /* Whether the statement itself, not counting its blocks, may do more than its accesses show: I/O,
  * STOP, or a call that keeps a state of its own or is unknown. */
 bool stmt_has_side_effects(const Stmt *stmt);
+
+/* The same, but for allocating and releasing, which a caller sees in the variables alone. */
+bool stmt_acts_beyond_variables(const Stmt *stmt);

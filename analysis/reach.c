@@ -51,6 +51,18 @@ bool access_reach(Arena *arena, const Access *access, const Expr **first, const 
     return !actuals.failed;
 }
 
+const Expr *section_end(Arena *arena, const Expr *section, int dimension, bool high)
+{
+    const Expr *range = section->operands[dimension];
+    int64_t step = 0;
+
+    if (range->kind != EXPR_RANGE)
+        return range;
+    if (expr_integer_value(range->operands[2], &step))
+        return range->operands[high == (step > 0)];
+    return (high ? expr_max : expr_min)(arena, range->operands[0], range->operands[1]);
+}
+
 /* ---- In the procedure ---- */
 
 typedef struct {

@@ -161,7 +161,7 @@ static const Summary *summary_of(Facts *facts, const Symbol *procedure)
     summary->arguments = NEW_ARRAY(facts->arena, ArgumentEffect, summary->count);
     for (int i = 0; i < summary->count; i++)
         summary->arguments[i].dummy = dummies->pdata[i];
-    summary->side_effects |= block_find(unit->body, stmt_has_side_effects) != NULL;
+    summary->side_effects |= block_find(unit->body, stmt_acts_beyond_variables) != NULL;
     note_variables(facts, unit, summary, false);
     note_variables(facts, unit, summary, true);
     for (int i = 0; i < summary->count; i++)

@@ -15,7 +15,7 @@ typedef struct {
 
 static bool note_variable(const Expr *expr, void *data)
 {
-    if ((expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT) &&
+    if (expr_is_reference(expr) &&
         expr->symbol->kind == SYMBOL_VARIABLE)
         list_include(data, expr->symbol);
     return true;

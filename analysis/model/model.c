@@ -127,6 +127,32 @@ static void model_section(const Builder *builder, Reference *reference)
     *reference = (Reference){*access, scope, subscripts, true};
 }
 
+/* A section that goes by descriptor is all that the procedure can reach: each range is like one more
+ * loop. */
+static void model_ranges(const Builder *builder, Reference *reference)
+{
+    Arena *arena = builder->arena;
+    const Expr *section = reference->access.expr;
+    Linear *subscripts = NEW_ARRAY(arena, Linear, section->count);
+    Scope *scope = scope_within(builder, reference->scope, reference->access.stmt);
+
+    for (int d = 0; d < section->count; d++) {
+        const Expr *low = section_end(arena, section, d, false);
+        const Expr *high = section_end(arena, section, d, true);
+
+        subscripts[d] = symbolic_value(builder->symbolic, low);
+        if (low == high)
+            continue;
+
+        Linear any = symbolic_fresh(builder->symbolic, LEVEL_ERRATIC, false);
+
+        constrain(builder, scope,
+                  formula_between(arena, subscripts[d], any, symbolic_value(builder->symbolic, high)));
+        subscripts[d] = any;
+    }
+    *reference = (Reference){reference->access, scope, subscripts, false};
+}
+
 static void add_reference(const Access *access, void *data)
 {
     const Builder *builder = data;
@@ -139,6 +165,8 @@ static void add_reference(const Access *access, void *data)
         reference.subscripts = NULL;
     else if (access->variable->rank == 0 || (access->certain && access->expr->kind != EXPR_NAME))
         reference.subscripts = subscripts_of(builder, access->variable, access->expr);
+    else if (access->expr && access->expr->kind == EXPR_SECTION && (access->stmt->kind == STMT_CALL || access->stmt->kind == STMT_ASSIGN))
+        model_ranges(builder, &reference);
     else
         model_section(builder, &reference);
     g_array_append_val(builder->model->references, reference);

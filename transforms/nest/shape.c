@@ -182,8 +182,7 @@ static const Expr *rename_reference(const Expr *expr, void *data)
 {
     const Renaming *renaming = data;
 
-    if ((expr->kind != EXPR_NAME && expr->kind != EXPR_ELEMENT) ||
-        expr->symbol != renaming->variable)
+    if (!expr_is_reference(expr) || expr->symbol != renaming->variable)
         return NULL;
 
     Expr *renamed = arena_copy(renaming->arena,

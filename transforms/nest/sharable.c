@@ -121,7 +121,7 @@ static const Dimension *box_of_copy(const Region *region, const Stmt *loop, cons
     for (guint i = 0; array->rank > 1 && i < control->accesses->len; i++) {
         const Access *access = &g_array_index(control->accesses, Access, i);
 
-        if (access->variable == array && !access->certain)
+        if (access->variable == array && !access->certain && access->expr->kind != EXPR_SECTION)
             return NULL;
     }
 

@@ -227,7 +227,7 @@ static int count_fixed(const Viewer *viewer, const Expr *reference)
 
     if (!symbol_is_jagged(symbol) && list_has(viewer->control->written, symbol))
         return 0;
-    while (count < outer && expr_is_invariant(reference->operands[reference->count - 1 - count],
+    while (count < outer && reference->operands[reference->count - 1 - count]->kind != EXPR_RANGE && expr_is_invariant(reference->operands[reference->count - 1 - count],
                                               viewer->control->written))
         count++;
     return count;
@@ -239,14 +239,61 @@ static bool needs_view(const Symbol *symbol, int count)
            (symbol->rank > 0 && has_loose_strides(symbol));
 }
 
+static const Expr *respell(const Expr *expr, void *data);
+
+/* All of an array that has a descriptor, as a section. */
+static const Expr *all_of(Arena *arena, const Expr *whole)
+{
+    const Symbol *array = whole->symbol;
+    int own = symbol_own_rank(array);
+    const Expr **subscripts = NEW_ARRAY(arena, const Expr *, array->rank);
+
+    for (int d = 0; d < own; d++) {
+        const Expr *lower = symbol_is_jagged(array) ? expr_bound(arena, whole, PART_LOWER, d, INTEGER_TYPE) : array->dimensions[d].lower;
+        const Expr *upper = symbol_is_jagged(array) ? expr_bound(arena, whole, PART_UPPER, d, INTEGER_TYPE) : array->dimensions[d].upper;
+
+        subscripts[d] = expr_range(arena, lower, upper, expr_integer(arena, INTEGER_TYPE, 1));
+    }
+    for (int d = own; d < array->rank; d++)
+        subscripts[d] = whole->operands[d - own];
+
+    Expr *section = (Expr *)expr_section(arena, array, subscripts);
+
+    section->span = whole->span;
+    return section;
+}
+
+/* An OPTIONAL dummy would take an unallocated array for an absent one. */
+static const Expr *respell_call(Viewer *viewer, const Expr *call)
+{
+    Expr *made = arena_copy(viewer->arena, call, sizeof *call);
+
+    made->operands = NEW_ARRAY(viewer->arena, const Expr *, call->count);
+    for (int i = 0; i < call->count; i++) {
+        const Expr *actual = call->operands[i];
+        bool takes_data = argument_keeps_place(call, i);
+
+        if (expr_is_reference(actual) && takes_data &&
+            ((const Symbol *)call->symbol->interface->dummies->pdata[i])->optional &&
+            (symbol_is_dynamic(actual->symbol) || actual->symbol->optional))
+            refuse(viewer, actual, "may be passed on as absent");
+        if (actual->kind == EXPR_WHOLE && takes_data && symbol_own_rank(actual->symbol) > 0)
+            actual = all_of(viewer->arena, actual);
+        made->operands[i] = expr_rewrite(viewer->arena, actual, respell, viewer);
+    }
+    return made;
+}
+
 static const Expr *respell(const Expr *expr, void *data)
 {
     Viewer *viewer = data;
 
+    if (expr->kind == EXPR_CALL)
+        return respell_call(viewer, expr);
     if (!expr_is_reference(expr) || expr->symbol->kind != SYMBOL_VARIABLE)
         return NULL;
-    if (expr->kind == EXPR_WHOLE || expr->kind == EXPR_SECTION || expr->type.base == TYPE_DERIVED ||
-        (expr->count < expr->symbol->rank && symbol_has_descriptor(expr->symbol))) {
+    if (expr->kind == EXPR_WHOLE || expr->type.base == TYPE_DERIVED ||
+        (expr->count < expr->symbol->rank && needs_view(expr->symbol, 0))) {
         refuse(viewer, expr, "is used as a whole");
         return expr;
     }
@@ -263,15 +310,18 @@ static const Expr *respell(const Expr *expr, void *data)
         return expr;
     }
     const Expr *own = expr_rewrite_operands(viewer->arena, expr, respell, viewer);
-    Expr *made = (Expr *)expr_reference(viewer->arena, view, own->operands);
+    Expr *made = (Expr *)(expr->kind == EXPR_SECTION ? expr_section : expr_reference)(
+        viewer->arena, view, own->operands);
 
     made->span = expr->span;
     return made;
 }
 
-static bool is_plain(const Symbol *symbol)
+static bool is_plain(const Access *access)
 {
-    return !symbol->part && !symbol->pointer && !symbol->assumed_shape &&
+    const Symbol *symbol = access->variable;
+
+    return (access->certain || !(symbol->allocatable || symbol->optional)) && !symbol->part && !symbol->pointer && !symbol->assumed_shape &&
            (!symbol->allocatable || symbol->rank > 0) && symbol->type.base != TYPE_DERIVED;
 }
 
@@ -284,7 +334,7 @@ Verdict region_take_views(Region *region)
     bool plain = true;
 
     for (guint i = 0; i < control->accesses->len; i++)
-        plain &= is_plain(g_array_index(control->accesses, Access, i).variable);
+        plain &= is_plain(&g_array_index(control->accesses, Access, i));
     if (!plain)
         region->body = block_copy(arena, region->body, respell, &viewer);
     for (guint i = 0; i < viewer.entries->len; i++)
