@@ -128,6 +128,19 @@ static const Expr *element_at(const Columns *columns, int dimension, const Expr 
     return expr_element(columns->arena, array, subscripts);
 }
 
+/* That `far`, or each of the values of which it is the outermost, does not pass the bound. */
+static const Expr *within(Arena *arena, const Expr *far, const Expr *bound, End end)
+{
+    const Expr *all = expr_logical(arena, true);
+
+    if (!range_is_outermost(far, end))
+        return end == END_LOW ? integer_binary(arena, OP_LE, bound, far)
+                              : integer_binary(arena, OP_LE, far, bound);
+    for (int i = 0; i < far->count; i++)
+        all = expr_binary(arena, OP_AND, all, within(arena, far->operands[i], bound, end));
+    return all;
+}
+
 /* NULL if no test can tell. Where the extent has no name any more, addresses stand in for it. */
 static const Expr *dimension_test(const Columns *columns, int dimension)
 {
@@ -146,13 +159,16 @@ static const Expr *dimension_test(const Columns *columns, int dimension)
                                                element_at(columns, dimension, low, 2),
                                                element_at(columns, dimension, high, 2)});
 
-    const Expr *top =
-        integer_binary(arena, OP_ADD, high, expr_binary(arena, OP_SUBTRACT, lower, low));
-    int64_t room = 0;
+    const Expr *test = NULL;
 
-    if (affine_difference(arena, upper, top, &room))
-        return room >= 0 ? expr_logical(arena, true) : NULL;
-    return expr_binary(arena, OP_LE, top, upper);
+    if (range_is_outermost(low, END_LOW) || range_is_outermost(high, END_HIGH))
+        test = expr_binary(arena, OP_AND, within(arena, low, lower, END_LOW),
+                           within(arena, high, upper, END_HIGH));
+    else
+        test = within(arena,
+                      integer_binary(arena, OP_ADD, high, expr_binary(arena, OP_SUBTRACT, lower, low)),
+                      upper, END_HIGH);
+    return test->kind == EXPR_LOGICAL && !test->logical ? NULL : test;
 }
 
 static bool evidently_overruns(const Columns *columns, int dimension)

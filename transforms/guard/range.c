@@ -54,7 +54,7 @@ static End opposite(End end)
     return end == END_LOW ? END_HIGH : END_LOW;
 }
 
-static bool is_extremum(const Expr *expr, End end)
+bool range_is_outermost(const Expr *expr, End end)
 {
     return expr->kind == EXPR_INTRINSIC &&
            expr->intrinsic == (end == END_LOW ? INTRINSIC_MIN : INTRINSIC_MAX);
@@ -67,7 +67,7 @@ static bool covers(Arena *arena, const Expr *a, const Expr *b, End end)
 
     if (affine_difference(arena, a, b, &difference))
         return end == END_LOW ? difference <= 0 : difference >= 0;
-    for (int i = 0; is_extremum(a, end) && i < a->count; i++)
+    for (int i = 0; range_is_outermost(a, end) && i < a->count; i++)
         if (covers(arena, a->operands[i], b, end))
             return true;
     return false;
@@ -77,14 +77,14 @@ const Expr *range_outermost(Arena *arena, const Expr *a, const Expr *b, End end)
 {
     if (!a || !b)
         return NULL;
-    if (is_extremum(b, end)) {
+    if (range_is_outermost(b, end)) {
         for (int i = 0; i < b->count; i++)
             a = range_outermost(arena, a, b->operands[i], end);
         return a;
     }
     if (covers(arena, a, b, end))
         return a;
-    for (int i = 0; is_extremum(a, end) && i < a->count; i++)
+    for (int i = 0; range_is_outermost(a, end) && i < a->count; i++)
         if (covers(arena, b, a->operands[i], end)) {
             for (int k = 0; k < a->count; k++)
                 b = range_outermost(arena, b, a->operands[k], end);

@@ -19,3 +19,4 @@ Block range_passes(const Ranges *ranges);
 
 /* MIN for the low end and MAX for the high, with no operand that another makes needless. */
 const Expr *range_outermost(Arena *arena, const Expr *a, const Expr *b, End end);
+bool range_is_outermost(const Expr *expr, End end); /* it is such a MIN or MAX */
