@@ -229,6 +229,22 @@ static int *map_levels(Arena *arena, const Mapper *mapper)
     return cores_of_groups(arena, cluster, ranks, group_of, capacity);
 }
 
+/* The first elements that hold this many ranks. Their cores keep their numbers. */
+static Cluster first_part(const Cluster *cluster, int ranks)
+{
+    Cluster part = *cluster;
+
+    for (int i = 0; i < part.depth; i++) {
+        part.levels[i].count = (ranks - 1) / part.levels[i].cores + 1;
+        part.cores = part.levels[i].count * part.levels[i].cores;
+        for (int above = 0; above < i; above++)
+            part.levels[above].cores = part.cores;
+        if (part.levels[i].count > 1)
+            break;
+    }
+    return part;
+}
+
 static bool is_better(Score a, Score b)
 {
     return a.time < b.time * (1 - 1e-9) || (a.time <= b.time && a.mean < b.mean);
@@ -242,8 +258,9 @@ int *map_hierarchically(Arena *arena, const Cluster *cluster, const Traffic *tra
 
     /* A small graph gets more of everything for each of its links, and several fresh starts. */
     int starts = (int)CLAMP(effort * 4e3 / size, 1, 1 + 5 * effort);
+    Cluster part = first_part(cluster, traffic->ranks);
     Mapper mapper = {
-        cluster,
+        &part,
         traffic,
         method,
         random,

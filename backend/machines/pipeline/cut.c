@@ -1,7 +1,7 @@
 /* Cuts a graph into frames that fit the machine. This is loop distribution, by operations: a cycle
  * is an atom that stays whole, no arc leads to an earlier frame, and a value that crosses goes
  * through an array. A depth-first search tries one frame, then two, and so on; among the cuts with
- * the fewest, it passes the fewest values. */
+ * the fewest, it takes one with the fewest temporary arrays. */
 #include "backend/machines/pipeline/pipeline.h"
 #include "backend/machines/pipeline/sectors.h"
 
@@ -226,20 +226,28 @@ static bool atoms_have_sectors(const Cutter *cutter)
     return true;
 }
 
+/* As many as the processors alone call for. */
+static int least_frames(const Cutter *cutter)
+{
+    int operations = 0;
+
+    for (int atom = 0; atom < cutter->atoms.count; atom++)
+        operations += cutter->operations[atom];
+    return MAX(operations - 1, 0) / cutter->processors + 1;
+}
+
 /* Leaves the cut in frame_of, if it finds one. `*fewest` ends false if it had to stop early. */
 static bool search(Cutter *cutter, bool *fewest)
 {
-    int operations = 0, atoms = 0;
+    int atoms = 0;
     int64_t left = WORK;
 
     for (int atom = 0; atom < cutter->atoms.count; atom++) {
-        operations += cutter->operations[atom];
         atoms += cutter->before[atom] != NULL;
         cutter->frame_of[atom] = NOWHERE;
     }
     *fewest = true;
-    for (int frames = MAX(operations - 1, 0) / cutter->processors + 1; frames <= atoms && left > 0;
-         frames++) {
+    for (int frames = least_frames(cutter); frames <= atoms && left > 0; frames++) {
         set_frames(cutter, frames);
         cutter->work = WORK_PER_COUNT;
         cutter->best_passed = INT_MAX;
@@ -287,7 +295,7 @@ static bool choose_frames(Cutter *cutter, bool *shared)
     *shared = !sectors_apart(&cutter->usage, sectors, cutter->sector_of);
     if (*shared)
         sectors_shared(&cutter->usage, sectors, cutter->sector_of);
-    return fewest || cutter->usage.frames == 1;
+    return fewest;
 }
 
 /* ---- The graphs of the frames ---- */
@@ -438,5 +446,6 @@ Cut graph_cut(const Region *region, const Stmt *loop, const Hardware *hardware,
         if (((Computation *)cut.graphs->pdata[i])->nodes->len == 0)
             g_ptr_array_remove_index(cut.graphs, i);
     }
+    cut.fewest = cut.fewest || (int)cut.graphs->len == least_frames(&cutter);
     return cut;
 }

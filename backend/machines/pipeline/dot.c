@@ -68,12 +68,26 @@ static void draw_edge(const Drawing *drawing, Precedence ends, const char *style
         is_critical(drawing, ends.from, ends.to) ? ", color=\"#b3261e\", penwidth=2.2" : "");
 }
 
+static bool has_ordered_operands(const Node *node)
+{
+    const Expr *expr = node->expr;
+
+    if (node->kind != NODE_OPERATION || node->count < 2)
+        return false;
+    if (expr->kind == EXPR_INTRINSIC)
+        return expr->intrinsic != INTRINSIC_MAX && expr->intrinsic != INTRINSIC_MIN;
+    return expr->kind != EXPR_BINARY || (expr->op != OP_ADD && expr->op != OP_MULTIPLY &&
+                                         expr->op != OP_AND && expr->op != OP_OR);
+}
+
 static void draw_arc(const Drawing *drawing, Node *node, int index)
 {
     Operand input = node->inputs[index];
     GString *label = arena_string(drawing->arena);
     int delay = drawing->frame ? frame_delay(drawing->hardware, drawing->frame, node, index) : 0;
 
+    if (has_ordered_operands(node))
+        g_string_append_printf(label, " (%d)", index + 1);
     if (input.distance > 0 && input.text)
         g_string_append_printf(label, " %s", operand_name(drawing->named, input));
     else if (node_stores(node) && index > 0)

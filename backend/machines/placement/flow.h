@@ -48,3 +48,6 @@ typedef struct {
 /* Sets the values that are not fixed, so that the shifts are fewest. Returns whether that is sure.
  */
 bool problem_solve(const Problem *problem, int64_t *values);
+
+/* Lowers the shifts that these values need, with no promise of the fewest. */
+void problem_improve(const Problem *problem, int64_t *values);

@@ -1,8 +1,10 @@
-/* Lays a nest out: chooses what the positions of elements and statements are made of, has their
- * offsets found, and lists the transfers that are left. */
-#include "backend/machines/placement/flow.h"
+/* Lays a nest out: poses the problem of its offsets, has that solved, and lists the transfers that
+ * are left. */
+#include "backend/machines/placement/placement.h"
 
 #include "analysis/affine.h"
+#include "backend/machines/placement/flow.h"
+#include "backend/machines/placement/positions.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/loops.h"
@@ -69,154 +71,7 @@ int placement_count(const Placement *placement)
     return count_transfers(placement, NULL);
 }
 
-/* ---- What positions are made of ---- */
-
-typedef enum {
-    SKEW_NONE,
-    SKEW_CROSSED, /* the arrays that are swept along two dimensions */
-    SKEW_ALL,     /* every array that has two, if any is so swept */
-} Skew;
-
-/* The choices that are not offsets. Those that `best` tries are all the combinations. */
-typedef struct {
-    bool free; /* the offsets */
-    Skew skew;
-    bool follow; /* a statement's base is the position of most of its elements */
-} Variant;
-
-/* The dimension along which the sweep runs through the element; -1 if it does not. */
-static int swept_dimension(Arena *arena, const Sweep *sweep, const Expr *element)
-{
-    int found = -1;
-
-    for (int i = element->count - 1; i >= 0; i--) {
-        const Expr *slope = affine_slope(arena, element->operands[i], sweep->loop->loop.variable);
-
-        if (!slope || !expr_is_integer(slope, 0))
-            found = found < 0 || slope ? i : found;
-    }
-    return found;
-}
-
-static void choose_homes(Placement *placement, Skew skew)
-{
-    Arena *arena = placement->region->arena;
-    GArray *homes = arena_array(arena, sizeof(Home));
-    unsigned crossed = 0;
-
-    for (guint i = 0; i < placement->sweeps.sweeps->len; i++) {
-        const Sweep *sweep = placement->sweeps.sweeps->pdata[i];
-
-        for (guint j = 0; j < sweep->references->len; j++) {
-            const Expr *element = ((const Reference *)sweep->references->pdata[j])->expr;
-            int dimension = swept_dimension(arena, sweep, element);
-            Home *home = (Home *)placement_home(placement, element->symbol);
-
-            if (dimension >= 0 && !home) {
-                g_array_append_val(homes, ((Home){element->symbol, .dimensions = 1U << dimension}));
-                placement->homes = (Home *)homes->data;
-                placement->home_count++;
-            } else if (dimension >= 0 && skew != SKEW_NONE && home->dimensions != 1U << dimension) {
-                crossed = home->dimensions |= 1U << dimension;
-            }
-        }
-    }
-    for (Home *home = placement->homes; home < placement->homes + placement->home_count; home++)
-        if (skew == SKEW_ALL && crossed < 1U << home->array->rank)
-            home->dimensions |= crossed;
-}
-
-/* Without the array's offset. */
-static Affine element_position(Arena *arena, const Home *home, const Expr *element)
-{
-    const Expr *sum = expr_integer(arena, INTEGER_TYPE, 0);
-
-    for (int i = 0; i < element->count; i++)
-        if (home->dimensions >> i & 1)
-            sum = expr_binary(arena, OP_ADD, sum, element->operands[i]);
-    return affine_of(arena, sum);
-}
-
-static const Expr *varying_part(Arena *arena, Affine form)
-{
-    return form.count > 0 ? affine_expr(arena, (Affine){0, form.count, form.terms}, INTEGER_TYPE)
-                          : NULL;
-}
-
-/* What a statement that followed the element would have as its base; or NULL. */
-static const Expr *base_for(const Placement *placement, const Sweep *sweep, const Expr *element)
-{
-    Arena *arena = placement->region->arena;
-    const Home *home = placement_home(placement, element->symbol);
-    const Expr *base = home ? varying_part(arena, element_position(arena, home, element)) : NULL;
-    const Expr *slope = base ? affine_slope(arena, base, sweep->loop->loop.variable) : NULL;
-
-    return slope && !expr_is_integer(slope, 0) &&
-                   expr_is_invariant(base, variables_written(arena, sweep->loop->loop.body))
-               ? base
-               : NULL;
-}
-
-/* The base that most elements of the site ask for. A write breaks a tie. */
-static const Expr *common_base(const Placement *placement, const Sweep *sweep, int site)
-{
-    g_autoptr(GPtrArray) bases = g_ptr_array_new();
-    const Expr *best = NULL;
-    int most = 0;
-
-    for (guint i = 0; i < sweep->references->len; i++) {
-        const Reference *reference = sweep->references->pdata[i];
-        const Expr *base =
-            reference->site == site ? base_for(placement, sweep, reference->expr) : NULL;
-        int votes = 1;
-
-        if (!base)
-            continue;
-        for (guint j = 0; j < bases->len; j++)
-            votes += expr_equal(bases->pdata[j], base);
-        g_ptr_array_add(bases, (void *)base);
-        if (votes >= most) {
-            most = votes;
-            best = base;
-        }
-    }
-    return best;
-}
-
-static Site *choose_sites(const Placement *placement, const Sweep *sweep, bool follow)
-{
-    Arena *arena = placement->region->arena;
-    const Loop *loop = &sweep->loop->loop;
-    Site *sites = NEW_ARRAY(arena, Site, loop->body.count);
-
-    for (int i = 0; i < loop->body.count; i++) {
-        const Expr *base = follow ? common_base(placement, sweep, i) : NULL;
-
-        sites[i] = (Site){loop->body.items[i], base ? base : expr_name(arena, loop->variable), 0};
-    }
-    return sites;
-}
-
 /* ---- Flows ---- */
-
-/* Whether the element lies at one displacement from its statement in all trips. */
-static bool is_aligned(const Placement *placement, const PlacedSweep *placed,
-                       const Reference *reference, Displacement *rest)
-{
-    Arena *arena = placement->region->arena;
-    const Home *home = placement_home(placement, reference->expr->symbol);
-
-    if (!home || swept_dimension(arena, placed->sweep, reference->expr) < 0)
-        return false;
-
-    const Expr *position =
-        affine_expr(arena, element_position(arena, home, reference->expr), INTEGER_TYPE);
-    Affine gap = affine_of(
-        arena, expr_binary(arena, OP_SUBTRACT, placed->sites[reference->site].base, position));
-
-    *rest = (Displacement){varying_part(arena, gap), gap.constant};
-    return !rest->varying || is_steady(arena, placed->sweep->loop, rest->varying);
-}
 
 static void add_source(const Flow *flow, Pin *pin, const Reference *write, int64_t edge)
 {
@@ -369,6 +224,13 @@ static int by_time(const void *left, const void *right)
 
 /* ---- Layouts ---- */
 
+/* The choices that are not offsets. Those that `best` tries are all the combinations. */
+typedef struct {
+    bool free; /* the offsets */
+    Skew skew;
+    bool follow;
+} Variant;
+
 static bool is_used_outside(const Placement *placement, const Sweep *sweep, const Symbol *array)
 {
     const GArray *accesses = accesses_of(placement->region->arena, placement->region->body);
@@ -454,8 +316,12 @@ static Placement *lay_out(Placement empty, Variant variant)
         fixed[i] = i < arrays
                        ? fix_offset(placement, placement->homes[i].array, variant.free, &values[i])
                        : !variant.free;
-    placement->exhaustive =
-        problem_solve(&(Problem){empty.wish.ring, flows, variables, arrays, fixed}, values);
+
+    Problem problem = {empty.wish.ring, flows, variables, arrays, fixed};
+
+    placement->exhaustive = problem_solve(&problem, values);
+    if (!placement->exhaustive)
+        problem_improve(&problem, values);
     for (guint i = 0; i < flows->len; i++)
         add_shifts(placement, &g_array_index(flows, Flow, i), values);
     for (int i = 0; i < arrays; i++)

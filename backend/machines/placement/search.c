@@ -10,7 +10,7 @@
 
 enum {
     SHIFT_COST = 1024, /* and one more if it interrupts the sweep */
-    WORK = 20000000,   /* for the bounds, and again for the search itself */
+    WORK = 40000000,   /* for the bounds, and again for the search itself */
     TIE_WORK = 1000000,
 };
 

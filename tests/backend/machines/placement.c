@@ -154,6 +154,24 @@ TEST(random_loops_agree_with_their_sequential_runs)
     expect(simulated > 100, "only %d loops were simulated", simulated);
 }
 
+TEST(a_loop_too_large_to_search_still_gets_a_good_layout)
+{
+    GString *loop = arena_string(test->arena);
+
+    g_string_append(loop, "DO I = 1, N\n");
+    for (int i = 2; i < 20; i++)
+        g_string_append_printf(loop, "A%d(I) = A%d(I-%d) + A%d(I-%d) + B%d(I+%d)\n", i, i - 1,
+                               i % 3, i / 2 - 1, i % 4, i % 5, i % 7);
+    g_string_append(loop, "END DO\n");
+
+    const Placement *placement =
+        place_region(region_of(test, loop->str), (PlaceWish){any_ring, .best = true});
+
+    CU_ASSERT_FALSE(placement->exhaustive);
+    CU_ASSERT(placement_count(placement) < placement->plain_count * 2 / 3);
+    CU_ASSERT(expect_agreement(loop->str, placement_simulate(placement, (Sample){9, 0})));
+}
+
 /* ---- Exhaustive search, on loops whose references are all like A(I+c) ---- */
 
 enum { ARRAYS = 3, STATEMENTS = 5, READS = 2, REACH = 2 };
