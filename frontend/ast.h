@@ -315,7 +315,8 @@ struct Entry {
 
 struct Stmt {
     StmtKind kind;
-    int label; /* 0 unless something branches here */
+    int label;   /* 0 unless something branches here */
+    bool seldom; /* the front end made it for data that programs seldom have */
     Span span;
     const char *comments; /* those before and beside it, without their markers, a line each */
     const Stmt *origin;   /* the source's statement that this one was made from; else NULL */

@@ -43,6 +43,10 @@ typedef enum {
     INTRINSIC_ATANH,
     INTRINSIC_ERF,
     INTRINSIC_ERFC,
+    INTRINSIC_ERFC_SCALED,
+    INTRINSIC_SIND, /* SIND, COSD and TAND take degrees */
+    INTRINSIC_COSD,
+    INTRINSIC_TAND,
     INTRINSIC_GAMMA,
     INTRINSIC_LOG_GAMMA,
     INTRINSIC_HYPOT,
@@ -122,6 +126,12 @@ typedef enum {
     INTRINSIC_HOSTNM,    /* (NAME) */
     INTRINSIC_GETCWD,    /* (PATH) */
     INTRINSIC_GETPID,    /* () */
+    INTRINSIC_SECNDS,    /* (X) */
+    INTRINSIC_MCLOCK,    /* () */
+    INTRINSIC_CHDIR,     /* (NAME) */
+    INTRINSIC_RENAME,    /* (PATH1, PATH2) */
+    INTRINSIC_ACCESS,    /* (NAME, MODE) */
+    INTRINSIC_ISATTY,    /* (UNIT) */
     INTRINSIC_LOC,       /* (VARIABLE): its address, of kind 8 */
     INTRINSIC_ALLOCATED, /* (WHOLE) */
 
@@ -137,6 +147,7 @@ typedef enum {
     INTRINSIC_RANDOM_INIT,   /* (REPEATABLE, IMAGE_DISTINCT) */
     INTRINSIC_SRAND,         /* (SEED) */
     INTRINSIC_GETARG,        /* (NUMBER, STRING) */
+    INTRINSIC_GETLOG,        /* (STRING) */
     INTRINSIC_GETENV,        /* (NAME, STRING) */
     INTRINSIC_GET_COMMAND,   /* (COMMAND, LENGTH, STATUS) */
     INTRINSIC_GET_COMMAND_ARGUMENT,     /* (NUMBER, VALUE, LENGTH, STATUS) */

@@ -205,6 +205,9 @@ static Verdict check_loop(const UnitPlanner *unit, const Stmt *loop)
     const Remark *remark = g_hash_table_lookup(unit->remarks, loop);
     Verdict verdict = limits_check(unit->arena, unit->limits, loop);
 
+    if (verdict.allowed && loop->seldom)
+        verdict = decline(unit->arena, loop->span,
+                          "it is a second pass, for arrays of only NaNs and infinities");
     if (verdict.allowed)
         verdict = region_can_hold(unit->arena, loop);
     if (verdict.allowed && loop_is_innermost(loop) &&

@@ -17,7 +17,7 @@ static void select_loops(Nest *nest, const Selection *selection)
         if (!nest->root && span_line(remark->loop->span) == selection->line)
             nest->root = remark;
         within = remark == nest->root || (within && remark->depth > nest->root->depth);
-        if (within && !(selection->serial && remark->plan))
+        if (within && !remark->loop->seldom && !(selection->serial && remark->plan))
             g_ptr_array_add(nest->shown, remark);
     }
 }

@@ -173,3 +173,27 @@ void _gfortran_set_convert(int order);
 
 void _gfortran_set_record_marker(int bytes);
 #define fortran_record_marker(bytes) _gfortran_set_record_marker(bytes)
+
+float _gfortran_erfc_scaled_r4(float x);
+#define erfc_scaled_float(x) _gfortran_erfc_scaled_r4(x)
+
+double _gfortran_erfc_scaled_r8(double x);
+#define erfc_scaled_double(x) _gfortran_erfc_scaled_r8(x)
+
+float _gfortran_sind_r4(float x);
+#define sind_float(x) _gfortran_sind_r4(x)
+
+double _gfortran_sind_r8(double x);
+#define sind_double(x) _gfortran_sind_r8(x)
+
+float _gfortran_cosd_r4(float x);
+#define cosd_float(x) _gfortran_cosd_r4(x)
+
+double _gfortran_cosd_r8(double x);
+#define cosd_double(x) _gfortran_cosd_r8(x)
+
+float _gfortran_tand_r4(float x);
+#define tand_float(x) _gfortran_tand_r4(x)
+
+double _gfortran_tand_r8(double x);
+#define tand_double(x) _gfortran_tand_r8(x)

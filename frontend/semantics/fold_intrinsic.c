@@ -27,7 +27,8 @@ static uint64_t rotated(int64_t a, int64_t left, int64_t size)
 
     left = left < 0 ? left + size : left;
     return (a & ~low_bits(size)) |
-           ((shifted(LONG_TYPE, field, left) | shifted(LONG_TYPE, field, left - size)) & low_bits(size));
+           ((shifted(LONG_TYPE, field, left) | shifted(LONG_TYPE, field, left - size)) &
+            low_bits(size));
 }
 
 static bool bit_function(const Expr *expr, const Constant *operands, uint64_t *bits)
@@ -95,9 +96,9 @@ static int search(Intrinsic which, const Constant *string, const Constant *other
     int found = 0, width = which == INTRINSIC_INDEX ? other->length : 1;
 
     for (int at = 0; at + width <= string->length && (back || !found); at++)
-        if (which == INTRINSIC_INDEX
-                ? memcmp(string->bytes + at, other->bytes, width) == 0
-                : !memchr(other->bytes, string->bytes[at], other->length) == (which == INTRINSIC_VERIFY))
+        if (which == INTRINSIC_INDEX ? memcmp(string->bytes + at, other->bytes, width) == 0
+                                     : !memchr(other->bytes, string->bytes[at], other->length) ==
+                                           (which == INTRINSIC_VERIFY))
             found = at + 1;
     return found;
 }
@@ -112,7 +113,8 @@ static bool adjusted(Scope *scope, const Expr *expr, const Constant *string, int
     return constant_set_string(bytes, string->length, value);
 }
 
-static bool string_function(Scope *scope, const Expr *expr, const Constant *operands, Constant *value)
+static bool string_function(Scope *scope, const Expr *expr, const Constant *operands,
+                            Constant *value)
 {
     const Constant *a = &operands[0], *b = &operands[1];
     int trimmed = a->length, leading = 0;
@@ -134,7 +136,8 @@ static bool string_function(Scope *scope, const Expr *expr, const Constant *oper
     case INTRINSIC_INDEX:
     case INTRINSIC_SCAN:
     case INTRINSIC_VERIFY:
-        return constant_set_integer(scope, expr, search(expr->intrinsic, a, b, operands[2].integer), value);
+        return constant_set_integer(scope, expr, search(expr->intrinsic, a, b, operands[2].integer),
+                                    value);
     case INTRINSIC_ADJUSTL:
         return adjusted(scope, expr, a, leading, 0, value);
     case INTRINSIC_ADJUSTR:
@@ -170,7 +173,7 @@ static bool elementary_function(Scope *scope, const Expr *expr, const Constant *
         [INTRINSIC_TANH] = {tanhl, ctanhl},    [INTRINSIC_ASINH] = {asinhl, casinhl},
         [INTRINSIC_ACOSH] = {acoshl, cacoshl}, [INTRINSIC_ATANH] = {atanhl, catanhl},
         [INTRINSIC_ERF] = {erfl, NULL},        [INTRINSIC_ERFC] = {erfcl, NULL},
-        [INTRINSIC_GAMMA] = {tgammal, NULL}, [INTRINSIC_LOG_GAMMA] = {lgammal, NULL},
+        [INTRINSIC_GAMMA] = {tgammal, NULL},   [INTRINSIC_LOG_GAMMA] = {lgammal, NULL},
     };
     size_t row = expr->intrinsic;
 
@@ -202,9 +205,12 @@ static bool model_function(Scope *scope, const Expr *expr, const Constant *a, co
     case INTRINSIC_FRACTION:
         return isfinite(x) && constant_set_real(scope, expr, fraction, value);
     case INTRINSIC_SPACING:
-        return isfinite(x) && constant_set_real(scope, expr, fmax(x == 0 ? 0 : spacing, single ? FLT_MIN : DBL_MIN), value);
+        return isfinite(x) &&
+               constant_set_real(scope, expr,
+                                 fmax(x == 0 ? 0 : spacing, single ? FLT_MIN : DBL_MIN), value);
     case INTRINSIC_NEAREST:
-        *value = (Constant){expr->type, .number = single ? nextafterf((float)x, (float)toward) : nextafter(x, toward)};
+        *value = (Constant){expr->type, .number = single ? nextafterf((float)x, (float)toward)
+                                                         : nextafter(x, toward)};
         return true;
     default:
         return elementary_function(scope, expr, a, value);

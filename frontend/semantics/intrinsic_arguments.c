@@ -2,9 +2,9 @@
 #include "frontend/semantics/intrinsic_arguments.h"
 
 #include "frontend/semantics/expression.h"
+#include "frontend/semantics/fold.h"
 #include "frontend/semantics/literal.h"
 #include "frontend/semantics/types.h"
-#include "frontend/semantics/fold.h"
 
 #include <string.h>
 
@@ -101,7 +101,8 @@ static Argument *find_keyword(Scope *scope, const IntrinsicCall *call, const Syn
         for (int i = 2; i < call->count && !argument; i++)
             argument = call->arguments[i].syntax ? NULL : &call->arguments[i];
     if (!argument)
-        fail(scope, syntax->span, "the intrinsic %s has no argument %s", call->form->name, syntax->text);
+        fail(scope, syntax->span, "the intrinsic %s has no argument %s", call->form->name,
+             syntax->text);
     return argument;
 }
 
@@ -125,7 +126,7 @@ static void assign_arguments(Scope *scope, const IntrinsicCall *call, const Synt
 static bool accepts(const Argument *argument, Type type)
 {
     static const char letters[] = {
-        [TYPE_DERIVED] = 't', [TYPE_NONE] = '-',    [TYPE_INTEGER] = 'i', [TYPE_REAL] = 'r',
+        [TYPE_DERIVED] = 't', [TYPE_NONE] = '-',    [TYPE_INTEGER] = 'i',  [TYPE_REAL] = 'r',
         [TYPE_COMPLEX] = 'z', [TYPE_LOGICAL] = 'l', [TYPE_CHARACTER] = 'c'};
 
     return argument_has(argument, letters[type.base]) ||
@@ -184,7 +185,8 @@ IntrinsicCall match_arguments(Scope *scope, const IntrinsicForm *form, const Syn
     for (int i = 0; i < call.count; i++)
         if (argument_has(&call.arguments[i], 'k')) {
             call.kind = call.arguments[i].syntax;
-            memmove(&call.arguments[i], &call.arguments[i + 1], (--call.count - i) * sizeof(Argument));
+            memmove(&call.arguments[i], &call.arguments[i + 1],
+                    (--call.count - i) * sizeof(Argument));
         }
     for (Argument *argument = call.arguments; argument < call.arguments + call.count; argument++) {
         if (argument->syntax)

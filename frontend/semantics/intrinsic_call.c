@@ -5,10 +5,11 @@
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/semantics/inquiry.h"
-#include "frontend/semantics/literal.h"
-#include "frontend/semantics/types.h"
 #include "frontend/semantics/intrinsic_formula.h"
 #include "frontend/semantics/intrinsic_library.h"
+#include "frontend/semantics/intrinsic_optional.h"
+#include "frontend/semantics/literal.h"
+#include "frontend/semantics/types.h"
 
 #include <string.h>
 
@@ -80,7 +81,8 @@ static const Expr *uniform(Scope *scope, const IntrinsicCall *call)
 
     if (type.base == TYPE_CHARACTER)
         return extreme_string(scope, call);
-    const Expr *value = intrinsic_node(scope, call, call->form->result == 'p' ? type_part(type) : type);
+    const Expr *value =
+        intrinsic_node(scope, call, call->form->result == 'p' ? type_part(type) : type);
 
     return converted(scope, value, intrinsic_result_type(scope, call));
 }
@@ -205,8 +207,9 @@ const Expr *call_intrinsic_function(Scope *scope, const IntrinsicForm *form, con
     IntrinsicCall call = match_arguments(scope, form, syntax->second, syntax->span);
 
     scope->sweep = outer;
-    return form->rule == RULE_ARRAY ? array_function(scope, &call)
-                                    : build_function(scope, &call);
+    if (form->rule != RULE_LIBRARY)
+        supply_defaults(scope, &call);
+    return form->rule == RULE_ARRAY ? array_function(scope, &call) : build_function(scope, &call);
 }
 
 void define_passed_intrinsic(Scope *scope, Name *name, Span span)
@@ -217,7 +220,8 @@ void define_passed_intrinsic(Scope *scope, Name *name, Span span)
     if (symbol->kind == SYMBOL_INTRINSIC)
         return;
     if (!form || strpbrk(form->parameters, "+!") ||
-        (form->rule != RULE_UNIFORM && form->rule != RULE_PLAIN && form->rule != RULE_OPERATOR && strcmp(form->name, "LEN") != 0))
+        (form->rule != RULE_UNIFORM && form->rule != RULE_PLAIN && form->rule != RULE_OPERATOR &&
+         strcmp(form->name, "LEN") != 0))
         fail(scope, span, "%s is not an intrinsic that can be an argument", symbol->name);
     IntrinsicCall call = intrinsic_call_new(scope, form, 0, span);
 
@@ -236,4 +240,3 @@ void define_passed_intrinsic(Scope *scope, Name *name, Span span)
     symbol->type = symbol->value->type;
     symbol->kind = SYMBOL_INTRINSIC;
 }
-

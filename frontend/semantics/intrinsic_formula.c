@@ -59,6 +59,12 @@ static const Expr *merge_bits(Scope *scope, const Expr *a, const Expr *b, const 
                   binary(scope, INTRINSIC_IAND, b, unary(scope, INTRINSIC_NOT, mask)));
 }
 
+static const Expr *in_degrees(Scope *scope, const Expr *radians)
+{
+    return expr_binary(scope->arena, OP_MULTIPLY, radians,
+                       expr_real(scope->arena, radians->type, 180 / G_PI));
+}
+
 /* The bits that N - 1 needs. */
 static const Expr *log2_rounded_up(Scope *scope, const Expr *n)
 {
@@ -78,6 +84,14 @@ const Expr *intrinsic_formula(Scope *scope, const IntrinsicCall *call)
     Formula formula = call->form->code;
 
     switch (formula) {
+    case FORMULA_ACOSD:
+        return in_degrees(scope, unary(scope, INTRINSIC_ACOS, a));
+    case FORMULA_ASIND:
+        return in_degrees(scope, unary(scope, INTRINSIC_ASIN, a));
+    case FORMULA_ATAND:
+        return in_degrees(scope, unary(scope, INTRINSIC_ATAN, a));
+    case FORMULA_ATAN2D:
+        return in_degrees(scope, binary(scope, INTRINSIC_ATAN2, a, converted(scope, b, type)));
     case FORMULA_BGE:
     case FORMULA_BGT:
     case FORMULA_BLE:

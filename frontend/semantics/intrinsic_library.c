@@ -59,6 +59,11 @@ static const Expr *adapted(Scope *scope, const Argument *argument, int kind, Blo
         type.kind = kind;
     if (!given)
         return expr_intrinsic(scope->arena, INTRINSIC_ABSENT, type, 0, NULL);
+    if (expr_is_reference(given) && symbol_root(given->symbol)->presence &&
+        argument_has(argument, '?') && type.base != TYPE_CHARACTER &&
+        !type_equal(given->type, type))
+        refuse(scope, given->span,
+               "OPTIONAL dummies of this kind, as arguments of this intrinsic,");
     if (argument_elements(argument) > 0)
         return array_operand(scope, argument, type, after);
     if (!argument_has(argument, '!') || type.base == TYPE_CHARACTER ||

@@ -7,8 +7,10 @@
 /* Both tables are in the order of strcmp. */
 static const IntrinsicForm functions[] = {
     {"ABS", "A:riz", 'p', RULE_UNIFORM, INTRINSIC_ABS},
+    {"ACCESS", "NAME:c MODE:c", 'i', RULE_LIBRARY, INTRINSIC_ACCESS},
     {"ACHAR", "I:i KIND:k?", '1', RULE_PLAIN, INTRINSIC_CHAR},
     {"ACOS", "X:rz", '=', RULE_UNIFORM, INTRINSIC_ACOS},
+    {"ACOSD", "X:r", '=', RULE_FORMULA, FORMULA_ACOSD},
     {"ACOSH", "X:rz", '=', RULE_UNIFORM, INTRINSIC_ACOSH},
     {"ADJUSTL", "STRING:c", '=', RULE_PLAIN, INTRINSIC_ADJUSTL},
     {"ADJUSTR", "STRING:c", '=', RULE_PLAIN, INTRINSIC_ADJUSTR},
@@ -28,9 +30,12 @@ static const IntrinsicForm functions[] = {
     {"ANINT", "A:r KIND:k?", '=', RULE_UNIFORM, INTRINSIC_ANINT},
     {"ANY", "MASK:l DIM:i?", '=', RULE_ARRAY, ARRAY_ANY},
     {"ASIN", "X:rz", '=', RULE_UNIFORM, INTRINSIC_ASIN},
+    {"ASIND", "X:r", '=', RULE_FORMULA, FORMULA_ASIND},
     {"ASINH", "X:rz", '=', RULE_UNIFORM, INTRINSIC_ASINH},
     {"ATAN", "X:rz", '=', RULE_UNIFORM, INTRINSIC_ATAN},
     {"ATAN2", "Y:r X:r", '=', RULE_UNIFORM, INTRINSIC_ATAN2},
+    {"ATAN2D", "Y:r X:r", '=', RULE_FORMULA, FORMULA_ATAN2D},
+    {"ATAND", "X:r", '=', RULE_FORMULA, FORMULA_ATAND},
     {"ATANH", "X:rz", '=', RULE_UNIFORM, INTRINSIC_ATANH},
     {"BESJ0", "X:r", '=', RULE_UNIFORM, INTRINSIC_BESSEL_J0},
     {"BESJ1", "X:r", '=', RULE_UNIFORM, INTRINSIC_BESSEL_J1},
@@ -61,12 +66,14 @@ static const IntrinsicForm functions[] = {
     {"CEILING", "A:r KIND:k?", 'i', RULE_PLAIN, INTRINSIC_CEILING},
     {"CEXP", "X:z", '=', RULE_UNIFORM, INTRINSIC_EXP},
     {"CHAR", "I:i KIND:k?", '1', RULE_PLAIN, INTRINSIC_CHAR},
+    {"CHDIR", "NAME:c", 'i', RULE_LIBRARY, INTRINSIC_CHDIR},
     {"CLOG", "X:z", '=', RULE_UNIFORM, INTRINSIC_LOG},
     {"CMPLX", "X:irz Y:ir? KIND:k?", 'z', RULE_CMPLX, 0},
     {"COMMAND_ARGUMENT_COUNT", "", 'i', RULE_LIBRARY, INTRINSIC_IARGC},
     {"COMPLEX", "X:ir Y:ir", '=', RULE_CMPLX, 0},
     {"CONJG", "Z:z", '=', RULE_UNIFORM, INTRINSIC_CONJG},
     {"COS", "X:rz", '=', RULE_UNIFORM, INTRINSIC_COS},
+    {"COSD", "X:r", '=', RULE_UNIFORM, INTRINSIC_COSD},
     {"COSH", "X:rz", '=', RULE_UNIFORM, INTRINSIC_COSH},
     {"COTAN", "X:r", '=', RULE_FORMULA, FORMULA_COTAN},
     {"COUNT", "MASK:l DIM:i? KIND:k?", 'i', RULE_ARRAY, ARRAY_COUNT},
@@ -75,11 +82,15 @@ static const IntrinsicForm functions[] = {
     {"CSQRT", "X:z", '=', RULE_UNIFORM, INTRINSIC_SQRT},
     {"DABS", "A:d", '=', RULE_UNIFORM, INTRINSIC_ABS},
     {"DACOS", "X:d", '=', RULE_UNIFORM, INTRINSIC_ACOS},
+    {"DACOSD", "X:d", '=', RULE_FORMULA, FORMULA_ACOSD},
     {"DACOSH", "X:d", '=', RULE_UNIFORM, INTRINSIC_ACOSH},
     {"DASIN", "X:d", '=', RULE_UNIFORM, INTRINSIC_ASIN},
+    {"DASIND", "X:d", '=', RULE_FORMULA, FORMULA_ASIND},
     {"DASINH", "X:d", '=', RULE_UNIFORM, INTRINSIC_ASINH},
     {"DATAN", "X:d", '=', RULE_UNIFORM, INTRINSIC_ATAN},
     {"DATAN2", "Y:d X:d", '=', RULE_UNIFORM, INTRINSIC_ATAN2},
+    {"DATAN2D", "Y:d X:d", '=', RULE_FORMULA, FORMULA_ATAN2D},
+    {"DATAND", "X:d", '=', RULE_FORMULA, FORMULA_ATAND},
     {"DATANH", "X:d", '=', RULE_UNIFORM, INTRINSIC_ATANH},
     {"DBESJ0", "X:d", '=', RULE_UNIFORM, INTRINSIC_BESSEL_J0},
     {"DBESJ1", "X:d", '=', RULE_UNIFORM, INTRINSIC_BESSEL_J1},
@@ -91,6 +102,7 @@ static const IntrinsicForm functions[] = {
     {"DCMPLX", "X:irz Y:ir?", 'w', RULE_CMPLX, 0},
     {"DCONJG", "Z:w", '=', RULE_UNIFORM, INTRINSIC_CONJG},
     {"DCOS", "X:d", '=', RULE_UNIFORM, INTRINSIC_COS},
+    {"DCOSD", "X:d", '=', RULE_UNIFORM, INTRINSIC_COSD},
     {"DCOSH", "X:d", '=', RULE_UNIFORM, INTRINSIC_COSH},
     {"DCOTAN", "X:d", '=', RULE_FORMULA, FORMULA_COTAN},
     {"DDIM", "X:d Y:d", '=', RULE_UNIFORM, INTRINSIC_DIM},
@@ -117,15 +129,18 @@ static const IntrinsicForm functions[] = {
     {"DSHIFTR", "I:i J:i SHIFT:i", '=', RULE_FORMULA, FORMULA_DSHIFTR},
     {"DSIGN", "A:d B:d", '=', RULE_UNIFORM, INTRINSIC_SIGN},
     {"DSIN", "X:d", '=', RULE_UNIFORM, INTRINSIC_SIN},
+    {"DSIND", "X:d", '=', RULE_UNIFORM, INTRINSIC_SIND},
     {"DSINH", "X:d", '=', RULE_UNIFORM, INTRINSIC_SINH},
     {"DSQRT", "X:d", '=', RULE_UNIFORM, INTRINSIC_SQRT},
     {"DTAN", "X:d", '=', RULE_UNIFORM, INTRINSIC_TAN},
+    {"DTAND", "X:d", '=', RULE_UNIFORM, INTRINSIC_TAND},
     {"DTANH", "X:d", '=', RULE_UNIFORM, INTRINSIC_TANH},
     {"DTIME", "VALUES:r!2", 'r', RULE_LIBRARY, INTRINSIC_DTIME},
     {"EOSHIFT", "ARRAY:a SHIFT:i BOUNDARY:a? DIM:i?", '=', RULE_ARRAY, ARRAY_EOSHIFT},
     {"EPSILON", "X:r*~", '=', RULE_INQUIRY, INQUIRY_EPSILON},
     {"ERF", "X:r", '=', RULE_UNIFORM, INTRINSIC_ERF},
     {"ERFC", "X:r", '=', RULE_UNIFORM, INTRINSIC_ERFC},
+    {"ERFC_SCALED", "X:r", '=', RULE_UNIFORM, INTRINSIC_ERFC_SCALED},
     {"ETIME", "VALUES:r!2", 'r', RULE_LIBRARY, INTRINSIC_ETIME},
     {"EXP", "X:rz", '=', RULE_UNIFORM, INTRINSIC_EXP},
     {"EXPONENT", "X:r", 'i', RULE_PLAIN, INTRINSIC_EXPONENT},
@@ -164,6 +179,7 @@ static const IntrinsicForm functions[] = {
     {"IOR", "I:i J:i", '=', RULE_UNIFORM, INTRINSIC_IOR},
     {"IPARITY", "ARRAY:i DIM:il? MASK:l?", '=', RULE_ARRAY, ARRAY_IPARITY},
     {"IRAND", "FLAG:i?", 'i', RULE_LIBRARY, INTRINSIC_IRAND},
+    {"ISATTY", "UNIT:i", 'l', RULE_LIBRARY, INTRINSIC_ISATTY},
     {"ISHFT", "I:i SHIFT:i", '=', RULE_PLAIN, INTRINSIC_ISHFT},
     {"ISHFTC", "I:i SHIFT:i SIZE:i?", '=', RULE_PLAIN, INTRINSIC_ISHFTC},
     {"ISIGN", "A:i B:i", '=', RULE_UNIFORM, INTRINSIC_SIGN},
@@ -198,6 +214,7 @@ static const IntrinsicForm functions[] = {
     {"MAXEXPONENT", "X:r*~", 'i', RULE_INQUIRY, INQUIRY_MAXEXPONENT},
     {"MAXLOC", "ARRAY:irc DIM:il? MASK:l? KIND:k? BACK:l?", 'i', RULE_ARRAY, ARRAY_MAXLOC},
     {"MAXVAL", "ARRAY:irc DIM:il? MASK:l?", '=', RULE_ARRAY, ARRAY_MAXVAL},
+    {"MCLOCK", "", 'i', RULE_LIBRARY, INTRINSIC_MCLOCK},
     {"MERGE", "TSOURCE:a FSOURCE:a MASK:l", '=', RULE_PLAIN, INTRINSIC_MERGE},
     {"MERGE_BITS", "I:i J:i MASK:i", '=', RULE_FORMULA, FORMULA_MERGE_BITS},
     {"MIN", "A1:irc A2:irc+", '=', RULE_UNIFORM, INTRINSIC_MIN},
@@ -227,12 +244,14 @@ static const IntrinsicForm functions[] = {
     {"RANK", "A:a*~", 'i', RULE_INQUIRY, INQUIRY_RANK},
     {"REAL", "A:irz KIND:k?", 'r', RULE_CONVERT, 0},
     {"REALPART", "A:z", 'p', RULE_CONVERT, 0},
+    {"RENAME", "PATH1:c PATH2:c", 'i', RULE_LIBRARY, INTRINSIC_RENAME},
     {"REPEAT", "STRING:c NCOPIES:i", 'c', RULE_PLAIN, INTRINSIC_REPEAT},
     {"RESHAPE", "SOURCE:a SHAPE:i~ PAD:a? ORDER:i?~", '=', RULE_ARRAY, ARRAY_RESHAPE},
     {"RRSPACING", "X:r", '=', RULE_FORMULA, FORMULA_RRSPACING},
     {"RSHIFT", "I:i SHIFT:i", '=', RULE_PLAIN, INTRINSIC_SHIFTA},
     {"SCALE", "X:r I:i", '=', RULE_PLAIN, INTRINSIC_SCALE},
     {"SCAN", "STRING:c SET:c BACK:l? KIND:k?", 'i', RULE_PLAIN, INTRINSIC_SCAN},
+    {"SECNDS", "X:r", 'r', RULE_LIBRARY, INTRINSIC_SECNDS},
     {"SECOND", "", 'r', RULE_LIBRARY, INTRINSIC_SECOND},
     {"SELECTED_CHAR_KIND", "NAME:c", 'i', RULE_INQUIRY, INQUIRY_SELECTED_CHAR_KIND},
     {"SELECTED_INT_KIND", "R:i", 'i', RULE_INQUIRY, INQUIRY_SELECTED_INT_KIND},
@@ -245,6 +264,7 @@ static const IntrinsicForm functions[] = {
     {"SHORT", "A:irz", '2', RULE_CONVERT, 0},
     {"SIGN", "A:ri B:ri", '=', RULE_UNIFORM, INTRINSIC_SIGN},
     {"SIN", "X:rz", '=', RULE_UNIFORM, INTRINSIC_SIN},
+    {"SIND", "X:r", '=', RULE_UNIFORM, INTRINSIC_SIND},
     {"SINH", "X:rz", '=', RULE_UNIFORM, INTRINSIC_SINH},
     {"SIZE", "ARRAY:a*~ DIM:i? KIND:k?", 'i', RULE_INQUIRY, INQUIRY_SIZE},
     {"SIZEOF", "X:a*~", '8', RULE_INQUIRY, INQUIRY_SIZEOF},
@@ -256,6 +276,7 @@ static const IntrinsicForm functions[] = {
     {"SUM", "ARRAY:irz DIM:il? MASK:l?", '=', RULE_ARRAY, ARRAY_SUM},
     {"SYSTEM", "COMMAND:c", 'i', RULE_LIBRARY, INTRINSIC_SYSTEM},
     {"TAN", "X:rz", '=', RULE_UNIFORM, INTRINSIC_TAN},
+    {"TAND", "X:r", '=', RULE_UNIFORM, INTRINSIC_TAND},
     {"TANH", "X:rz", '=', RULE_UNIFORM, INTRINSIC_TANH},
     {"TIME", "", 'i', RULE_LIBRARY, INTRINSIC_TIME},
     {"TIME8", "", '8', RULE_LIBRARY, INTRINSIC_TIME},
@@ -279,6 +300,7 @@ static const IntrinsicForm functions[] = {
 
 static const IntrinsicForm subroutines[] = {
     {"ABORT", "", '-', RULE_LIBRARY, INTRINSIC_ABORT},
+    {"CHDIR", "NAME:c STATUS:i!?", '-', RULE_STATUS, INTRINSIC_CHDIR},
     {"CPU_TIME", "TIME:r!", '-', RULE_PLAIN, INTRINSIC_CPU_TIME},
     {"DATE_AND_TIME", "DATE:c!? TIME:c!? ZONE:c!? VALUES:i!?8", '-', RULE_LIBRARY,
      INTRINSIC_DATE_AND_TIME},
@@ -292,6 +314,7 @@ static const IntrinsicForm subroutines[] = {
     {"GETARG", "POS:i VALUE:c!", '-', RULE_LIBRARY, INTRINSIC_GETARG},
     {"GETCWD", "C:c! STATUS:i!?", '-', RULE_STATUS, INTRINSIC_GETCWD},
     {"GETENV", "NAME:c VALUE:c!", '-', RULE_LIBRARY, INTRINSIC_GETENV},
+    {"GETLOG", "C:c!", '-', RULE_LIBRARY, INTRINSIC_GETLOG},
     {"GET_COMMAND", "COMMAND:c!? LENGTH:i!? STATUS:i!?", '-', RULE_LIBRARY, INTRINSIC_GET_COMMAND},
     {"GET_COMMAND_ARGUMENT", "NUMBER:i VALUE:c!? LENGTH:i!? STATUS:i!?", '-', RULE_LIBRARY,
      INTRINSIC_GET_COMMAND_ARGUMENT},
@@ -304,6 +327,7 @@ static const IntrinsicForm subroutines[] = {
     {"RANDOM_INIT", "REPEATABLE:l IMAGE_DISTINCT:l", '-', RULE_LIBRARY, INTRINSIC_RANDOM_INIT},
     {"RANDOM_NUMBER", "HARVEST:r!*", '-', RULE_PLAIN, INTRINSIC_RANDOM_NUMBER},
     {"RANDOM_SEED", "SIZE:i!? PUT:i?8 GET:i!?8", '-', RULE_LIBRARY, INTRINSIC_RANDOM_SEED},
+    {"RENAME", "PATH1:c PATH2:c STATUS:i!?", '-', RULE_STATUS, INTRINSIC_RENAME},
     {"SECOND", "TIME:r!", '-', RULE_STATUS, INTRINSIC_SECOND},
     {"SLEEP", "SECONDS:i", '-', RULE_LIBRARY, INTRINSIC_SLEEP},
     {"SRAND", "SEED:i", '-', RULE_LIBRARY, INTRINSIC_SRAND},
@@ -315,14 +339,13 @@ static const IntrinsicForm subroutines[] = {
 
 /* Taking one of these for an external procedure would change the program. */
 static const char missing_functions[] =
-    " ACCESS ACOSD ASIND ATAN2D ATAND CHDIR CHMOD COSD COTAND CTIME DACOSD DASIND DATAN2D DATAND "
-    "DCOSD DSIND DTAND ERFC_SCALED FDATE FGET FGETC FNUM FPUT FPUTC FSTAT FTELL GETGID GETUID "
-    "IERRNO ISATTY KILL LINK LSTAT MALLOC MCLOCK MCLOCK8 NUM_IMAGES PRESENT RENAME SECNDS SIGNAL "
-    "SIND STAT SYMLNK TAND THIS_IMAGE TTYNAM UMASK ";
+    " CHMOD COTAND CTIME FDATE FGET FGETC FNUM FPUT FPUTC FSTAT FTELL GETGID GETUID "
+    "IERRNO KILL LINK LSTAT MALLOC MCLOCK8 NUM_IMAGES PRESENT SIGNAL STAT SYMLNK THIS_IMAGE "
+    "TTYNAM UMASK ";
 
 static const char missing_subroutines[] =
-    " ALARM BACKTRACE CHDIR CHMOD CTIME FGET FGETC FPUT FPUTC FREE FSEEK FSTAT FTELL GERROR GETLOG "
-    "GMTIME KILL LINK LSTAT LTIME PERROR RENAME SIGNAL STAT SYMLNK TTYNAM UMASK ";
+    " ALARM BACKTRACE CHMOD CTIME FGET FGETC FPUT FPUTC FREE FSEEK FSTAT FTELL GERROR GMTIME KILL "
+    "LINK LSTAT LTIME PERROR SIGNAL STAT SYMLNK TTYNAM UMASK ";
 
 static int compare_names(const void *name, const void *form)
 {

@@ -79,6 +79,10 @@ typedef enum {
 
 /* Those that are written with other intrinsics. */
 typedef enum {
+    FORMULA_ACOSD,
+    FORMULA_ASIND,
+    FORMULA_ATAN2D,
+    FORMULA_ATAND,
     FORMULA_BGE,
     FORMULA_BGT,
     FORMULA_BLE,

@@ -2,8 +2,8 @@
 #include "frontend/semantics/io.h"
 
 #include "frontend/semantics/array/temporary.h"
-#include "frontend/semantics/io_list.h"
 #include "frontend/semantics/expression.h"
+#include "frontend/semantics/io_list.h"
 #include "frontend/semantics/label.h"
 #include "frontend/semantics/reference.h"
 #include "frontend/semantics/types.h"

@@ -2,13 +2,13 @@
  * of a transfer, so what an item hoists within an implied DO is worked out for all trips first. */
 #include "frontend/semantics/io_list.h"
 
-#include "frontend/semantics/object/structure.h"
 #include "frontend/part.h"
 #include "frontend/semantics/array/level.h"
 #include "frontend/semantics/array/overlap.h"
 #include "frontend/semantics/array/shape.h"
 #include "frontend/semantics/construct.h"
 #include "frontend/semantics/expression.h"
+#include "frontend/semantics/object/structure.h"
 
 typedef struct {
     Scope *scope;
@@ -153,7 +153,7 @@ static void hoist_before_list(const List *list, const GPtrArray *earlier, guint 
     GPtrArray *counters = block_counters(scope->scratch, frame.before);
 
     for (guint i = 0; i < list->stored->len; i++)
-        if (block_reads(scope, frame.before, list->stored->pdata[i]))
+        if (block_reads(frame.before, list->stored->pdata[i]))
             fail(scope, span,
                  "an array operation in this item uses what the same statement reads, which is not "
                  "supported; read it in a statement of its own");

@@ -3,6 +3,7 @@
 #include "frontend/semantics/unit.h"
 
 #include "frontend/semantics/action.h"
+#include "frontend/semantics/array/counter.h"
 #include "frontend/semantics/construct.h"
 #include "frontend/semantics/data.h"
 #include "frontend/semantics/declare.h"
@@ -301,6 +302,7 @@ static void read_body(Scope *scope, const GPtrArray *statements)
     close_all_constructs(&body);
     labels_finish(&body);
     openmp_finish(openmp);
+    merge_counters(scope);
     if (scope->prologue.count > 0) {
         block_append(scope->arena, &scope->prologue, unit->body);
         unit->body = scope->prologue;

@@ -47,7 +47,7 @@ Stmt *goto_at(const Structurer *structurer, int label, Span span)
 void replace_goto(const Structurer *structurer, Stmt *jump, StmtKind kind)
 {
     label_of(structurer, jump->jump.labels[0])->references--;
-    *jump = (Stmt){kind, jump->label, jump->span, jump->comments, NULL, .value = NULL};
+    *jump = (Stmt){kind, jump->label, .span = jump->span, .comments = jump->comments};
 }
 
 bool is_goto(const Stmt *stmt, int label)

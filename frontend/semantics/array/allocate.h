@@ -21,9 +21,10 @@ const Expr *temporary_like(Scope *scope, const char *stem, const Symbol *model);
 Sweep array_shape(Scope *scope, const Expr *array);
 
 /* What gives an ALLOCATABLE array the shape of the value assigned to it, and the bounds of `source`
- * if the value is that whole array and not NULL. `length`, that of a CHARACTER value, matters if the array's is deferred. No statements, if it is sure to have the shape. */
+ * if the value is that whole array and not NULL. `length`, that of a CHARACTER value, matters if
+ * the array's is deferred. No statements, if it is sure to have the shape. */
 Block reallocation_of(Scope *scope, const Expr *array, const Sweep *shape, const Expr *source,
- const Expr *length);
+                      const Expr *length);
 
 /* Whether the value or its shape would change if the array were reallocated first. */
 bool depends_on_allocation(const Expr *array, const Expr *value, const Sweep *shape);

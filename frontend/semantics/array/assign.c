@@ -18,7 +18,7 @@ static const Expr *frozen(Scope *scope, const Level *level, const char *stem, co
     bool may_change = has_effects(value) || level_defines(level, value);
 
     for (guint i = 0; i < targets->len && !may_change; i++)
-        may_change = expr_reads(scope, value, targets->pdata[i]);
+        may_change = expr_reads(value, targets->pdata[i]);
     return may_change ? level_saved(scope, level, stem, value) : value;
 }
 
@@ -139,8 +139,7 @@ void array_list(GPtrArray *operands, Array array)
         g_ptr_array_add(operands, (void *)array.shape.extents[i]);
 }
 
-static bool can_take(Scope *scope, const Array *target, Type type, const Sweep *shape,
-                     const GPtrArray *operands)
+static bool can_take(const Array *target, Type type, const Sweep *shape, const GPtrArray *operands)
 {
     const Expr *element = target->element;
     bool can = element->kind == EXPR_ELEMENT && type_equal(element->type, type) &&
@@ -148,9 +147,9 @@ static bool can_take(Scope *scope, const Array *target, Type type, const Sweep *
                !target->shape.indexed && !has_effects(element);
 
     for (int i = 0; can && i < element->count; i++)
-        can = !expr_reads(scope, element->operands[i], element);
+        can = !expr_reads(element->operands[i], element);
     for (guint i = 0; can && i < operands->len; i++)
-        can = !expr_reads(scope, operands->pdata[i], element) &&
+        can = !expr_reads(operands->pdata[i], element) &&
               !(target->whole && depends_on_allocation(target->whole, operands->pdata[i], shape));
     return can;
 }
@@ -162,7 +161,7 @@ Array result_array(Scope *scope, Span span, const char *stem, Type type, const S
     Span whole = destination ? destination->statement->items->span : (Span){0};
 
     if (!destination || scope->folding || span.start != whole.start || span.end != whole.end ||
-        !can_take(scope, &destination->target, type, shape, operands))
+        !can_take(&destination->target, type, shape, operands))
         return hoisted_array(scope, stem, type, shape);
     if (destination->target.whole)
         hoist_all(scope, reallocation_of(scope, destination->target.whole, shape, NULL, NULL),

@@ -73,7 +73,8 @@ static bool find_definition(Stmt *stmt, void *data)
         search->found |= expr_mentions(search->expr, stmt->loop.variable);
     if (target)
         search->found |= expr_mentions_part(
-            search->expr, symbol_root((target->kind == EXPR_SUBSTRING ? target->operands[0] : target)->symbol));
+            search->expr,
+            symbol_root((target->kind == EXPR_SUBSTRING ? target->operands[0] : target)->symbol));
     for (int i = 0; stmt->kind == STMT_CALL && i < stmt->value->count; i++) {
         const Expr *operand = stmt->value->operands[i];
 

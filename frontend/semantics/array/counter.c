@@ -1,6 +1,8 @@
-/* An index is a variable of its own. All those of one name and type share it. */
+/* An index is a variable of its own. All those of one name and type share it, and
+ * at the end of the unit it gives way to the variable that it hid, if that would not notice. */
 #include "frontend/semantics/array/counter.h"
 
+#include "frontend/part.h"
 #include "frontend/semantics/array/block.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/types.h"
@@ -11,9 +13,10 @@
 static Type counter_type(Scope *scope, const Syntax *name, const Syntax *given)
 {
     Name *namesake = scope_find(scope, name->text);
-    Type type = given ? resolve_type(scope, given, NULL)
-                      : name_type(scope, namesake ? namesake : name_new(scope, name->text, name->span),
-                                  name->span);
+    Type type =
+        given ? resolve_type(scope, given, NULL)
+              : name_type(scope, namesake ? namesake : name_new(scope, name->text, name->span),
+                          name->span);
 
     if (type.base != TYPE_INTEGER)
         fail(scope, name->span, "the index %s must be INTEGER, not %s", name->text,
@@ -50,7 +53,8 @@ Loop resolve_counter(Scope *scope, const Syntax *name, const Syntax *type,
                                : expr_integer(scope->arena, variable->type, 1);
     if (expr_is_integer(control[2], 0))
         fail(scope, bounds[2]->span, "the step of a loop cannot be zero");
-    return (Loop){.variable = variable, .first = control[0], .last = control[1], .step = control[2]};
+    return (Loop){
+        .variable = variable, .first = control[0], .last = control[1], .step = control[2]};
 }
 
 void counter_open(Scope *scope, const Syntax *name, const Loop *loop)
@@ -120,4 +124,102 @@ static int by_dimension(const void *a, const void *b, void *body)
 void order_counters(Header header, Block body)
 {
     g_qsort_with_data(header.loops, header.rank, sizeof(Loop), by_dimension, &body);
+}
+
+/* ---- Giving indices their own names ---- */
+
+typedef struct {
+    const Symbol *counter, *namesake;
+    Arena *scratch;
+    bool clashes;
+} Merging;
+
+static bool find_free_use(const Expr *expr, void *data)
+{
+    Merging *merging = data;
+
+    merging->clashes |= expr->kind == EXPR_NAME && expr->symbol == merging->namesake;
+    if (expr->kind != EXPR_IMPLIED_DO || expr->symbol != merging->namesake)
+        return true;
+    for (int i = 0; i < 3; i++)
+        expr_walk(expr->operands[i], find_free_use, data);
+    return false;
+}
+
+/* The namesake keeps no value that matters if it is only ever used within loops that it counts. */
+static bool find_clash(Stmt *stmt, void *data)
+{
+    Merging *merging = data;
+
+    stmt_walk_exprs(stmt, find_free_use, data);
+    merging->clashes |= stmt->kind == STMT_OPENMP;
+    if (stmt->kind != STMT_DO || stmt->loop.variable != merging->namesake)
+        return true;
+    merging->clashes |=
+        list_has(block_counters(merging->scratch, stmt->loop.body), merging->counter);
+    return false;
+}
+
+static bool rename_use(const Expr *expr, void *data)
+{
+    const Merging *merging = data;
+
+    if (expr->kind == EXPR_NAME && expr->symbol == merging->counter)
+        ((Expr *)expr)->symbol = merging->namesake;
+    return true;
+}
+
+static bool rename_in(Stmt *stmt, void *data)
+{
+    const Merging *merging = data;
+
+    if (stmt->kind == STMT_DO && stmt->loop.variable == merging->counter)
+        stmt->loop.variable = merging->namesake;
+    stmt_walk_exprs(stmt, rename_use, data);
+    return true;
+}
+
+static bool is_private_scalar(const Scope *scope, const Name *name)
+{
+    const Symbol *symbol = &name->symbol;
+    bool shared = symbol->dummy || symbol->result || symbol->saved || symbol->storage ||
+                  symbol->target || symbol->is_volatile;
+
+    for (guint i = 0; i < scope->names->len && !shared; i++) {
+        const Symbol *other = scope->names->pdata[i];
+
+        shared = other->kind == SYMBOL_NAMELIST && list_has(other->members, symbol);
+    }
+    return name->scope == scope && symbol->kind == SYMBOL_VARIABLE && !name_is_procedure(name) &&
+           symbol->rank == 0 && !symbol_is_dynamic(symbol) && !shared;
+}
+
+void merge_counters(Scope *scope)
+{
+    for (guint i = 0; i < scope->names->len; i++) {
+        Name *counter = scope->names->pdata[i];
+
+        if (!counter->symbol.made || !counter->counting)
+            continue;
+        char *spelling =
+            arena_strndup(scope->arena, counter->symbol.name, strlen(counter->symbol.name) - 1);
+        Name *namesake = scope_find(scope, spelling);
+
+        if (!namesake) {
+            namesake = scope_name(scope, spelling, counter->symbol.span);
+            namesake->symbol.type = counter->symbol.type;
+            namesake->state = NAME_COMPLETE;
+        }
+        Merging merging = {&counter->symbol, &namesake->symbol, scope->scratch, false};
+
+        if (!is_private_scalar(scope, namesake) ||
+            !type_equal(namesake->symbol.type, counter->symbol.type))
+            continue;
+        block_walk(scope->unit->body, find_clash, &merging);
+        if (merging.clashes)
+            continue;
+        block_walk(scope->unit->body, rename_in, &merging);
+        namesake->referenced = namesake->holds_data = namesake->assigned = true;
+        g_ptr_array_remove_index(scope->names, i--);
+    }
 }

@@ -14,12 +14,16 @@ void counter_open(Scope *scope, const Syntax *name, const Loop *loop);
 /* The parentheses of a FORALL or a DO CONCURRENT. */
 typedef struct {
     int rank;
-    Loop *loops; /* in the order written */
+    Loop *loops;        /* in the order written */
     const Syntax *mask; /* or NULL */
 } Header;
 
 /* Opens its counters too. */
 Header resolve_header(Scope *scope, const Statement *statement);
 
-/* Sorts the loops, the innermost first, by where their indices stand in the subscripts of `body`. */
+/* Sorts the loops, the innermost first, by where their indices stand in the subscripts of `body`.
+ */
 void order_counters(Header header, Block body);
+
+/* Once the body is read: where an index can share its namesake, it becomes that variable. */
+void merge_counters(Scope *scope);

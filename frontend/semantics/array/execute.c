@@ -66,10 +66,10 @@ static void store(Execution *execution, const Expr *target, const Expr *value)
     GHashTable *values = g_hash_table_lookup(execution->variables, target->symbol);
 
     if (!values) {
-        values = arena_own(execution->scope->scratch,
-                           g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
-                                                 (GDestroyNotify)g_bytes_unref, NULL),
-                           (GDestroyNotify)g_hash_table_unref);
+        values = arena_own(
+            execution->scope->scratch,
+            g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL),
+            (GDestroyNotify)g_hash_table_unref);
         g_hash_table_insert(execution->variables, (void *)target->symbol, values);
     }
     g_hash_table_insert(values, key_of(execution, target), (void *)value);
@@ -168,7 +168,8 @@ static void run_loop(Execution *execution, const Loop *loop)
     int64_t value = integer_of(execution, loop->first), last = integer_of(execution, loop->last);
     int64_t step = integer_of(execution, loop->step);
 
-    while (!execution->failed && !execution->leaving && (step > 0 ? value <= last : value >= last)) {
+    while (!execution->failed && !execution->leaving &&
+           (step > 0 ? value <= last : value >= last)) {
         execution->failed = step == 0 || ++execution->steps > MOST_STEPS;
         store(execution, variable, expr_integer(arena, variable->type, value));
         run(execution, loop->body);
@@ -181,10 +182,9 @@ static void run_loop(Execution *execution, const Loop *loop)
 /* Element `number`, from 1, of a scalar or of an array of rank 1. */
 static const Expr *nth(Scope *scope, const Expr *variable, int64_t number)
 {
-    return is_whole_array(variable)
-               ? expr_element(scope->arena, variable->symbol,
-                              (const Expr *[]){index_literal(scope, number)})
-               : variable;
+    return is_whole_array(variable) ? expr_element(scope->arena, variable->symbol,
+                                                   (const Expr *[]){index_literal(scope, number)})
+                                    : variable;
 }
 
 static void copy_bytes(Execution *execution, const Expr *to, const Expr *from, const Expr *amount)
@@ -202,7 +202,8 @@ static void copy_bytes(Execution *execution, const Expr *to, const Expr *from, c
     for (int64_t at = 0; at < count && !execution->failed; at += given) {
         Constant value;
 
-        execution->failed = !evaluate_constant(scope, value_of(execution, nth(scope, from, at / given + 1)), &value);
+        execution->failed = !evaluate_constant(
+            scope, value_of(execution, nth(scope, from, at / given + 1)), &value);
         if (!execution->failed)
             constant_to_bytes(&value, bytes + at);
     }
@@ -301,7 +302,9 @@ GArray *executed_elements(Execution *execution, Array array, Type type)
 
 Folding folding_open(Scope *scope)
 {
-    Folding outer = {.frame = frame_open(scope), .sweep = scope->sweep, .folding = scope->folding,
+    Folding outer = {.frame = frame_open(scope),
+                     .sweep = scope->sweep,
+                     .folding = scope->folding,
                      .names = scope->names->len};
 
     memcpy(outer.indices, scope->indices, sizeof outer.indices);

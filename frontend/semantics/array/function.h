@@ -26,7 +26,8 @@ Array transfer_of(Scope *scope, const IntrinsicCall *call);
 Array array_argument(const IntrinsicCall *call, const char *keyword);
 
 /* These fail unless the argument, if it is present, is as they say. */
-void require_rank(Scope *scope, const IntrinsicCall *call, const char *keyword, int least, int most);
+void require_rank(Scope *scope, const IntrinsicCall *call, const char *keyword, int least,
+                  int most);
 void require_conforming(Scope *scope, const IntrinsicCall *call, const char *keyword,
                         const Sweep *shape); /* or a scalar */
 void require_type(Scope *scope, const IntrinsicCall *call, const char *keyword, Type type);

@@ -1,8 +1,8 @@
 /* Loops over sweeps, as a person would write them. They run over the subscripts of the first array
  * in their body, and are cut where a shift wraps around, so that no element needs a test:
  *
- *     B(2:N) = CSHIFT(A(2:N), 1)      DO I1 = 2, N - 1          DO I1 = MAX(N, 2), N
- *                                       B(I1) = A(I1 + 1)         B(I1) = A(I1 - N + 2)
+ *     B(2:N) = CSHIFT(A(2:N), 1)      DO I1 = 2, N - 1;  B(I1) = A(I1 + 1)
+ *                                     IF (N >= 2) B(N) = A(2)
  */
 #include "frontend/semantics/array/loops.h"
 
@@ -168,16 +168,37 @@ typedef struct {
 
 static Block nest_from(const Nest *nest, int dimension, Block body, bool cuts);
 
-static Block piece_of(const Nest *nest, Cutting *cutting, Loop loop, Block body)
+typedef struct {
+    Scope *scope;
+    const Symbol *index;
+    const Expr *value;
+} Trip;
+
+static const Expr *in_trip(const Expr *expr, void *data)
+{
+    const Trip *trip = data;
+
+    return substituted(trip->scope, expr, 1, &trip->index, &trip->value);
+}
+
+/* `only` is the one trip that the piece can have, as at the end of a shift by 1; or NULL. */
+static Block piece_of(const Nest *nest, Cutting *cutting, Loop loop, const Expr *only, Block body)
 {
     Scope *scope = nest->scope;
     bool cuts = cutting->piece == BETWEEN || cutting->floors->len + cutting->ceilings->len == 1;
     int64_t span;
+    bool known = constant_difference(loop.last, loop.first, &span);
 
-    if (constant_difference(loop.last, loop.first, &span) && span < 0)
+    if (known && span < 0)
         return NO_STATEMENTS;
-    loop.body = nest_from(nest, cutting->dimension - 1,
-                          block_rewritten(scope, body, decide, cutting), cuts);
+    body = block_rewritten(scope, body, decide, cutting);
+    if (only)
+        body = block_rewritten(scope, body, in_trip, &(Trip){scope, loop.variable, only});
+    loop.body = nest_from(nest, cutting->dimension - 1, body, cuts);
+    if (only)
+        return block_under(scope,
+                           known ? NULL : expr_binary(scope->arena, OP_GE, loop.last, loop.first),
+                           loop.body);
     return block_of(scope->arena, stmt_do(scope->arena, NULL, loop));
 }
 
@@ -192,19 +213,24 @@ static Block in_pieces(const Nest *nest, Cutting *cutting, Block body)
         floor = expr_max(arena, floor, cutting->floors->pdata[i]);
     for (guint i = 0; i < cutting->ceilings->len; i++)
         ceiling = expr_min(arena, ceiling, cutting->ceilings->pdata[i]);
-    const Expr *firsts[] = {
-        whole.first, expr_plus(arena, floor, 1),
-        expr_max(arena, expr_plus(arena, ceiling, 1), expr_plus(arena, floor, 1))};
-    const Expr *lasts[] = {expr_min(arena, floor, whole.last), ceiling, whole.last};
+    Loop below = whole, between = whole, above = whole;
+    bool one_below = same_value(floor, whole.first),
+         one_above = same_value(expr_plus(arena, ceiling, 1), whole.last);
 
-    for (cutting->piece = cutting->floors->len > 0 ? BELOW : BETWEEN;
-         cutting->piece <= (cutting->ceilings->len > 0 ? ABOVE : BETWEEN); cutting->piece++) {
-        Loop loop = whole;
-
-        loop.first = firsts[cutting->piece];
-        loop.last = lasts[cutting->piece];
-        block_append(arena, &pieces, piece_of(nest, cutting, loop, body));
-    }
+    below.last = one_below ? whole.last : expr_min(arena, floor, whole.last);
+    between.first = expr_plus(arena, floor, 1);
+    between.last = ceiling;
+    above.first =
+        one_above ? between.first : expr_max(arena, expr_plus(arena, ceiling, 1), between.first);
+    cutting->piece = BELOW;
+    if (cutting->floors->len > 0)
+        pieces = piece_of(nest, cutting, below, one_below ? whole.first : NULL, body);
+    cutting->piece = BETWEEN;
+    block_append(arena, &pieces, piece_of(nest, cutting, between, NULL, body));
+    cutting->piece = ABOVE;
+    if (cutting->ceilings->len > 0)
+        block_append(arena, &pieces,
+                     piece_of(nest, cutting, above, one_above ? whole.last : NULL, body));
     return pieces;
 }
 

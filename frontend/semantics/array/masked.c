@@ -55,15 +55,17 @@ static void resolve_mask(Scope *scope, Clause *clause, const Syntax *syntax)
         fail(scope, syntax->span, "a mask must be LOGICAL, not %s",
              type_name(scope, mask.element->type));
     if ((mask.shape.rank > 0) != (clause->kind == CLAUSE_WHERE))
-        fail(scope, syntax->span, mask.shape.rank > 0 ? "the mask of a FORALL must be a scalar"
-                                                      : "the mask of a WHERE must be an array");
+        fail(scope, syntax->span,
+             mask.shape.rank > 0 ? "the mask of a FORALL must be a scalar"
+                                 : "the mask of a WHERE must be an array");
     if (mask.shape.rank > 0)
         mask.element = hoist_scalars(scope, mask.element, NULL);
     clause->mask = mask;
     clause->mask_frame = frame_close(scope, outer);
 }
 
-/* `opener` is the WHERE, or an ELSEWHERE with a mask, which is read as a WHERE within an ELSEWHERE. */
+/* `opener` is the WHERE, or an ELSEWHERE with a mask, which is read as a WHERE within an ELSEWHERE.
+ */
 static Clause *resolve_where(Scope *scope, const Statement *opener, const GPtrArray *body,
                              guint next, const Sweep *shape)
 {
@@ -155,7 +157,7 @@ static bool elements_are_independent(Scope *scope, const GPtrArray *all, const L
         for (guint k = 0; target && k < all->len; k++) {
             const Clause *other = all->pdata[k];
 
-            if (k > i && block_reads(scope, frame_of(other).before, target))
+            if (k > i && block_reads(frame_of(other).before, target))
                 return false;
             if (other->kind == CLAUSE_WHERE) {
                 order_add(scope, &order, level, target, other->mask.element);
@@ -208,9 +210,11 @@ static bool hoist_as_one_nest(Scope *scope, const Clause *where, const GPtrArray
 
 /* ---- A nest for each assignment ---- */
 
-static void hoist_clause(Scope *scope, const Clause *clause, const Level *outer, const Guard *guard);
+static void hoist_clause(Scope *scope, const Clause *clause, const Level *outer,
+                         const Guard *guard);
 
-static void hoist_clauses(Scope *scope, const Clause *clause, const Level *outer, const Guard *guard)
+static void hoist_clauses(Scope *scope, const Clause *clause, const Level *outer,
+                          const Guard *guard)
 {
     for (; clause; clause = clause->next) {
         Frame around = frame_open(scope);
@@ -261,9 +265,12 @@ static void hoist_clause(Scope *scope, const Clause *clause, const Level *outer,
     if (clause->kind == CLAUSE_ASSIGNMENT) {
         hoist_assignment(scope, outer, guard, clause->assignment);
     } else if (clause->kind == CLAUSE_FORALL) {
-        Level indices = {.outer = outer, .frame = clause->header_frame, .rank = clause->header.rank,
+        Level indices = {.outer = outer,
+                         .frame = clause->header_frame,
+                         .rank = clause->header.rank,
                          .loops = in_storage_order(scope, clause, all)};
-        Level masked = {.outer = kept(scope, &indices, all, !outer), .frame = clause->mask_frame,
+        Level masked = {.outer = kept(scope, &indices, all, !outer),
+                        .frame = clause->mask_frame,
                         .guard = guard_within(scope, NULL, clause->mask.element)};
 
         hoist_clauses(scope, clause->body, kept(scope, &masked, all, false), NULL);
@@ -273,8 +280,9 @@ static void hoist_clause(Scope *scope, const Clause *clause, const Level *outer,
         level.guard = guard_within(scope, guard, clause->mask.element);
         guard = kept(scope, &level, all, !outer)->guard;
         hoist_clauses(scope, clause->body, outer, guard);
-        hoist_clauses(scope, clause->otherwise, outer,
-                      guard_within(scope, guard->outer, expr_unary(scope->arena, OP_NOT, guard->condition)));
+        hoist_clauses(
+            scope, clause->otherwise, outer,
+            guard_within(scope, guard->outer, expr_unary(scope->arena, OP_NOT, guard->condition)));
     }
 }
 

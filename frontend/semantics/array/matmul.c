@@ -31,17 +31,22 @@ static bool runs_along(const Expr *element, const Expr *index)
 /* I1 runs over K, I2 over any rows and I3 over any columns. */
 static void by_dot_products(Scope *scope, Array a, Array b, Array result, Span span)
 {
-    const Expr *inner = sweep_index(scope, 0), *row = sweep_index(scope, 1), *column = sweep_index(scope, 2);
-    const Expr *product = term(scope, array_at(scope, a, (const Expr *[]){row, inner} + (a.shape.rank == 1)),
-                               array_at(scope, b, (const Expr *[]){inner, column}), span);
+    const Expr *inner = sweep_index(scope, 0), *row = sweep_index(scope, 1),
+               *column = sweep_index(scope, 2);
+    const Expr *product =
+        term(scope, array_at(scope, a, (const Expr *[]){row, inner} + (a.shape.rank == 1)),
+             array_at(scope, b, (const Expr *[]){inner, column}), span);
     const Expr *total = hoisted_scalar(scope, "TOTAL", product->type);
     Sweep along = sweep_of(scope, 1, b.shape.extents);
-    Sweep across = {.rank = 3, .extents = (const Expr *[]){NULL, a.shape.rank == 2 ? a.shape.extents[0] : NULL,
-                                                           b.shape.rank == 2 ? b.shape.extents[1] : NULL}};
-    const Expr *place = array_at(scope, result, (const Expr *[]){row, column} + (a.shape.rank == 1));
+    Sweep across = {.rank = 3,
+                    .extents = (const Expr *[]){NULL, a.shape.rank == 2 ? a.shape.extents[0] : NULL,
+                                                b.shape.rank == 2 ? b.shape.extents[1] : NULL}};
+    const Expr *place =
+        array_at(scope, result, (const Expr *[]){row, column} + (a.shape.rank == 1));
     Block body = block_assigning(scope, total, small_constant(scope, total->type, 0));
 
-    block_append(scope->arena, &body, sweep_nest(scope, &along, adding(scope, total, product, span), span));
+    block_append(scope->arena, &body,
+                 sweep_nest(scope, &along, adding(scope, total, product, span), span));
     block_append(scope->arena, &body, block_assigning(scope, place, total));
     hoist_all(scope, sweep_nest(scope, &across, body, span), span);
 }
@@ -49,14 +54,17 @@ static void by_dot_products(Scope *scope, Array a, Array b, Array result, Span s
 /* I1 runs over the rows, I2 over K and I3 over any columns. */
 static void by_columns(Scope *scope, Array a, Array b, Array result, Span span)
 {
-    const Expr *row = sweep_index(scope, 0), *inner = sweep_index(scope, 1), *column = sweep_index(scope, 2);
-    const Expr *product = term(scope, a.element, array_at(scope, b, (const Expr *[]){inner, column}), span);
+    const Expr *row = sweep_index(scope, 0), *inner = sweep_index(scope, 1),
+               *column = sweep_index(scope, 2);
+    const Expr *product =
+        term(scope, a.element, array_at(scope, b, (const Expr *[]){inner, column}), span);
     const Expr *place = array_at(scope, result, (const Expr *[]){row, column});
     Sweep all = sweep_of(scope, 2, a.shape.extents);
 
     if (b.shape.rank == 2)
         all.extents[all.rank++] = b.shape.extents[1];
-    hoist_all(scope, array_filling(scope, result, small_constant(scope, product->type, 0), span), span);
+    hoist_all(scope, array_filling(scope, result, small_constant(scope, product->type, 0), span),
+              span);
     hoist_all(scope, sweep_nest(scope, &all, adding(scope, place, product, span), span), span);
 }
 
@@ -67,11 +75,14 @@ Array matmul_of(Scope *scope, const IntrinsicCall *call)
 
     require_rank(scope, call, "MATRIX_A", 1, 2);
     require_rank(scope, call, "MATRIX_B", 3 - a.shape.rank, 2);
-    int64_t columns = sweep_constant_size(&(Sweep){.rank = 1, .extents = &a.shape.extents[a.shape.rank - 1]});
+    int64_t columns =
+        sweep_constant_size(&(Sweep){.rank = 1, .extents = &a.shape.extents[a.shape.rank - 1]});
     int64_t rows = sweep_constant_size(&(Sweep){.rank = 1, .extents = b.shape.extents});
 
     if (columns >= 0 && rows >= 0 && columns != rows)
-        fail(scope, call->span, "the first factor has %" PRId64 " columns, but the second has %" PRId64 " rows", columns, rows);
+        fail(scope, call->span,
+             "the first factor has %" PRId64 " columns, but the second has %" PRId64 " rows",
+             columns, rows);
     if (a.shape.rank == 2) {
         shape.extents[shape.rank++] = a.shape.extents[0];
         b = cheap_to_repeat(scope, b);
@@ -80,7 +91,8 @@ Array matmul_of(Scope *scope, const IntrinsicCall *call)
         shape.extents[shape.rank++] = b.shape.extents[1];
         a = cheap_to_repeat(scope, a);
     }
-    Array result = call_result(scope, call, "PRODUCT", term(scope, a.element, b.element, call->span)->type, &shape);
+    Array result = call_result(scope, call, "PRODUCT",
+                               term(scope, a.element, b.element, call->span)->type, &shape);
 
     if (a.shape.rank == 1 || runs_along(a.element, sweep_index(scope, 1)))
         by_dot_products(scope, a, b, result, call->span);

@@ -137,7 +137,8 @@ const Expr *measure(Scope *scope, const IntrinsicCall *call, Type result)
         fail(scope, operand->span, "ALLOCATED needs an ALLOCATABLE variable");
     if (inquiry == INQUIRY_ALLOCATED)
         return available(scope, &call->arguments[0], is_allocated(scope, operand));
-    if (inquiry == INQUIRY_LEN && call->arguments[0].shape.rank == 0 && frame_is_empty(call->arguments[0].frame))
+    if (inquiry == INQUIRY_LEN && call->arguments[0].shape.rank == 0 &&
+        frame_is_empty(call->arguments[0].frame))
         return placed(expr_intrinsic(scope->arena, INTRINSIC_LEN, result, 1, &operand), call->span);
     if (rank == 0 && argument_named(call, "ARRAY"))
         fail(scope, call->arguments[0].syntax->span,

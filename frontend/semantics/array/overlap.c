@@ -40,25 +40,21 @@ static const Expr *without_substring(const Expr *expr)
 }
 
 /* Whether a procedure could reach the variable without having it as an argument. */
-static bool is_visible(const Scope *scope, const Symbol *variable)
+static bool is_visible(const Symbol *variable)
 {
-    if (variable->made)
-        return false;
-    return symbol_in_common(symbol_root(variable)) || symbol_may_be_target(variable) ||
-           scope->contained->len > 0 || (scope->host && scope->host->unit->kind != UNIT_MODULE);
+    return symbol_in_common(symbol_root(variable)) || symbol_may_be_target(variable);
 }
 
-static bool reads_directly(const Scope *scope, const Expr *expr, const Symbol *variable)
+static bool reads_directly(const Expr *expr, const Symbol *variable)
 {
     if (expr->kind == EXPR_CALL && expr->symbol->kind == SYMBOL_STATEMENT_FUNCTION)
-        return expr_reads(scope, expr->symbol->value, &(Expr){EXPR_NAME, .symbol = variable});
+        return expr_reads(expr->symbol->value, &(Expr){EXPR_NAME, .symbol = variable});
     if (expr->kind == EXPR_CALL)
-        return is_visible(scope, variable);
+        return is_visible(variable);
     return expr_is_reference(expr) && may_share_storage(expr->symbol, variable);
 }
 
 typedef struct {
-    const Scope *scope;
     const Symbol *variable;
     bool found;
 } Reading;
@@ -67,21 +63,21 @@ static bool find_read(const Expr *expr, void *data)
 {
     Reading *reading = data;
 
-    reading->found |= reads_directly(reading->scope, expr, reading->variable);
+    reading->found |= reads_directly(expr, reading->variable);
     return !reading->found;
 }
 
-bool expr_reads(const Scope *scope, const Expr *expr, const Expr *target)
+bool expr_reads(const Expr *expr, const Expr *target)
 {
-    Reading reading = {scope, without_substring(target)->symbol, false};
+    Reading reading = {without_substring(target)->symbol, false};
 
     expr_walk(expr, find_read, &reading);
     return reading.found;
 }
 
-bool block_reads(const Scope *scope, Block block, const Expr *target)
+bool block_reads(Block block, const Expr *target)
 {
-    Reading reading = {scope, without_substring(target)->symbol, false};
+    Reading reading = {without_substring(target)->symbol, false};
 
     block_walk_exprs(block, find_read, &reading);
     return reading.found;
@@ -120,9 +116,9 @@ static const Expr *extreme(const Test *test, const Expr *subscript, int sign)
             (factor != 0 && !expr_integer_value(loop->step, &step)))
             return NULL;
         if (factor != 0)
-            subscript =
-                substituted(test->scope, subscript, 1, &loop->variable,
-                            ((factor > 0) == (step > 0)) == (sign > 0) ? &loop->last : &loop->first);
+            subscript = substituted(test->scope, subscript, 1, &loop->variable,
+                                    ((factor > 0) == (step > 0)) == (sign > 0) ? &loop->last
+                                                                               : &loop->first);
     }
     return is_steady(test, subscript) ? subscript : NULL;
 }
@@ -196,8 +192,8 @@ static void require_direction(const Test *test, int loop, const Expr *lead)
     }
     const Expr *backward_if = expr_binary(test->scope->arena, OP_LT, lead, zero);
 
-    order->needs_copy |= order->backward_if && (order->undecided != loop ||
-                                                !expr_equal(order->backward_if, backward_if));
+    order->needs_copy |= order->backward_if &&
+                         (order->undecided != loop || !expr_equal(order->backward_if, backward_if));
     order->undecided = loop;
     order->backward_if = backward_if;
 }
@@ -213,9 +209,9 @@ static void compare(const Test *test, const Expr *read)
 
     /* Different outer subscripts may lead to pointers to one array. */
     for (int i = symbol_own_rank(stored->symbol); comparable && i < stored->count; i++)
-        comparable = !symbol_is_through_pointer(stored->symbol) ||
-                     (read->symbol == stored->symbol &&
-                      expr_equal(read->operands[i], stored->operands[i]));
+        comparable =
+            !symbol_is_through_pointer(stored->symbol) ||
+            (read->symbol == stored->symbol && expr_equal(read->operands[i], stored->operands[i]));
     if (comparable && !find_leads(test, stored, read, leads))
         return;
     for (int loop = test->count - 1; loop >= test->first; loop--) {
@@ -254,8 +250,8 @@ static bool test_read(const Expr *expr, void *data)
     /* An element that goes to a procedure which is not elemental may stand for those after it. */
     for (int i = 0; expr->kind == EXPR_CALL && i < expr->count; i++)
         if (expr->operands[i] && !varies_in_sweep(test->scope, expr->operands[i]))
-            test->order->needs_copy |= reads_directly(test->scope, expr->operands[i], variable);
-    if (!reads_directly(test->scope, expr, variable))
+            test->order->needs_copy |= reads_directly(expr->operands[i], variable);
+    if (!reads_directly(expr, variable))
         return true;
     if (expr->kind == EXPR_CALL)
         test->order->needs_copy = true;
@@ -304,9 +300,8 @@ void order_add_controls(Scope *scope, Order *order, const Level *level, const Ex
         for (int i = 0; i < level->rank; i++) {
             const Loop *loop = &level->loops[i];
 
-            order->needs_copy |= expr_reads(scope, loop->first, target) ||
-                                 expr_reads(scope, loop->last, target) ||
-                                 expr_reads(scope, loop->step, target);
+            order->needs_copy |= expr_reads(loop->first, target) ||
+                                 expr_reads(loop->last, target) || expr_reads(loop->step, target);
         }
         test.first += level->rank;
         block_walk_exprs(level->frame.before, test_read, &test);

@@ -6,15 +6,15 @@
 bool may_share_storage(const Symbol *a, const Symbol *b);
 
 /* Whether evaluating it may read any storage of the variable that `target` lies in. */
-bool expr_reads(const Scope *scope, const Expr *expr, const Expr *target);
-bool block_reads(const Scope *scope, Block block, const Expr *target);
+bool expr_reads(const Expr *expr, const Expr *target);
+bool block_reads(Block block, const Expr *target);
 
 /* What it takes to read every element before it is stored. Bits are numbered by `level_loops`. */
 typedef struct {
     bool needs_copy;
     unsigned forward, backward;
-    int undecided;              /* a loop that must run backward if and only if `backward_if` */
-    const Expr *backward_if;    /* or NULL */
+    int undecided;           /* a loop that must run backward if and only if `backward_if` */
+    const Expr *backward_if; /* or NULL */
 } Order;
 
 /* Adds the needs of `expr`, which is evaluated in the same trips as `target` is stored. */

@@ -259,6 +259,12 @@ static const Expr *beats(const Reduction *reduction, const Expr *value, const Ex
                   operator_expr(scope, greatest ? OP_GE : OP_LE, span, value, best), better);
 }
 
+static bool mark_seldom(Stmt *stmt, G_GNUC_UNUSED void *data)
+{
+    stmt->seldom = true;
+    return true;
+}
+
 /* Where no element has beaten the worst value, the first one wins, unless it is a NaN and another
  * is not. That is rare, so it takes a second pass, which leaves the first simple. */
 static Block second_pass(Reduction *reduction, const Expr *best, bool greatest, Block note)
@@ -287,6 +293,7 @@ static Block second_pass(Reduction *reduction, const Expr *best, bool greatest, 
     }
     block_append(arena, &step, block_under(scope, wins, take));
     block_append(arena, &pass, loops_over_reduced(reduction, step));
+    block_walk(pass, mark_seldom, NULL);
     return pass;
 }
 

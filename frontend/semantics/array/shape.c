@@ -26,7 +26,8 @@ static Dimension resolve_dimension(Scope *scope, const Name *array, const Syntax
     if (upper && upper->kind == SYNTAX_STAR && syntax->next)
         fail(scope, upper->span, "only the last upper bound can be '*'");
     return (Dimension){
-        lower ? specification_expression(scope, lower) : expr_integer(scope->arena, scope->integer, 1),
+        lower ? specification_expression(scope, lower)
+              : expr_integer(scope->arena, scope->integer, 1),
         !upper || upper->kind == SYNTAX_STAR ? NULL : specification_expression(scope, upper),
     };
 }
@@ -97,7 +98,8 @@ static const Expr *on_entry(Scope *scope, const Name *array, const Expr *bound, 
     return copy->assign.target;
 }
 
-static const Expr *bound_of(Scope *scope, const Expr *array, PartKind kind, int dimension, Span span)
+static const Expr *bound_of(Scope *scope, const Expr *array, PartKind kind, int dimension,
+                            Span span)
 {
     const Symbol *symbol = array->symbol;
     Dimension declared = (symbol->part ? symbol->part->component : symbol)->dimensions[dimension];
@@ -123,7 +125,8 @@ const Expr *array_extent(Scope *scope, const Expr *array, int dimension, Span sp
 {
     const Expr *below = expr_plus(scope->arena, array_lower(scope, array, dimension, span), -1);
 
-    return expr_binary(scope->arena, OP_SUBTRACT, array_upper(scope, array, dimension, span), below);
+    return expr_binary(scope->arena, OP_SUBTRACT, array_upper(scope, array, dimension, span),
+                       below);
 }
 
 const Expr *array_element(Scope *scope, const Expr *array, const Expr *const *subscripts, Span span)

@@ -160,7 +160,8 @@ static const Expr *steady(Scope *scope, const Expr *value)
 
     if (constant)
         return constant;
-    return has_effects(value) || (scope->may_hoist && !scope->in_list && expr_has(value, EXPR_ELEMENT))
+    return has_effects(value) ||
+                   (scope->may_hoist && !scope->in_list && expr_has(value, EXPR_ELEMENT))
                ? hoisted_value(scope, "BOUND", value)
                : value;
 }
@@ -197,7 +198,8 @@ const Expr *trip_number(Scope *scope, const Loop *loop)
     Arena *arena = scope->arena;
     const Expr *advance = difference_of(scope, expr_name(arena, loop->variable), loop->first);
 
-    return simplified(scope, expr_plus(arena, expr_binary(arena, OP_DIVIDE, advance, loop->step), 1));
+    return simplified(scope,
+                      expr_plus(arena, expr_binary(arena, OP_DIVIDE, advance, loop->step), 1));
 }
 
 static void add_dimension(Scope *scope, Sweep *shape, const Expr *extent, bool scattered)
@@ -286,4 +288,3 @@ Stmt *sweep_loops(Scope *scope, const Sweep *sweep, Block body, Span span)
     }
     return body.items[0];
 }
-

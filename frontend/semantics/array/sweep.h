@@ -26,7 +26,7 @@ typedef struct {
 /* The target of the array assignment that is being read. */
 typedef struct Destination {
     const Statement *statement;
-    Array target;     /* `whole` is set if it is ALLOCATABLE */
+    Array target;       /* `whole` is set if it is ALLOCATABLE */
     const Sweep *sweep; /* that of the value */
     bool filled;
 } Destination;
@@ -87,4 +87,3 @@ const Expr *sweep_array(Scope *scope, const Expr *array, const Syntax *subscript
 
 /* `body` within a loop for each dimension, the first innermost. */
 Stmt *sweep_loops(Scope *scope, const Sweep *sweep, Block body, Span span);
-

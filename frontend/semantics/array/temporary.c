@@ -3,9 +3,9 @@
 #include "frontend/semantics/array/temporary.h"
 
 #include "frontend/semantics/array/allocate.h"
+#include "frontend/semantics/array/loops.h"
 #include "frontend/semantics/array/shape.h"
 #include "frontend/walk.h"
-#include "frontend/semantics/array/loops.h"
 
 enum { LARGEST_FIXED = 2048 }; /* bytes */
 

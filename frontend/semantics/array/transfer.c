@@ -28,22 +28,26 @@ Array transfer_of(Scope *scope, const IntrinsicCall *call)
     Array source = array_argument(call, "SOURCE"), mold = array_argument(call, "MOLD");
     const Expr *count = array_argument(call, "SIZE").element;
     Type from = type_of_value(scope, source.element), to = type_of_value(scope, mold.element);
-    bool elementwise = from.base < TYPE_CHARACTER && to.base < TYPE_CHARACTER && type_size(from) == type_size(to);
+    bool elementwise =
+        from.base < TYPE_CHARACTER && to.base < TYPE_CHARACTER && type_size(from) == type_size(to);
 
     require_rank(scope, call, "SIZE", 0, 0);
     if (elementwise && !count && source.shape.rank == MIN(mold.shape.rank, 1)) {
         const Expr *operands[] = {source.element, small_constant(scope, to, 0)};
 
-        return (Array){.shape = source.shape, .element = expr_intrinsic(arena, INTRINSIC_TRANSFER, to, 2, operands)};
+        return (Array){.shape = source.shape,
+                       .element = expr_intrinsic(arena, INTRINSIC_TRANSFER, to, 2, operands)};
     }
     if ((from.record && from.record->owns_memory) || (to.record && to.record->owns_memory))
         refuse(scope, call->span, "TRANSFERs of types that have ALLOCATABLE components");
-    const Expr *given = expr_binary(arena, OP_MULTIPLY, bytes_of(scope, from), sweep_size(scope, &source.shape, LONG_TYPE));
+    const Expr *given = expr_binary(arena, OP_MULTIPLY, bytes_of(scope, from),
+                                    sweep_size(scope, &source.shape, LONG_TYPE));
     const Expr *each = bytes_of(scope, to), *bytes = laid_out(scope, source);
     Array result = {0};
 
     if (!count && mold.shape.rank > 0)
-        count = expr_binary(arena, OP_DIVIDE, expr_binary(arena, OP_ADD, given, expr_plus(arena, each, -1)),
+        count = expr_binary(arena, OP_DIVIDE,
+                            expr_binary(arena, OP_ADD, given, expr_plus(arena, each, -1)),
                             expr_max(arena, each, index_literal(scope, 1)));
     if (count) {
         Sweep shape = sweep_of(scope, 1, (const Expr *[]){as_extent(scope, count)});
@@ -52,11 +56,14 @@ Array transfer_of(Scope *scope, const IntrinsicCall *call)
     } else {
         result.whole = result.element = hoisted_scalar(scope, "RESULT", to);
     }
-    const Expr *room = expr_binary(arena, OP_MULTIPLY, each, sweep_size(scope, &result.shape, LONG_TYPE));
+    const Expr *room =
+        expr_binary(arena, OP_MULTIPLY, each, sweep_size(scope, &result.shape, LONG_TYPE));
     Stmt *copy = stmt_new(arena, STMT_CALL, NULL);
 
-    copy->value = expr_intrinsic(arena, INTRINSIC_COPY_BYTES, (Type){0}, 3,
-                                 (const Expr *[]){result.whole, bytes, folded_if_constant(scope, expr_min(arena, given, room))});
+    copy->value =
+        expr_intrinsic(arena, INTRINSIC_COPY_BYTES, (Type){0}, 3,
+                       (const Expr *[]){result.whole, bytes,
+                                        folded_if_constant(scope, expr_min(arena, given, room))});
     hoist(scope, copy, call->span);
     return result;
 }
