@@ -51,6 +51,11 @@ bool statement_is_heading(const Statement *statement)
     return statement->kind >= STATEMENT_PROGRAM && statement->kind <= STATEMENT_FUNCTION;
 }
 
+bool statement_is_specification(const Statement *statement)
+{
+    return statement->kind >= STATEMENT_USE && statement->kind <= STATEMENT_EQUIVALENCE;
+}
+
 Nesting nesting_new(Arena *arena, Diagnostics *diagnostics)
 {
     return (Nesting){arena, diagnostics, arena_list(arena), arena_list(arena),
@@ -121,7 +126,7 @@ static void add_member(Nesting *nesting, Statement *statement)
         close_innermost(nesting);
     else if (statement->kind == STATEMENT_END)
         nesting->ended = true;
-    if (statement->body || !(bracket_of(statement) || (open && statement_is_heading(statement))))
+    if (statement->body || !(bracket_of(statement) || statement->kind == STATEMENT_BLOCK || (open && statement_is_heading(statement))))
         return;
     statement->body = arena_list(nesting->arena);
     if (statement_is_heading(statement))
@@ -143,6 +148,9 @@ static void close_bracket(Nesting *nesting, const Statement *closer)
 
 void nesting_add(Nesting *nesting, Statement *statement)
 {
+    if (innermost(nesting) && innermost(nesting)->kind == STATEMENT_BLOCK && !statement_is_specification(statement))
+        close_innermost(nesting);
+
     const Statement *open = innermost(nesting);
     const Bracket *bracket = bracket_of(open);
     StatementKind kind = statement->kind;

@@ -22,3 +22,4 @@ void nesting_add(Nesting *nesting, Statement *statement);
 void nesting_report_open(Nesting *nesting, Span where, const char *what);
 
 bool statement_is_heading(const Statement *statement);
+bool statement_is_specification(const Statement *statement);

@@ -117,7 +117,7 @@ typedef enum {
      * terminal CONCURRENT (type :: head...) items... */
     STATEMENT_DO,
     STATEMENT_END_DO, /* name */
-    STATEMENT_BLOCK,
+    STATEMENT_BLOCK, /* body: its specifications */
     STATEMENT_END_BLOCK,     /* name */
     STATEMENT_ASSOCIATE,     /* (head...) */
     STATEMENT_END_ASSOCIATE, /* name */

@@ -15,19 +15,13 @@
 #include "frontend/semantics/reference.h"
 #include "frontend/semantics/types.h"
 
-static void add_all(Body *body, Block block)
-{
-    for (int i = 0; i < block.count; i++)
-        body_add(body, block.items[i]);
-}
-
 static void read_assignment(Body *body, const Statement *statement)
 {
     Block block = NO_STATEMENTS;
 
     if (!defined_assignment(body->scope, statement, &block))
         block = resolve_assignment(body->scope, statement);
-    add_all(body, block);
+    body_add_all(body, block);
 }
 
 static void read_logical_if(Body *body, const Statement *statement)
@@ -104,7 +98,7 @@ static void read_call(Body *body, const Statement *statement)
     Block block = resolve_call(body->scope, statement->head);
     const Stmt *call = block.items[0];
 
-    add_all(body, block);
+    body_add_all(body, block);
     for (int i = 0; call->kind == STMT_CALL && i < call->value->count; i++) {
         Expr *argument = (Expr *)call->value->operands[i];
 
@@ -146,13 +140,13 @@ void read_action(Body *body)
         break;
     case STATEMENT_ALLOCATE:
     case STATEMENT_DEALLOCATE:
-        add_all(body, resolve_allocation(body->scope, statement));
+        body_add_all(body, resolve_allocation(body->scope, statement));
         break;
     case STATEMENT_POINTER_ASSIGNMENT:
-        add_all(body, resolve_pointing(body->scope, statement));
+        body_add_all(body, resolve_pointing(body->scope, statement));
         break;
     case STATEMENT_NULLIFY:
-        add_all(body, resolve_nullify(body->scope, statement));
+        body_add_all(body, resolve_nullify(body->scope, statement));
         break;
     case STATEMENT_IF:
         read_logical_if(body, statement);
@@ -172,7 +166,7 @@ void read_action(Body *body)
         break;
     case STATEMENT_WHERE:
     case STATEMENT_FORALL:
-        add_all(body, resolve_masked(body->scope, statement));
+        body_add_all(body, resolve_masked(body->scope, statement));
         break;
     case STATEMENT_CALL:
         read_call(body, statement);

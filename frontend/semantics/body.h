@@ -16,6 +16,7 @@ struct Construct {
     int case_room;           /* how many cases a SELECT has room for */
     bool has_else;           /* or CASE DEFAULT */
     bool cycled;             /* a CYCLE statement names this loop */
+    int exit_label;          /* one made for what follows a construct that is no loop, or 0 */
     int cycle_label;         /* one made for the end of its body, or 0 */
     const struct Concurrent *concurrent; /* of a DO CONCURRENT */
 };
@@ -40,6 +41,7 @@ typedef struct {
 /* Adds a node to the current block, with the place of the statement being read unless it is a
  * loop that has its own, and unless it is a CONTINUE, the comments that wait. */
 Stmt *body_add(Body *body, Stmt *stmt);
+void body_add_all(Body *body, Block block);
 Stmt *body_emit(Body *body, StmtKind kind);
 
 /* Puts what the statement has hoisted around its nodes, and gives the first of all the label. */

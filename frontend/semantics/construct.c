@@ -8,6 +8,7 @@
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/semantics/label.h"
+#include "frontend/semantics/layer.h"
 #include "frontend/semantics/literal.h"
 #include "frontend/semantics/reference.h"
 #include "frontend/semantics/types.h"
@@ -49,6 +50,8 @@ static void pop(Body *body)
         concurrent_close(body->scope, construct->concurrent);
     else if (construct->stmt->kind == STMT_DO && construct->stmt->loop.variable)
         name_of(construct->stmt->loop.variable)->counting = false;
+    else if (construct->stmt->kind == STMT_CONTINUE)
+        layer_close(body->scope);
     construct->last = body->position;
     body->construct = construct->parent;
     body->block = body->construct->block;
@@ -99,13 +102,15 @@ static Construct *innermost(Body *body, StatementKind kind, const char *keyword)
 /* A branch to END IF or END SELECT goes to what follows the construct. */
 static const Stmt *close_construct(Body *body, StatementKind kind, const char *keyword)
 {
-    const Stmt *closed = innermost(body, kind, keyword)->stmt;
+    const Construct *closed = innermost(body, kind, keyword);
 
     pop(body);
     label_move_out(body);
     if (body->labelled)
         body_emit(body, STMT_CONTINUE);
-    return closed;
+    if (closed->exit_label)
+        body_emit(body, STMT_CONTINUE)->label = closed->exit_label;
+    return closed->stmt;
 }
 
 /* The one expression in a statement's parentheses. */
@@ -368,6 +373,16 @@ void close_labelled_loops(Body *body)
     }
 }
 
+static void leave_construct(Body *body, Construct *construct)
+{
+    Stmt *jump = body_emit(body, STMT_GOTO);
+
+    if (!construct->exit_label)
+        construct->exit_label = label_unused(body);
+    jump->jump.labels = arena_copy(body->scope->arena, &construct->exit_label, sizeof(int));
+    jump->jump.count = 1;
+}
+
 void read_loop_jump(Body *body, const Statement *statement)
 {
     const char *name = statement->name ? statement->name->text : NULL;
@@ -385,14 +400,41 @@ void read_loop_jump(Body *body, const Statement *statement)
             depth += is_loop;
             continue;
         }
-        if (!is_loop)
-            refuse(body->scope, statement->span, "EXITs from constructs other than loops");
+        if (!is_loop && statement->kind == STATEMENT_CYCLE)
+            break;
+        if (!is_loop) {
+            leave_construct(body, open);
+            return;
+        }
         open->cycled |= statement->kind == STATEMENT_CYCLE;
         body_emit(body, statement->kind == STATEMENT_EXIT ? STMT_EXIT : STMT_CYCLE)->depth = depth;
         return;
     }
     fail(body->scope, statement->span, "this %s is not within a DO loop%s%s", statement->keyword,
          name ? " named " : "", name ? name : "");
+}
+
+/* ---- BLOCK and ASSOCIATE, whose statements go into the block around them ---- */
+
+static void read_layer(Body *body)
+{
+    const Statement *statement = body->statement;
+
+    push(body, STMT_CONTINUE)->block = body->block;
+    layer_open(body->scope);
+    if (statement->broken)
+        return;
+    body_add_all(body, statement->kind == STATEMENT_BLOCK ? resolve_block(body->scope, statement)
+                                                     : resolve_associate(body->scope, statement));
+}
+
+static void read_end_block(Body *body)
+{
+    innermost(body, STATEMENT_BLOCK, "BLOCK");
+    Block release = layer_release(body->scope);
+
+    close_construct(body, STATEMENT_BLOCK, "BLOCK");
+    body_add_all(body, release);
 }
 
 void read_construct_statement(Body *body)
@@ -424,11 +466,14 @@ void read_construct_statement(Body *body)
         read_do(body);
         break;
     case STATEMENT_BLOCK:
-        refuse(body->scope, body->statement->span, "BLOCK constructs");
     case STATEMENT_ASSOCIATE:
-        refuse(body->scope, body->statement->span, "ASSOCIATE constructs");
+        read_layer(body);
+        break;
     case STATEMENT_END_BLOCK:
+        read_end_block(body);
+        break;
     case STATEMENT_END_ASSOCIATE:
+        close_construct(body, STATEMENT_ASSOCIATE, "ASSOCIATE");
         break;
     default:
         read_end_do(body);

@@ -167,15 +167,24 @@ static bool encloses(const Construct *construct, int position)
     return !construct->opener || (construct->first < position && position <= construct->last);
 }
 
+int label_unused(Body *body)
+{
+    const GPtrArray *statements = body->scope->statements;
+    int label = body->labels->next_free--;
+
+    for (guint i = 0; i < statements->len; i++)
+        if (((const Statement *)statements->pdata[i])->label == label)
+            return label_unused(body);
+    return label;
+}
+
 /* A label for a CONTINUE at the end of the loop's body. */
 static int cycle_label(Body *body, Construct *loop)
 {
     if (!loop->cycle_label) {
         Stmt *end = stmt_new(body->scope->arena, STMT_CONTINUE, NULL);
 
-        while (find(body, body->labels->next_free))
-            body->labels->next_free--;
-        end->label = loop->cycle_label = body->labels->next_free--;
+        end->label = loop->cycle_label = label_unused(body);
         block_add(body->scope->arena, loop->block, end);
     }
     return loop->cycle_label;

@@ -20,3 +20,6 @@ void label_assigned_goto(Body *body, Stmt *jump);
 
 /* Checks every use, labels the statements that are branched to, and lists the formats. */
 void labels_finish(Body *body);
+
+/* A new label, which no statement of the source has. */
+int label_unused(Body *body);

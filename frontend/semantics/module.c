@@ -69,37 +69,34 @@ static const char *module_spelling(const Syntax *item)
     return generic_spelling(item->kind == SYNTAX_KEYWORD ? item->first->text : item->text);
 }
 
-/* A name that any USE of the module renames is not there under its own spelling. */
-static bool is_renamed(const Scope *scope, const Statement *use, const char *spelling)
+/* What any USE of the module renames is not there under its own spelling. */
+static GPtrArray *renamed_spellings(const Scope *scope, const Statement *use)
 {
+    GPtrArray *spellings = arena_list(scope->scratch);
+
     for (guint i = 0; i < scope->statements->len; i++) {
-        const Statement *other = scope->statements->pdata[i];
+        const Statement *other = scope->layer ? use : scope->statements->pdata[i];
 
         if (other->kind != STATEMENT_USE || other->broken ||
             strcmp(other->name->text, use->name->text) != 0)
             continue;
         for (const Syntax *item = other->items; item; item = item->next)
-            if (item->kind == SYNTAX_KEYWORD && strcmp(module_spelling(item), spelling) == 0)
-                return true;
+            if (item->kind == SYNTAX_KEYWORD)
+                list_include(spellings, module_spelling(item));
     }
-    return false;
+    return spellings;
 }
 
 static void take_all(Scope *scope, const Statement *use, const Scope *module, GHashTable *names)
 {
+    GPtrArray *renamed = renamed_spellings(scope, use);
     GHashTableIter each;
     void *spelling, *name;
-    bool renames = false;
 
-    for (guint i = 0; i < scope->statements->len; i++) {
-        const Statement *other = scope->statements->pdata[i];
-
-        renames |= other->kind == STATEMENT_USE && other->items;
-    }
     g_hash_table_iter_init(&each, names);
     while (g_hash_table_iter_next(&each, &spelling, &name))
         if (name && name_is_shared(name) && scope_find(module, spelling) == name &&
-            !is_private(module, spelling) && !(renames && is_renamed(scope, use, spelling)))
+            !is_private(module, spelling) && !g_ptr_array_find_with_equal_func(renamed, spelling, g_str_equal, NULL))
             take_name(scope, spelling, name);
 }
 
@@ -111,6 +108,7 @@ void declare_use(Scope *scope, const Statement *statement)
         scope->stage = STAGE_FAILED;
         return;
     }
+    scope->uses_modules = true;
     for (const Syntax *item = statement->items; item; item = item->next) {
         const char *spelling = module_spelling(item);
         Name *name = scope_find(module, spelling);

@@ -52,7 +52,7 @@ Scope *scope_within(Scope *host, const GPtrArray *statements)
 
 bool scope_is_alone(const Scope *scope)
 {
-    return !scope->host && g_hash_table_size(scope->used) == 0 && scope->contained->len == 0 &&
+    return !scope->host && !scope->uses_modules && scope->contained->len == 0 &&
            scope->interfaces->len == 0;
 }
 
@@ -114,6 +114,22 @@ Name *name_of(const Symbol *symbol)
     return (Name *)symbol_root(symbol);
 }
 
+void layer_open(Scope *scope)
+{
+    Layer layer = {scope->layer, scope->table, scope->used, arena_list(scope->scratch)};
+
+    scope->layer = arena_copy(scope->scratch, &layer, sizeof layer);
+    scope->table = arena_text_map(scope->scratch);
+    scope->used = arena_text_map(scope->scratch);
+}
+
+void layer_close(Scope *scope)
+{
+    scope->table = scope->layer->table;
+    scope->used = scope->layer->used;
+    scope->layer = scope->layer->outer;
+}
+
 bool name_is_shared(const Name *name)
 {
     return !name->symbol.made && (name->declared || !name_is_procedure(name));
@@ -131,6 +147,10 @@ Name *scope_find(const Scope *scope, const char *spelling)
 
     if (!name && g_hash_table_size(scope->used) > 0)
         name = g_hash_table_lookup(scope->used, spelling);
+    for (const Layer *layer = scope->layer; layer && !name; layer = layer->outer) {
+        name = g_hash_table_lookup(layer->table, spelling);
+        name = name ? name : g_hash_table_lookup(layer->used, spelling);
+    }
     if (name || !scope->host)
         return name;
     name = scope_find(scope->host, spelling);
@@ -161,9 +181,9 @@ void scope_reveal(Scope *scope, guint length)
     }
 }
 
-static Name *enter(Scope *scope, Name *name, const char *key)
+static Name *enter(Scope *scope, GHashTable *table, Name *name, const char *key)
 {
-    g_hash_table_insert(scope->table, (void *)key, name);
+    g_hash_table_insert(table, (void *)key, name);
     g_ptr_array_add(scope->names, name);
     return name;
 }
@@ -174,7 +194,13 @@ Name *scope_name(Scope *scope, const char *spelling, Span span)
 
     if (name && name->rivals)
         fail(scope, span, "%s is ambiguous: the modules %s both have one", spelling, name->rivals);
-    return name ? name : enter(scope, name_new(scope, spelling, span), spelling);
+    if (name)
+        return name;
+    GHashTable *outermost = scope->table;
+
+    for (const Layer *layer = scope->layer; layer; layer = layer->outer)
+        outermost = layer->table;
+    return enter(scope, outermost, name_new(scope, spelling, span), spelling);
 }
 
 Name *scope_declare(Scope *scope, const char *spelling, Span span)
@@ -186,7 +212,7 @@ Name *scope_declare(Scope *scope, const char *spelling, Span span)
         fail(scope, span, "%s comes from the module %s, and cannot be declared again", spelling,
              used->rivals ? used->rivals : used->scope->unit->name);
     if (!name)
-        name = enter(scope, name_new(scope, spelling, span), spelling);
+        name = enter(scope, scope->table, name_new(scope, spelling, span), spelling);
     if (used && !name->specifics) {
         name->specifics = arena_list(scope->scratch);
         list_include_all(name->specifics, used->specifics);
@@ -199,9 +225,9 @@ Syntax *syntax_of_name(Scope *scope, Name *name, Span span)
 {
     Syntax syntax = {SYNTAX_NAME, .span = span, .text = name->symbol.name};
 
-    if (scope_find(scope, syntax.text) != name) {
+    if (scope->layer || scope_find(scope, syntax.text) != name) {
         syntax.text =
-            arena_printf(scope->scratch, "%s%%%u", syntax.text, g_hash_table_size(scope->table));
+            arena_printf(scope->scratch, "%s%%%d", syntax.text, scope->bindings++);
         scope_shadow(scope, syntax.text, name);
     }
     return arena_copy(scope->scratch, &syntax, sizeof syntax);

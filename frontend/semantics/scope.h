@@ -10,6 +10,7 @@
 enum { HIGHEST_RANK = 15 };
 
 typedef struct Equivalence Equivalence;
+typedef struct Layer Layer;
 typedef struct Scope Scope;
 typedef struct Sweep Sweep;
 
@@ -22,6 +23,8 @@ struct Name {
     const Syntax *type, *length, *shape, *initializer, *binding;
     enum { NAME_PENDING, NAME_COMPLETING, NAME_COMPLETE } state;
     bool external, intrinsic, parameter; /* as declared */
+    bool layered;                        /* a BLOCK or an ASSOCIATE construct declares it */
+    const Syntax *selector;              /* what an associate name stands for; or NULL */
     bool is_protected;
     bool is_private;  /* a component that only its module can name */
     bool declared;    /* a specification has it, where others are only met */
@@ -47,6 +50,13 @@ struct Name {
 
 typedef enum { STAGE_NEW, STAGE_GATHERED, STAGE_SPECIFYING, STAGE_SPECIFIED, STAGE_FAILED } Stage;
 
+/* While a construct with names of its own is open: the tables that its own lie over. */
+struct Layer {
+    Layer *outer;
+    GHashTable *table, *used;
+    GPtrArray *allocatables; /* of Name: the construct's, which end with it */
+};
+
 struct Scope {
     Arena *arena;   /* for the AST */
     Arena *scratch; /* released when the unit is done */
@@ -61,6 +71,7 @@ struct Scope {
     Scope *host; /* around it, be it a contained procedure or an interface body */
     GPtrArray *contained, *interfaces;
     bool is_interface;
+    bool uses_modules;
     bool imported;         /* a module whose code is in another file */
     bool called;           /* a contained procedure that something refers to */
     GHashTable *modules;   /* from name to Scope: those that it may use */
@@ -70,6 +81,8 @@ struct Scope {
     GPtrArray *captures;   /* of the host's Names: see procedure/host.c */
 
     GHashTable *table; /* from spelling to Name */
+    Layer *layer;
+    int bindings;      /* how many spellings syntax_of_name has made up */
     GPtrArray *names;  /* in order of first appearance */
     const Syntax *implicit['Z' - 'A' + 1];
     bool implicit_none, save_all;
@@ -114,6 +127,9 @@ Name *name_of(const Symbol *symbol);
 
 /* The unit's own name with this spelling, which hides any of a host. */
 Name *scope_declare(Scope *scope, const char *spelling, Span span);
+
+void layer_open(Scope *scope);
+void layer_close(Scope *scope);
 
 /* Whether other units can see it, as they cannot an intrinsic that this one happens to call. */
 bool name_is_shared(const Name *name);

@@ -118,7 +118,7 @@ static void list_symbol(Lister *lister, const Symbol *mentioned)
 
 void list_shared_symbols(Scope *scope)
 {
-    if (!scope->host && g_hash_table_size(scope->used) == 0)
+    if (!scope->host && !scope->uses_modules)
         return;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     Lister lister = {scope, seen};

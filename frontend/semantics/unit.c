@@ -2,6 +2,7 @@
  * the body, and check what only the whole unit can tell. */
 #include "frontend/semantics/unit.h"
 
+#include "frontend/nesting.h"
 #include "frontend/semantics/action.h"
 #include "frontend/semantics/array/counter.h"
 #include "frontend/semantics/construct.h"
@@ -9,6 +10,7 @@
 #include "frontend/semantics/declare.h"
 #include "frontend/semantics/fragment.h"
 #include "frontend/semantics/label.h"
+#include "frontend/semantics/layer.h"
 #include "frontend/semantics/openmp/openmp.h"
 #include "frontend/semantics/procedure/host.h"
 #include "frontend/semantics/procedure/interface.h"
@@ -19,11 +21,6 @@
 #include "frontend/semantics/types.h"
 
 #include <string.h>
-
-static bool is_specification(const Statement *statement)
-{
-    return statement->kind >= STATEMENT_USE && statement->kind <= STATEMENT_EQUIVALENCE;
-}
 
 static bool is_executable(const Statement *statement)
 {
@@ -72,7 +69,7 @@ static void declare_step(Scope *scope, void *data)
 {
     const Statement *statement = data;
 
-    if (is_specification(statement) || statement->kind == STATEMENT_CONTAINS)
+    if (statement_is_specification(statement) || statement->kind == STATEMENT_CONTAINS)
         declare(scope, statement);
     else
         declare_entry(scope, statement);
@@ -104,7 +101,7 @@ bool gather_unit(Scope *scope)
         Statement *statement = statements->pdata[i];
         StatementKind kind = statement->kind;
 
-        if (!is_specification(statement) && kind != STATEMENT_ENTRY &&
+        if (!statement_is_specification(statement) && kind != STATEMENT_ENTRY &&
             (kind < STATEMENT_SUBROUTINE || kind > STATEMENT_CONTAINS))
             continue;
         if (statement->broken)
@@ -284,7 +281,7 @@ static void read_body(Scope *scope, const GPtrArray *statements)
             unit->comments = body_take_comments(&body);
         if (is_executable(statement) && !is_function && !first_action && !statement->broken)
             first_action = statement;
-        if (is_specification(statement) && first_action && !unit->fragment)
+        if (statement_is_specification(statement) && first_action && !unit->fragment)
             diagnose_error(scope->diagnostics, statement->span,
                            "%s must come before the first executable statement, on line %d",
                            statement->keyword, span_line(first_action->span));
@@ -294,6 +291,8 @@ static void read_body(Scope *scope, const GPtrArray *statements)
         body.block = body.construct->block;
         body_add_comments(&body, statement->comments);
         label_define(&body);
+        if (scope->layer)
+            substitute_selectors(scope, statements->pdata[i]);
         attempt(scope, is_function ? statement_function_step : statement_step, &body);
         body_settle(&body);
         body.statement = statement;

@@ -250,7 +250,7 @@ void data_add_implied(Scope *scope, const Clauses *clauses, guint first_name, Op
     for (guint i = first_name; i < scope->names->len; i++) {
         Symbol *symbol = &((Name *)scope->names->pdata[i])->symbol;
 
-        if (symbol->made && !symbol->initial)
+        if ((symbol->made || (name_of(symbol)->layered && !symbol->saved && symbol->kind == SYMBOL_VARIABLE)) && !symbol->initial)
             g_ptr_array_add(made, symbol);
     }
     block_walk(scope->prologue, unlist_in_statement, made);
