@@ -118,6 +118,8 @@ static const char *const names[] = {
     NAMED(GETCWD),
     NAMED(GETPID),
     NAMED(LOC),
+    NAMED(CLOSURE),
+    NAMED(POINT_AT),
     NAMED(ALLOCATED),
     NAMED(CPU_TIME),
     NAMED(SYSTEM_CLOCK),

@@ -133,6 +133,7 @@ typedef enum {
     INTRINSIC_ACCESS,    /* (NAME, MODE) */
     INTRINSIC_ISATTY,    /* (UNIT) */
     INTRINSIC_LOC,       /* (VARIABLE): its address, of kind 8 */
+    INTRINSIC_CLOSURE,   /* (PROCEDURE, HIDDEN...): an internal procedure as an argument */
     INTRINSIC_ALLOCATED, /* (WHOLE) */
 
     /* Subroutines. */
@@ -167,6 +168,7 @@ typedef enum {
     INTRINSIC_MOVE_ALLOC,   /* (FROM, TO) */
     INTRINSIC_POINT,        /* (POINTER, TARGET), then any lower bounds */
     INTRINSIC_REMAP,        /* (POINTER, TARGET, BOUNDS...) */
+    INTRINSIC_POINT_AT,     /* (POINTER, ADDRESS, BOUNDS...): C_F_POINTER, given an INTEGER */
     INTRINSIC_RECEIVE,      /* (WHOLE, CALL): takes over an array, pointer or allocatable result */
     INTRINSIC_COPY_OUT,     /* (WHOLE, SECTION): after a call, stores and releases any copy that */
     INTRINSIC_COPY_IN,      /* (WHOLE, SECTION) made, as an argument, to have adjacent elements */

@@ -100,11 +100,12 @@ static void load_module(Sources *sources, const Scope *user, const Statement *us
         split_source(sources->arena, sources->diagnostics, &found.dialect, found.path, found.text,
                      strlen(found.text), take_unit, sources);
     if (!g_hash_table_lookup(sources->modules, name))
-        diagnose_error(sources->diagnostics, use->name->span, "%s",
-                       found.text ? module_file_stale(sources->arena, found.path, name)
-                       : fault    ? fault
-                                  : arena_printf(sources->arena,
-                                                 "the intrinsic module %s is not supported", name));
+        diagnose_error(
+            sources->diagnostics, use->name->span, "%s",
+            found.text ? module_file_stale(sources->arena, found.path, name)
+            : fault && !g_str_has_prefix(name, "IEEE_")
+                ? fault
+                : arena_printf(sources->arena, "the intrinsic module %s is not supported", name));
 }
 
 static void resolve_parsed(Sources *sources, Parsed *parsed);

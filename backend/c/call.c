@@ -3,6 +3,7 @@
 #include "backend/c/call.h"
 
 #include "analysis/access.h"
+#include "backend/c/closure.h"
 #include "backend/c/object.h"
 #include "backend/c/outline.h"
 #include "backend/c/procedure.h"
@@ -89,11 +90,33 @@ static void add_object(CWriter *writer, Arguments *arguments, GPtrArray *lengths
         add_argument(arguments, argument.length, "size_t");
 }
 
+static void add_for_dummy(CWriter *writer, Arguments *arguments, GPtrArray *lengths,
+                          const Expr *actual, const Symbol *dummy);
+
+static const char *closure_text(CWriter *writer, const Expr *closure)
+{
+    const Symbol *procedure = closure->operands[0]->symbol;
+    const GPtrArray *dummies = procedure->interface->dummies;
+    Arguments hidden = {arena_list(writer->arena), arena_list(writer->arena)};
+    GPtrArray *lengths = arena_list(writer->arena);
+
+    procedure_pointer(writer, procedure);
+    for (int i = 1; i < closure->count; i++)
+        add_for_dummy(writer, &hidden, lengths, closure->operands[i],
+                      dummies->pdata[dummies->len - closure->count + i]);
+    return c_closure(writer, c_procedure(writer, procedure), hidden.texts, lengths);
+}
+
 static void add_actual(CWriter *writer, Arguments *arguments, GPtrArray *lengths,
                        const Expr *actual)
 {
-    if (is_procedure(actual)) {
-        add_argument(arguments, c_reference(writer, actual), "Procedure *");
+    bool is_closure = actual->kind == EXPR_INTRINSIC && actual->intrinsic == INTRINSIC_CLOSURE;
+
+    if (is_procedure(actual) || is_closure) {
+        add_argument(arguments,
+                     is_closure ? closure_text(writer, actual) : c_reference(writer, actual),
+                     "Procedure *");
+        actual = is_closure ? actual->operands[0] : actual;
         if (actual->symbol->type.base == TYPE_CHARACTER)
             g_ptr_array_add(lengths,
                             (void *)c_expr(writer, c_shape(writer, actual->symbol)->length));

@@ -238,6 +238,12 @@ static void write_pointing(CWriter *writer, const Expr *call)
         lower = c_concat(writer, lower, ", ", c_expr(writer, call->operands[i]));
     if (is_call_of(target, INTRINSIC_NULL))
         c_line(writer, "%s = NULL;", c_memory_of(writer, pointer));
+    else if (call->intrinsic == INTRINSIC_POINT_AT && rank == 0)
+        c_line(writer, "%s = (void *)%s;", pointer.holder, c_operand(writer, target));
+    else if (call->intrinsic == INTRINSIC_POINT_AT)
+        c_line(writer, "POINT_AT(%s, %s, %s%s);", pointer.holder, c_expr(writer, target),
+               element_size(writer, call->operands[0]),
+               bounds_text(writer, call->operands + 2, rank));
     else if (call->intrinsic == INTRINSIC_REMAP)
         c_line(writer, "REMAP_POINTER(%s, %s%s);", pointer.holder, object_address(writer, target),
                bounds_text(writer, call->operands + 2, rank));

@@ -13,9 +13,10 @@ typedef struct {
     bool is_type;
     const Unit *unit; /* that defines it in this file; or NULL */
     const Entry *entry;
-    Signature signature; /* has no result until it is known */
-    bool called;         /* or passed, by another */
-    bool mentioned;      /* so it needs a prototype */
+    Signature signature;      /* has no result until it is known */
+    const char *alone, *host; /* see closure.c; or NULL */
+    bool called;              /* or passed, by another */
+    bool mentioned;           /* so it needs a prototype */
 } Procedure;
 
 /* Whether its name is known to the linker. */

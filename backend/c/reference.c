@@ -271,7 +271,8 @@ const Expr *c_hoist(CWriter *writer, const Expr *expr, const char *stem)
 
 static const Expr *hoist_effects(const Expr *expr, void *writer)
 {
-    if (expr_is_pure(expr))
+    if (expr_is_pure(expr) ||
+        (expr->kind == EXPR_INTRINSIC && expr->intrinsic == INTRINSIC_CLOSURE))
         return expr;
     if (expr->type.base == TYPE_CHARACTER && expr->kind == EXPR_CALL)
         return c_hoist_text(writer, expr);

@@ -223,6 +223,20 @@ static inline void array_remap(void *descriptor, const void *target, int rank, c
 #define REMAP_POINTER(pointer, target, ...) \
     array_remap(&(pointer), target, RANK_OF(pointer), (const Bounds[]){__VA_ARGS__})
 
+/* C_F_POINTER */
+static inline void array_point_at(void *descriptor, int64_t address, int rank, int type,
+                                  size_t size, const Bounds *bounds)
+{
+    AnyArray *pointer = descriptor;
+
+    pointer->base = (void *)address;
+    array_lay_out(pointer->axis, rank, 1, bounds);
+    array_complete(pointer, rank, type, size);
+}
+#define POINT_AT(pointer, address, size, ...)                                              \
+    array_point_at(&(pointer), address, RANK_OF(pointer), TYPE_CODE((pointer).base), size, \
+                   (const Bounds[]){__VA_ARGS__})
+
 /* ASSOCIATED(POINTER, TARGET) */
 static inline bool array_associated(const void *descriptor, const void *other, int rank)
 {

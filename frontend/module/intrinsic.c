@@ -6,6 +6,7 @@
 
 EMBED_TEXT(iso_fortran_env, "frontend/module/iso_fortran_env.f90");
 EMBED_TEXT(iso_c_binding, "frontend/module/iso_c_binding.f90");
+EMBED_TEXT(ieee_arithmetic, "frontend/module/ieee_arithmetic.f90");
 EMBED_TEXT(omp_lib_kinds, "frontend/module/omp_lib_kinds.f90");
 EMBED_TEXT(omp_lib, "frontend/module/omp_lib.f90");
 
@@ -16,6 +17,7 @@ ModuleText intrinsic_module(const char *name)
     } modules[] = {
         {"iso_fortran_env", iso_fortran_env},
         {"iso_c_binding", iso_c_binding},
+        {"ieee_arithmetic", ieee_arithmetic},
         {"omp_lib_kinds", omp_lib_kinds},
         {"omp_lib", omp_lib},
     };

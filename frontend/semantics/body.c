@@ -74,3 +74,9 @@ Stmt *body_emit(Body *body, StmtKind kind)
 {
     return body_add(body, stmt_new(body->scope->arena, kind, NULL));
 }
+
+void body_add_all(Body *body, Block block)
+{
+    for (int i = 0; i < block.count; i++)
+        body_add(body, block.items[i]);
+}

@@ -11,6 +11,7 @@
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/semantics/object/actual.h"
+#include "frontend/semantics/object/allocation.h"
 #include "frontend/semantics/object/pointer.h"
 #include "frontend/semantics/procedure/interface.h"
 #include "frontend/semantics/types.h"

@@ -8,7 +8,17 @@
 #include "frontend/semantics/array/temporary.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/object/structure.h"
+#include "frontend/semantics/procedure/generic.h"
+#include "frontend/semantics/procedure/interface.h"
 #include "frontend/semantics/reference.h"
+
+Stmt *assignment_store(Scope *scope, const Assignment *assignment, const Expr *target,
+                       const Expr *value)
+{
+    return assignment->procedure
+               ? defined_store(scope, assignment->procedure, target, value, assignment->span)
+               : stmt_assign(scope->arena, NULL, target, value);
+}
 
 /* ---- Saving what the stores could change ---- */
 
@@ -91,7 +101,9 @@ static Block through_copy(Scope *scope, const Level *original, const Assignment 
 
     target = expr_rewrite_operands(scope->arena, target, freeze_subscript, &freezing);
     level->frame = (Frame){0};
-    return level_nest(scope, level, 0, block_assigning(scope, target, value), assignment->span);
+    return level_nest(scope, level, 0,
+                      block_of(scope->arena, assignment_store(scope, assignment, target, value)),
+                      assignment->span);
 }
 
 /* ---- The nests ---- */
@@ -100,7 +112,8 @@ static Block in_place(Scope *scope, const Level *level, unsigned backward,
                       const Assignment *assignment)
 {
     return level_nest(scope, level, backward,
-                      block_assigning(scope, assignment->target, assignment->value),
+                      block_of(scope->arena, assignment_store(scope, assignment, assignment->target,
+                                                              assignment->value)),
                       assignment->span);
 }
 
@@ -215,10 +228,20 @@ static Assignment assignment_of(Scope *scope, Array target, const Expr *value, S
 Assignment resolve_sides(Scope *scope, const Statement *statement)
 {
     Frame outer = frame_open(scope);
-    Array target = resolve_left(scope, statement);
-    Array value = resolve_right(scope, statement, target, NULL);
+    Arguments sides;
+    Name *procedure = assigning_procedure(scope, statement, &sides);
+    Array target = procedure ? resolve_array(scope, argument_syntax(scope, &sides.items[0]))
+                             : resolve_left(scope, statement);
+    Array value = procedure ? resolve_array(scope, argument_syntax(scope, &sides.items[1]))
+                            : resolve_right(scope, statement, target, NULL);
+
+    if (procedure && (!sides.items[0].actual.variable ||
+                      (!is_elemental(procedure) && target.shape.rank + value.shape.rank > 0)))
+        refuse(scope, statement->span,
+               "defined assignments of whole arrays within WHERE and FORALL");
     Assignment assignment = assignment_of(scope, target, value.element, statement->span);
 
+    assignment.procedure = procedure;
     assignment.frame = frame_close(scope, outer);
     return assignment;
 }

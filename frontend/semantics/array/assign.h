@@ -13,7 +13,12 @@ typedef struct {
     Sweep shape;
     Frame frame;
     Span span;
+    Name *procedure; /* that defines it; or NULL */
 } Assignment;
+
+/* What stores one element. */
+Stmt *assignment_store(Scope *scope, const Assignment *assignment, const Expr *target,
+                       const Expr *value);
 
 Assignment resolve_sides(Scope *scope, const Statement *statement);
 

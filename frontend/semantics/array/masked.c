@@ -185,8 +185,8 @@ static Block as_branches(Scope *scope, const Clause *clause, bool nested)
                          ? stmt_if(scope->arena, NULL, clause->mask.element,
                                    as_branches(scope, clause->body, true),
                                    as_branches(scope, clause->otherwise, true))
-                         : stmt_assign(scope->arena, NULL, clause->assignment.target,
-                                       clause->assignment.value);
+                         : assignment_store(scope, &clause->assignment, clause->assignment.target,
+                                            clause->assignment.value);
 
         stmt->span = clause->statement->span;
         stmt->comments = nested ? kept_comments(scope, clause->statement) : NULL;

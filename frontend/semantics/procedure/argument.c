@@ -5,6 +5,7 @@
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/intrinsic_call.h"
 #include "frontend/semantics/literal.h"
+#include "frontend/semantics/procedure/host.h"
 #include "frontend/semantics/procedure/interface.h"
 #include "frontend/semantics/reference.h"
 #include "frontend/semantics/types.h"
@@ -26,13 +27,7 @@ static Name *passed_procedure(Scope *scope, Name *name, const Syntax *syntax)
         define_passed_intrinsic(scope, name, syntax->span);
         return name;
     }
-    name = own_procedure(scope, name, syntax->span);
-    if (name->interface && name->interface->captures->len > 0)
-        fail(scope, syntax->span,
-             "%s uses variables of its host, and such procedures are not supported as arguments; "
-             "SAVE those variables, or move them to a module",
-             syntax->text);
-    return name;
+    return own_procedure(scope, name, syntax->span);
 }
 
 Argument resolve_argument(Scope *scope, const Syntax *syntax)
@@ -49,8 +44,7 @@ Argument resolve_argument(Scope *scope, const Syntax *syntax)
         argument.actual.value = label_expr(scope, syntax->first);
     } else if (name && name_is_procedure(name)) {
         argument.procedure = passed_procedure(scope, name, syntax);
-        argument.actual.value =
-            placed(expr_name(scope->arena, &argument.procedure->symbol), syntax->span);
+        argument.actual.value = procedure_value(scope, argument.procedure, syntax->span);
     } else {
         /* A name that is only passed on may yet turn out to be a procedure. */
         bool held_data = name && name->holds_data;

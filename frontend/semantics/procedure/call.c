@@ -10,6 +10,7 @@
 #include "frontend/semantics/procedure/generic.h"
 #include "frontend/semantics/procedure/host.h"
 #include "frontend/semantics/procedure/interface.h"
+#include "frontend/semantics/procedure/interoperate.h"
 #include "frontend/semantics/procedure/result.h"
 #include "frontend/semantics/reference.h"
 #include "frontend/semantics/types.h"
@@ -174,6 +175,9 @@ static const IntrinsicForm *intrinsic_meant(Scope *scope, Name *name, bool subro
         return NULL;
     const IntrinsicForm *form = find_intrinsic(scope, name->symbol.name, subroutine, span);
 
+    if (g_str_has_prefix(name->symbol.name, "IEEE_") && scope_find(scope, "IEEE_CLASS_TYPE") &&
+        !name->specifics)
+        fail(scope, span, "%s is not supported", name->symbol.name);
     if (!form && name->intrinsic)
         fail(scope, span, "%s is not an intrinsic %s", name->symbol.name,
              subroutine ? "subroutine" : "function");
@@ -249,6 +253,8 @@ const Expr *resolve_function_call(Scope *scope, Name *name, const Syntax *syntax
     if (is_data(name))
         fail(scope, call.span, "%s is not an array or a function%s", name->symbol.name,
              name->symbol.result ? "; to call itself, a function needs a RESULT name" : "");
+    if (is_interoperation(name))
+        return interoperation_value(scope, name, &call);
     if (may_be_intrinsic(name) && strcmp(name->symbol.name, "PRESENT") == 0)
         return presence(scope, name, &call);
     if (may_be_intrinsic(name) && is_object_function(name->symbol.name)) {
@@ -284,6 +290,8 @@ Block resolve_call(Scope *scope, const Syntax *syntax)
         return call_subroutine(scope, specific, arguments, syntax->span);
     if (is_data(name) || name->symbol.kind == SYMBOL_STATEMENT_FUNCTION)
         fail(scope, callee->span, "%s is not a subroutine", callee->text);
+    if (is_interoperation(name))
+        return interoperation_call(scope, name, list, syntax->span);
     if (may_be_intrinsic(name) && strcmp(name->symbol.name, "MOVE_ALLOC") == 0) {
         name->intrinsic = !name->specifics;
         return call_move_alloc(scope, list, syntax->span);

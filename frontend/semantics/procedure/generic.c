@@ -2,6 +2,8 @@
  * too, under such spellings as OPERATOR(+). */
 #include "frontend/semantics/procedure/generic.h"
 
+#include "frontend/semantics/array/overlap.h"
+#include "frontend/semantics/array/temporary.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/literal.h"
 #include "frontend/semantics/procedure/call.h"
@@ -147,21 +149,60 @@ const Expr *defined_operation(Scope *scope, const Syntax **syntax)
     return NULL;
 }
 
-bool defined_assignment(Scope *scope, const Statement *statement, Block *block)
+/* The right side is a value, which must not change while the left is defined. */
+static void protect_value(Scope *scope, const Actual *target, Argument *value)
+{
+
+    Array array = value->actual.rank > 0 ? resolve_array(scope, argument_syntax(scope, value))
+                                         : (Array){.element = value->actual.value};
+
+    if (!target->variable || !expr_reads(scope, array.element, target->value))
+        return;
+    if (array.shape.rank > 0) {
+        array = hoisted_duplicate(scope, array);
+        value->actual = (Actual){array.element, array.shape, .rank = array.shape.rank};
+    } else if (value->actual.variable) {
+        value->actual = (Actual){.value = hoisted_value(scope, "VALUE", array.element)};
+    }
+}
+
+Name *assigning_procedure(Scope *scope, const Statement *statement, Arguments *sides)
 {
     const Name *generic = generic_named(scope, "ASSIGNMENT(=)");
 
     if (!generic)
-        return false;
-    Block hoisted = scope->hoisted, released = scope->released;
-    Arguments sides = operands_of(scope, statement->head, statement->items);
-    Name *specific = choose_specific(scope, generic, sides, statement->span);
+        return NULL;
+    Frame outer = frame_open(scope);
 
-    if (!specific) {
-        scope->hoisted = hoisted;
-        scope->released = released;
-        return false;
+    *sides = operands_of(scope, statement->head, statement->items);
+    Frame own = frame_close(scope, outer);
+    Name *specific = choose_specific(scope, generic, *sides, statement->span);
+
+    if (specific)
+        frame_spill(scope, own, statement->span);
+    return specific;
+}
+
+bool defined_assignment(Scope *scope, const Statement *statement, Block *block)
+{
+    Arguments sides;
+    Name *specific = assigning_procedure(scope, statement, &sides);
+
+    if (specific) {
+        protect_value(scope, &sides.items[0].actual, &sides.items[1]);
+        *block = call_subroutine(scope, specific, sides, statement->span);
     }
-    *block = call_subroutine(scope, specific, sides, statement->span);
-    return true;
+    return specific;
+}
+
+Stmt *defined_store(Scope *scope, Name *procedure, const Expr *target, const Expr *value, Span span)
+{
+    Syntax place = {SYNTAX_RESOLVED, .span = span};
+    Argument sides[] = {
+        {.syntax = &place, .actual = {target, .variable = true}},
+        {.syntax = &place,
+         .actual = {variable_of(value) ? expr_parens(scope->arena, value) : value}},
+    };
+
+    return call_subroutine(scope, procedure, (Arguments){sides, 2}, span).items[0];
 }

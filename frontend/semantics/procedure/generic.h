@@ -20,3 +20,9 @@ const Expr *defined_operation(Scope *scope, const Syntax **syntax);
 
 /* Whether an interface defines the assignment; `*block` is then what it does. */
 bool defined_assignment(Scope *scope, const Statement *statement, Block *block);
+
+/* The same in two steps, for WHERE and FORALL: the procedure, or NULL; and its call for one
+ * element. */
+Name *assigning_procedure(Scope *scope, const Statement *statement, Arguments *sides);
+Stmt *defined_store(Scope *scope, Name *procedure, const Expr *target, const Expr *value,
+                    Span span);

@@ -300,3 +300,31 @@ Name *name_for_caller(Scope *scope, const Name *procedure, Name *name, Span span
                ? captured_in(scope, procedure, (int)(position - first), span)
                : name;
 }
+
+const Expr *procedure_value(Scope *scope, const Name *procedure, Span span)
+{
+    const Expr *name = placed(expr_name(scope->arena, &procedure->symbol), span);
+    int count = procedure->interface ? (int)procedure->interface->captures->len : 0;
+
+    if (count == 0)
+        return name;
+    const GPtrArray *dummies = procedure->symbol.interface->dummies;
+    const Expr **operands = NEW_ARRAY(scope->scratch, const Expr *, 1 + count);
+    Block after = NO_STATEMENTS;
+
+    /* They wait in static variables, of which there is one set. */
+    if (procedure->interface->host->unit->recursive)
+        fail(scope, span,
+             "%s uses variables of a host that is recursive, or compiled with -fopenmp, and such "
+             "procedures are not supported as arguments; move those variables to a module",
+             procedure->symbol.name);
+    operands[0] = name;
+    for (int i = 0; i < count; i++) {
+        Argument hidden = hidden_argument(scope, procedure, i, span);
+
+        operands[1 + i] =
+            pass_argument(scope, &hidden, dummies->pdata[dummies->len - count + i], &after);
+    }
+    return placed(expr_intrinsic(scope->arena, INTRINSIC_CLOSURE, name->type, 1 + count, operands),
+                  span);
+}

@@ -12,3 +12,6 @@ Argument hidden_argument(Scope *scope, const Name *procedure, int number, Span s
 
 /* What a name that the procedure sees is to its caller: itself, unless it is a hidden dummy. */
 Name *name_for_caller(Scope *scope, const Name *procedure, Name *name, Span span);
+
+/* A procedure as an actual argument: its name, with any hidden arguments bound to it. */
+const Expr *procedure_value(Scope *scope, const Name *procedure, Span span);

@@ -2,6 +2,9 @@
 module calls
   use iso_c_binding
   implicit none
+  type wrapped
+    integer :: i
+  end type
   interface describe
     module procedure of_integer, of_vector, describe
   end interface
@@ -15,7 +18,7 @@ module calls
     module procedure both
   end interface
   interface assignment(=)
-    module procedure from_text
+    module procedure from_text, negated
   end interface
   interface
     integer(c_size_t) function c_length(text) bind(c, name='strlen')
@@ -66,6 +69,12 @@ contains
     character(*), intent(in) :: text
     i = len_trim(text)
   end subroutine
+  elemental subroutine negated(to, from)
+    type(wrapped), intent(out) :: to
+    type(wrapped), intent(in) :: from
+    to%i = 0
+    to%i = to%i - from%i
+  end subroutine
   subroutine relay(v, n, shift, note, f)
     integer :: n
     real :: v(n)
@@ -104,6 +113,7 @@ program argument_association
   integer :: i, k(3)
   real :: v(100)
   character :: c
+  type(wrapped) :: w(3)
 
   call describe(3)
   call describe([4, 5])
@@ -116,6 +126,14 @@ program argument_association
   i = 'four'
   print '(7i3)', .twice. k + 1, abs('abc'), abs(-7), i, counter
   print '(3l2)', .true. == .true., .false. .eq. .false., i == 4
+  w%i = [1, 2, 3]
+  w = w(3:1:-1)
+  w(1) = w(1)
+  where (k > 1) w = w(1)
+  forall (i = 1:2) w(i) = w(i + 1)
+  where (k > 2) k = 'twelve'
+  print '(6i3)', w, k
+  i = 4
   c = 'a'
   call by_value(i, c)
   print '(i3, a2, i3, f6.1)', i, c, c_length('hello'//c_null_char), ldexp(1.5d0, 3)

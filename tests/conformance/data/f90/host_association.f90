@@ -51,6 +51,29 @@ contains
       if (present(extra)) extra = extra + 1
     end subroutine
   end subroutine
+
+  real function total_of(f, n)
+    real, external :: f
+    integer :: n, i
+    total_of = sum([(f(real(i), 'ab'), i = 1, n)])
+  end function
+
+  subroutine passes_inner(weights, unit)
+    real :: weights(:)
+    character(*) :: unit
+    integer :: calls
+    real :: total
+    calls = 0
+    total = total_of(weighted, size(weights))
+    print '(f6.1, i3)', total, calls
+  contains
+    real function weighted(x, text)
+      real :: x
+      character(*) :: text
+      calls = calls + 1
+      weighted = x*weights(nint(x)) + len(unit)*len(text)
+    end function
+  end subroutine
 end module
 
 subroutine implied
@@ -84,6 +107,7 @@ program host_association
   call shapes(a, n, 'hi', scaled, extra)
   print '(2i5)', nested(3), extra
   call implied
+  call passes_inner(a(2, :), 'meter')
 
   ! Each trip sees what the last one left in a variable that only the procedure names.
   do i = 1, size(b)
