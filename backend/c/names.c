@@ -1,10 +1,10 @@
 /* The names that Fortran's have in C: lower case, and upper case for constants and macros. */
 #include "backend/c/names.h"
 
-#include "frontend/build.h"
 #include "backend/c/library.h"
 #include "backend/c/path.h"
 #include "backend/c/storage.h"
+#include "frontend/build.h"
 
 #include <string.h>
 
@@ -48,6 +48,10 @@ const char *c_labelled_name(CWriter *writer, const char *label)
     if (g_string_replace(stem, "_MOD_", "_", 1) > 0 && g_str_has_prefix(label, "__"))
         g_string_erase(stem, 0, 2);
     g_string_replace(stem, ".", "_", 0);
+
+    /* What BIND names may be declared in a header of C's library too, with other types. */
+    if (strcmp(stem->str, label) == 0 && !writer->for_header && !g_str_has_suffix(label, "_"))
+        g_string_append(stem, "_c");
     name = c_unreserved(writer, stem->str);
     for (int number = 2;
          g_hash_table_contains(writer->globals, name) && !g_str_has_suffix(label, "_"); number++)
