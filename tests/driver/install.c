@@ -158,7 +158,7 @@ TEST(the_debian_package_works_where_it_is_unpacked)
         skip(test, "there is no dpkg-shlibdeps");
         return;
     }
-    run_ok(test, "here=$PWD && cd %s && packaging/deb \"$(command -v doall)\" \"$here\"",
+    run_ok(test, "here=$PWD && cd %s && DPKG_DEB_COMPRESSOR_TYPE=none packaging/deb \"$(command -v doall)\" \"$here\"",
            quoted(test, test->project));
     expect_contains("what it depends on", run_ok(test, "dpkg-deb --field doall_*.deb Depends"),
                     "libisl");
