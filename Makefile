@@ -65,8 +65,9 @@ $(BUILD)/%.a:
 	rm -f $@ && $(AR) qcs $@ $^
 
 # These embed files.
+$(BUILD)/backend/mpi/runtime.o: $(wildcard backend/runtime/mpi/* backend/runtime/include/*)
 $(BUILD)/frontend/module/intrinsic.o: $(wildcard frontend/module/*.f90)
-$(BUILD)/backend/c/library.o: $(wildcard backend/runtime/*.h)
+$(BUILD)/backend/c/library.o: $(wildcard backend/runtime/*.h) backend/runtime/mpi/calls.h
 $(BUILD)/frontend/source/reader.o: frontend/source/omp_lib.inc
 $(BUILD)/backend/page/page.o: backend/page/page.css
 $(BUILD)/backend/report/html.o: $(wildcard backend/report/web/*)

@@ -4,8 +4,10 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "driver/mpi.h"
 #include "driver/process.h"
 #include "driver/progress.h"
+#include "driver/scratch.h"
 
 static GPtrArray *compiler_words(const Options *options)
 {
@@ -119,23 +121,51 @@ bool compiler_compile(const Options *options, const CFile *file, const char *out
     return false;
 }
 
+static bool add_mpi_headers(const Options *options, const char *folder, bool source,
+                            GPtrArray *words)
+{
+    return folder && mpi_write_runtime(options->arena, folder, source) &&
+           mpi_add_compile_flags(options, folder, words);
+}
+
 bool compiler_compile_other(const Options *options, const char *path, const char *output)
 {
     GPtrArray *words = command_for(options, NULL);
 
     words_extend(words, options->cpp_flags);
     words_add(words, stage_flag(options), path, "-o", output, NULL);
-    return run_compiler(options, words);
+    if (!options->dialect.hpf)
+        return run_compiler(options, words);
+
+    g_auto(ScratchFolder) folder = scratch_folder_new();
+    return add_mpi_headers(options, folder.path, false, words) && run_compiler(options, words);
 }
 
-/* libgfortran calls it for REAL(16), on the processors where that is not long double. */
-static bool has_quadmath(const Options *options)
+static bool has_library(const Options *options, const char *file)
 {
     GPtrArray *words = compiler_words(options);
 
-    words_add(words, "-print-file-name=libquadmath.a", NULL);
+    words_add(words, arena_printf(options->arena, "-print-file-name=%s", file), NULL);
     const char *path = answer(options, words);
     return path && g_path_is_absolute(path);
+}
+
+/* The runtime spends its time in memcpy and in MPI, so it is compiled quickly. */
+static bool add_mpi_runtime(const Options *options, const char *folder, GPtrArray *link)
+{
+    GPtrArray *words = compiler_words(options);
+    const char *object = folder ? arena_printf(options->arena, "%s/doall_hpf.o", folder) : NULL;
+
+    if (!add_mpi_headers(options, folder, true, link) ||
+        !mpi_add_compile_flags(options, folder, words))
+        return false;
+    words_extend(words, options->c_flags);
+    words_add(words, "-O1", "-fopenmp", "-w", "-c",
+              arena_printf(options->arena, "%s/doall_hpf.c", folder), "-o", object, NULL);
+    words_add(link, object, "-lgfortran", NULL);
+    if (has_library(options, "libscalapack-openmpi.so"))
+        words_add(link, "-lscalapack-openmpi", NULL);
+    return mpi_add_link_flags(options, link) && run_compiler(options, words);
 }
 
 /* Once a program has threads, libgfortran calls these. It refers to them weakly, so that a static
@@ -162,10 +192,15 @@ bool compiler_link(const Options *options, const GPtrArray *inputs, const char *
               options->static_runtime ? "-l:libgfortran.a" : "-lgfortran", NULL);
     if (options->static_runtime)
         words_add(words, thread_functions, NULL);
-    if (has_quadmath(options))
+    /* libgfortran calls it for REAL(16), on the processors where that is not long double. */
+    if (has_library(options, "libquadmath.a"))
         words_add(words, "-lquadmath", NULL);
     words_add(words, "-lm", "-o", output, NULL);
-    return run_compiler(options, words);
+    if (!options->dialect.hpf)
+        return run_compiler(options, words);
+
+    g_auto(ScratchFolder) folder = scratch_folder_new();
+    return add_mpi_runtime(options, folder.path, words) && run_compiler(options, words);
 }
 
 bool compiler_print_libraries(const Options *options)

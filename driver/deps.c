@@ -1,5 +1,5 @@
 /* doall deps: the dependences, and the verdict on each loop. */
-#include "backend/report/report.h"
+#include "backend/mpi/report.h"
 #include "driver/choice.h"
 #include "driver/graphviz.h"
 #include "driver/load.h"
@@ -64,6 +64,18 @@ static void write_report(const Plan *plan, const Selection *selection, OutputFor
         report_dot(arena, plan, selection, nodes, terminal.out);
 }
 
+static bool add_messages(const Options *options, const Program *program, const Selection *selection,
+                         OutputFormat format, Terminal terminal)
+{
+    const GPtrArray *notes = distribute_loaded(options, program);
+
+    if (notes && format == FORMAT_TEXT)
+        report_messages_text(notes, selection, terminal);
+    else if (notes && format == FORMAT_JSON)
+        report_messages_json(notes, selection, terminal.out);
+    return notes != NULL;
+}
+
 static Status report(const Options *options, const Selection *selection, OutputFormat format,
                      Nodes nodes)
 {
@@ -71,11 +83,13 @@ static Status report(const Options *options, const Selection *selection, OutputF
     const Program *program = load_program(options, options->operands);
     const Plan *plan = program ? plan_loaded(options, program) : NULL;
     GString *text = arena_string(arena);
+    Terminal terminal = {text, !options->output && stream_has_colour(STDOUT_FILENO)};
 
     if (!plan || !check_selection(arena, plan, *selection))
         return STATUS_FAULT;
-    write_report(plan, selection, format, nodes,
-                 (Terminal){text, !options->output && stream_has_colour(STDOUT_FILENO)});
+    write_report(plan, selection, format, nodes, terminal);
+    if (options->dialect.hpf && !add_messages(options, program, selection, format, terminal))
+        return STATUS_FAULT;
     if (format == FORMAT_SVG && !graphviz_redraw(arena, text))
         return STATUS_FAULT;
     return write_output(options->output, text) ? STATUS_DONE : STATUS_FAULT;

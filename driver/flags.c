@@ -244,6 +244,7 @@ static const struct {
     {"--strict-fp", offsetof(Options, plan.strict_fp), true},
     {"-w", offsetof(Options, quiet), true},
     {"-v", offsetof(Options, verbose), true},
+    {"--mpi", offsetof(Options, dialect.hpf), true},
     {"-fopenmp", offsetof(Options, dialect.openmp), true},
     {"-fno-openmp", offsetof(Options, dialect.openmp), false},
     {"-fdefault-real-8", offsetof(Options, dialect.default_real_8), true},

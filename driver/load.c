@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "backend/mpi/distribute.h"
 #include "driver/output.h"
 #include "driver/process.h"
 #include "driver/progress.h"
@@ -161,8 +162,20 @@ CFile *translate_plan(const Options *options, const Plan *plan)
     return file;
 }
 
+GPtrArray *distribute_loaded(const Options *options, const Program *program)
+{
+    Diagnostics *diagnostics = new_diagnostics(options);
+    GPtrArray *notes = distribute_program(options->arena, diagnostics, program, &options->plan,
+                                          options->goal == GOAL_LINK);
+
+    print_diagnostics(diagnostics);
+    return notes;
+}
+
 CFile *translate_program(const Options *options, const Program *program)
 {
+    if (options->dialect.hpf && !distribute_loaded(options, program))
+        return NULL;
     return translate_plan(options, plan_loaded(options, program));
 }
 

@@ -19,6 +19,9 @@ Program *load_program(const Options *options, const GPtrArray *paths);
 /* Shows its progress on a terminal. */
 Plan *plan_loaded(const Options *options, const Program *program);
 
+/* Rewrites the program for --mpi. Prints the diagnostics; returns its notes, or NULL. */
+GPtrArray *distribute_loaded(const Options *options, const Program *program);
+
 /* Plans and translates. Prints the diagnostics; returns NULL if any is an error. */
 CFile *translate_program(const Options *options, const Program *program);
 CFile *translate_plan(const Options *options, const Plan *plan);

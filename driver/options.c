@@ -8,6 +8,7 @@
 #include "backend/simd/loop.h"
 #include "driver/flags.h"
 #include "driver/machine.h"
+#include "driver/mpi.h"
 #include "driver/output.h"
 #include "driver/process.h"
 #include "driver/reference.h"
@@ -125,6 +126,9 @@ static bool parse_own_options(Arena *arena, const Command *command, const GOptio
 /* What follows from the flags as a whole. */
 static bool settle(Options *options)
 {
+    if (options->dialect.hpf)
+        mpi_find_includes(options);
+
     const char **includes = NEW_ARRAY(options->arena, const char *, options->includes->len + 1);
 
     for (guint i = 0; i < options->includes->len; i++)
@@ -162,6 +166,11 @@ Options *options_parse(Arena *arena, const Command *command, const GOptionEntry 
     options->program_arguments = *word ? word + 1 : NULL;
     if (own_words->len > 1 && !parse_own_options(arena, command, own, own_words))
         return NULL;
+    if (options->dialect.hpf &&
+        !g_strv_contains((const char *[]){"translate", "fc", "run", "deps", NULL}, command->name)) {
+        usage_error(command, "--mpi is for translate, fc, run and deps");
+        return NULL;
+    }
     return settle(options) ? options : NULL;
 }
 

@@ -20,6 +20,7 @@ static const Option shared_options[] = {
     {"-O0", NULL, "Leave every loop as it is"},
     {"--no-threads", NULL, "Use no OpenMP threads"},
     {"--strict-fp", NULL, "Keep every rounding"},
+    {"--mpi", NULL, "Distribute by the HPF directives"},
     {"--fixed-form", NULL, "Read fixed form, whatever the extension"},
     {"--free-form", NULL, "Read free form, whatever the extension"},
     {"-J", "DIR", "Write module files to DIR, and look for them there"},
@@ -120,6 +121,7 @@ void print_manual(Arena *arena, const Command *const *commands)
     printf(".PP\n%s\n"
            ".SH ENVIRONMENT\n"
            ".TP\n.B CC\nThe C compiler; by default cc.\n"
+           ".TP\n.B MPICC\nOpen MPI's compiler, for \\-\\-mpi; by default mpicc.\n"
            ".TP\n.B OMP_NUM_THREADS\nThe threads of a program that doall has built; by default one "
            "for each processor.\n"
            ".SH EXIT STATUS\n"

@@ -7,20 +7,49 @@
 
 #include "driver/caller.h"
 #include "driver/executable.h"
+#include "driver/mpi.h"
 #include "driver/output.h"
 #include "driver/process.h"
 #include "driver/scratch.h"
+
+enum { UNSAID = INT_MIN };
+
+/* Returns the executable's path, or NULL. */
+static const char *build_in(const char *folder, Options *options, CallerWish wish)
+{
+    if (!folder || !caller_provide(options, wish, folder))
+        return NULL;
+
+    const char *path = arena_printf(options->arena, "%s/program", folder);
+    return executable_build(options, path) ? path : NULL;
+}
+
+static GPtrArray *command_line(const Options *options, const char *program)
+{
+    GPtrArray *words = arena_list(options->arena);
+
+    words_add(words, program, NULL);
+    for (char **word = options->program_arguments; word && *word; word++)
+        words_add(words, *word, NULL);
+    return words;
+}
+
+/* mpirun needs the program to keep its name, so doall waits for it. */
+static Status run_on_ranks(Options *options, CallerWish wish, int ranks, const char *graph)
+{
+    g_auto(ScratchFolder) folder = scratch_folder_new();
+    const char *path = build_in(folder.path, options, wish);
+
+    return path ? mpi_launch(options, ranks, graph, command_line(options, path)) : STATUS_FAULT;
+}
 
 /* Returns the executable as an open file that no longer has a name, or -1. */
 static int build_nameless(Options *options, CallerWish wish)
 {
     g_auto(ScratchFolder) folder = scratch_folder_new();
+    const char *path = build_in(folder.path, options, wish);
 
-    if (!folder.path || !caller_provide(options, wish, folder.path))
-        return -1;
-
-    const char *path = arena_printf(options->arena, "%s/program", folder.path);
-    if (!executable_build(options, path))
+    if (!path)
         return -1;
 
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
@@ -32,7 +61,16 @@ static int build_nameless(Options *options, CallerWish wish)
 static Status run(Arena *arena, char **arguments)
 {
     CallerWish wish = {.timed = false};
-    const GOptionEntry own[] = {caller_size_option(&wish), G_OPTION_ENTRY_NULL};
+    int ranks = UNSAID;
+    g_autofree char *graph = NULL;
+    const GOptionEntry own[] = {
+        caller_size_option(&wish),
+        {"ranks", 0, 0, G_OPTION_ARG_INT, &ranks,
+         "With --mpi, how many; by default one for each processor", "N"},
+        {"graph", 0, 0, G_OPTION_ARG_FILENAME, &graph,
+         "With --mpi, write the communication graph, for doall map", "FILE"},
+        G_OPTION_ENTRY_NULL,
+    };
     Options *options = options_parse(arena, &run_command, own, arguments);
 
     if (!options)
@@ -41,15 +79,21 @@ static Status run(Arena *arena, char **arguments)
         return usage_error(&run_command, "no input file");
     if (options->output || options->goal != GOAL_LINK)
         return usage_error(&run_command, "run keeps no file; -o and -c are for `doall fc`");
+    if ((ranks != UNSAID || graph) && !options->dialect.hpf)
+        return usage_error(&run_command, "--ranks and --graph are for --mpi");
+    if (ranks != UNSAID && ranks < 1)
+        return usage_error(&run_command, "--ranks must be at least 1");
+    if (!output_spares_inputs(graph, options->operands))
+        return STATUS_USAGE;
+    if (options->dialect.hpf)
+        return run_on_ranks(options, wish, ranks == UNSAID ? (int)g_get_num_processors() : ranks,
+                            graph);
 
     int executable = build_nameless(options, wish);
     if (executable < 0)
         return STATUS_FAULT;
 
-    GPtrArray *words = arena_list(arena);
-    words_add(words, options->operands->pdata[0], NULL);
-    for (char **word = options->program_arguments; word && *word; word++)
-        words_add(words, *word, NULL);
+    GPtrArray *words = command_line(options, options->operands->pdata[0]);
     g_ptr_array_add(words, NULL);
     fexecve(executable, (char **)words->pdata, environ);
     complain("cannot run the program: %s", strerror(errno));
@@ -58,7 +102,7 @@ static Status run(Arena *arena, char **arguments)
 
 const Command run_command = {
     .name = "run",
-    .usage = "FILE... [-- ARGUMENT...]",
+    .usage = "FILE... [--mpi --ranks N] [-- ARGUMENT...]",
     .summary = "Translate, compile and run",
     .example = "run samples/smooth.f",
     .run = run,

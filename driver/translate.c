@@ -1,5 +1,6 @@
 /* doall translate: Fortran to C. */
 #include "driver/load.h"
+#include "driver/mpi.h"
 #include "driver/output.h"
 
 static bool write_header(Arena *arena, const Program *program, const char *path)
@@ -11,9 +12,11 @@ static bool write_header(Arena *arena, const Program *program, const char *path)
 
 static Status translate(Arena *arena, char **arguments)
 {
-    g_autofree char *header = NULL;
+    g_autofree char *header = NULL, *runtime = NULL;
     const GOptionEntry own[] = {
         {"header", 0, 0, G_OPTION_ARG_FILENAME, &header, "Write prototypes for C and C++", "OUT.h"},
+        {"runtime", 0, 0, G_OPTION_ARG_FILENAME, &runtime,
+         "With --mpi, write doall_hpf.c and its header there", "DIR"},
         G_OPTION_ENTRY_NULL,
     };
     const Options *options = options_parse_files(arena, &translate_command, own, arguments);
@@ -22,10 +25,13 @@ static Status translate(Arena *arena, char **arguments)
         return STATUS_USAGE;
     if (header && g_strcmp0(header, options->output) == 0)
         return usage_error(&translate_command, "the C and its header need two files");
+    if (runtime && !options->dialect.hpf)
+        return usage_error(&translate_command, "--runtime is for --mpi");
 
     const Program *program = load_program(options, options->operands);
     const CFile *file = program ? translate_program(options, program) : NULL;
-    if (!file || (header && !write_header(arena, program, header)))
+    if (!file || (header && !write_header(arena, program, header)) ||
+        (runtime && !mpi_write_runtime(arena, runtime, true)))
         return STATUS_FAULT;
     return write_output(options->output, file->text) ? STATUS_DONE : STATUS_FAULT;
 }

@@ -10,6 +10,7 @@
 typedef struct Effects Effects;
 typedef struct Entry Entry;
 typedef struct Expr Expr;
+typedef struct Mapping Mapping;
 typedef struct Record Record;
 typedef struct Stmt Stmt;
 typedef struct Symbol Symbol;
@@ -185,6 +186,9 @@ struct Symbol {
     const Symbol *presence; /* of an OPTIONAL dummy: a LOGICAL that holds PRESENT from the start */
     const char *label;      /* its name for the linker, if that is not gfortran's for an external */
     const Entry *interface; /* of a procedure, if it is explicit */
+    Mapping *mapping;       /* what HPF's directives say of it: see mapping.h; or NULL */
+    enum { PASS_PIECE, PASS_HANDLE, PASS_SHAPE } passing; /* of an extrinsic procedure's dummy */
+    bool in_runtime;        /* a function or a macro of the MPI runtime, with its name in C */
     const Effects *effects; /* of calling a procedure from this unit; the analysis fills it in */
 };
 
@@ -302,6 +306,14 @@ typedef enum {
     STMT_OPENMP,        /* openmp */
 } StmtKind;
 
+/* The kinds of procedure that run on each rank alone, with its pieces of distributed arrays. */
+typedef enum {
+    EXTRINSIC_NONE,
+    EXTRINSIC_HPF_LOCAL,
+    EXTRINSIC_F77_LOCAL,
+    EXTRINSIC_C_LOCAL
+} Extrinsic;
+
 /* A way into a unit: its heading, or an ENTRY statement. */
 struct Entry {
     const char *name;
@@ -311,6 +323,7 @@ struct Entry {
     const char *label;    /* as in Symbol */
     bool interoperable;   /* BIND(C): strings have no hidden lengths */
     bool pure;            /* it changes nothing but the arguments that its interface allows */
+    Extrinsic extrinsic;
 };
 
 struct Stmt {
@@ -388,6 +401,7 @@ struct Unit {
     GPtrArray *symbols;      /* of Symbol, in order of first appearance */
     GPtrArray *storages;     /* of Storage */
     GPtrArray *formats;      /* of Format */
+    GPtrArray *assertions;   /* of Assertion: see mapping.h; or NULL */
     Block body;
 };
 

@@ -105,6 +105,7 @@ static const char *const names[] = {
     NAMED(SAME_BITS),
     NAMED(THREADS),
     NAMED(TEAM),
+    [INTRINSIC_PROCESSORS] = "NUMBER_OF_PROCESSORS",
     NAMED(IARGC),
     NAMED(SECOND),
     NAMED(ETIME),

@@ -109,6 +109,7 @@ typedef enum {
     INTRINSIC_SAME_BITS,  /* (X, Y) */
     INTRINSIC_THREADS,    /* (): how many threads a parallel loop would get here; 1 within one */
     INTRINSIC_TEAM,       /* (): how many threads are running this parallel region */
+    INTRINSIC_PROCESSORS, /* (): NUMBER_OF_PROCESSORS, which the source may call too */
 
     /* From here on none is pure, and any operand that is a variable may be written. An INTEGER or
      * a REAL has kind 4 unless the comment says otherwise.

@@ -141,6 +141,7 @@ EXPONENT  [EDQ][+-]?{DIGITS}
     IMPURE              return IMPURE;
     PURE                return PURE;
     ELEMENTAL           return ELEMENTAL;
+    EXTRINSIC           return EXTRINSIC;
     SUBROUTINE          ENTER(INITIAL); return SUBROUTINE;
     FUNCTION            ENTER(INITIAL); return FUNCTION;
 }

@@ -160,6 +160,7 @@ struct Statement {
     bool broken;           /* its error has been reported, and its parts are not to be trusted */
     const char *construct; /* the name before its colon */
     Syntax *name, *type, *terminal, *head, *items;
+    Syntax *extrinsic; /* what a heading's EXTRINSIC has in parentheses */
     Statement *action;
     GPtrArray *body; /* of Statement; that of a nested heading runs from itself to its END */
 };

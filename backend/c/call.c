@@ -8,6 +8,7 @@
 #include "backend/c/outline.h"
 #include "backend/c/procedure.h"
 #include "backend/c/reference.h"
+#include "backend/c/runtime_call.h"
 #include "backend/c/shape.h"
 #include "backend/c/text.h"
 #include "backend/c/usage.h"
@@ -264,6 +265,8 @@ static const char *call_of(CWriter *writer, Procedure *procedure, const char *ca
 
 const char *c_call(CWriter *writer, const Expr *call, const Expr *result)
 {
+    if (call->symbol->in_runtime)
+        return c_runtime_call(writer, call);
     return call_of(writer, c_procedure(writer, call->symbol),
                    procedure_pointer(writer, call->symbol), call, result);
 }

@@ -10,8 +10,8 @@
 
 #define EMBED(file) ".incbin \"backend/runtime/" file "\"\n.byte 10\n"
 __asm__(".pushsection .rodata\nruntime_text:\n" EMBED("numbers.h") EMBED("strings.h")
-            EMBED("process.h") EMBED("descriptors.h") EMBED("transfer.h")
-                EMBED("files.h") ".byte 0\n.popsection");
+            EMBED("process.h") EMBED("descriptors.h") EMBED("transfer.h") EMBED("files.h")
+                EMBED("mpi/calls.h") ".byte 0\n.popsection");
 extern const char runtime_text[] __attribute__((visibility("hidden")));
 
 enum { LONGEST_NAME = 80 };

@@ -91,6 +91,9 @@ static bool is_read_only(CWriter *writer, const Unit *unit, const Symbol *dummy)
 
 bool c_argument_is_read_only(CWriter *writer, const Expr *call, int index)
 {
+    if (call->symbol->in_runtime)
+        return false;
+
     const Procedure *callee = c_procedure(writer, call->symbol);
 
     if (!callee->unit || (guint)call->count != callee->entry->dummies->len)

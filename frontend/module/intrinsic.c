@@ -8,6 +8,7 @@ EMBED_TEXT(iso_fortran_env, "frontend/module/iso_fortran_env.f90");
 EMBED_TEXT(iso_c_binding, "frontend/module/iso_c_binding.f90");
 EMBED_TEXT(ieee_arithmetic, "frontend/module/ieee_arithmetic.f90");
 EMBED_TEXT(omp_lib_kinds, "frontend/module/omp_lib_kinds.f90");
+EMBED_TEXT(hpf_local_library, "frontend/module/hpf_local_library.f90");
 EMBED_TEXT(omp_lib, "frontend/module/omp_lib.f90");
 
 ModuleText intrinsic_module(const char *name)
@@ -20,6 +21,7 @@ ModuleText intrinsic_module(const char *name)
         {"ieee_arithmetic", ieee_arithmetic},
         {"omp_lib_kinds", omp_lib_kinds},
         {"omp_lib", omp_lib},
+        {"hpf_local_library", hpf_local_library},
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(modules); i++)

@@ -1,6 +1,7 @@
 /* Gathers what headings and specification statements say of each name. */
 #include "frontend/semantics/declare.h"
 
+#include "frontend/semantics/hpf/extrinsic.h"
 #include "frontend/semantics/module.h"
 #include "frontend/semantics/object/record.h"
 #include "frontend/semantics/procedure/interface.h"
@@ -129,7 +130,7 @@ static void give_attribute(Scope *scope, Name *name, const Syntax *given)
     const char *attribute = given->text;
     Span span = given->span;
 
-    if (give_outward_attribute(scope, name, given))
+    if (give_outward_attribute(scope, name, given) || give_extrinsic_attribute(scope, name, given))
         return;
     if (strcmp(attribute, "EXTERNAL") == 0)
         name->external = true;

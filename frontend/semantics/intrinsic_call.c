@@ -146,6 +146,8 @@ static const Expr *build_function(Scope *scope, const IntrinsicCall *call)
 {
     int code = call->form->code;
 
+    if (call->form->rule == RULE_PLAIN && code == INTRINSIC_PROCESSORS && !scope->dialect->hpf)
+        return placed(expr_integer(scope->arena, scope->integer, 1), call->span);
     switch (call->form->rule) {
     case RULE_BITWISE:
         if (operand(call, 0)->type.base == TYPE_LOGICAL)

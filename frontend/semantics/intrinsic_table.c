@@ -230,6 +230,7 @@ static const IntrinsicForm functions[] = {
     {"NINT", "A:r KIND:k?", 'i', RULE_PLAIN, INTRINSIC_NINT},
     {"NORM2", "X:r DIM:i?", '=', RULE_ARRAY, ARRAY_NORM2},
     {"NOT", "I:i", '=', RULE_PLAIN, INTRINSIC_NOT},
+    {"NUMBER_OF_PROCESSORS", "", 'i', RULE_PLAIN, INTRINSIC_PROCESSORS},
     {"OR", "I:il J:il", '=', RULE_BITWISE, INTRINSIC_IOR},
     {"PACK", "ARRAY:a MASK:l VECTOR:a?", '=', RULE_ARRAY, ARRAY_PACK},
     {"PARITY", "MASK:l DIM:i?", '=', RULE_ARRAY, ARRAY_PARITY},

@@ -9,6 +9,7 @@
 #include "frontend/semantics/data.h"
 #include "frontend/semantics/declare.h"
 #include "frontend/semantics/fragment.h"
+#include "frontend/semantics/hpf/hpf.h"
 #include "frontend/semantics/label.h"
 #include "frontend/semantics/layer.h"
 #include "frontend/semantics/openmp/openmp.h"
@@ -194,6 +195,7 @@ bool specify_unit(Scope *scope)
     for_each_name(scope, interface_step);
     attempt(scope, label_step, NULL);
     scope->declaring = false;
+    hpf_specify(scope);
 
     /* Errors here would lead to false ones in other units. */
     bool misleads = scope->diagnostics->errors > errors &&
@@ -289,6 +291,7 @@ static void read_body(Scope *scope, const GPtrArray *statements)
         body.statement = statement;
         body.position = (int)i;
         body.block = body.construct->block;
+        hpf_precede(&body);
         body_add_comments(&body, statement->comments);
         label_define(&body);
         if (scope->layer)

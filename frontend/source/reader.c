@@ -175,6 +175,9 @@ static void include(Reader *reader, Literal name)
     g_autofree char *text = NULL;
     gsize length;
 
+    /* Open MPI's mpif.h includes this for MPI_SIZEOF alone, which it declares for REAL(16) too. */
+    if (strcmp(name.bytes, "mpif-sizeof.h") == 0)
+        return;
     if (!path && strcmp(name.bytes, "omp_lib.h") == 0)
         read_file(reader, name.bytes, omp_lib_text, strlen(omp_lib_text));
     else if (obstacle)

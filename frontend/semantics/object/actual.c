@@ -1,6 +1,7 @@
 /* Actual arguments as data. An array goes in place wherever its dummy can take it so. */
 #include "frontend/semantics/object/actual.h"
 
+#include "frontend/mapping.h"
 #include "frontend/part.h"
 #include "frontend/semantics/array/allocate.h"
 #include "frontend/semantics/array/loops.h"
@@ -34,7 +35,8 @@ Actual resolve_actual(Scope *scope, const Syntax *syntax)
     actual.rank = is_whole_array(actual.value) ? array_rank(actual.value) : actual.sweep.rank;
     Name *variable = variable_of(actual.value);
 
-    if (variable && (is_designator(scope, syntax) || (variable->symbol.made && variable->symbol.pointer)))
+    if (variable &&
+        (is_designator(scope, syntax) || (variable->symbol.made && variable->symbol.pointer)))
         actual.variable = variable->assigned = true;
     else if (variable && !variable->symbol.made && !is_whole_array(actual.value))
         actual.value = expr_parens(scope->arena, actual.value);
@@ -72,7 +74,8 @@ static const Expr *fix_operand(const Expr *operand, void *scope)
 static Array copy_of(Scope *scope, const Actual *actual, const Symbol *dummy, Block *after)
 {
     Array source = swept(scope, actual);
-    bool returns = actual->variable && !source.shape.indexed && !(dummy && dummy->intent == INTENT_IN) &&
+    bool returns = actual->variable && !source.shape.indexed &&
+                   !(dummy && dummy->intent == INTENT_IN) &&
                    !variable_of(source.element)->parameter &&
                    variable_of(source.element)->symbol.intent != INTENT_IN;
 
@@ -86,7 +89,8 @@ static Array copy_of(Scope *scope, const Actual *actual, const Symbol *dummy, Bl
 
     if (returns)
         block_append(scope->arena, after,
-                     sweep_nest(scope, &copy.shape, block_assigning(scope, source.element, copy.element),
+                     sweep_nest(scope, &copy.shape,
+                                block_assigning(scope, source.element, copy.element),
                                 actual->value->span));
     return copy;
 }
@@ -108,7 +112,8 @@ static const Expr *packed(Scope *scope, const Expr *array, int rank, Block *afte
 static const Expr *section_in_place(Scope *scope, const Actual *actual)
 {
     const Expr *value = actual->value;
-    bool in_place = value->kind == EXPR_ELEMENT && value->symbol->made && value->count == actual->rank;
+    bool in_place =
+        value->kind == EXPR_ELEMENT && value->symbol->made && value->count == actual->rank;
 
     for (int i = 0; i < value->count && in_place; i++)
         in_place = expr_equal(value->operands[i], sweep_index(scope, i));
@@ -125,34 +130,47 @@ static const Expr *first_element(Scope *scope, const Expr *section)
     return placed(expr_element(scope->arena, section->symbol, subscripts), section->span);
 }
 
-static const Expr *as_sequence(Scope *scope, const Actual *actual, const Symbol *dummy, Block *after)
+/* Then the argument must say just which elements go, for they have to be sent for. */
+static bool is_distributed(const Actual *actual)
+{
+    return actual->variable && symbol_is_mapped(actual->value->symbol);
+}
+
+static const Expr *as_sequence(Scope *scope, const Actual *actual, const Symbol *dummy,
+                               Block *after)
 {
     const Expr *value = actual->value;
 
-    if (is_whole_array(value) && !array_is_contiguous(value))
+    if (is_whole_array(value) && !array_is_contiguous(value) && !is_distributed(actual))
         return packed(scope, expr_whole(scope->arena, value), actual->rank, after);
     if (is_whole_array(value))
         return value->kind == EXPR_NAME ? value : first_element(scope, whole_section(scope, value));
     const Expr *section = section_in_place(scope, actual);
     const Expr *leading = section ? section->operands[0] : value;
 
+    if (section && is_distributed(actual))
+        return packed(scope, section, actual->rank, after);
     if (section && !actual->sweep.scattered && actual->variable)
         return first_element(scope, section);
     if (section && leading->kind == EXPR_RANGE && expr_is_integer(leading->operands[2], 1) &&
         symbol_own_rank(section->symbol) > 0 && (actual->variable || actual->rank == 1))
-        return actual->variable ? packed(scope, section, actual->rank, after) : first_element(scope, section);
+        return actual->variable ? packed(scope, section, actual->rank, after)
+                                : first_element(scope, section);
     return copy_of(scope, actual, dummy, after).whole;
 }
 
-static const Expr *as_descriptor(Scope *scope, const Actual *actual, const Symbol *dummy, Block *after)
+static const Expr *as_descriptor(Scope *scope, const Actual *actual, const Symbol *dummy,
+                                 Block *after)
 {
     const Expr *value = actual->value;
     bool is_whole = is_whole_array(value);
     const Expr *described = !is_whole ? section_in_place(scope, actual)
-                            : symbol_has_descriptor(value->symbol) ? expr_whole(scope->arena, value)
-                                                                   : whole_section(scope, value);
+                            : symbol_has_descriptor(value->symbol) && !is_distributed(actual)
+                                ? expr_whole(scope->arena, value)
+                                : whole_section(scope, value);
 
-    if (described && (!dummy->contiguous || (is_whole ? array_is_contiguous(value) : !actual->sweep.scattered)))
+    if (described &&
+        (!dummy->contiguous || (is_whole ? array_is_contiguous(value) : !actual->sweep.scattered)))
         return described;
     if (described && actual->variable)
         return expr_intrinsic(scope->arena, INTRINSIC_COPY_DESCRIBED, value->type, 2,
@@ -169,8 +187,9 @@ static const Expr *as_itself(Scope *scope, const Actual *actual, const Symbol *d
 
     if (object && object->symbol->pointer == dummy->pointer) {
         if (object->symbol->deferred_length != dummy->deferred_length)
-            fail(scope, object->span, "the length of %s is%s deferred, and its argument's must agree",
-                 dummy->name, dummy->deferred_length ? "" : " not");
+            fail(scope, object->span,
+                 "the length of %s is%s deferred, and its argument's must agree", dummy->name,
+                 dummy->deferred_length ? "" : " not");
         return object;
     }
     if (!is_null(actual->value) && !(dummy->pointer && dummy->intent == INTENT_IN))
@@ -188,12 +207,14 @@ const Expr *pass_actual(Scope *scope, const Actual *actual, const Symbol *dummy,
     if (dummy && symbol_is_dynamic(dummy))
         return as_itself(scope, actual, dummy);
     if (is_null(actual->value) && !(dummy && dummy->optional))
-        fail(scope, actual->value->span, "NULL() can be passed only to a POINTER or an OPTIONAL dummy");
+        fail(scope, actual->value->span,
+             "NULL() can be passed only to a POINTER or an OPTIONAL dummy");
     if (is_null(actual->value))
         return expr_intrinsic(scope->arena, INTRINSIC_ABSENT, (Type){0}, 0, NULL);
     if (actual->rank == 0)
         return actual->value;
-    return (dummy && dummy->assumed_shape ? as_descriptor : as_sequence)(scope, actual, dummy, after);
+    return (dummy && dummy->assumed_shape ? as_descriptor : as_sequence)(scope, actual, dummy,
+                                                                         after);
 }
 
 /* ---- Results ---- */
@@ -212,9 +233,13 @@ const Expr *receive_result(Scope *scope, const Expr *call, const Symbol *result,
         Sweep shape = sweep_of(scope, result->rank, extents);
         Array array = hoisted_array(scope, "RESULT", call->type, &shape);
 
-        hoist(scope, memory_statement(scope, INTRINSIC_RECEIVE, 2,
-                  (const Expr *[]){array.whole->symbol->allocatable ? expr_whole(scope->arena, array.whole)
-                                                  : section_of(scope, array.element, &shape), call}), call->span);
+        hoist(scope,
+              memory_statement(scope, INTRINSIC_RECEIVE, 2,
+                               (const Expr *[]){array.whole->symbol->allocatable
+                                                    ? expr_whole(scope->arena, array.whole)
+                                                    : section_of(scope, array.element, &shape),
+                                                call}),
+              call->span);
         return array_joined(scope, array, call->span);
     } else if (result->type.record) {
         return varies_in_sweep(scope, call) ? call : hoisted_value(scope, "RESULT", call);
@@ -222,6 +247,7 @@ const Expr *receive_result(Scope *scope, const Expr *call, const Symbol *result,
         value = hoisted_scalar(scope, "RESULT", call->type);
         place = expr_whole(scope->arena, value);
     }
-    hoist(scope, memory_statement(scope, INTRINSIC_RECEIVE, 2, (const Expr *[]){place, call}), call->span);
+    hoist(scope, memory_statement(scope, INTRINSIC_RECEIVE, 2, (const Expr *[]){place, call}),
+          call->span);
     return placed(value, call->span);
 }

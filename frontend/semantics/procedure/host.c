@@ -14,6 +14,7 @@
 #include "frontend/part.h"
 #include "frontend/semantics/array/shape.h"
 #include "frontend/semantics/expression.h"
+#include "frontend/semantics/hpf/hpf.h"
 #include "frontend/semantics/reference.h"
 #include "frontend/semantics/types.h"
 #include "frontend/semantics/unit.h"
@@ -226,6 +227,7 @@ static void lift(Scope *inner, Name *variable)
         lift_shape(inner, symbol, variable);
     if (original->deferred_length)
         symbol_defer_length(inner->arena, symbol);
+    hpf_lift(inner, symbol, original);
     g_hash_table_insert(inner->stand_ins, variable, dummy);
     g_ptr_array_add(((Entry *)inner->unit->entries->pdata[0])->dummies, dummy);
 }
