@@ -145,7 +145,7 @@ subroutine inquiries(n, none, a)
   do d = 1, 2
     print *, lbound(a, d), lbound(b, d), ubound(b, d), size(a(:, :n), d)
   end do
-  print *, lbound(a), ubound(a, 1), lbound(b), ubound(b), shape(b), shape(n), rank(b), lbound(a(:, 2))
+  print *, lbound(a), ubound(a, 1), lbound(b), ubound(b), shape(a(:, 2:3)), shape(n), rank(b), lbound(a(:, 2))
   print *, size(a(:, :2) + 1), ubound(a(::2, 2:4)), size(pack(a(:, 1), a(:, 1) > 1)), kind(sum(b))
   print *, storage_size(a), storage_size('abc'), sizeof(a(:, 1)), selected_char_kind('ascii')
 end subroutine
