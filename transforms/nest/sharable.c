@@ -207,20 +207,68 @@ static Verdict check_arrays(const Region *region, const Stmt *nest, const Stmt *
     return allow();
 }
 
+static Variables no_variables(Arena *arena)
+{
+    return (Variables){arena_array(arena, sizeof(Reduction)), arena_list(arena),
+                       arena_array(arena, sizeof(WorkArray)), false};
+}
+
 Verdict sharable(const Region *region, const Stmt *nest, const Stmt *cut, Variables *variables)
 {
     Arena *arena = region->arena;
     GPtrArray *written = variables_written(arena, nest->loop.body);
     Verdict verdict = check_control(region, nest, cut);
 
-    *variables = (Variables){arena_array(arena, sizeof(Reduction)), arena_list(arena),
-                             arena_array(arena, sizeof(WorkArray)), false};
+    *variables = no_variables(arena);
     if (verdict.allowed && cut != nest)
         verdict = check_repeated(region, nest, cut);
     for (guint i = 0; verdict.allowed && cut == nest && i < written->len; i++)
         if (((const Symbol *)written->pdata[i])->rank == 0)
             verdict = check_scalar(region, nest, written->pdata[i], variables);
     return verdict.allowed ? check_arrays(region, nest, cut, variables) : verdict;
+}
+
+/* What runs back in the inner loop has to be the mere reuse of a work array. */
+static Verdict check_waves(const Region *region, const Stmt *nest, Variables *variables)
+{
+    const Stmt *inner = loop_child(nest);
+    const DepGraph *graph = dependences_of(region, nest, DEPS_ARRAYS);
+    GPtrArray *cured = arena_list(region->arena);
+
+    for (guint i = 0; i < graph->edges->len; i++) {
+        const Dependence *dep = graph->edges->pdata[i];
+        const Symbol *array = dep->sink->variable;
+
+        if (list_has(cured, array) ||
+            (dep_level(dep, inner) && !dep_may_be(dep, inner, DIR_GREATER)))
+            continue;
+        if (!has_constant_bounds(array) || !cure_array(region, inner, array, variables))
+            return decline_reversal(region->arena, dep, "a wavefront");
+        g_ptr_array_add(cured, (void *)array);
+    }
+    if (variables->last_trip_apart || variables->last_values->len > 0 ||
+        variables_copy_arrays(variables))
+        return decline(region->arena, nest->span, "no one tile has the values that it leaves");
+    return allow();
+}
+
+Verdict sharable_in_waves(const Region *region, const Stmt *nest, Variables *variables)
+{
+    Arena *arena = region->arena;
+    const Stmt *inner = loop_child(nest);
+
+    if (!inner || ABS(loop_step(nest)) != 1 || ABS(loop_step(inner)) != 1 ||
+        bounds_mention(inner, nest->loop.variable))
+        return decline(arena, nest->span, "it is not two loops over a rectangle");
+
+    GPtrArray *written = variables_written(arena, inner->loop.body);
+    Verdict verdict = check_control(region, nest, inner);
+
+    *variables = no_variables(arena);
+    for (guint i = 0; verdict.allowed && i < written->len; i++)
+        if (((const Symbol *)written->pdata[i])->rank == 0)
+            verdict = check_scalar(region, inner, written->pdata[i], variables);
+    return verdict.allowed ? check_waves(region, nest, variables) : verdict;
 }
 
 bool variables_copy_arrays(const Variables *variables)

@@ -27,3 +27,6 @@ const Stmt *cut_hull(Arena *arena, const Stmt *nest, const Stmt *cut);
 /* For each value of the variable of `cut`, which is `nest` or lies within it, the whole nest would
  * run on its own. */
 Verdict sharable(const Region *region, const Stmt *nest, const Stmt *cut, Variables *variables);
+
+/* For the nest to run in tiles, each after those that come earlier in either of its two loops. */
+Verdict sharable_in_waves(const Region *region, const Stmt *nest, Variables *variables);

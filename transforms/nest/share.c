@@ -15,7 +15,6 @@
 #include "frontend/walk.h"
 #include "transforms/loops.h"
 #include "transforms/nest/copies.h"
-#include "transforms/nest/sharable.h"
 #include "transforms/outline.h"
 #include "transforms/plan.h"
 
@@ -152,14 +151,16 @@ static void keep_last_value(Sharing *sharing, const Symbol *scalar)
     assign(sharing, &sharing->after, name, last);
 }
 
-static Stmt *privatize(const Sharing *sharing, WorkArray work, Stmt *nest)
+Stmt *share_privatize(Region *region, WorkArray work, Stmt *nest)
 {
-    Symbol *own = (Symbol *)new_scalar(sharing, work.array, "_OWN")->symbol;
+    Arena *arena = region->arena;
+    Symbol *own = unit_temporary(arena, region->unit,
+                                 arena_printf(arena, "%s_OWN", work.array->name), work.array->type);
 
     own->rank = work.array->rank;
     own->dimensions = work.box;
-    region_record(sharing->region, nest, "privatize");
-    return block_renamed(sharing->arena, block_of(sharing->arena, nest), work.array, own).items[0];
+    region_record(region, nest, "privatize");
+    return block_renamed(arena, block_of(arena, nest), work.array, own).items[0];
 }
 
 /* Returns the loop without its last trip, which now follows it. */
@@ -248,7 +249,7 @@ Sharing *share_begin(Region *region, Stmt *nest, Stmt *cut)
     for (guint i = 0; i < variables->last_values->len; i++)
         keep_last_value(sharing, variables->last_values->pdata[i]);
     for (guint i = 0; i < variables->work_arrays->len; i++)
-        nest = privatize(sharing, g_array_index(variables->work_arrays, WorkArray, i), nest);
+        nest = share_privatize(region, g_array_index(variables->work_arrays, WorkArray, i), nest);
 
     /* While the part is planned, its limits are values that nothing can foresee. */
     const Expr *unknowns[] = {sharing->from, sharing->to, sharing->part, sharing->parts};
@@ -313,14 +314,16 @@ static Block one_part(const Sharing *sharing, const Expr *index, const Expr *sha
 {
     Arena *arena = sharing->arena;
     const Loop *loop = &sharing->cut->loop;
-    const Expr *stride = expr_binary(arena, OP_MULTIPLY, loop->step, share);
+    bool rising = loop_step(sharing->cut) > 0;
+    Operator onward = rising ? OP_ADD : OP_SUBTRACT;
+    const Expr *stride =
+        expr_binary(arena, OP_MULTIPLY, number(sharing, ABS(loop_step(sharing->cut))), share);
     Block block = NO_STATEMENTS;
 
     assign(sharing, &block, sharing->from,
-           expr_binary(arena, OP_ADD, loop->first, expr_binary(arena, OP_MULTIPLY, index, stride)));
+           expr_binary(arena, onward, loop->first, expr_binary(arena, OP_MULTIPLY, index, stride)));
     assign(sharing, &block, sharing->to,
-           expr_plus(arena, expr_binary(arena, OP_ADD, sharing->from, stride),
-                     loop_step(sharing->cut) > 0 ? -1 : 1));
+           expr_plus(arena, expr_binary(arena, onward, sharing->from, stride), rising ? -1 : 1));
     block_append(arena, &block, sharing->entering);
     block_add(arena, &block, outline_call(arena, sharing->cut, helper));
     block_append(arena, &block, sharing->leaving);
@@ -371,6 +374,15 @@ static const Expr *choose_share(const Sharing *sharing, Dealing dealing, const E
     return count;
 }
 
+/* The first thread has the lowest values whichever way the loop runs, and so finds its own data. */
+static const Expr *own_part(const Sharing *sharing)
+{
+    if (loop_step(sharing->cut) > 0 || share_reduces(sharing))
+        return sharing->part;
+    return integer_binary(sharing->arena, OP_SUBTRACT,
+                          expr_plus(sharing->arena, sharing->parts, -1), sharing->part);
+}
+
 /* Adds to `sizes` what has to come first. */
 static Block on_threads(const Sharing *sharing, Dealing dealing, Helper *helper, Block *sizes)
 {
@@ -381,7 +393,7 @@ static Block on_threads(const Sharing *sharing, Dealing dealing, Helper *helper,
     Stmt *parts = loop_on_threads(arena, sharing->cut, sharing->part->symbol,
                                   expr_plus(arena, sharing->parts, -1),
                                   mirrored ? with_mirror_image(sharing, count, share, helper)
-                                           : one_part(sharing, sharing->part, share, helper),
+                                           : one_part(sharing, own_part(sharing), share, helper),
                                   !mirrored && dealing.balance != BALANCE_EVEN);
     Block block = sharing->before;
 

@@ -2,7 +2,7 @@
  * nest for its parts. Between the two steps of the rewrite, the nest for one part is planned. */
 #pragma once
 
-#include "transforms/nest/shape.h"
+#include "transforms/nest/sharable.h"
 
 /* `cut` is `nest` itself or a loop within it. */
 Verdict share_check(const Region *region, const Stmt *nest, const Stmt *cut);
@@ -41,6 +41,9 @@ typedef struct {
 } Dealing;
 
 void share_finish(Sharing *sharing, Dealing dealing);
+
+/* A copy of the nest with a work array of its own. */
+Stmt *share_privatize(Region *region, WorkArray work, Stmt *nest);
 
 /* DO variable = 0, last, on threads, each with its own copy of the scalars that `body` assigns. */
 Stmt *loop_on_threads(Arena *arena, const Stmt *from, const Symbol *variable, const Expr *last,

@@ -296,7 +296,7 @@ static bool keep_together(Region *region, Stmt *loop)
     Arena *arena = region->arena;
     Block own = block_of(arena, loop);
 
-    if (block_calls(own) || block_has(own, STMT_CYCLE))
+    if (block_calls(own) || block_has(own, STMT_CYCLE) || block_has(own, STMT_OPENMP))
         return false;
 
     Checkpoint *start = region_checkpoint(region);

@@ -32,6 +32,12 @@ bool plan_innermost(Setting setting, Stmt *loop)
     return true;
 }
 
+void gain_include(Gain *gain, Gain within)
+{
+    *gain =
+        (Gain){gain->inner || within.inner, true, gain->missed, MAX(gain->speedup, within.speedup)};
+}
+
 Verdict why_serial(Setting setting, const Stmt *loop)
 {
     const Planner *planner = setting.planner;
@@ -64,9 +70,9 @@ static bool keeps_its_order(const Planner *planner, const Stmt *loop)
 
 static void plan_loop(Setting setting, Stmt *loop)
 {
-    static Strategy *const strategies[] = {try_time_tiles,  try_register_tiles, try_fusion,
-                                           try_reordering,  try_outer_vectors,  try_jam,
-                                           try_taking_turns};
+    static Strategy *const strategies[] = {try_time_tiles, try_register_tiles, try_waves,
+                                           try_fusion,     try_reordering,     try_outer_vectors,
+                                           try_jam,        try_taking_turns};
 
     if (loop_is_innermost(loop) && loop_has_fewer_trips(setting.planner->region->arena, loop, 2)) {
         planner_explain(

@@ -24,7 +24,7 @@ typedef struct {
 typedef bool Strategy(Setting setting, Stmt *loop);
 
 Strategy try_threads;                                  /* threads.c */
-Strategy try_time_tiles;                               /* time_tiles.c */
+Strategy try_time_tiles, try_waves;                    /* wavefronts.c */
 Strategy try_register_tiles;                           /* registers.c */
 Strategy try_jam, try_outer_vectors;                   /* registers.c */
 Strategy try_reordering, try_fusion, try_taking_turns; /* locality.c */
@@ -39,6 +39,9 @@ void plan_enclosed(Setting setting, Stmt *enclosure);
 
 /* Vectorizes an innermost loop, with its cures, if that pays. */
 bool plan_innermost(Setting setting, Stmt *loop);
+
+/* Takes in what was gained within a loop that threads share. */
+void gain_include(Gain *gain, Gain within);
 
 /* What keeps an outer loop off threads. */
 Verdict why_serial(Setting setting, const Stmt *loop);

@@ -144,8 +144,7 @@ static void share(Setting setting, Stmt *nest, Cut cut, Work work)
         planner_remark(planner, cut.loop)->plan |= share_reduces(sharing) ? PLAN_SCAN : 0;
     }
     share_finish(sharing, survey.dealing);
-    *gain =
-        (Gain){gain->inner || within.inner, true, gain->missed, MAX(gain->speedup, within.speedup)};
+    gain_include(gain, within);
 }
 
 /* Where each trip of the innermost loop stores an element of its own, the loop that moves furthest

@@ -289,6 +289,32 @@ subroutine power(n, u, v)
   end do
 end
 
+! Both loops carry dependences.
+subroutine waves(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), w(2), t, s
+  s = 0
+  do j = 2, m ! plan: threads wavefront scan
+    do i = 2, n
+      t = sin(a(i-1,j) + a(i,j-1))/2 - a(i,j)
+      a(i,j) = a(i,j) + t
+      s = s + t*t
+    end do
+  end do
+  do j = m, 1, -1 ! plan: threads wavefront privatize
+    do i = n, 1, -1
+      w(1) = b(i+1,j)/(2 + c(i,j))
+      w(2) = b(i,j+1)/(3 + w(1)**2)
+      b(i,j) = w(1)/2 + w(2)
+    end do
+  end do
+  do j = 2, m ! plan: -threads
+    do i = 2, n
+      c(i,j) = sin(c(i-1,j) + c(i+1,j-1))/2
+    end do
+  end do
+  x(1) = s
+end
+
 subroutine both_ways(ld, n, m, a, b, c, x, y)
   double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), t
   do j = 1, n ! plan: threads scan
@@ -509,7 +535,7 @@ end
 program nests
   external columns, textbook, dots, guarded, factor, backward, shortest, rowsums, slanted, triangle
   external transposed, pairs, mask, jacobi, seidel, totals, pencils, workspace, fused, linear
-  external overlaps, applied, sparse, reread, both_ways, singles, eliminate, solves, iterate
+  external overlaps, applied, sparse, reread, both_ways, singles, eliminate, solves, iterate, waves
   call try('columns', columns)
   call try('textbook', textbook)
   call try('dots', dots)
@@ -527,6 +553,7 @@ program nests
   call try('eliminate', eliminate)
   call try('solves', solves)
   call try('iterate', iterate)
+  call try('waves', waves)
   call try('pairs', pairs)
   call try('reread', reread)
   call try('mask', mask)
