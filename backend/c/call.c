@@ -155,6 +155,9 @@ static void add_for_dummy(CWriter *writer, Arguments *arguments, GPtrArray *leng
     if (dummy->by_value && dummy->type.base == TYPE_CHARACTER) {
         arguments->texts->pdata[last] = (void *)c_concat(writer, "*(", text, ")");
         arguments->types->pdata[last] = "char";
+    } else if (dummy->optional && dummy->assumed_shape && actual->kind == EXPR_WHOLE &&
+               symbol_is_dynamic(actual->symbol)) {
+        arguments->texts->pdata[last] = (void *)c_concat(writer, "IF_IT_EXISTS(", text, ")");
     } else if (presence) {
         arguments->texts->pdata[last] =
             (void *)c_concat(writer, "(", c_variable(writer, presence), " ? ", text, " : NULL)");

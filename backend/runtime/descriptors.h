@@ -86,6 +86,9 @@ static inline void *array_complete(void *descriptor, int rank, int type, size_t 
         stride, 1, extent       \
     }
 
+/* An OPTIONAL dummy is absent if its argument is unallocated, or points to nothing. */
+#define IF_IT_EXISTS(descriptor) ((descriptor)->base ? (descriptor) : NULL)
+
 typedef struct {
     ptrdiff_t lower, upper;
 } Bounds;

@@ -247,6 +247,7 @@ static void statement_step(Scope *scope, void *data)
         fail(scope, statement->span, "%s cannot have executable statements",
              scope->unit->kind == UNIT_MODULE ? "a module" : "BLOCK DATA");
     scope->may_hoist = is_executable(statement);
+    scope->declaring = kind == STATEMENT_DATA;
     if (is_executable(statement) && kind < STATEMENT_ASSIGNMENT)
         read_construct_statement(body);
     else if (statement->broken)
