@@ -89,7 +89,7 @@ static void fortran_error(const Span *span, void *scanner, StatementParser *pars
 %token <keyword> TYPE_KEYWORD "a type"
 %token AND ".AND." OR ".OR." NOT ".NOT." POWER "'**'" SLASHES "'//'" ARROW "'=>'" COLONS "'::'"
 %token OPEN_ARRAY "an array constructor" CLOSE_ARRAY "the end of an array constructor"
-%token RECURSIVE PURE IMPURE ELEMENTAL EXTRINSIC SUBROUTINE FUNCTION THEN WHILE CONCURRENT TO ONLY
+%token RECURSIVE PURE IMPURE MODULE ELEMENTAL EXTRINSIC SUBROUTINE FUNCTION THEN WHILE CONCURRENT TO ONLY
 
 %type <node> name.opt expression.opt expression sum signed_term term signed_factor factor primary
 %type <node> designator parenthesized argument value range star format
@@ -215,6 +215,7 @@ prefixes
     : %empty
     | prefixes RECURSIVE                        { THIS->recursive = true; }
     | prefixes PURE                             { THIS->pure = true; }
+    | prefixes MODULE                           { THIS->refusal = "submodules"; }
     | prefixes IMPURE                           { THIS->impure = true; }
     | prefixes ELEMENTAL                        { THIS->elemental = true; }
     | prefixes EXTRINSIC '(' arguments ')'      { THIS->extrinsic = $4.first; }

@@ -138,6 +138,7 @@ EXPONENT  [EDQ][+-]?{DIGITS}
 
 <IN_HEADING>{
     RECURSIVE           return RECURSIVE;
+    MODULE              return MODULE;
     IMPURE              return IMPURE;
     PURE                return PURE;
     ELEMENTAL           return ELEMENTAL;

@@ -6,20 +6,15 @@
 #include "frontend/part.h"
 #include "frontend/semantics/array/allocate.h"
 #include "frontend/semantics/array/assign.h"
+#include "frontend/semantics/automatic.h"
 #include "frontend/semantics/data.h"
 #include "frontend/semantics/declare.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/fold.h"
 #include "frontend/semantics/object/actual.h"
-#include "frontend/semantics/object/allocation.h"
 #include "frontend/semantics/object/pointer.h"
 #include "frontend/semantics/procedure/interface.h"
 #include "frontend/semantics/types.h"
-
-static Syntax *syntax_copy(Scope *scope, Syntax syntax)
-{
-    return arena_copy(scope->scratch, &syntax, sizeof syntax);
-}
 
 Block layer_release(Scope *scope)
 {
@@ -62,24 +57,6 @@ static bool is_made_on_entry(Scope *scope, const Name *name)
            resolve_type(scope, name->type, NULL).record->has_defaults;
 }
 
-/* Makes the variable ALLOCATABLE, and returns the statements that allocate it as declared. */
-static Block allocate_on_entry(Scope *scope, Name *name)
-{
-    Span span = name->symbol.span;
-    Syntax *object = syntax_of_name(scope, name, span), *deferred = NULL;
-
-    if (name->shape)
-        object = syntax_copy(scope, (Syntax){SYNTAX_APPLY, .span = span, .first = object,
-                                             .second = (Syntax *)name->shape});
-    for (const Syntax *bounds = name->shape; bounds; bounds = bounds->next)
-        deferred = syntax_copy(scope, (Syntax){SYNTAX_RANGE, .span = span, .next = deferred});
-    name->shape = deferred;
-    name->symbol.allocatable = true;
-    name_complete(scope, name);
-    return resolve_allocation(
-        scope, &(Statement){STATEMENT_ALLOCATE, .keyword = "ALLOCATE", .span = span, .head = object});
-}
-
 static void declare_locals(Scope *scope, const GPtrArray *statements)
 {
     for (guint i = 0; i < statements->len; i++) {
@@ -110,7 +87,7 @@ Block resolve_block(Scope *scope, const Statement *statement)
             !is_constant(scope, declared_length(name)))
             refuse(scope, span, "strings in a BLOCK whose length is not constant");
         if (is_made_on_entry(scope, name))
-            hoist_all(scope, allocate_on_entry(scope, name), span);
+            hoist_all(scope, allocate_as_declared(scope, name), span);
         name_complete(scope, name);
         name->layered = true;
         if (name->initializer)

@@ -230,7 +230,7 @@ Syntax *syntax_of_name(Scope *scope, Name *name, Span span)
             arena_printf(scope->scratch, "%s%%%d", syntax.text, scope->bindings++);
         scope_shadow(scope, syntax.text, name);
     }
-    return arena_copy(scope->scratch, &syntax, sizeof syntax);
+    return syntax_copy(scope, syntax);
 }
 
 /* Its spelling is settled when the unit's symbols are listed, and all of the source's are known. */
@@ -243,6 +243,11 @@ Symbol *scope_temporary(Scope *scope, const char *stem, Type type)
     name->state = NAME_COMPLETE;
     g_ptr_array_add(scope->names, name);
     return &name->symbol;
+}
+
+Syntax *syntax_copy(Scope *scope, Syntax syntax)
+{
+    return arena_copy(scope->scratch, &syntax, sizeof syntax);
 }
 
 int syntax_count(const Syntax *list)

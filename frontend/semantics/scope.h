@@ -151,4 +151,5 @@ void scope_reveal(Scope *scope, guint length);
 /* A new local that the source does not have. */
 Symbol *scope_temporary(Scope *scope, const char *stem, Type type);
 
+Syntax *syntax_copy(Scope *scope, Syntax syntax);
 int syntax_count(const Syntax *list);

@@ -12,7 +12,7 @@ static bool check_bound(const Expr *expr, void *data)
 {
     const Symbol *symbol = expr_is_reference(expr) ? symbol_root(expr->symbol) : NULL;
 
-    if (symbol && symbol->kind == SYMBOL_VARIABLE && !symbol->dummy &&
+    if (symbol && symbol->kind == SYMBOL_VARIABLE && !symbol->dummy && !(symbol->result && symbol_is_bound(expr->symbol)) &&
         !name_of(symbol)->parameter && !symbol_in_common(symbol) && name_of(symbol)->scope == data)
         fail(data, expr->span,
              "%s cannot be in a bound or a length: it is not a PARAMETER, a dummy argument or in "

@@ -5,6 +5,7 @@
 #include "frontend/nesting.h"
 #include "frontend/semantics/action.h"
 #include "frontend/semantics/array/counter.h"
+#include "frontend/semantics/automatic.h"
 #include "frontend/semantics/construct.h"
 #include "frontend/semantics/data.h"
 #include "frontend/semantics/declare.h"
@@ -188,6 +189,7 @@ bool specify_unit(Scope *scope)
             g_ptr_array_add(layout, statement);
     }
     scope->declaring = true;
+    for_each_name(scope, automatic_step);
     for_each_name(scope, choose_index_step);
     for_each_name(scope, complete_step);
     lay_out_storage(scope, layout);

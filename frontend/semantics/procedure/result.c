@@ -174,6 +174,8 @@ static Syntax *in_callers_terms(const Call *call, const Syntax *syntax)
 
     if (syntax->kind == SYNTAX_NAME)
         return name_in_callers_terms(call, syntax);
+    if ((syntax->kind == SYNTAX_RESOLVED || syntax->kind == SYNTAX_STAR) && syntax->second)
+        return in_callers_terms(call, syntax->second);
     if (syntax->kind == SYNTAX_INTEGER)
         return syntax_of_value(call, resolve(call->function->interface, syntax));
     const Expr *answer = syntax->kind == SYNTAX_APPLY ? inquiry_about_dummy(call, syntax) : NULL;
@@ -203,7 +205,8 @@ ResultShape result_shape(Scope *scope, const Name *function, Arguments arguments
         return shape;
     const Symbol *symbol = &result->symbol;
 
-    if (symbol->type.length && !expr_is_integer_constant(symbol->type.length))
+    if (symbol->type.length ? !expr_is_integer_constant(symbol->type.length)
+                            : result->length && result->length->kind == SYNTAX_STAR && result->length->second)
         shape.length = hoisted_value(scope, "LENGTH", length_of(&call, result));
     else if (symbol->type.base == TYPE_CHARACTER && !symbol->type.length &&
              !symbol->deferred_length && !function->symbol.dummy)
