@@ -156,7 +156,7 @@ static void protect_value(Scope *scope, const Actual *target, Argument *value)
     Array array = value->actual.rank > 0 ? resolve_array(scope, argument_syntax(scope, value))
                                          : (Array){.element = value->actual.value};
 
-    if (!target->variable || !expr_reads(scope, array.element, target->value))
+    if (!target->variable || !expr_reads(array.element, target->value))
         return;
     if (array.shape.rank > 0) {
         array = hoisted_duplicate(scope, array);
