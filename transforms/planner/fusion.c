@@ -24,10 +24,10 @@ static bool count_alike(Stmt *stmt, void *data)
 {
     Kin *kin = data;
 
-    kin->alike += stmt->kind == STMT_DO && stmt->loop.variable == kin->loop->loop.variable &&
+    kin->alike += stmt->kind == STMT_DO && !stmt->seldom && stmt->loop.variable == kin->loop->loop.variable &&
                   stmt->span.file == kin->loop->span.file &&
                   stmt->span.start == kin->loop->span.start;
-    return true;
+    return !stmt->seldom;
 }
 
 /* Where a statement has become several loops, as a shift does, each may sweep just a piece. */

@@ -9,7 +9,10 @@
 #include "frontend/part.h"
 #include "frontend/semantics/array/sweep.h"
 #include "frontend/semantics/array/temporary.h"
+#include "frontend/semantics/array/allocate.h"
+#include "frontend/semantics/array/shape.h"
 #include "frontend/semantics/expression.h"
+#include "frontend/semantics/object/pointer.h"
 #include "frontend/walk.h"
 
 #include <float.h>
@@ -44,8 +47,11 @@ static void check_can_copy(Scope *scope, const Listed *listed)
 {
     const Symbol *symbol = &listed->name->symbol;
 
-    if (symbol->allocatable)
-        refuse(scope, listed->span, "private copies of allocatable arrays");
+    if (symbol_is_dynamic(symbol) && (listed->role == ROLE_COPYIN || symbol->deferred_length))
+        refuse(scope, listed->span,
+               "COPYIN of POINTERs and ALLOCATABLEs, and private strings of deferred length,");
+    if (symbol->pointer && listed->reducer)
+        refuse(scope, listed->span, "reductions into POINTERs");
     if (has_assumed_size(symbol))
         fail(scope, listed->span, "a thread cannot have its own %s, whose size is not known",
              symbol->name);
@@ -54,14 +60,28 @@ static void check_can_copy(Scope *scope, const Listed *listed)
              symbol->name, symbol->threadprivate ? "" : " not");
 }
 
+/* Whether a declaration alone cannot make its like. */
+static bool is_described(const Symbol *symbol)
+{
+    return symbol_is_dynamic(symbol) || symbol->assumed_shape;
+}
+
 static Name *copy_of(Scope *scope, const Listed *listed, const char *role)
 {
     const Symbol *original = &listed->name->symbol;
-    Symbol *copy = scope_temporary(
-        scope, arena_printf(scope->scratch, "%s_%s", original->name, role), original->type);
+    const char *stem = arena_printf(scope->scratch, "%s_%s", original->name, role);
+    Symbol model = *original;
 
     if (original->type.base == TYPE_CHARACTER && !original->type.length)
         refuse(scope, listed->span, "copies for threads of strings with an assumed length");
+    model.allocatable |= original->assumed_shape;
+
+    Symbol *copy = is_described(original) ? (Symbol *)temporary_like(scope, stem, &model)->symbol
+                                          : scope_temporary(scope, stem, original->type);
+
+    copy->target = original->target;
+    if (is_described(original))
+        return name_of(copy);
     copy->rank = original->rank;
     copy->dimensions = original->dimensions;
     return name_of(copy);
@@ -82,9 +102,40 @@ static void add_assignment(Scope *scope, Block *block, Array target, const Expr 
     block_append(scope->arena, block, array_filling(scope, target, value, span));
 }
 
+static const Expr *named(Scope *scope, const Name *name, Span span)
+{
+    return placed(expr_name(scope->arena, &name->symbol), span);
+}
+
 static void add_copying(Scope *scope, Block *block, Name *to, Name *from, Span span)
 {
-    add_assignment(scope, block, whole(scope, to, span), whole(scope, from, span).element, span);
+    Actual target = {.value = named(scope, from, span), .rank = from->symbol.rank, .variable = true};
+
+    if (to->symbol.pointer)
+        block_add(scope->arena, block,
+                  pointing(scope, expr_whole(scope->arena, named(scope, to, span)), &target));
+    else
+        add_assignment(scope, block, whole(scope, to, span), whole(scope, from, span).element, span);
+}
+
+static Block allocation_like(Scope *scope, const Name *copy, const Name *original, Span span)
+{
+    const Expr *model = named(scope, original, span), *lower[HIGHEST_RANK];
+
+    for (int d = 0; d < original->symbol.rank; d++)
+        lower[d] = array_lower(scope, model, d, span);
+    return allocation_of(scope, named(scope, copy, span), lower, array_shape(scope, model).extents);
+}
+
+/* Appends `more`, to run only if the variable is there. */
+static void add_if_allocated(Scope *scope, Block *block, const Name *variable, Block more, Span span)
+{
+    Arena *arena = scope->arena;
+
+    if (variable->symbol.allocatable && more.count > 0)
+        more = block_of(arena, stmt_if(arena, NULL, is_allocated(scope, named(scope, variable, span)),
+                                       more, NO_STATEMENTS));
+    block_append(arena, block, more);
 }
 
 /* ---- Reductions ---- */
@@ -147,6 +198,29 @@ Block data_stage(Scope *scope, const Clauses *clauses)
     return staging;
 }
 
+static void add_own_copy(Scope *scope, DataCode *code, Listed *listed)
+{
+    Name *original = listed->name, *own = listed->own = copy_of(scope, listed, "OWN");
+    Span span = listed->span;
+    DataCode more = {0};
+
+    if (own->symbol.allocatable) {
+        more.start = allocation_like(scope, own, original, span);
+        more.finish = block_of(scope->arena, deallocation_of(scope, named(scope, own, span)));
+    }
+    if (listed->role & ROLE_FIRST)
+        add_copying(scope, &more.start, own, original, span);
+    if (listed->role & ROLE_LAST)
+        add_copying(scope, &more.last, original, own, span);
+    if (listed->reducer)
+        add_reduction(scope, &more, listed);
+    add_if_allocated(scope, &code->start, original, more.start, span);
+    add_if_allocated(scope, &code->last, original, more.last, span);
+    add_if_allocated(scope, &code->combine, original, more.combine, span);
+    add_if_allocated(scope, &code->finish, own, more.finish, span);
+    scope_shadow(scope, listed->spelling, own);
+}
+
 DataCode data_open(Scope *scope, const Clauses *clauses)
 {
     DataCode code = {0};
@@ -154,20 +228,13 @@ DataCode data_open(Scope *scope, const Clauses *clauses)
     for (guint i = 0; i < clauses->variables->len; i++) {
         Listed *listed = clauses->variables->pdata[i];
 
-        if (listed->role != ROLE_SHARED)
-            check_can_copy(scope, listed);
+        if (listed->role == ROLE_SHARED)
+            continue;
+        check_can_copy(scope, listed);
         if (listed->role == ROLE_COPYIN)
             add_copying(scope, &code.start, listed->name, listed->own, listed->span);
-        if (!(listed->role & (ROLE_FIRST | ROLE_LAST | ROLE_REDUCTION)))
-            continue;
-        listed->own = copy_of(scope, listed, "OWN");
-        if (listed->role & ROLE_FIRST)
-            add_copying(scope, &code.start, listed->own, listed->name, listed->span);
-        if (listed->role & ROLE_LAST)
-            add_copying(scope, &code.last, listed->name, listed->own, listed->span);
-        if (listed->reducer)
-            add_reduction(scope, &code, listed);
-        scope_shadow(scope, listed->spelling, listed->own);
+        else if (listed->role != ROLE_PRIVATE || is_described(&listed->name->symbol))
+            add_own_copy(scope, &code, listed);
     }
     return code;
 }
@@ -198,15 +265,20 @@ GPtrArray *data_privates(Scope *scope, const Clauses *clauses)
 /* ---- What no clause lists ---- */
 
 typedef struct {
+    Scope *scope;
     const Clauses *clauses;
     GPtrArray *privates;
 } Implied;
 
 static void imply_private(const Implied *implied, const Symbol *symbol)
 {
-    if (symbol->kind == SYMBOL_VARIABLE && !symbol->threadprivate && !has_assumed_size(symbol) &&
-        !clauses_find(implied->clauses, symbol))
-        list_include(implied->privates, symbol);
+    if (symbol->kind != SYMBOL_VARIABLE || symbol->threadprivate || has_assumed_size(symbol) ||
+        clauses_find(implied->clauses, symbol))
+        return;
+    if (is_described(symbol))
+        fail(implied->scope, implied->clauses->span,
+             "DEFAULT (PRIVATE) cannot take in %s; name it in a clause", symbol->name);
+    list_include(implied->privates, symbol);
 }
 
 static bool imply_in_expr(const Expr *expr, void *data)
@@ -255,5 +327,5 @@ void data_add_implied(Scope *scope, const Clauses *clauses, guint first_name, Op
     }
     block_walk(scope->prologue, unlist_in_statement, made);
     list_include_all(region->privates, made);
-    block_walk(region->body, imply_in_statement, &(Implied){clauses, region->privates});
+    block_walk(region->body, imply_in_statement, &(Implied){scope, clauses, region->privates});
 }

@@ -8,6 +8,7 @@ typedef struct {
     Block start;   /* in each thread, before them */
     Block last;    /* in the thread that has run the last trip or section */
     Block combine; /* in each thread, after them, one at a time */
+    Block finish;  /* in each thread, last of all */
 } DataCode;
 
 void mark_threadprivate(Scope *scope, const Clauses *clauses);

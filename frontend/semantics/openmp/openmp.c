@@ -166,6 +166,7 @@ static Block with_data(Scope *scope, Open *open, Block statements)
     if (combines)
         add_construct(arena, &block, OPENMP_CRITICAL, clauses->span, "(doall_reduction)",
                       open->code.combine);
+    block_append(arena, &block, open->code.finish);
     if (combines && waits)
         add_construct(arena, &block, OPENMP_BARRIER, clauses->span, "", NO_STATEMENTS);
     return block;

@@ -5,6 +5,11 @@ program constructs
   integer, parameter :: n = 1003
   integer :: compiled = 0
   double precision :: a(n), b(n)
+  interface
+    subroutine objects(shaped)
+      double precision :: shaped(:)
+    end subroutine
+  end interface
   !$ compiled = 1 + &
   !$& 1
   print *, 'conditional', compiled
@@ -18,6 +23,7 @@ program constructs
   call orphans(n, a)
   call own_blocks()
   call searches(n, a)
+  call objects(a)
   call library()
 end program
 
@@ -329,6 +335,39 @@ subroutine searches(n, a)
     if (.not. found) missed = missed + 1
   end do
   print *, 'searches', missed
+end subroutine
+
+subroutine objects(shaped)
+  double precision :: shaped(:)
+  type bag
+    integer, allocatable :: items(:)
+    integer :: count = 7
+  end type
+  type(bag) :: copied, fresh
+  integer, allocatable :: bins(:), work(:), later(:)
+  integer, target :: rows(3, 40)
+  integer, pointer :: row(:), first(:)
+  integer :: total
+  allocate (bins(0:2), work(-1:1))
+  bins = 1
+  copied%items = [1, 2, 3]
+  rows = 2
+  first => rows(:, 40)
+  total = 0
+  !$omp parallel do reduction(+:bins, total) private(work, later, row, fresh) &
+  !$omp firstprivate(copied, first, shaped) lastprivate(shaped)
+  do i = 1, 39
+    work = [i, lbound(work), 1]
+    later = work(0:)
+    row => rows(:, i)
+    row = work*first
+    copied%items(1) = i
+    fresh%items = later
+    shaped(1) = i
+    bins(mod(i, 3)) = bins(mod(i, 3)) + sum(copied%items)
+    total = total + sum(fresh%items) + fresh%count + size(shaped)
+  end do
+  print *, 'objects', bins, total, sum(rows), copied%items, allocated(later), shaped(1:2)
 end subroutine
 
 subroutine library()
