@@ -341,7 +341,6 @@ subroutine objects(shaped)
   double precision :: shaped(:)
   type bag
     integer, allocatable :: items(:)
-    integer :: count = 7
   end type
   type(bag) :: copied, fresh
   integer, allocatable :: bins(:), work(:), later(:)
@@ -365,7 +364,7 @@ subroutine objects(shaped)
     fresh%items = later
     shaped(1) = i
     bins(mod(i, 3)) = bins(mod(i, 3)) + sum(copied%items)
-    total = total + sum(fresh%items) + fresh%count + size(shaped)
+    total = total + sum(fresh%items) + size(shaped)
   end do
   print *, 'objects', bins, total, sum(rows), copied%items, allocated(later), shaped(1:2)
 end subroutine

@@ -54,7 +54,8 @@ contains
     real :: t(size(a))
     t = a - b ! plan: vector fuse scalarize
     c = t*t + a ! plan: vector fuse
-    total = maxval(c) ! plan: vector fuse
+    total = count(c > 9) ! plan: vector fuse
+    total = total + maxval(c)
   end subroutine
 
   subroutine unfused(a, b, d)
