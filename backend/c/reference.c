@@ -83,14 +83,37 @@ static const char *from_zero(CWriter *writer, const char *index, const Expr *low
 
 static int compare_macros(const void *a, const void *b)
 {
-    return strcmp((*(const Shape *const *)a)->macro, (*(const Shape *const *)b)->macro);
+    return strcmp((*(const Macro *const *)a)->name, (*(const Macro *const *)b)->name);
+}
+
+/* A helper may have the array with other strides or under another name, and then needs another
+ * macro; two that would be alike are one. */
+static const char *macro_for(CWriter *writer, const Symbol *array, const char *definition)
+{
+    GPtrArray *macros = writer->routine->macros;
+    const Part *part = array->part;
+
+    for (guint i = 0; i < macros->len; i++)
+        if (strcmp(((const Macro *)macros->pdata[i])->definition, definition) == 0)
+            return ((const Macro *)macros->pdata[i])->name;
+
+    bool made_adjacent = part && part->of->assumed_shape && part->kind == PART_VIEW &&
+                         symbol_stride(part->of, 0) && !symbol_stride(array, 0);
+    g_autofree char *stem = g_ascii_strup(c_part_stem(writer, array), -1);
+    Macro *macro = NEW(writer->arena, Macro);
+
+    *macro = (Macro){c_unit_name(writer, c_concat(writer, stem, made_adjacent ? "_DENSE" : "")),
+                     definition};
+    g_ptr_array_add(macros, macro);
+    g_ptr_array_sort(macros, compare_macros);
+    return macro->name;
 }
 
 /* Binds what the array's macro names, and defines it if this is the unit's first use. */
 static void define_macro(CWriter *writer, Binding *binding)
 {
     const Symbol *array = binding->symbol;
-    Shape *shape = c_shape(writer, array);
+    const Shape *shape = c_shape(writer, array);
     g_autoptr(GPtrArray) indices = g_ptr_array_new(), terms = g_ptr_array_new();
     char letter[] = "i";
 
@@ -113,16 +136,8 @@ static void define_macro(CWriter *writer, Binding *binding)
                        c_operand(writer, expr_convert(writer->arena, LONG_TYPE, shape->length)))
             : c_concat(writer, name, "[", offset, "]");
 
-    binding->subscripted = true;
-    if (shape->macro)
-        return;
-    g_autofree char *stem = g_ascii_strup(c_part_stem(writer, array), -1);
-
-    shape->macro = c_unit_name(writer, c_concat(writer, stem));
-    shape->definition =
-        c_concat(writer, shape->macro, "(", c_join(writer, indices, ", "), ") ", body);
-    g_ptr_array_add(writer->routine->macros, shape);
-    g_ptr_array_sort(writer->routine->macros, compare_macros);
+    binding->macro =
+        macro_for(writer, array, c_concat(writer, "(", c_join(writer, indices, ", "), ") ", body));
 }
 
 /* A sum without its literal terms, which are added to `constant`; NULL if it has no others. */
@@ -179,13 +194,13 @@ static const char *element_place(CWriter *writer, const Expr *element, bool read
 
         return c_concat(writer, binding->name, "[", c_subscript(writer, index), "]");
     }
-    if (!binding->subscripted)
+    if (!binding->macro)
         define_macro(writer, binding);
 
     const char **parts = NEW_ARRAY(writer->arena, const char *, 2 * element->count + 3);
     const char **next = parts;
 
-    *next++ = shape->macro;
+    *next++ = binding->macro;
     for (int i = 0; i < element->count; i++) {
         *next++ = i > 0 ? ", " : "(";
         *next++ = c_subscript(writer, element->operands[i]);
@@ -212,12 +227,30 @@ const char *c_place(CWriter *writer, const Expr *designator)
     return c_any_place(writer, designator, true);
 }
 
+/* Whether it is the element at the lower bounds that a component's descriptor holds. */
+static bool is_first_allocated(const Expr *element)
+{
+    const Symbol *array = element->symbol;
+    bool first =
+        element->kind == EXPR_ELEMENT && symbol_has_descriptor(array) && symbol_is_jagged(array);
+
+    for (int i = 0; first && i < symbol_own_rank(array); i++) {
+        const Expr *subscript = element->operands[i];
+        const Part *part = subscript->kind == EXPR_ELEMENT ? subscript->symbol->part : NULL;
+
+        first = part && part->kind == PART_LOWER && part->of == array && part->dimension == i;
+        for (int k = 0; first && k < subscript->count; k++)
+            first = expr_equal(subscript->operands[k], outer_subscripts(element)[k]);
+    }
+    return first;
+}
+
 const char *c_address(CWriter *writer, const Expr *element)
 {
     if (element->kind == EXPR_NAME && element->symbol->rank > 0)
         return c_base(writer, element->symbol);
-    if (element->kind == EXPR_WHOLE)
-        return c_path_start(writer, element);
+    if (element->kind == EXPR_WHOLE || is_first_allocated(element))
+        return c_path_start(writer, expr_whole(writer->arena, element));
     return c_address_of(writer, c_place(writer, element));
 }
 

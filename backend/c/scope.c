@@ -5,6 +5,7 @@
 #include "backend/c/path.h"
 #include "backend/c/procedure.h"
 #include "backend/c/shape.h"
+#include "backend/c/storage.h"
 #include "backend/c/usage.h"
 #include "frontend/build.h"
 #include "frontend/part.h"
@@ -100,6 +101,30 @@ static const char *elements_name(CWriter *writer, const Symbol *array)
     return name;
 }
 
+/* Each helper has its own views, but all can call theirs by the same names. */
+static const char *pooled_name(CWriter *writer, const Symbol *symbol)
+{
+    const char *stem = c_part_stem(writer, symbol);
+    GPtrArray *pool = g_hash_table_lookup(writer->routine->pools, stem);
+    const Part *part = symbol->part;
+    const Symbol *viewed = part && part->kind == PART_VIEW && !part->fixed ? part->of : symbol;
+
+    if (!pool) {
+        pool = arena_list(writer->arena);
+        g_hash_table_insert(writer->routine->pools, (void *)stem, pool);
+        if (viewed->assumed_shape)
+            g_ptr_array_add(pool, (void *)elements_name(writer, viewed));
+        else if ((viewed->part || symbol_is_dynamic(viewed)) && !c_is_global(viewed))
+            g_ptr_array_add(pool, (void *)c_name(writer, viewed));
+    }
+    for (guint i = 0;; i++) {
+        if (i == pool->len)
+            g_ptr_array_add(pool, (void *)c_unit_name(writer, stem));
+        if (g_hash_table_add(writer->function->pooled, pool->pdata[i]))
+            return pool->pdata[i];
+    }
+}
+
 /* Temporaries are numbered throughout the unit. A helper that has LAST3 but no LAST calls it that.
  */
 static const char *name_here(CWriter *writer, const Symbol *symbol)
@@ -108,6 +133,8 @@ static const char *name_here(CWriter *writer, const Symbol *symbol)
     const GPtrArray *symbols = writer->routine->unit->symbols;
     size_t stem = strcspn(symbol->name, G_CSET_DIGITS);
 
+    if (function->helper && (symbol->part || symbol->assumed_shape || symbol_is_dynamic(symbol)))
+        return pooled_name(writer, symbol);
     if (symbol->assumed_shape)
         return elements_name(writer, symbol);
     if (!function->helper || !is_temporary_scalar(symbol) ||

@@ -19,9 +19,9 @@ typedef struct {
     const char *name;
     const char *pointer; /* the argument of a HOME_RESULT */
     bool used, read, declared;
-    bool described;   /* an assumed-shape dummy whose descriptor is used */
-    bool holder;      /* it is the descriptor or the pointer, and not what that leads to */
-    bool subscripted; /* what its macro names is bound */
+    bool described;    /* an assumed-shape dummy whose descriptor is used */
+    bool holder;       /* it is the descriptor or the pointer, and not what that leads to */
+    const char *macro; /* for subscripts, once what that names is bound */
 } Binding;
 
 /* A function's outermost block, or the block of one thread. */

@@ -6,10 +6,9 @@
 /* Each expression is constant, or names a variable that is set on entry. */
 typedef struct {
     const Expr **lower;
-    const Expr **stride;            /* in elements */
-    const Expr *size;               /* in elements; NULL if assumed */
-    const Expr *length;             /* of a CHARACTER */
-    const char *macro, *definition; /* for subscripts, once the unit has needed one */
+    const Expr **stride; /* in elements */
+    const Expr *size;    /* in elements; NULL if assumed */
+    const Expr *length;  /* of a CHARACTER */
 } Shape;
 
 Shape *c_shape(CWriter *writer, const Symbol *symbol);

@@ -14,6 +14,7 @@ struct Function {
     const Helper *helper; /* or NULL */
     const Usage *usage;
     GHashTable *borrowed; /* a temporary that it does not use, to the one that has its name here */
+    GHashTable *pooled;   /* the names that it has taken from pools */
     Scope *scope;         /* the innermost */
     GPtrArray *exits;     /* of Exit: the loops and switches that are open, outermost first */
 
@@ -29,7 +30,12 @@ struct Function {
     Span marked;          /* of the last `#line` */
 };
 
-/* The unit that is being written. A symbol has one name in all of its functions. */
+/* What finds an element of an array. */
+typedef struct {
+    const char *name, *definition;
+} Macro;
+
+/* The unit that is being written. A variable has one name in all of its functions. */
 typedef struct {
     const Unit *unit;
     const UnitPlan *plan;
@@ -42,10 +48,11 @@ typedef struct {
     GHashTable *outlined; /* Helper or Symbol to its static function */
     GHashTable *remarks;  /* the source's loops to their Remark */
     GHashTable *formats;  /* labels to their Format */
-    GPtrArray *macros;    /* of Shape: those that have a macro, in the order of their names */
-    GString *statics;     /* statement functions, and intrinsics passed as arguments */
-    GString *fast_forms;  /* helpers */
-    const char *fence;    /* the macro that gave the last of them its compiler options; or NULL */
+    GPtrArray *macros;    /* of Macro, in the order of their names */
+    GHashTable *pools; /* a stem to the names that helpers give parts, and what has a descriptor */
+    GString *statics;  /* statement functions, and intrinsics passed as arguments */
+    GString *fast_forms; /* helpers */
+    const char *fence;   /* the macro that gave the last of them its compiler options; or NULL */
     bool has_epilogue, reaches_epilogue; /* to which RETURN goes, to release memory */
     const Symbol *alternate;             /* keeps the number of an alternate return meanwhile */
 } Routine;

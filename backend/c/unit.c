@@ -380,6 +380,7 @@ static void begin_routine(CWriter *writer, const UnitPlan *plan)
         .shapes = arena_map(arena),
         .bounds = arena_map(arena),
         .macros = arena_list(arena),
+        .pools = arena_text_map(arena),
         .strides = arena_list(arena),
         .made = arena_map(arena),
         .outlined = arena_map(arena),
@@ -418,10 +419,10 @@ static void write_macros(CWriter *writer, bool define)
     if (routine->macros->len > 0)
         c_blank_line(writer);
     for (guint i = 0; i < routine->macros->len; i++) {
-        const Shape *shape = routine->macros->pdata[i];
+        const Macro *macro = routine->macros->pdata[i];
 
-        c_line(writer, define ? "#define %s" : "#undef %s",
-               define ? shape->definition : shape->macro);
+        c_line(writer, "#%s %s%s", define ? "define" : "undef", macro->name,
+               define ? macro->definition : "");
     }
 }
 

@@ -21,6 +21,7 @@ Function *c_function_new(CWriter *writer, GString *text)
     function->text = text;
     function->blocks = arena_array(writer->arena, sizeof(OpenBlock));
     function->borrowed = arena_map(writer->arena);
+    function->pooled = arena_map(writer->arena);
     function->exits = arena_list(writer->arena);
     function->fresh = arena_list(writer->arena);
     function->prepared = arena_list(writer->arena);
