@@ -85,7 +85,8 @@ static const char *loops_text(const Tracer *tracer)
 
 /* ---- Data and results ---- */
 
-/* Adds the cells that a run reads before it writes them. */
+/* Adds the cells whose first values a run reads. A finished DO loop or an ALLOCATE sets a cell with
+ * no event, which shows only in the value. */
 static void add_inputs(const Tracer *tracer, const Recording *recording, GPtrArray *cells)
 {
     GHashTable *touched = cell_map(tracer->arena);
@@ -93,7 +94,8 @@ static void add_inputs(const Tracer *tracer, const Recording *recording, GPtrArr
     for (guint i = 0; recording && i < recording->run->events->len; i++) {
         Event *event = &g_array_index(recording->run->events, Event, i);
 
-        if (g_hash_table_add(touched, &event->cell) && !event->write)
+        if (g_hash_table_add(touched, &event->cell) && !event->write &&
+            value_same(event->value, data_value(tracer->trace->data, &event->cell), 0))
             g_ptr_array_add(cells, &event->cell);
     }
 }
