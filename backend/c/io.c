@@ -12,6 +12,7 @@
 #include "backend/c/text.h"
 #include "backend/c/usage.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/walk.h"
 
 #include <string.h>
@@ -273,20 +274,52 @@ static void write_file_statement(Control *control)
     write_aftermath(control, outcome);
 }
 
+static const char *namelist_bounds(CWriter *writer, const Symbol *array)
+{
+    g_autoptr(GPtrArray) bounds = g_ptr_array_new();
+
+    for (int i = 0; i < array->rank; i++) {
+        g_ptr_array_add(bounds, (void *)c_expr(writer, array->dimensions[i].lower));
+        g_ptr_array_add(bounds, (void *)c_expr(writer, array->dimensions[i].upper));
+    }
+    return array->rank > 0 ? c_concat(writer, "(const long[]){", c_join(writer, bounds, ", "), "}")
+                           : "NULL";
+}
+
+/* `object` is a scalar or a whole array, and `declared` the variable or the component that it is.
+ * libgfortran takes a structure, and then each of its components under a name of its own. */
+static void write_namelist_object(CWriter *writer, const char *io, const char *name,
+                                  const Expr *object, const Symbol *declared)
+{
+    Arena *arena = writer->arena;
+    const Record *record = object->type.record;
+    const Expr **subscripts = NEW_ARRAY(arena, const Expr *, object->symbol->rank + 1);
+
+    for (int i = 0; i < object->symbol->rank; i++)
+        subscripts[i] = i < declared->rank ? declared->dimensions[i].lower
+                                           : object->operands[i - declared->rank];
+    const Expr *first = expr_reference(arena, object->symbol, subscripts);
+
+    c_line(writer, "namelist_add(&%s, \"%s\", (IoItem)%s, %d, %s);", io, name,
+           record ? c_concat(writer, "STRUCTURE(", c_place(writer, first), ")")
+                  : c_io_item(writer, first),
+           declared->rank, namelist_bounds(writer, declared));
+    for (guint i = 0; record && i < record->components->len; i++) {
+        const Symbol *component = record->components->pdata[i];
+
+        write_namelist_object(writer, io,
+                              c_concat(writer, name, "%", c_lower(writer, component->name)),
+                              expr_component(arena, first, component), component);
+    }
+}
+
 static void write_namelist(CWriter *writer, const char *io, const Symbol *group)
 {
     for (guint i = 0; i < group->members->len; i++) {
         const Symbol *member = group->members->pdata[i];
-        const char *bounds = "";
 
-        for (int k = 0; k < member->rank; k++)
-            bounds = c_concat(writer, bounds, k > 0 ? ", " : "(const long[]){",
-                              c_expr(writer, member->dimensions[k].lower), ", ",
-                              c_expr(writer, member->dimensions[k].upper),
-                              k + 1 < member->rank ? "" : "}");
-        c_line(writer, "namelist_add(&%s, \"%s\", (IoItem)%s, %d, %s);", io,
-               c_lower(writer, member->name), c_io_item(writer, expr_name(writer->arena, member)),
-               member->rank, member->rank > 0 ? bounds : "NULL");
+        write_namelist_object(writer, io, c_lower(writer, member->name),
+                              expr_name(writer->arena, member), member);
     }
 }
 

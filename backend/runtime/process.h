@@ -18,6 +18,8 @@ typedef void Procedure(void);
 #define IO_COMPLEX 4
 #define IO_CHARACTER 6
 
+#define IO_STRUCTURE 5
+
 /* How libgfortran describes a type, and an array of rank one. */
 typedef struct {
     size_t size;

@@ -141,6 +141,8 @@ static void transfer_items(Transfer *io, const IoItem *items, size_t count)
 #define CHARACTER(start, length) CHARACTERS(start, length, 1)
 #define TEXT(literal) CHARACTER(literal, sizeof(literal) - 1)
 
+#define STRUCTURE(variable) IO_ITEM(IO_STRUCTURE, &(variable), sizeof(variable), 1)
+
 /* The format of a whole statement in one call: "*" is list-directed, and NULL unformatted. */
 static void transfer_format(Transfer *io, const char *format)
 {

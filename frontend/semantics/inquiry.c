@@ -2,6 +2,7 @@
 #include "frontend/semantics/inquiry.h"
 
 #include "frontend/build.h"
+#include "frontend/semantics/array/loops.h"
 #include "frontend/semantics/array/measure.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/fold.h"
@@ -26,29 +27,62 @@ enum { NO_SUCH_RADIX = -5 };
 
 static const int integer_ranges[] = {[1] = 2, [2] = 4, [4] = 9, [8] = 18, [16] = 38};
 
-static int64_t constant_argument(Scope *scope, const IntrinsicCall *call, int index)
+/* Whether the argument, which may be absent, is at most `most`. */
+static const Expr *at_most(Scope *scope, const Expr *argument, int most)
 {
-    const Syntax *syntax = call->arguments[index].syntax;
-
-    return syntax ? constant_integer(scope, syntax, "this argument") : 0;
+    if (!argument)
+        return expr_logical(scope->arena, true);
+    return expr_binary(scope->arena, OP_LE, argument,
+                       expr_integer(scope->arena, argument->type, most));
 }
 
-static int selected_int_kind(int64_t range)
+static const Expr *number(Scope *scope, int value)
 {
-    for (int kind = 1; kind < (int)G_N_ELEMENTS(integer_ranges); kind *= 2)
-        if (integer_ranges[kind] >= range)
-            return kind;
-    return -1;
+    return expr_integer(scope->arena, scope->integer, value);
 }
 
-static int selected_real_kind(int64_t precision, int64_t range)
+static const Expr *selected_int_kind(Scope *scope, const Expr *range)
 {
-    const Model *best = &reals[G_N_ELEMENTS(reals) - 1];
+    const Expr *kind = number(scope, -1);
 
-    for (const Model *model = reals; model <= best; model++)
-        if (model->precision >= precision && model->range >= range)
-            return model->kind;
-    return -(precision > best->precision) - 2 * (range > best->range);
+    for (int bytes = G_N_ELEMENTS(integer_ranges) - 1; bytes > 0; bytes /= 2)
+        kind =
+            chosen(scope, at_most(scope, range, integer_ranges[bytes]), number(scope, bytes), kind);
+    return kind;
+}
+
+/* Failing a kind, it says which cannot be had: the precision is -1, the range -2, and both -3. */
+static const Expr *selected_real_kind(Scope *scope, const Expr *precision, const Expr *range,
+                                      const Expr *radix)
+{
+    const Model *model = &reals[G_N_ELEMENTS(reals) - 1];
+    const Expr *kind = chosen(
+        scope, at_most(scope, precision, model->precision), number(scope, -2),
+        chosen(scope, at_most(scope, range, model->range), number(scope, -1), number(scope, -3)));
+
+    for (int i = G_N_ELEMENTS(reals) - 1; i >= 0; i--)
+        kind =
+            chosen(scope,
+                   expr_binary(scope->arena, OP_AND, at_most(scope, precision, reals[i].precision),
+                               at_most(scope, range, reals[i].range)),
+                   number(scope, reals[i].kind), kind);
+    if (!radix)
+        return kind;
+    return chosen(scope, expr_binary(scope->arena, OP_EQ, radix, number(scope, 2)), kind,
+                  number(scope, NO_SUCH_RADIX));
+}
+
+static const Expr *selected_kind(Scope *scope, const IntrinsicCall *call)
+{
+    const Expr *given[3] = {0};
+
+    for (int i = 0; i < call->count; i++)
+        given[i] =
+            call->arguments[i].value ? evaluated_once(scope, call->arguments[i].value) : NULL;
+    return placed(call->form->code == INQUIRY_SELECTED_INT_KIND
+                      ? selected_int_kind(scope, given[0])
+                      : selected_real_kind(scope, given[0], given[1], given[2]),
+                  call->span);
 }
 
 static int selected_char_kind(Scope *scope, const Argument *argument)
@@ -99,13 +133,6 @@ static Constant answer(Scope *scope, const IntrinsicCall *call)
         return (Constant){.integer = argument_rank(&call->arguments[0])};
     case INQUIRY_SELECTED_CHAR_KIND:
         return (Constant){.integer = selected_char_kind(scope, &call->arguments[0])};
-    case INQUIRY_SELECTED_INT_KIND:
-        return (Constant){.integer = selected_int_kind(constant_argument(scope, call, 0))};
-    case INQUIRY_SELECTED_REAL_KIND:
-        if (call->arguments[2].value && constant_argument(scope, call, 2) != 2)
-            return (Constant){.integer = NO_SUCH_RADIX};
-        return (Constant){.integer = selected_real_kind(constant_argument(scope, call, 0),
-                                                        constant_argument(scope, call, 1))};
     default:
         g_assert_not_reached();
     }
@@ -115,6 +142,9 @@ const Expr *answer_inquiry(Scope *scope, const IntrinsicCall *call, Type result)
 {
     if (call->form->code >= INQUIRY_ALLOCATED)
         return measure(scope, call, result);
+    if (call->form->code == INQUIRY_SELECTED_INT_KIND ||
+        call->form->code == INQUIRY_SELECTED_REAL_KIND)
+        return selected_kind(scope, call);
     Constant value = answer(scope, call);
 
     value.type = result;

@@ -6,6 +6,7 @@
 #include "frontend/semantics/array/level.h"
 #include "frontend/semantics/array/overlap.h"
 #include "frontend/semantics/array/shape.h"
+#include "frontend/semantics/array/temporary.h"
 #include "frontend/semantics/construct.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/object/structure.h"
@@ -110,8 +111,10 @@ static void add_value(List *list, const Level *outer, const Syntax *syntax, GPtr
         require_writable(scope, value.element);
         g_ptr_array_add(list->stored, (void *)value.element);
     }
-    if (value.shape.rank > 0)
+    if (value.shape.rank > 0 || value.element->type.record)
         value.element = hoist_scalars(scope, value.element, NULL);
+    if (value.shape.rank > 0 && value.element->type.record && !variable_of(value.element))
+        value = hoisted_duplicate(scope, value);
     Level around = level_around(scope, outer, frame_close(scope, before), syntax->span);
     Sweep shape = sweep_of(scope, value.shape.rank, value.shape.extents);
 

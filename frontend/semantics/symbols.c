@@ -7,6 +7,8 @@
 #include "frontend/semantics/types.h"
 #include "frontend/walk.h"
 
+#include <string.h>
+
 /* Bounds and lengths are evaluated on entry, when only dummies and COMMON have values. */
 static bool check_bound(const Expr *expr, void *data)
 {
@@ -65,6 +67,17 @@ static void finish_variable(Scope *scope, Name *name)
         start_with_defaults(scope, symbol);
 }
 
+static bool has_dynamic_component(const Record *record)
+{
+    for (guint i = 0; record && i < record->components->len; i++) {
+        const Symbol *component = record->components->pdata[i];
+
+        if (symbol_is_dynamic(component) || has_dynamic_component(component->type.record))
+            return true;
+    }
+    return false;
+}
+
 static void check_roles(Scope *scope, const Name *name)
 {
     const Symbol *symbol = &name->symbol;
@@ -95,16 +108,26 @@ static void check_roles(Scope *scope, const Name *name)
             fail(scope, symbol->span,
                  "%s cannot be in the NAMELIST %s: it is not a variable of declared size",
                  member->name, symbol->name);
+        if (member->rank > 0 && symbol_stride(member, 0))
+            refuse(scope, symbol->span, "POINTER and assumed-shape arrays in NAMELIST groups");
+        if (has_dynamic_component(member->type.record))
+            fail(scope, symbol->span,
+                 "%s cannot be in the NAMELIST %s: it has a POINTER or ALLOCATABLE component",
+                 member->name, symbol->name);
     }
 }
 
 static void spell_temporary(Scope *scope, Name *name)
 {
+    enum { MOST_COUNTED = 30 }; /* past it, the position among the names is nearly always free */
     const char *stem = name->symbol.name;
+    const char *gap = g_ascii_isdigit(stem[strlen(stem) - 1]) ? "_" : "";
 
-    /* The position among the names is nearly always a free number. */
-    for (guint number = scope->unit->symbols->len; scope_find(scope, name->symbol.name); number++)
-        name->symbol.name = arena_printf(scope->arena, "%s%u", stem, number);
+    for (guint number = 2; scope_find(scope, name->symbol.name); number++) {
+        if (number == MOST_COUNTED)
+            number += scope->unit->symbols->len;
+        name->symbol.name = arena_printf(scope->arena, "%s%s%u", stem, gap, number);
+    }
     scope_shadow(scope, name->symbol.name, name);
 }
 

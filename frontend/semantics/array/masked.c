@@ -3,17 +3,19 @@
  * depends on another, the whole construct is one nest of IFs. */
 #include "frontend/semantics/array/masked.h"
 
+#include "frontend/part.h"
 #include "frontend/semantics/array/assign.h"
 #include "frontend/semantics/array/counter.h"
 #include "frontend/semantics/array/overlap.h"
 #include "frontend/semantics/expression.h"
+#include "frontend/semantics/object/pointer.h"
 #include "frontend/semantics/types.h"
 
 typedef struct Clause Clause;
 struct Clause {
-    enum { CLAUSE_ASSIGNMENT, CLAUSE_WHERE, CLAUSE_FORALL } kind;
+    enum { CLAUSE_ASSIGNMENT, CLAUSE_POINTING, CLAUSE_WHERE, CLAUSE_FORALL } kind;
     const Statement *statement;
-    Assignment assignment;
+    Assignment assignment; /* of a pointer: its value is the intrinsic that points it */
     Header header;
     Frame header_frame, mask_frame;
     Array mask; /* its element is NULL if a FORALL has none */
@@ -113,8 +115,6 @@ static Clause *resolve_clause(Scope *scope, const Statement *statement, const Sw
 {
     if (statement->broken)
         abandon(scope);
-    if (statement->kind == STATEMENT_POINTER_ASSIGNMENT)
-        refuse(scope, statement->span, "pointer assignments within FORALL");
     if (statement->kind == STATEMENT_WHERE)
         return resolve_where(scope, statement, statement->body, 0, shape);
     Clause *clause = NEW(scope->scratch, Clause);
@@ -122,6 +122,17 @@ static Clause *resolve_clause(Scope *scope, const Statement *statement, const Sw
     clause->statement = statement;
     if (statement->kind == STATEMENT_FORALL) {
         resolve_forall(scope, clause);
+        return clause;
+    }
+    if (statement->kind == STATEMENT_POINTER_ASSIGNMENT) {
+        Frame outer = frame_open(scope);
+        const Expr *call = resolve_pointing(scope, statement).items[0]->value;
+
+        clause->kind = CLAUSE_POINTING;
+        clause->assignment = (Assignment){.target = call->operands[0],
+                                          .value = call,
+                                          .frame = frame_close(scope, outer),
+                                          .span = statement->span};
         return clause;
     }
     clause->assignment = resolve_sides(scope, statement);
@@ -227,6 +238,41 @@ static void hoist_clauses(Scope *scope, const Clause *clause, const Level *outer
     }
 }
 
+static void hoist_call(Scope *scope, const Level *level, Intrinsic intrinsic, int count,
+                       const Expr *const *operands, Span span)
+{
+    Block call = block_of(scope->arena, memory_statement(scope, intrinsic, count, operands));
+
+    hoist_all(scope, level_nest(scope, level, 0, call, span), span);
+}
+
+/* There are no arrays of pointers, so where one trip may use a pointer that another changes, the
+ * new pointers wait in copies of the structures that hold the old. */
+static void hoist_pointing(Scope *scope, const Level *outer, const Assignment *pointing)
+{
+    Arena *arena = scope->arena;
+    const Expr *call = pointing->value, *pointer = pointing->target;
+    const Expr **operands = arena_copy(arena, call->operands, call->count * sizeof(Expr *));
+    GPtrArray *targets = arena_list(scope->scratch);
+    bool waits = expr_has(call, EXPR_CALL) || !frame_is_empty(pointing->frame);
+
+    g_ptr_array_add(targets, (void *)pointer);
+    Level level = {.outer = level_frozen(scope, outer, targets), .frame = pointing->frame};
+
+    for (int i = 1; i < call->count; i++)
+        waits |= operands[i] && expr_reads(operands[i], pointer);
+    if (waits && pointer->symbol->part) {
+        const Expr *copy = level_saved(scope, &level, "COPY", expr_parent(arena, pointer));
+
+        operands[0] =
+            expr_whole(arena, expr_component(arena, copy, pointer->symbol->part->component));
+    }
+    hoist_call(scope, &level, call->intrinsic, call->count, operands, pointing->span);
+    if (operands[0] != pointer)
+        hoist_call(scope, &level, INTRINSIC_POINT, 2, (const Expr *[]){pointer, operands[0]},
+                   pointing->span);
+}
+
 /* A lone assignment can tell by itself whether it changes its bounds and masks. */
 static const Level *kept(Scope *scope, Level *level, const GPtrArray *all, bool once)
 {
@@ -264,6 +310,8 @@ static void hoist_clause(Scope *scope, const Clause *clause, const Level *outer,
     list_clauses(clause, all);
     if (clause->kind == CLAUSE_ASSIGNMENT) {
         hoist_assignment(scope, outer, guard, clause->assignment);
+    } else if (clause->kind == CLAUSE_POINTING) {
+        hoist_pointing(scope, outer, &clause->assignment);
     } else if (clause->kind == CLAUSE_FORALL) {
         Level indices = {.outer = outer,
                          .frame = clause->header_frame,

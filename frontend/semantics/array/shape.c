@@ -71,6 +71,32 @@ bool array_is_contiguous(const Expr *array)
     return array->symbol->contiguous || !(array->symbol->pointer || array->symbol->assumed_shape);
 }
 
+/* Whether the unit is bound to leave its value alone. */
+static bool stays(const Expr *expr)
+{
+    for (int i = 0; i < expr->count; i++)
+        if (!stays(expr->operands[i]))
+            return false;
+    if (expr->kind == EXPR_CALL || expr->kind == EXPR_ELEMENT)
+        return false;
+    if (!expr_is_reference(expr) || expr->symbol->kind == SYMBOL_CONSTANT)
+        return true;
+    const Symbol *variable = symbol_root(expr->symbol);
+
+    if (symbol_is_bound(expr->symbol))
+        return variable->assumed_shape && expr->symbol->part->of == variable;
+    return variable->intent == INTENT_IN && !symbol_may_be_target(expr->symbol) &&
+           !variable->is_volatile;
+}
+
+static const char *copy_stem(Scope *scope, const Name *array, const Expr *bound)
+{
+    bool is_plain = bound->kind == EXPR_NAME && !bound->symbol->part;
+
+    return arena_printf(scope->scratch, is_plain ? "%s_ENTRY" : "%s_BOUND",
+                        is_plain ? bound->symbol->name : array->symbol.name);
+}
+
 /* A declared bound has the value that it had on entry, so a copy is made then. */
 static const Expr *on_entry(Scope *scope, const Name *array, const Expr *bound, Span span)
 {
@@ -79,7 +105,7 @@ static const Expr *on_entry(Scope *scope, const Name *array, const Expr *bound, 
              array->inferred ? "declare the bounds of %s to use it whole, or give it subscripts"
                              : "the size of %s is '*', so it needs subscripts here",
              array->symbol.name);
-    if (expr_is_integer_constant(bound))
+    if (expr_is_integer_constant(bound) || stays(bound))
         return converted(scope, bound, scope->index);
     for (int i = 0; i < scope->prologue.count; i++)
         if (expr_equal(scope->prologue.items[i]->assign.value,
@@ -91,7 +117,9 @@ static const Expr *on_entry(Scope *scope, const Name *array, const Expr *bound, 
         fail(scope, span,
              "with ENTRY statements, %s can be used whole only if its bounds are constant",
              array->symbol.name);
-    Stmt *copy = stmt_set(scope->arena, NULL, scope_temporary(scope, "BOUND", scope->index), bound);
+    Stmt *copy =
+        stmt_set(scope->arena, NULL,
+                 scope_temporary(scope, copy_stem(scope, array, bound), scope->index), bound);
 
     copy->span = array->symbol.span;
     block_add(scope->arena, &scope->prologue, copy);

@@ -271,20 +271,3 @@ const Expr *sweep_array(Scope *scope, const Expr *array, const Syntax *subscript
         sweep_join(scope, &shape, span);
     return array_element(scope, array, chosen, span);
 }
-
-/* ---- Loops ---- */
-
-Stmt *sweep_loops(Scope *scope, const Sweep *sweep, Block body, Span span)
-{
-    const Expr *one = expr_integer(scope->arena, scope->index, 1);
-
-    for (int i = 0; i < body.count; i++)
-        body.items[i]->span = span;
-    for (int i = 0; i < sweep->rank; i++) {
-        Loop loop = {sweep_index(scope, i)->symbol, one, sweep->extents[i], one, .body = body};
-
-        body = block_of(scope->arena, stmt_do(scope->arena, NULL, loop));
-        body.items[0]->span = span;
-    }
-    return body.items[0];
-}

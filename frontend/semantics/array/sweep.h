@@ -82,8 +82,3 @@ const Expr *sweep_subscript(Scope *scope, Sweep *shape, Bounds bounds, const Syn
 
 /* The element that the open sweep has reached: of a whole array, or of one with `subscripts`. */
 const Expr *sweep_array(Scope *scope, const Expr *array, const Syntax *subscripts, Span span);
-
-/* ---- Loops ---- */
-
-/* `body` within a loop for each dimension, the first innermost. */
-Stmt *sweep_loops(Scope *scope, const Sweep *sweep, Block body, Span span);
