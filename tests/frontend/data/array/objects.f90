@@ -52,7 +52,7 @@ program objects
   print *, pool
   forall (i = 1:4) links(i)%to => pool(2 * i - 1:2 * i)
   forall (i = 1:4) links(i)%to => links(5 - i)%to
-  forall (i = 1:3) links(i + 1)%to = links(i)%to
+  forall (i = 1:3) links(i)%to(1) = i + links(i)%to(2)
   print *, (links(i)%to, i = 1, 4)
 
   points = [corners, point(3, [4, 5], 'ef')]
