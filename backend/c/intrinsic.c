@@ -262,11 +262,25 @@ static Code length_of(CWriter *writer, const Expr *expr)
 
 static Code random_number(CWriter *writer, const Expr *harvest)
 {
-    const char *count =
-        harvest->kind == EXPR_NAME ? c_expr(writer, c_shape(writer, harvest->symbol)->size) : "1";
+    Arena *arena = writer->arena;
+    const Symbol *array = harvest->symbol;
 
-    return c_primary(c_format(writer, "fortran_random_number(%s, %s)",
-                              c_address(writer, c_without_effects(writer, harvest)), count));
+    if (harvest->kind != EXPR_NAME || array->rank == 0)
+        return c_primary(c_concat(writer, "fortran_random_number(",
+                                  c_address(writer, c_without_effects(writer, harvest)), ")"));
+    const Expr **lower = NEW_ARRAY(arena, const Expr *, array->rank);
+    const Expr *count = expr_integer(arena, LONG_TYPE, 1);
+
+    for (int i = 0; i < array->rank && array->allocatable; i++) {
+        lower[i] = array->dimensions[i].lower;
+        count = expr_binary(arena, OP_MULTIPLY, count,
+                            expr_binary(arena, OP_SUBTRACT, array->dimensions[i].upper,
+                                        expr_plus(arena, lower[i], -1)));
+    }
+    return c_primary(c_format(
+        writer, "fortran_random_numbers(%s, %s)",
+        c_address(writer, array->allocatable ? expr_element(arena, array, lower) : harvest),
+        c_expr(writer, array->allocatable ? count : c_shape(writer, array)->size)));
 }
 
 Code c_intrinsic(CWriter *writer, const Expr *expr)

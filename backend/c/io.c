@@ -309,7 +309,7 @@ static void write_namelist_object(CWriter *writer, const char *io, const char *n
 
         write_namelist_object(writer, io,
                               c_concat(writer, name, "%", c_lower(writer, component->name)),
-                              expr_component(arena, first, component), component);
+                              expr_component(writer->lasting, first, component), component);
     }
 }
 

@@ -153,9 +153,14 @@ static inline void fortran_random_seed(int *size, const int *put, int *get)
 void _gfortran_random_init(int repeatable, int distinct, int image);
 #define fortran_random_init(repeatable, distinct) _gfortran_random_init(repeatable, distinct, 0)
 
+void _gfortran_random_r4(float *harvest);
+void _gfortran_random_r8(double *harvest);
+#define fortran_random_number(harvest) \
+    _Generic(*(harvest), float : _gfortran_random_r4, double : _gfortran_random_r8)(harvest)
+
 void _gfortran_arandom_r4(ArrayDescriptor *harvest);
 void _gfortran_arandom_r8(ArrayDescriptor *harvest);
-#define fortran_random_number(harvest, count)                               \
+#define fortran_random_numbers(harvest, count)                              \
     (sizeof *(harvest) == 4 ? _gfortran_arandom_r4 : _gfortran_arandom_r8)( \
         DESCRIBE(harvest, IO_REAL, sizeof *(harvest), count))
 

@@ -109,8 +109,11 @@ static Block calling(Scope *scope, const IntrinsicCall *call, Type type)
 static Block random_numbers(Scope *scope, const IntrinsicCall *call)
 {
     Argument *harvest = &call->arguments[0];
+    const Expr *array = harvest->value;
 
-    if (is_whole_array(harvest->value) && !is_plain_array(harvest->value)) {
+    /* An array whose elements are adjacent takes one call. */
+    if (is_whole_array(array) && !is_plain_array(array) &&
+        !(array->kind == EXPR_NAME && array->symbol->allocatable)) {
         scope->sweep = &harvest->shape;
         harvest->value = sweep_array(scope, harvest->value, NULL, call->span);
         scope->sweep = NULL;

@@ -51,7 +51,7 @@ program objects
   where (q > 12) q = p(7:1:-1)
   print *, pool
   forall (i = 1:4) links(i)%to => pool(2 * i - 1:2 * i)
-  forall (i = 1:4) links(i)%to => links(5 - i)%to
+  forall (i = 1:4) links(i)%to => links(i)%to(2:1:-1)
   forall (i = 1:3) links(i)%to(1) = i + links(i)%to(2)
   print *, (links(i)%to, i = 1, 4)
 
