@@ -223,6 +223,14 @@ static Cure move_output(Trial *trial)
 
 /* ---- Transforms ---- */
 
+/* The new statements stand for the source, whose own statement is to be a loop no longer. */
+static bool cut_from_origin(Stmt *stmt, void *loop)
+{
+    if (stmt->origin == loop)
+        stmt->origin = NULL;
+    return true;
+}
+
 /* The planner leaves out those that it thinks would not pay. */
 static Cure transform(Trial *trial, const char *names)
 {
@@ -243,6 +251,7 @@ static Cure transform(Trial *trial, const char *names)
 
     Block result = region_result(region);
 
+    block_walk(result, cut_from_origin, trial->loop);
     *trial->loop = *stmt_if(arena, NULL, expr_logical(arena, true), result, NO_STATEMENTS);
     return (Cure){CURE_TRANSFORM, names,
                   arena_printf(arena, "rewrite it by `doall apply %s --loop %d %s`",

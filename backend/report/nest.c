@@ -118,18 +118,38 @@ static const Remark *parallel_within(const Nest *nest, const Remark *remark)
     return NULL;
 }
 
+/* The nearest loop around it that runs on threads; or NULL. */
+static const Remark *threads_around(const Nest *nest, const Remark *remark)
+{
+    int depth = remark->depth;
+
+    for (guint i = place_of(nest, remark); i-- > 0;) {
+        const Remark *outer = nest->remarks->pdata[i];
+
+        if (outer->depth < depth && (outer->plan & PLAN_THREADS))
+            return outer;
+        depth = MIN(depth, outer->depth);
+    }
+    return NULL;
+}
+
 static const char *outlook_of(const Nest *nest, const Listing *listing, const Remark *remark,
                               const Story *story)
 {
     Arena *arena = listing->region->arena;
-    const Remark *inner = parallel_within(nest, remark);
+    const Remark *inner = parallel_within(nest, remark), *outer = threads_around(nest, remark);
 
     if (story->cure)
         return arena_printf(arena, "%s; %s then runs %s", story->cure->advice,
                             story->cure->kind == CURE_TRANSFORM ? "one of the new loops" : "it",
                             manner_text(story->cure->plan));
     if (story->obstacle.path->len == 0)
-        return NULL;
+        return outer && inner ? arena_printf(arena,
+                                             "none is needed: the loop of line %d around it runs "
+                                             "on threads, and that of line %d within it %s",
+                                             span_line(outer->loop->span),
+                                             span_line(inner->loop->span), manner_text(inner->plan))
+                              : NULL;
 
     const Dependence *first = story->obstacle.path->pdata[0];
     const char *why = first->exact && story->obstacle.closed && listing_has_flow(listing, first)

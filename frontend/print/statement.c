@@ -104,6 +104,14 @@ static const char *assignment_text(Arena *arena, const Stmt *stmt)
                         fortran_expr(arena, value));
 }
 
+/* Of the loop so many levels out, which lies outside the text if that is only a part of a unit. */
+static const char *loop_name(const Printer *printer, int depth)
+{
+    int place = (int)printer->loops->len - 1 - depth;
+
+    return place >= 0 ? printer->loops->pdata[place] : "OUTER_LOOP";
+}
+
 /* NULL for a statement that has blocks. */
 static const char *simple_text(const Printer *printer, const Stmt *stmt)
 {
@@ -114,10 +122,9 @@ static const char *simple_text(const Printer *printer, const Stmt *stmt)
         return assignment_text(arena, stmt);
     case STMT_EXIT:
     case STMT_CYCLE:
-        return arena_printf(
-            arena, "%s%s%s", stmt->kind == STMT_EXIT ? "EXIT" : "CYCLE", stmt->depth ? " " : "",
-            stmt->depth ? (char *)printer->loops->pdata[printer->loops->len - 1 - stmt->depth]
-                        : "");
+        return arena_printf(arena, "%s%s%s", stmt->kind == STMT_EXIT ? "EXIT" : "CYCLE",
+                            stmt->depth ? " " : "",
+                            stmt->depth ? loop_name(printer, stmt->depth) : "");
     case STMT_GOTO:
     case STMT_COMPUTED_GOTO:
     case STMT_ASSIGNED_GOTO:
@@ -304,6 +311,8 @@ void print_block(Printer *printer, Block block)
             print_loop(printer, stmt);
         else if (stmt->kind == STMT_HELPER)
             print_helper(printer, stmt);
+        else if (stmt->kind == STMT_OPENMP) /* one thread would do the same */
+            print_block(printer, *stmt_block(stmt, 0));
         else if (stmt->kind != STMT_CONTINUE || stmt->label)
             print_labelled(printer, stmt->label, simple_text(printer, stmt));
     }

@@ -64,3 +64,20 @@ TEST(without_graphviz_it_says_what_to_install)
     expect_contains("advice", outcome.err, "install Graphviz");
     CU_ASSERT_FALSE(g_file_test("page.html", G_FILE_TEST_EXISTS));
 }
+
+/* Their loops are of every kind that the planner knows, and its trials change them in place. */
+TEST(it_can_be_made_of_the_test_programs)
+{
+    static const char *const paths[] = {
+        "tests/transforms/data/nests.f90",
+        "tests/conformance/data/loops/illegal_interchange.f",
+        "tests/conformance/data/f77/shared_terminal_label.f",
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++)
+        expect_contains(paths[i], report_on(test, quoted(test, project_path(test, paths[i]))),
+                        "id=\"unit-0\"");
+    write_file("leave.f90", "SUBROUTINE S(N, A)\nREAL A(N,N)\nOUTER: DO J = 1, N\nDO I = 1, N\n"
+                            "IF (A(I,J) < 0) EXIT OUTER\nEND DO\nPRINT *, J\nEND DO OUTER\nEND\n");
+    expect_contains("exit", report_on(test, "leave.f90"), "id=\"unit-0\"");
+}
