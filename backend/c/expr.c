@@ -4,6 +4,7 @@
 
 #include "analysis/access.h"
 #include "backend/c/call.h"
+#include "backend/c/initial.h"
 #include "backend/c/intrinsic.h"
 #include "backend/c/literal.h"
 #include "backend/c/object.h"
@@ -288,11 +289,13 @@ Code c_code(CWriter *writer, const Expr *expr)
         return c_is_about_memory(expr) ? c_memory_inquiry(writer, expr) : c_intrinsic(writer, expr);
     case EXPR_CALL:
         return c_function_value(writer, expr);
+    case EXPR_STRUCTURE:
+        return c_primary(
+            c_concat(writer, "(", c_type(expr->type), ")", c_constant(writer, expr->type, expr)));
     case EXPR_STRING:
     case EXPR_SUBSTRING:
     case EXPR_LABEL:
     case EXPR_IMPLIED_DO:
-    case EXPR_STRUCTURE:
     case EXPR_WHOLE:
     case EXPR_SECTION:
     case EXPR_RANGE:

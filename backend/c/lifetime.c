@@ -243,6 +243,8 @@ static const char *assignment_function(CWriter *writer, const Symbol *model)
 static const char *source_of(CWriter *writer, const Expr *value)
 {
     value = expr_bare(value);
+    if (value->kind == EXPR_STRUCTURE)
+        return c_address_of(writer, c_expr(writer, value));
     if (value->kind != EXPR_INTRINSIC)
         return c_address(writer, value);
     return c_format(writer, "(%s ? %s : %s)", c_operand(writer, value->operands[2]),
@@ -256,6 +258,7 @@ void c_assign_structure(CWriter *writer, const Expr *target, const Expr *value)
     target = c_without_effects(writer, target);
     value = expr_bare(value);
     if (value->kind != EXPR_CALL) {
+        value = c_without_effects(writer, value);
         c_line(writer, "%s(%s, %s);", assignment_function(writer, &model),
                c_address(writer, target), source_of(writer, value));
         return;

@@ -282,6 +282,8 @@ bool c_is_about_memory(const Expr *expr)
 {
     return expr->kind == EXPR_INTRINSIC &&
            (expr->intrinsic == INTRINSIC_ALLOCATED ||
+            (expr->intrinsic == INTRINSIC_LEN && expr_is_reference(expr->operands[0]) &&
+             expr->operands[0]->symbol->deferred_length) ||
             (expr->intrinsic >= INTRINSIC_ALLOCATE && expr->intrinsic <= INTRINSIC_IS_CONTIGUOUS));
 }
 
@@ -309,6 +311,8 @@ Code c_memory_inquiry(CWriter *writer, const Expr *call)
 {
     const Expr *object = call->operands[0], *target = call->operands[call->count - 1];
 
+    if (call->intrinsic == INTRINSIC_LEN)
+        return c_cast(writer, call->type, c_code(writer, c_length(writer, object)));
     if (call->intrinsic == INTRINSIC_IS_CONTIGUOUS)
         return c_primary(c_format(writer, "array_is_contiguous(%s, %d)",
                                   object_address(writer, object), rank_of(object)));

@@ -7,6 +7,7 @@
 #include "frontend/semantics/fold.h"
 #include "frontend/semantics/literal.h"
 #include "frontend/semantics/module.h"
+#include "frontend/semantics/object/pointer.h"
 #include "frontend/semantics/object/structure.h"
 #include "frontend/semantics/procedure/generic.h"
 #include "frontend/semantics/reference.h"
@@ -343,6 +344,8 @@ const Expr *resolve(Scope *scope, const Syntax *syntax)
 {
     const Expr *expr = resolve_data(scope, syntax);
 
+    if (is_null(expr))
+        fail(scope, syntax->span, "NULL() has no value: it can only be a pointer's target");
     if (!is_whole_array(expr))
         return expr;
     if (!scope->sweep)
