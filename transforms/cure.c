@@ -249,7 +249,7 @@ static Cure transform(Trial *trial, const char *names)
         step_apply(region, step);
     }
 
-    Block result = region_result(region);
+    Block result = region->body;
 
     block_walk(result, cut_from_origin, trial->loop);
     *trial->loop = *stmt_if(arena, NULL, expr_logical(arena, true), result, NO_STATEMENTS);

@@ -39,6 +39,8 @@ static const Row rows[] = {
     {"", LOOP("A(I) = B(I)\nPRINT *, I"), "removal 6", "PRINT *, I", "", ""},
     {"", LOOP("A(I) = B(I) + 1\nIP(I) = MOD(IP(I-1)**2, N) + A(I)"), "transform distribute", "", "",
      ""},
+    {"", "DO I = 2, N\nX = B(I) + 1\nA(I) = X\nIP(I) = MOD(IP(I-1)**2, N) + X\nEND DO\n",
+     "transform expand distribute", "", "", ""},
 
     /* The directive would override a proven dependence, and the others would not help. */
     {"", LOOP("IP(2*I) = IP(I)**2 + IP(IP(I))"), "", "", "", ""},

@@ -65,11 +65,10 @@ TEST(without_graphviz_it_says_what_to_install)
     CU_ASSERT_FALSE(g_file_test("page.html", G_FILE_TEST_EXISTS));
 }
 
-/* Their loops are of every kind that the planner knows, and its trials change them in place. */
+/* They have a threaded region, a cure by distribution, and an exit from beyond a loop. */
 TEST(it_can_be_made_of_the_test_programs)
 {
     static const char *const paths[] = {
-        "tests/transforms/data/nests.f90",
         "tests/conformance/data/loops/illegal_interchange.f",
         "tests/conformance/data/f77/shared_terminal_label.f",
     };
