@@ -80,6 +80,11 @@ static bool evaluates(Arena *arena, const Expr *expr, const Expr *peril)
 {
     bool lazy = expr->kind == EXPR_BINARY && (expr->op == OP_AND || expr->op == OP_OR);
 
+    /* A scalar POINTER or ALLOCATABLE may be passed when it leads nowhere. */
+    for (int i = 0; expr->kind == EXPR_CALL && i < expr->count; i++)
+        if (expr->operands[i]->count > 0 && evaluates(arena, expr->operands[i], peril) &&
+            !symbol_is_dynamic(peril->symbol))
+            return true;
     if (expr->kind == EXPR_CALL)
         return false;
     if (expr->kind == EXPR_INTRINSIC && expr->intrinsic == INTRINSIC_MERGE)
@@ -100,6 +105,8 @@ static bool statement_evaluates(Arena *arena, const Stmt *stmt, const Expr *peri
     if (stmt->kind == STMT_ASSIGN)
         return evaluates(arena, stmt->assign.target, peril) ||
                evaluates(arena, stmt->assign.value, peril);
+    if (stmt->kind == STMT_CALL)
+        return evaluates(arena, stmt->value, peril);
     if (stmt->kind == STMT_DO)
         return evaluates(arena, stmt->loop.first, peril) ||
                evaluates(arena, stmt->loop.last, peril);
@@ -227,8 +234,9 @@ static int count_fixed(const Viewer *viewer, const Expr *reference)
 
     if (!symbol_is_jagged(symbol) && list_has(viewer->control->written, symbol))
         return 0;
-    while (count < outer && reference->operands[reference->count - 1 - count]->kind != EXPR_RANGE && expr_is_invariant(reference->operands[reference->count - 1 - count],
-                                              viewer->control->written))
+    while (count < outer && reference->operands[reference->count - 1 - count]->kind != EXPR_RANGE &&
+           expr_is_invariant(reference->operands[reference->count - 1 - count],
+                             viewer->control->written))
         count++;
     return count;
 }
@@ -249,8 +257,12 @@ static const Expr *all_of(Arena *arena, const Expr *whole)
     const Expr **subscripts = NEW_ARRAY(arena, const Expr *, array->rank);
 
     for (int d = 0; d < own; d++) {
-        const Expr *lower = symbol_is_jagged(array) ? expr_bound(arena, whole, PART_LOWER, d, INTEGER_TYPE) : array->dimensions[d].lower;
-        const Expr *upper = symbol_is_jagged(array) ? expr_bound(arena, whole, PART_UPPER, d, INTEGER_TYPE) : array->dimensions[d].upper;
+        const Expr *lower = symbol_is_jagged(array)
+                                ? expr_bound(arena, whole, PART_LOWER, d, INTEGER_TYPE)
+                                : array->dimensions[d].lower;
+        const Expr *upper = symbol_is_jagged(array)
+                                ? expr_bound(arena, whole, PART_UPPER, d, INTEGER_TYPE)
+                                : array->dimensions[d].upper;
 
         subscripts[d] = expr_range(arena, lower, upper, expr_integer(arena, INTEGER_TYPE, 1));
     }
@@ -321,7 +333,8 @@ static bool is_plain(const Access *access)
 {
     const Symbol *symbol = access->variable;
 
-    return (access->certain || !(symbol->allocatable || symbol->optional)) && !symbol->part && !symbol->pointer && !symbol->assumed_shape &&
+    return (access->certain || !(symbol->allocatable || symbol->optional)) && !symbol->part &&
+           !symbol->pointer && !symbol->assumed_shape &&
            (!symbol->allocatable || symbol->rank > 0) && symbol->type.base != TYPE_DERIVED;
 }
 

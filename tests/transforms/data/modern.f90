@@ -192,6 +192,36 @@ contains
     end do
   end subroutine
 
+  subroutine column(out, in)
+    real :: out(:), in(:)
+    real, allocatable :: copy(:)
+    copy = in(size(in):1:-1)
+    out = mod(out + copy, 64.)
+  end subroutine
+
+  subroutine columns(a, b, fs, n)
+    integer :: n, j
+    real :: a(:, :), b(n, 200), work(n)
+    type(field) :: fs(:)
+    do j = 1, size(a, 2) ! plan: threads
+      call column(a(:, j), b(:, j))
+    end do
+    do j = 2, size(a, 2) ! plan: -threads
+      call column(a(:, j), a(:, j - 1))
+    end do
+    do j = 1, size(a, 1) ! plan: threads
+      call column(a(j, :), table(:size(a, 2)))
+    end do
+    do j = 1, size(a, 2) ! plan: threads privatize
+      work = a(:, j) + 1
+      call column(b(:, j), work)
+    end do
+    do j = 1, size(a, 2) ! plan: threads
+      call column(b(:, j), fs(2)%edge(:n))
+      call column(a(:, j), other)
+    end do
+  end subroutine
+
   subroutine regrown(n)
     integer :: n, i, k
     real, allocatable :: a(:)
@@ -217,7 +247,20 @@ program modern
     call arrays(sizes(k))
     call structures(sizes(k))
   end do
+  call passing()
 contains
+  subroutine passing()
+    real :: a(30, 200), b(30, 200)
+    type(field) :: fs(2)
+    a = 3
+    b = spread(table(:30), 2, 200)
+    fs(2)%edge = table(:40)
+    other = table(5:34)
+    call columns(a, b, fs, 30)
+    call columns(a(30:1:-1, :), b, fs, 30)
+    call show('columns', [a, b])
+  end subroutine
+
   subroutine arrays(n)
     integer :: n
     real, target :: a(2*n), b(2*n), c(2*n), g(n + 1, 6), h(n + 1, 6)
