@@ -45,6 +45,8 @@ TEST(it_can_be_staged_moved_and_removed)
     make_target(test, "uninstall DESTDIR=\"$here/stage area\" PREFIX=/opt/doall");
     expect_text("what is left", run_ok(test, "find 'stage area' ! -type d"), "");
 
+    run_ok(test, "cmp moved/include/doall_hpf.h %s",
+           quoted(test, project_path(test, "backend/runtime/include/doall_hpf.h")));
     write_sources();
     expect_text("a program",
                 run_ok(test, "moved/bin/doall-fc -DCOUNT=9 sums.f90 main.F90 && ./a.out"), "9\n");
@@ -158,7 +160,9 @@ TEST(the_debian_package_works_where_it_is_unpacked)
         skip(test, "there is no dpkg-shlibdeps");
         return;
     }
-    run_ok(test, "here=$PWD && cd %s && DPKG_DEB_COMPRESSOR_TYPE=none packaging/deb \"$(command -v doall)\" \"$here\"",
+    run_ok(test,
+           "here=$PWD && cd %s && DPKG_DEB_COMPRESSOR_TYPE=none packaging/deb \"$(command -v "
+           "doall)\" \"$here\"",
            quoted(test, test->project));
     expect_contains("what it depends on", run_ok(test, "dpkg-deb --field doall_*.deb Depends"),
                     "libisl");

@@ -57,8 +57,8 @@ TEST(dependences_in_many_spellings)
         "S2 depends on S1: a true dependence at distance +1",
         "S1 -> S2 true (A) (1) (<)",
         "true A (I) line 2 to A (I - 1) line 3, loop-carried, distance: 1, direction: <",
-        "```text\n| Kind | Source | Sink | Distance |\n|---|---|---|---|\n| true | `A(I)`, line 2 "
-        "| `A(I-1)`, line 3 | 1 |\n```",
+        ("```text\n| Kind | Source | Sink | Distance |\n|---|---|---|---|\n| true | `A(I)`, line 2 "
+         "| `A(I-1)`, line 3 | 1 |\n```"),
         "\uFEFFtrue S1 S2 1\r\n\r\ntrue S1 S2 A 1\r",
     };
 

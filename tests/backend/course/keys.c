@@ -244,7 +244,7 @@ static void check_dependences(G_GNUC_UNUSED const Test *test, const Exercise *ex
     }
     for (int k = 0; depth > 1 && k < depth; k++)
         g_string_append_printf(answer, "%s %s", k == 0 ? "parallel:" : "",
-                               carriers >> k & 1 ? "none" : (const char *[]){"I", "J", "K"}[k]);
+                               carriers >> k & 1 ? "none" : arena_printf(arena, "%c", 'I' + k));
     expect_marked(exercise, answer->str, true);
 }
 
