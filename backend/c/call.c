@@ -131,12 +131,19 @@ static void add_actual(CWriter *writer, Arguments *arguments, GPtrArray *lengths
     }
 }
 
-/* An OPTIONAL dummy that is passed on may be absent in its turn. */
+/* An OPTIONAL dummy that is passed on, be it as a copy, may be absent in its turn. */
+static const Symbol *presence_of(const Expr *actual)
+{
+    if (actual->kind == EXPR_INTRINSIC &&
+        (actual->intrinsic == INTRINSIC_COPY_IN || actual->intrinsic == INTRINSIC_COPY_DESCRIBED))
+        actual = actual->operands[1];
+    return expr_is_reference(actual) ? symbol_root(actual->symbol)->presence : NULL;
+}
+
 static void add_for_dummy(CWriter *writer, Arguments *arguments, GPtrArray *lengths,
                           const Expr *actual, const Symbol *dummy)
 {
-    const Symbol *presence =
-        expr_is_reference(actual) && dummy->optional ? symbol_root(actual->symbol)->presence : NULL;
+    const Symbol *presence = dummy->optional ? presence_of(actual) : NULL;
 
     if (actual->kind == EXPR_INTRINSIC && actual->intrinsic == INTRINSIC_ABSENT) {
         add_argument(arguments, "NULL",

@@ -50,15 +50,20 @@ static Arguments in_order(Scope *scope, Name *callee, Arguments given, Span span
     return ordered;
 }
 
-/* Makes each array among the arguments its element in the open sweep. */
+static void take_element(Scope *scope, Actual *actual, bool optional)
+{
+    const Name *variable = actual->rank > 0 ? variable_of(actual->value) : NULL;
+
+    if (actual->rank > 0 && optional == (variable && variable->symbol.optional))
+        *actual = (Actual){actual_element(scope, actual), .variable = actual->variable};
+}
+
+/* Makes each array among the arguments its element in the open sweep. The first gives the shape,
+ * so those that may be absent come last. */
 static void take_elements(Scope *scope, Arguments arguments)
 {
-    for (int i = 0; i < arguments.count; i++) {
-        Actual *actual = &arguments.items[i].actual;
-
-        if (actual->rank > 0)
-            *actual = (Actual){actual_element(scope, actual), .variable = actual->variable};
-    }
+    for (int i = 0; i < 2 * arguments.count; i++)
+        take_element(scope, &arguments.items[i % arguments.count].actual, i >= arguments.count);
 }
 
 static Expr *call_of(Scope *scope, const Name *callee, Arguments arguments, Span span, Block *after)
