@@ -420,7 +420,8 @@ static bool find_impurity(const Expr *expr, void *data)
 static bool find_made_up(const Expr *expr, void *found)
 {
     if (expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT)
-        *(bool *)found |= expr->symbol->made || expr->symbol->temporary;
+        *(bool *)found |= expr->symbol->made || expr->symbol->temporary ||
+                          (expr->symbol->part && expr->symbol->part->kind == PART_STRIDE);
     return true;
 }
 
@@ -471,7 +472,9 @@ static bool find_side_effect(const Expr *expr, void *data)
     SideEffects *search = data;
     const Symbol *variable = designated(expr);
 
-    if (expr->kind == EXPR_INTRINSIC && (expr->intrinsic == INTRINSIC_ALLOCATED || (expr->intrinsic >= INTRINSIC_ALLOCATE && expr->intrinsic <= INTRINSIC_IS_CONTIGUOUS)))
+    if (expr->kind == EXPR_INTRINSIC &&
+        (expr->intrinsic == INTRINSIC_ALLOCATED ||
+         (expr->intrinsic >= INTRINSIC_ALLOCATE && expr->intrinsic <= INTRINSIC_IS_CONTIGUOUS)))
         search->found |= search->memory_counts;
     else if (calls_procedure(expr))
         search->found |=
@@ -484,10 +487,10 @@ static bool find_side_effect(const Expr *expr, void *data)
 
 static bool has_side_effects(const Stmt *stmt, bool memory_counts)
 {
-    SideEffects search = {memory_counts,
-                          stmt->kind == STMT_IO || stmt->kind == STMT_STOP ||
-                              stmt->kind == STMT_ERROR_STOP || stmt->kind == STMT_PAUSE ||
-                              (stmt->kind == STMT_OPENMP && !stmt->openmp->planned)};
+    SideEffects search = {memory_counts, stmt->kind == STMT_IO || stmt->kind == STMT_STOP ||
+                                             stmt->kind == STMT_ERROR_STOP ||
+                                             stmt->kind == STMT_PAUSE ||
+                                             (stmt->kind == STMT_OPENMP && !stmt->openmp->planned)};
 
     stmt_walk_exprs(stmt, find_side_effect, &search);
     return search.found;

@@ -69,7 +69,7 @@ bool argument_keeps_place(const Expr *call, int index);
 /* Whether only the place of an operand matters, as it does to a test for overlap. */
 bool operand_is_address(const Expr *expr, int index);
 
-/* Whether it names no variable that the front end or a transform has made. */
+/* Whether it names no stride, and no variable that the front end or a transform has made. */
 bool expr_is_in_source(const Expr *expr);
 
 /* Whether it calls no procedure and reads nothing VOLATILE. */

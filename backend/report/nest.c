@@ -178,9 +178,14 @@ Story nest_story(const Nest *nest, const Listing *listing, const Remark *remark)
 const char *loop_title(Arena *arena, const Stmt *loop)
 {
     const Loop *control = &loop->loop;
+    const char *line = loop->span.file ? span_text(arena, span_whole_line(loop->span)) : "";
 
     if (control->variable->temporary || control->variable->made)
         return span_text(arena, loop->span);
+    if (g_regex_match_simple("^[^!]*\\b(forall|do\\s*concurrent)\\s*\\(", line,
+                             G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        return arena_printf(arena, "%s, over %s", span_text(arena, loop->span),
+                            control->variable->name);
 
     const char *range =
         arena_printf(arena, "DO %s = %s, %s", control->variable->name,

@@ -216,10 +216,11 @@ TEST(a_name_that_a_fragment_never_sets_is_pointed_out)
 
 TEST(array_syntax_is_quoted_as_it_is_written)
 {
-    write_file("case.f90",
-               "SUBROUTINE S(N, A, B, C, X)\nREAL A(N), B(N), C(N,N)\n"
-               "A(2:N) = A(1:N-1) + B(2:N)\nX = SUM(A*B)\nB = PACK(A, A > 0)\nA = CSHIFT(A, 1)\n"
-               "DO J = 2, N\nC(:,J) = C(:,J-1)**2\nEND DO\nC = 2*C\nEND\n");
+    write_file(
+        "case.f90",
+        "SUBROUTINE S(N, A, B, C, X)\nREAL A(N), B(N), C(:,:)\n"
+        "A(2:N) = A(1:N-1) + B(2:N)\nX = SUM(A*B)\nB = PACK(A, A > 0)\nA = CSHIFT(A, 1)\n"
+        "DO J = 2, N\nC(:,J) = C(:,J-1)**2\nEND DO\nC = 2*C\nFORALL (K=2:N) B(K) = B(K-1)\nEND\n");
 
     const char *text = run_ok(test, "doall deps --simd avx2 case.f90");
 
@@ -227,9 +228,10 @@ TEST(array_syntax_is_quoted_as_it_is_written)
     expect_contains("section", text, "anti        A(1:N-1)  3     A(2:N)");
     expect_contains("reduction", text, "SUM(A*B) is a reduction");
     expect_contains("dimension", text, "C = 2*C, loop 2 of 2: vector");
-    expect_contains("example", text,
-                    "iteration J = 2 writes C(1,2), and J = 3 then reads it (with N = 3)");
-    for (const char *const *made = (const char *[]){"I1", "BOUND", "TOTAL", "COUNT", NULL}; *made;
-         made++)
+    expect_contains("example", text, "iteration J = 2 writes C(1,2), and J = 3 then reads it");
+    expect_contains("index", text, "B(K) = B(K-1), over K: vector");
+    for (const char *const *made =
+             (const char *[]){"I1", " BOUND", "TOTAL", "COUNT", "STRIDE", NULL};
+         *made; made++)
         expect_lacks("made up", text, *made);
 }
