@@ -45,8 +45,13 @@ race:
 
 # `make tidy` runs clang-tidy on each C file that has changed since it last passed.
 # Unbounded, its analyzer would take longer than the rest of CI together.
-TIDY_SOURCES := $(SOURCES) $(wildcard driver/*.c driver/*/*.c tests/harness/*.c benchmarks/*/*.c $(TESTS))
+TIDY_SOURCES := $(SOURCES) $(wildcard backend/runtime/mpi/*.c) \
+                $(wildcard driver/*.c driver/*/*.c tests/harness/*.c benchmarks/*/*.c $(TESTS))
 tidy: $(TIDY_SOURCES:%.c=$(BUILD)/%.tidy)
+
+# These are compiled here only to be checked.
+$(BUILD)/backend/runtime/mpi/% $(BUILD)/benchmarks/mpi/%: private CPPFLAGS += \
+    -fopenmp $(patsubst -I%,-isystem %,$(shell mpicc --showme:compile))
 
 $(BUILD)/%.tidy: %.c $(BUILD)/%.o .clang-tidy
 	clang-tidy --quiet $< -- -std=c11 $(WARNINGS) $(CPPFLAGS) -fno-caret-diagnostics \

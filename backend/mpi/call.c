@@ -239,6 +239,8 @@ void translate_call(Spmd *spmd, Block statements, Block *out)
         diagnose_error(
             spmd->diagnostics, spmd->span,
             "alternate returns are not supported in a call that passes a distributed array");
+    if (scalapack)
+        note_scalapack_call(spmd, call);
     if (stmt->kind == STMT_CALL) /* expressions are shared */
         stmt->value = with_own_operands(arena, stmt->value);
     *call_in(stmt) = with_tokens(&passer, call, extrinsic || scalapack);

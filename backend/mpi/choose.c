@@ -5,6 +5,7 @@
 
 #include "analysis/affine.h"
 #include "backend/mpi/call.h"
+#include "backend/mpi/extrinsic.h"
 #include "backend/mpi/independence.h"
 #include "backend/mpi/scan.h"
 #include "backend/mpi/window.h"
@@ -28,6 +29,20 @@ static const Expr *without_packing(const Expr *expr, G_GNUC_UNUSED void *data)
     return array_passed(expr);
 }
 
+static bool find_extrinsic(const Expr *expr, void *found)
+{
+    *(bool *)found |= expr->kind == EXPR_CALL && is_extrinsic(expr);
+    return true;
+}
+
+static bool calls_extrinsic(const Stmt *stmt)
+{
+    bool found = false;
+
+    stmt_walk_exprs(stmt, find_extrinsic, &found);
+    return found;
+}
+
 static Verdict check_statements(Spmd *spmd, Block block, int depth)
 {
     Arena *arena = spmd->arena;
@@ -45,6 +60,8 @@ static Verdict check_statements(Spmd *spmd, Block block, int depth)
                    : !stmt_falls_through(stmt) || stmt->kind == STMT_COMPUTED_GOTO ||
                          (stmt->label && depth > 0))
             return decline(arena, stmt->span, "a branch leaves it, or spells no IF");
+        if (calls_extrinsic(stmt))
+            return decline(arena, stmt->span, "it calls an extrinsic procedure");
         if (!manages_own_temporary(stmt) &&
             stmt_has_side_effects(stmt_rewrite(arena, stmt, without_packing, NULL)))
             return decline(arena, stmt->span, "it calls a procedure that is not known to be pure");

@@ -146,22 +146,17 @@ static Block translate_unit(Spmd *spmd, Unit *unit)
     return body;
 }
 
-/* The runtime has the elements of a module's array, so its variable need not have room for them. */
-static void shrink_globals(Arena *arena, const Unit *unit)
+/* The runtime has the elements of a module's array, so it needs no variable. */
+static void drop_globals(const Unit *unit)
 {
-    for (guint i = 0; i < unit->symbols->len; i++) {
-        Symbol *array = unit->symbols->pdata[i];
+    for (guint i = unit->symbols->len; i-- > 0;) {
+        const Symbol *array = unit->symbols->pdata[i];
 
-        if (!symbol_is_mapped(array) || !array->storage || !array->storage->owner ||
-            array->allocatable || array->initial)
-            continue;
-
-        Dimension *least = NEW_ARRAY(arena, Dimension, array->rank);
-
-        for (int d = 0; d < array->rank; d++)
-            least[d].lower = least[d].upper = expr_integer(arena, INTEGER_TYPE, 1);
-        array->dimensions = least;
-        array->storage->size = type_size(array->type);
+        if (symbol_is_mapped(array) && array->storage && array->storage->owner &&
+            !array->allocatable && !array->initial) {
+            g_ptr_array_remove(unit->storages, array->storage);
+            g_ptr_array_remove_index(unit->symbols, i);
+        }
     }
 }
 
@@ -193,7 +188,7 @@ GPtrArray *distribute_program(Arena *arena, Diagnostics *diagnostics, const Prog
     }
     for (guint i = 0; i < units->len; i++) {
         ((Unit *)units->pdata[i])->body = bodies[i];
-        shrink_globals(arena, units->pdata[i]);
+        drop_globals(units->pdata[i]);
     }
     return diagnostics->errors == errors ? spmd.notes : NULL;
 }

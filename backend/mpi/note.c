@@ -206,11 +206,19 @@ static const char *description_of(Spmd *spmd, const Nest *nest)
     g_assert_not_reached();
 }
 
-static void note_scalars(Note *note, MessageKind kind, Moment when, const GPtrArray *scalars,
-                         const char *cost)
+static void note_scalars(Spmd *spmd, Note *note, MessageKind kind, Moment when,
+                         const GPtrArray *scalars, const char *cost)
 {
-    for (guint i = 0; i < scalars->len; i++)
-        add_message(note, kind, when, scalars->pdata[i], cost);
+    for (guint i = 0; i < scalars->len; i++) {
+        const Symbol *scalar = scalars->pdata[i];
+        Message *message = add_message(note, kind, when, scalar, cost);
+
+        /* One that a transform has put in the place of an element goes by that. */
+        if (scalar->value && scalar->value->kind == EXPR_ELEMENT) {
+            message->variable = scalar->value->symbol->name;
+            message->elements = fortran_expr(spmd->arena, scalar->value);
+        }
+    }
 }
 
 Note *note_nest(Spmd *spmd, const Nest *nest)
@@ -222,9 +230,9 @@ Note *note_nest(Spmd *spmd, const Nest *nest)
     for (guint i = 0; i < nest->windows->len; i++)
         note_fetch(spmd, nest, nest->windows->pdata[i], note);
     if (nest->scan)
-        note_scalars(note, MESSAGE_SCAN, SENT_DURING, nest->scan->scalars,
+        note_scalars(spmd, note, MESSAGE_SCAN, SENT_DURING, nest->scan->scalars,
                      "one value, from each rank to the next");
-    note_scalars(note, MESSAGE_RELAY, SENT_DURING, nest->carried,
+    note_scalars(spmd, note, MESSAGE_RELAY, SENT_DURING, nest->carried,
                  "one value, from each rank to the next");
     for (guint i = 0; i < nest->windows->len; i++)
         if (((const Window *)nest->windows->pdata[i])->storing != STORE_NOTHING)
@@ -235,7 +243,7 @@ Note *note_nest(Spmd *spmd, const Nest *nest)
         if (!symbol_is_mapped(variable))
             add_message(note, MESSAGE_REDUCTION, SENT_AFTER, variable, "one collective");
     }
-    note_scalars(note, MESSAGE_BROADCAST, SENT_AFTER, nest->shared,
+    note_scalars(spmd, note, MESSAGE_BROADCAST, SENT_AFTER, nest->shared,
                  "its last value, in one collective");
     return note;
 }

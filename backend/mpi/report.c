@@ -29,18 +29,17 @@ static bool is_selected(const Selection *selection, const Note *note)
 
 static void print_note(const Note *note, Terminal terminal)
 {
-    g_autofree char *label = g_strdup_printf("line %d: ", span_line(note->span));
+    g_autofree char *heading = g_strdup_printf("line %d: %s", span_line(note->span), note->how);
 
-    print_paragraph(terminal, 2, label, note->how);
+    print_paragraph(terminal, 2, "", heading);
     if (note->obstacle)
-        print_paragraph(terminal, 4, "because ", note->obstacle);
+        print_paragraph(terminal, 4, "because", note->obstacle);
     for (guint i = 0; i < note->messages->len; i++) {
         const Message *message = &g_array_index(note->messages, Message, i);
-        g_autofree char *lead =
-            g_strdup_printf("%-6s  %-9s  ", moment_names[message->when], kind_names[message->kind]);
-        g_autofree char *text = g_strdup_printf("%s: %s", message->elements, message->cost);
+        g_autofree char *text = g_strdup_printf("%s of %s: %s", kind_names[message->kind],
+                                                message->elements, message->cost);
 
-        print_paragraph(terminal, 4, lead, text);
+        print_paragraph(terminal, 4, moment_names[message->when], text);
     }
 }
 
@@ -54,9 +53,11 @@ void report_messages_text(const GPtrArray *notes, const Selection *selection, Te
         if (!is_selected(selection, note))
             continue;
         if (note->unit != unit) {
-            g_autofree char *heading = g_strdup_printf("\nMessages of %s\n", note->unit->name);
+            g_autofree char *heading = g_strdup_printf("Messages of %s", note->unit->name);
 
+            g_string_append_c(terminal.out, '\n');
             print_inked(terminal, INK_BOLD, heading);
+            g_string_append_c(terminal.out, '\n');
         }
         unit = note->unit;
         print_note(note, terminal);

@@ -36,6 +36,17 @@ bool is_scalapack(const Spmd *spmd, const Expr *call)
     return false;
 }
 
+void note_scalapack_call(Spmd *spmd, const Expr *call)
+{
+    Note *note = add_note(spmd, SHARING_PARALLEL, "ScaLAPACK gets each rank's pieces");
+
+    for (int i = 0; i < call->count; i++)
+        if (starts_matrix(call, i))
+            add_message(
+                note, MESSAGE_REMAP, SENT_BEFORE, array_passed(call->operands[i])->symbol,
+                "there and back, unless it is cyclic in the library's square blocks already");
+}
+
 /* In these, the array after the first descriptor has an element for each row of the matrix. */
 static bool takes_pivots(const char *name)
 {
@@ -94,7 +105,6 @@ static void share_scalars(Spmd *spmd, const Stmt *stmt, const Expr *call, Block 
 void translate_scalapack_call(Spmd *spmd, Stmt *stmt, Block *out)
 {
     const Expr *call = *call_in(stmt), *model = NULL;
-    Note *note = add_note(spmd, SHARING_PARALLEL, "ScaLAPACK gets each rank's pieces");
     Block after = NO_STATEMENTS;
 
     for (int i = 0; i < call->count; i++) {
@@ -107,9 +117,6 @@ void translate_scalapack_call(Spmd *spmd, Stmt *stmt, Block *out)
         if (length >= 0 && length < DESCRIPTOR_LENGTH)
             diagnose_error(spmd->diagnostics, descriptor->span, "a descriptor needs %d elements",
                            DESCRIPTOR_LENGTH);
-        add_message(
-            note, MESSAGE_REMAP, SENT_BEFORE, array_passed(call->operands[i])->symbol,
-            "and back, unless it is cyclic in square blocks already, like the first matrix");
 
         const Expr *map = pass_piece(spmd, &call->operands[i], model, false, out, &after);
 

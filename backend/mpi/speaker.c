@@ -2,6 +2,7 @@
  * the others what it has stored in plain variables and where it is to branch. */
 #include "backend/mpi/speaker.h"
 
+#include "backend/mpi/extrinsic.h"
 #include "backend/mpi/note.h"
 #include "backend/mpi/statement.h"
 #include "backend/mpi/window.h"
@@ -73,6 +74,10 @@ static Block spelt_out(Spmd *spmd, const Stmt *stmt)
 /* A function may keep a state, or wait for the other ranks, so they call it too. */
 static void call_functions(Spmd *spmd, const Stmt *stmt, const Expr *item, Block *out)
 {
+    if (item->kind == EXPR_CALL && is_extrinsic(item))
+        diagnose_error(
+            spmd->diagnostics, item->span,
+            "an EXTRINSIC function is not supported here; assign its value to a variable first");
     if (item->kind == EXPR_CALL && item->symbol->kind == SYMBOL_PROCEDURE &&
         !item->symbol->in_runtime) {
         Type type = item->type;
@@ -243,6 +248,27 @@ static const Symbol *divert_branches(Spmd *spmd, Stmt *stmt, Block *spoken, Bloc
 
 /* ---- The statement ---- */
 
+static bool is_single_value(const Expr *item)
+{
+    return item->kind != EXPR_IMPLIED_DO &&
+           (!expr_is_reference(item) || item->kind == EXPR_ELEMENT) &&
+           item->type.base != TYPE_CHARACTER && item->type.base != TYPE_DERIVED;
+}
+
+/* Whether no item before this one can change its value, or be changed by it. */
+static bool can_go_ahead(Spmd *spmd, const Stmt *stmt, int place)
+{
+    Block earlier = block_of(spmd->arena, with_items(spmd, stmt, stmt->io.items, place));
+    const GPtrArray *changed = variables_written(spmd->arena, earlier);
+    const GPtrArray *needed = variables_read(
+        spmd->arena, block_of(spmd->arena, with_items(spmd, stmt, &stmt->io.items[place], 1)));
+
+    for (guint i = 0; i < changed->len; i++)
+        if (list_has(needed, changed->pdata[i]))
+            return false;
+    return silent_part(spmd, earlier.items[0]).count == 0;
+}
+
 /* Single values for output are fetched first, so that they need no window between them. */
 static Stmt *with_values_prepared(Spmd *spmd, const Stmt *stmt, Block *out)
 {
@@ -252,11 +278,9 @@ static Stmt *with_values_prepared(Spmd *spmd, const Stmt *stmt, Block *out)
     for (int i = 0; stmt->kind == STMT_IO && stmt->io.kind == IO_WRITE && i < stmt->io.item_count;
          i++) {
         const Expr *item = stmt->io.items[i];
-        bool is_array = item->kind == EXPR_IMPLIED_DO ||
-                        (expr_is_reference(item) && item->kind != EXPR_ELEMENT);
 
-        if (is_array || item->type.base == TYPE_CHARACTER || item->type.base == TYPE_DERIVED ||
-            !(expr_has_mapped(item) || expr_has(item, EXPR_CALL)))
+        if (!is_single_value(item) || !(expr_has_mapped(item) || expr_has(item, EXPR_CALL)) ||
+            !can_go_ahead(spmd, made, i))
             continue;
 
         const Symbol *value = made_variable(spmd, "ITEM", "", item->type);

@@ -117,7 +117,7 @@ const Expr *all_of(Spmd *spmd, const Expr *array)
                                d < own ? expr_bound(arena, array, PART_UPPER, d, LONG_TYPE) : NULL,
                                number(spmd, 1)};
 
-        if (d < own && !symbol_has_descriptor(symbol)) {
+        if (d < own && (!symbol->part || !symbol_has_descriptor(symbol))) {
             range[0] = symbol->dimensions[d].lower;
             range[1] = symbol->dimensions[d].upper;
         }

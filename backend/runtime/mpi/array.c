@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_EXCHANGES = 24 };
+enum { MOST_EXCHANGES = 24, NARROWEST_WITH_HALO = 32 };
 
 static Array *newest_array;
 
@@ -120,19 +120,30 @@ long array_count(const Array *array, long dimension)
     return layout_primary(&array->layout, rank) < 0 ? 0 : axis_count(axis, axis_place(axis, rank));
 }
 
-Piece *array_piece(Array *array)
+Piece *array_piece_with_halo(Array *array, long halo)
 {
     if (array->piece)
         return array->piece;
 
     Box box = {.rank = array->layout.rank, .size = array->size};
 
-    for (long d = 0; d < box.rank; d++)
-        box.extent[d] = array_count(array, d);
+    for (long d = 0; d < box.rank; d++) {
+        const Axis *axis = &array->layout.axes[d];
+        long count = array_count(array, d);
+
+        box.origin[d] =
+            axis->places > 1 && !axis_wraps(axis) && count >= NARROWEST_WITH_HALO ? -halo : 0;
+        box.extent[d] = count - 2 * box.origin[d];
+    }
     box.first = zeroed(box_pack(&box));
     array->piece = resized(NULL, sizeof(Piece));
     *array->piece = (Piece){.box = box, .users = 1};
     return array->piece;
+}
+
+Piece *array_piece(Array *array)
+{
+    return array_piece_with_halo(array, 0);
 }
 
 void array_reshape(Array *array, const long *origin, const long *extent)

@@ -45,7 +45,10 @@ INTERNAL void array_free(Array *array);
 INTERNAL Layout layout_plain(const Layout *shape);
 
 INTERNAL long array_count(const Array *array, long dimension); /* of this rank's piece */
+
+/* These make the piece if there is none yet. */
 INTERNAL Piece *array_piece(Array *array);
+INTERNAL Piece *array_piece_with_halo(Array *array, long halo);
 
 /* Moves the piece into memory that has room for just these positions. */
 INTERNAL void array_reshape(Array *array, const long *origin, const long *extent);

@@ -115,7 +115,8 @@ void hpf_in_turn(void);
 long hpf_first(int loop);
 long hpf_last(int loop);
 
-/* How many trips it has of one that is dealt, and the values of the variable in them. */
+/* How many trips it has of one that is dealt, and the values of the variable in them, for
+ * which the view is allocated. */
 long hpf_trips(int loop);
 void hpf_values(int loop, void *view, size_t size);
 

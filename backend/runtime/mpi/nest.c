@@ -124,12 +124,12 @@ long hpf_last(int loop)
 
 void hpf_values(int loop, void *view, size_t size)
 {
-    Nest *nest = nests.open;
+    const Nest *nest = nests.open;
     const Axis *axis = &nest->space.axes[loop - 1];
     long place = axis_place(axis, nest->all.rank), count = 0;
     Box box = {.rank = 1, .size = (long)size, .origin = {1}, .extent = {hpf_trips(loop)}};
 
-    box.first = nest_memory(nest, box_pack(&box));
+    box.first = resized(((View *)view)->base, box_pack(&box));
     for (Range run = axis_run(axis, place, 0); run.first <= run.last;
          run = axis_run(axis, place, run.last + 1)) {
         for (long trip = run.first; trip <= run.last; trip++) {

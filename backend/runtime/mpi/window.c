@@ -1,12 +1,13 @@
 /* A window lies in the array's own piece if that has its elements, or has room for the others in
- * a halo; otherwise it is a copy. A halo is added when a window first needs it. */
+ * a halo; otherwise it is a copy. A piece starts with the usual halo, and is moved if it needs
+ * more. */
 #include "backend/runtime/mpi/window.h"
 
 #include "backend/runtime/mpi/reduce.h"
 
 #include <string.h>
 
-enum { WIDEST_HALO = 8 };
+enum { USUAL_HALO = 2, WIDEST_HALO = 8 };
 
 static Exchange *exchange_for(const Window *window, const Layout *space, bool stores)
 {
@@ -90,6 +91,7 @@ void windows_open(Window *windows, int count, const Layout *space)
     for (Window *window = windows; window < windows + count; window++) {
         const Array *array = window->array;
 
+        array_piece_with_halo(window->array, USUAL_HALO);
         window->fetch = exchange_for(window, space, false);
         window->store = window->storing ? exchange_for(window, space, true) : NULL;
         window->box = (Box){.rank = array->layout.rank, .size = array->size};
