@@ -2,7 +2,7 @@
  * level, each part among its element's children, and so on down to the cores.
  *
  * A partitioner lowers the sum of the cut, but the objective is the time of the slowest rank. So a
- * link weighs more the slower its ranks already are, each level is cut several times and keeps the
+ * link weighs the square of its time, and more the slower its ranks already are; each level is cut several times and keeps the
  * cut with the best objective, and refine.c improves that. Work is counted, never timed. */
 #include "backend/machines/mapping/mapping.h"
 
@@ -85,7 +85,7 @@ static CutGraph graph_within(Arena *arena, const Traffic *traffic, const Parents
 
             if (parents->of_rank[link->rank] != parent)
                 continue;
-            weights[edges] = link_time(link, price) * (urgency[members[i]] + urgency[link->rank]);
+            weights[edges] = pow(link_time(link, price), 2) * (urgency[members[i]] + urgency[link->rank]);
             total += weights[edges];
             graph.neighbours[edges++] = parents->places[link->rank];
         }
@@ -257,7 +257,7 @@ int *map_hierarchically(Arena *arena, const Cluster *cluster, const Traffic *tra
     double size = traffic->ranks + traffic->first[traffic->ranks], effort = method.effort;
 
     /* A small graph gets more of everything for each of its links, and several fresh starts. */
-    int starts = (int)CLAMP(effort * 4e3 / size, 1, 1 + 5 * effort);
+    int starts = (int)MAX(MIN(effort, 4) * MIN(pow(5e5 / size, 0.25), 6), 1);
     Cluster part = first_part(cluster, traffic->ranks);
     Mapper mapper = {
         &part,

@@ -108,6 +108,7 @@ typedef struct {
     int *late, late_count;
     double *times; /* scratch */
     double target;
+    double heat;  /* the share of the target by which a move may, on average, make things worse */
     int64_t work; /* that is left */
 } Search;
 
@@ -283,12 +284,13 @@ static bool try_joining(Search *search, int mover, int host)
         group += draw(search, grouping->siblings) - group % grouping->siblings;
 
     uint64_t home = rank->address, away = grouping->addresses[group];
-    double noise = 1e-9 * search->target;
+    double chance = (1.0 + draw(search, 1 << 20)) / (1 << 20);
+    double allowed = (1e-9 - search->heat * log(chance)) * search->target;
 
-    if (away == home || move(search, mover, away, false) > noise)
+    if (away == home || move(search, mover, away, false) > allowed + 4 * search->heat * search->target)
         return false;
 
-    int seat = cheapest_seat(search, group, home, noise - move(search, mover, away, true));
+    int seat = cheapest_seat(search, group, home, allowed - move(search, mover, away, true));
 
     if (seat == NOBODY) {
         move(search, mover, home, true);
@@ -357,6 +359,7 @@ void refine_largest(const Grouping *grouping, int *group_of, int64_t work, GRand
     Search search = search_new(arena, grouping, work, random);
     double best = load(&search, group_of, 1), floor = grouping->bound * (1 + 1e-9);
 
+    search.heat = 0.003;
     for (int rank = 0; rank < grouping->traffic->ranks; rank++)
         floor = MAX(floor, search.ranks[rank].alone * (1 + 1e-9));
 
