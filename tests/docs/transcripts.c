@@ -84,3 +84,10 @@ TEST(checking)
 {
     check_page(test, "docs/checking.md");
 }
+
+TEST(machines)
+{
+    check_page(test, "docs/placement.md");
+    check_page(test, "docs/pipeline.md");
+    check_page(test, "docs/mapping.md");
+}

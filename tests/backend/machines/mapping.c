@@ -68,7 +68,7 @@ TEST(small_graphs_get_the_best_of_all_mappings)
         const Cluster *cluster = cluster_of(test, specs[i % 2]);
         const Traffic *traffic = random_traffic(test, random, 5 + i / 2, 0.5);
         const int *cores =
-            map_hierarchically(test->arena, cluster, traffic, (MapMethod){PARTITIONERS, 0.3});
+            map_hierarchically(test->arena, cluster, traffic, (MapMethod){PARTITIONERS, 1});
         double time = mapping_score(cluster, traffic, cores).time;
         double least = least_time(cluster, traffic, map_linearly(test->arena, cluster->cores), 0);
 
