@@ -97,11 +97,11 @@ GHashTable *value_flows(const Region *region, const GPtrArray *edges)
     GArray *known = arena_array(region->arena, sizeof(Privateness));
 
     for (guint i = 0; i < edges->len; i++) {
-        Dependence *dep = edges->pdata[i];
-        const Dependence *other = g_hash_table_lookup(covers, dep->sink);
+        Dependence *cover = edges->pdata[i];
+        const Dependence *earlier = g_hash_table_lookup(covers, cover->sink);
 
-        if ((!other || is_cut_by(other, dep)) && covers_sink(region, dep))
-            g_hash_table_insert(covers, (void *)dep->sink, dep);
+        if ((!earlier || is_cut_by(earlier, cover)) && covers_sink(region, cover))
+            g_hash_table_insert(covers, (void *)cover->sink, cover);
     }
     for (guint i = 0; i < edges->len; i++) {
         Dependence *dep = edges->pdata[i];

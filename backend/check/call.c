@@ -5,9 +5,9 @@
 
 #include "analysis/interpreter/interpreter.h"
 #include "frontend/build.h"
+#include "frontend/semantics/constant.h"
 #include "frontend/walk.h"
 
-#include <complex.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -115,10 +115,10 @@ static double real_for(const Call *call, const Symbol *symbol, GRand *random)
     if (symbol->rank == 0 && call->variant >= 2 && g_rand_int_range(random, 0, 4) == 0)
         return g_rand_int_range(random, 0, 2);
 
-    double size = symbol->rank == 0 ? g_rand_int_range(random, 100, 1000) / 1000.0 : g_rand_double_range(random, 0.1, 1);
+    double size = symbol->rank == 0 ? g_rand_int_range(random, 100, 1000) / 1000.0
+                                    : g_rand_double_range(random, 0.1, 1);
 
-    return size *
-           (call->variant % 4 >= 2 && g_rand_boolean(random) ? -1 : 1);
+    return size * (call->variant % 4 >= 2 && g_rand_boolean(random) ? -1 : 1);
 }
 
 static void store_integer(char *place, int kind, int64_t value)
@@ -278,8 +278,9 @@ Constant argument_value(const Argument *argument, const char *bytes, int64_t ind
         value.integer = place[kind - 1] & 0x80 ? -1 : 0;
         memcpy(&value.integer, place, kind);
     } else if (value.type.base != TYPE_CHARACTER) {
-        value.number = CMPLX(real_at(place, kind),
-                             value.type.base == TYPE_COMPLEX ? real_at(place + kind, kind) : 0);
+        value.number =
+            complex_of(real_at(place, kind),
+                       value.type.base == TYPE_COMPLEX ? real_at(place + kind, kind) : 0);
     }
     return value;
 }

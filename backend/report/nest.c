@@ -8,15 +8,18 @@
 
 static void select_loops(Nest *nest, const Selection *selection)
 {
-    bool within = selection->line == 0;
+    bool within = false;
 
-    nest->root = within ? nest->remarks->pdata[0] : NULL;
     for (guint i = 0; i < nest->remarks->len; i++) {
         Remark *remark = nest->remarks->pdata[i];
 
-        if (!nest->root && span_line(remark->loop->span) == selection->line)
+        if (!nest->root &&
+            (selection->line == 0 || span_line(remark->loop->span) == selection->line)) {
             nest->root = remark;
-        within = remark == nest->root || (within && remark->depth > nest->root->depth);
+            within = true;
+        } else if (nest->root && remark->depth <= nest->root->depth) {
+            within = false;
+        }
         if (within && !remark->loop->seldom && !(selection->serial && remark->plan))
             g_ptr_array_add(nest->shown, remark);
     }

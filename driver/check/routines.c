@@ -9,6 +9,7 @@
 #include "driver/progress.h"
 
 #include <fenv.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/wait.h>
 
@@ -111,6 +112,7 @@ typedef enum { AGREES, DIFFERS, UNCHECKED, INTERRUPTED } Finding;
 typedef struct {
     int made, failed, largest; /* calls that returned, those that did not, and the size of one */
     const char *failure;       /* what became of the first that did not */
+    bool endless;              /* one ran out of time or of room to print, so no more are made */
 } Tally;
 
 static void print_finding(const Check *check, const char *name, Ink ink, const char *word,
@@ -145,6 +147,8 @@ static void note_failure(Arena *arena, Tally *tally, const Trial *trial)
         g_strstrip((original.errors->len > 0 ? original.errors : original.output)->str);
     const char *missing = strstr(said, unresolved);
 
+    tally->endless = WIFSIGNALED(original.status) &&
+                     (WTERMSIG(original.status) == SIGALRM || WTERMSIG(original.status) == SIGXFSZ);
     if (tally->failed++ > 0)
         return;
     if (missing)
@@ -188,7 +192,7 @@ static Finding check_routine(const Check *check, const Plan **plan, const Routin
         int size =
             rounds[i].size == LARGE ? large_sizes[MIN(routine->depth, MOST_DEPTH)] : rounds[i].size;
 
-        for (int variant = 0; variant < rounds[i].variants; variant++) {
+        for (int variant = 0; variant < rounds[i].variants && !tally.endless; variant++) {
             Finding finding =
                 try_call(check, plan, routine, (int)MIN(size, routine->most_size), variant, &tally);
 

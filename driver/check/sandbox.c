@@ -13,10 +13,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* A step from one column to the next cannot jump the fence. */
-enum { FENCE = 1 << 24, MOST_SECONDS = 60, CANNOT_LOAD = 127, NEWS_DESCRIPTOR = 3 };
+enum { FENCE = 1 << 24 };
+
+enum { MOST_SECONDS = 20, MOST_OUTPUT = 1 << 26, CANNOT_LOAD = 127, NEWS_DESCRIPTOR = 3 };
 
 typedef struct {
     char *base; /* of a fence, the pages that hold the argument, and another fence */
@@ -103,6 +106,8 @@ G_GNUC_NORETURN static void make_call(const Call *call, Conditions conditions, c
         SIGSEGV,
         &(struct sigaction){.sa_sigaction = tell_of_fault, .sa_flags = SA_SIGINFO | SA_RESETHAND},
         NULL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    setrlimit(RLIMIT_FSIZE, &(struct rlimit){MOST_OUTPUT, MOST_OUTPUT});
     alarm(MOST_SECONDS);
     fesetround(conditions.rounding);
     driver(places, (const int64_t(*)[MOST_RANK + 1]) shapes);
