@@ -147,7 +147,8 @@ statement
     | AS_TYPE attributes NAME head              { THIS->refusal = "parameterized types"; }
     | AS_ENTITIES colons.opt entities           { THIS->items = $3.first; }
     | AS_PROCEDURE '(' expression.opt ')' attributes entities
-                                                { THIS->name = $3; THIS->items = $6.first; }
+                                                { THIS->name = $3; THIS->items = $6.first;
+                                                  THIS->type = $3 ? syntax_as_type(parser, $3) : NULL; }
     ;
 
 head: '(' arguments ')'                         { THIS->head = $2.first; } ;

@@ -100,6 +100,18 @@ static Syntax *boz(StatementParser *parser, Span *span, char letter)
     return node;
 }
 
+/* As in C_CHAR_'text', of which `text` has all up to the quote. */
+static Syntax *string_of_kind(StatementParser *parser, Span *span, const char *text, int length)
+{
+    Syntax *kind = syntax_new(parser, g_ascii_isdigit(*text) ? SYNTAX_INTEGER : SYNTAX_NAME, *span,
+                              NULL, NULL);
+    Syntax *node = literal(parser, span);
+
+    kind->text = arena_strndup(parser->arena, text, length - 2);
+    node->first = kind;
+    return node;
+}
+
 static int stray(StatementParser *parser, Span span, char c)
 {
     syntax_error(parser, span, "'%c' has no meaning here", c);
@@ -189,6 +201,7 @@ EXPONENT  [EDQ][+-]?{DIGITS}
 {DIGITS}{EXPONENT}{KIND}                            WORD(SYNTAX_REAL, CONSTANT);
 "."(TRUE|FALSE)"."{KIND}                            WORD(SYNTAX_LOGICAL, CONSTANT);
 "'"                     yylval->node = literal(yyextra, yylloc); return STRING;
+({NAME}|{DIGITS})"_'"   yylval->node = string_of_kind(yyextra, yylloc, yytext, yyleng); return STRING;
 [BOZX]"'"               yylval->node = boz(yyextra, yylloc, yytext[0]); return CONSTANT;
 "'"[BOZX]               yylval->node = boz(yyextra, yylloc, yytext[1]); return CONSTANT;
 

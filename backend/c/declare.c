@@ -97,6 +97,10 @@ static bool declare_mentioned(const Expr *expr, void *data)
 {
     Declarer *declarer = data;
 
+    if (expr->kind == EXPR_INTRINSIC && expr->intrinsic == INTRINSIC_LEN &&
+        expr->operands[0]->kind == EXPR_NAME && expr->operands[0]->type.length)
+        expr_walk(c_shape(declarer->writer, expr->operands[0]->symbol)->length, declare_mentioned,
+                  declarer);
     if (expr_is_reference(expr)) {
         const Symbol *symbol = expr->symbol;
 

@@ -105,6 +105,9 @@ const Expr *literal_bits_as(Scope *scope, const Syntax *syntax, Type type)
 
 const Expr *resolve_literal(Scope *scope, const Syntax *syntax)
 {
+    if (syntax->kind == SYNTAX_STRING && syntax->first)
+        type_of_kind(scope, TYPE_CHARACTER, constant_integer(scope, syntax->first, "a kind"),
+                     syntax->span);
     if (syntax->kind == SYNTAX_INTEGER)
         return integer_literal(scope, syntax);
     if (syntax->kind == SYNTAX_REAL)

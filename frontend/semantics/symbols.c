@@ -14,8 +14,9 @@ static bool check_bound(const Expr *expr, void *data)
 {
     const Symbol *symbol = expr_is_reference(expr) ? symbol_root(expr->symbol) : NULL;
 
-    if (symbol && symbol->kind == SYMBOL_VARIABLE && !symbol->dummy && !(symbol->result && symbol_is_bound(expr->symbol)) &&
-        !name_of(symbol)->parameter && !symbol_in_common(symbol) && name_of(symbol)->scope == data)
+    if (symbol && symbol->kind == SYMBOL_VARIABLE && !symbol->dummy &&
+        !(symbol->result && symbol_is_bound(expr->symbol)) && !name_of(symbol)->parameter &&
+        !symbol_in_common(symbol) && name_of(symbol)->scope == data)
         fail(data, expr->span,
              "%s cannot be in a bound or a length: it is not a PARAMETER, a dummy argument or in "
              "COMMON",
@@ -90,8 +91,9 @@ static void check_roles(Scope *scope, const Name *name)
     if ((symbol->intent || symbol->optional || symbol->by_value) && !symbol->dummy)
         fail(scope, symbol->span, "%s is not a dummy argument, so it cannot have %s", symbol->name,
              symbol->intent ? "an INTENT" : "OPTIONAL or VALUE");
-    if (symbol->by_value && (symbol->optional || symbol->rank > 0))
-        refuse(scope, symbol->span, "VALUE arguments that are OPTIONAL or arrays");
+    if (symbol->by_value && (symbol->optional || symbol->rank > 0 ||
+                             (symbol->type.base == TYPE_CHARACTER && type_size(symbol->type) != 1)))
+        refuse(scope, symbol->span, "VALUE arguments that are OPTIONAL, arrays or longer strings");
     if (name->intrinsic && (name->external || symbol->dummy))
         fail(scope, symbol->span, "%s cannot be INTRINSIC and also external or a dummy argument",
              symbol->name);

@@ -122,6 +122,9 @@ static const char *requirement(Scope *scope, const Argument *argument, const Sym
     if (!elemental && !has_right_rank(&argument->actual, dummy, exact))
         return arena_printf(scope->scratch, "%s, not %s", rank_text(scope, dummy->rank),
                             rank_text(scope, argument->actual.rank));
+    if (exact && symbol_is_dynamic(dummy) && expr_is_reference(value) &&
+        (dummy->allocatable ? !value->symbol->allocatable : value->symbol->allocatable))
+        return dummy->pointer ? "a POINTER" : "ALLOCATABLE";
     if (!exact && (dummy->intent & INTENT_OUT) && !argument->actual.variable)
         return "a variable, since it may be changed";
     return NULL;

@@ -2,7 +2,9 @@
  * another procedure. In the AST a call has an operand for each dummy, in order, hidden ones too. */
 #include "frontend/semantics/procedure/call.h"
 
+#include "frontend/semantics/array/block.h"
 #include "frontend/semantics/array/loops.h"
+#include "frontend/semantics/array/temporary.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/intrinsic_call.h"
 #include "frontend/semantics/object/pointer.h"
@@ -66,6 +68,23 @@ static void take_elements(Scope *scope, Arguments arguments)
         take_element(scope, &arguments.items[i % arguments.count].actual, i >= arguments.count);
 }
 
+/* The same in a sweep of their own. Functions among the scalars are called once. */
+static Sweep elements_swept(Scope *scope, Arguments arguments)
+{
+    Sweep sweep = {0}, *outer = scope->sweep;
+
+    scope->sweep = &sweep;
+    take_elements(scope, arguments);
+    scope->sweep = outer;
+    for (int i = 0; i < arguments.count && sweep.rank > 0; i++) {
+        Actual *actual = &arguments.items[i].actual;
+
+        if (actual->value && !is_null(actual->value))
+            actual->value = hoist_scalars(scope, actual->value, NULL);
+    }
+    return sweep;
+}
+
 static Expr *call_of(Scope *scope, const Name *callee, Arguments arguments, Span span, Block *after)
 {
     const Entry *entry = callee->symbol.interface;
@@ -82,6 +101,27 @@ static Expr *call_of(Scope *scope, const Name *callee, Arguments arguments, Span
     return call;
 }
 
+/* A result whose length is not constant is received by statements, which need a nest of their own.
+ */
+static const Expr *elemental_strings(Scope *scope, const Name *callee, Arguments arguments,
+                                     ResultShape shape, Span span)
+{
+    Sweep sweep = elements_swept(scope, arguments);
+    Block after = NO_STATEMENTS;
+    Expr *call = call_of(scope, callee, arguments, span, &after);
+
+    if (sweep.rank == 0)
+        return result_value(scope, call, shape);
+    Type type = {.base = TYPE_CHARACTER, .kind = 1, .length = shape.length};
+    Array strings = hoisted_array(scope, "RESULT", type, &sweep);
+    Frame outer = frame_open(scope);
+    Block store = block_assigning(scope, strings.element, result_value(scope, call, shape));
+
+    store = frame_around(scope, frame_close(scope, outer), store);
+    hoist_all(scope, sweep_nest(scope, &sweep, store, span), span);
+    return array_joined(scope, strings, span);
+}
+
 const Expr *call_function(Scope *scope, Name *procedure, Arguments arguments, Span span)
 {
     Name *callee = own_procedure(scope, procedure, span);
@@ -94,9 +134,12 @@ const Expr *call_function(Scope *scope, Name *procedure, Arguments arguments, Sp
         callee->symbol.type = name_type(scope, name_of(entry->result), span);
     name_type(scope, callee, span);
     arguments = in_order(scope, callee, arguments, span);
+    ResultShape shape = result_shape(scope, callee, arguments, span);
+
+    if (is_elemental(callee) && shape.length)
+        return elemental_strings(scope, callee, arguments, shape, span);
     if (is_elemental(callee))
         take_elements(scope, arguments);
-    ResultShape shape = result_shape(scope, callee, arguments, span);
     const Expr *value = result_value(scope, call_of(scope, callee, arguments, span, &after), shape);
 
     if (after.count > 0 && value->kind == EXPR_CALL)
@@ -111,21 +154,14 @@ Block call_subroutine(Scope *scope, Name *procedure, Arguments arguments, Span s
     Name *callee = own_procedure(scope, procedure, span);
     Block block = block_of(scope->arena, stmt_new(scope->arena, STMT_CALL, NULL));
     Stmt *stmt = block.items[0];
-    Sweep sweep = {0}, *outer = scope->sweep;
 
     if (callee->symbol.interface && callee->symbol.interface->result)
         fail(scope, span, "%s is a function, not a subroutine", callee->symbol.name);
     callee->called = true;
     callee->symbol.type = (Type){0};
     arguments = in_order(scope, callee, arguments, span);
-    scope->sweep = &sweep;
-    if (is_elemental(callee))
-        take_elements(scope, arguments);
-    scope->sweep = outer;
-    for (int i = 0; i < arguments.count && sweep.rank > 0; i++)
-        if (arguments.items[i].syntax)
-            arguments.items[i].actual.value =
-                hoist_scalars(scope, arguments.items[i].actual.value, NULL);
+    Sweep sweep = is_elemental(callee) ? elements_swept(scope, arguments) : (Sweep){0};
+
     stmt->span = span;
     stmt->value = call_of(scope, callee, arguments, span, &block);
     if (block.count > 1 && expr_has(stmt->value, EXPR_LABEL))

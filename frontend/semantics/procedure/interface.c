@@ -52,6 +52,12 @@ static void declare_definition(Scope *scope, const Statement *heading, bool is_i
     }
 }
 
+/* PROCEDURE (REAL) gives a type, where PROCEDURE (NAME) gives an interface. */
+static bool gives_type(const Statement *procedure)
+{
+    return procedure->type && procedure->type->keyword != KEYWORD_TYPE;
+}
+
 void declare_procedures(Scope *scope, const Statement *statement)
 {
     if (statement->kind == STATEMENT_PROCEDURE) {
@@ -59,6 +65,8 @@ void declare_procedures(Scope *scope, const Statement *statement)
             Name *name = scope_declare(scope, item->text, item->span);
 
             name->external = true;
+            if (gives_type(statement))
+                name->type = statement->type;
             declare_attributes(scope, name, statement->head);
         }
         for (const Syntax *attribute = statement->head; attribute; attribute = attribute->next)
@@ -93,7 +101,7 @@ static Name *procedure_named(Scope *scope, const Syntax *syntax)
 
 void connect_procedures(Scope *scope, const Statement *statement)
 {
-    if (statement->kind == STATEMENT_PROCEDURE && statement->name) {
+    if (statement->kind == STATEMENT_PROCEDURE && statement->name && !gives_type(statement)) {
         const Name *model = procedure_named(scope, statement->name);
 
         for (const Syntax *item = statement->items; item; item = item->next) {

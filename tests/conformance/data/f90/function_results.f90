@@ -63,6 +63,18 @@ contains
     integer :: work(0:count(v > 1))
     bar = repeat('#', size(work))//'.....'
   end function
+  elemental function quoted(text)
+    character(*), intent(in) :: text
+    character(len(text) + 2) :: quoted
+    quoted = '<'//text//1_'>'
+  end function
+  function sized(c, m)
+    character, intent(in) :: c
+    integer, intent(in) :: m(0:1, 2)
+    integer :: size
+    character(scan('abc', c) + m(0, 2) + sum([m, (size, size = -2, 2)])) :: sized
+    sized = repeat(c, len(sized))
+  end function
   integer function counted()
     calls = calls + 1
     counted = 2
@@ -77,6 +89,7 @@ function external_ramp(n)
 end function
 
 program function_results
+  use results, only: quoted, sized
   use results, only: upper, stars, head, ramp, reversed, first, kept, outer, grown, bar, counted, calls
   implicit none
   interface
@@ -96,5 +109,6 @@ program function_results
   print '(14i3)', v, grown(3), external_ramp(3)
   v(1:3) = ramp(counted())
   print '(4i3)', v(1:3), calls
+  print '(3a)', quoted(['ab', 'cd']), sized('cb', v)
   print '(2a)', bar(v(1:4)), '|'
 end program
