@@ -221,13 +221,13 @@ Name *scope_declare(Scope *scope, const char *spelling, Span span)
     return name;
 }
 
+/* No name of the source has small letters. */
 Syntax *syntax_of_name(Scope *scope, Name *name, Span span)
 {
     Syntax syntax = {SYNTAX_NAME, .span = span, .text = name->symbol.name};
 
     if (scope->layer || scope_find(scope, syntax.text) != name) {
-        syntax.text =
-            arena_printf(scope->scratch, "%s%%%d", syntax.text, scope->bindings++);
+        syntax.text = arena_printf(scope->scratch, "%s_as%d", syntax.text, scope->bindings++);
         scope_shadow(scope, syntax.text, name);
     }
     return syntax_copy(scope, syntax);
