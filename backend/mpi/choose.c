@@ -163,6 +163,7 @@ static Verdict find_hull(const Chooser *chooser, Cut *cut)
 
     cut->first = control->first;
     cut->last = control->last;
+    cut->step = control->step;
     if (loop == chooser->root
             ? expr_is_pure(loop_trips(chooser->spmd->arena, control)) &&
                   expr_is_invariant(control->step, chooser->control->written)
@@ -170,10 +171,10 @@ static Verdict find_hull(const Chooser *chooser, Cut *cut)
                   is_fixed(chooser, control->step))
         return allow();
     cut->varies = true;
+    cut->step = number(chooser->spmd, start == END_LOW ? 1 : -1);
     cut->first = range_end(chooser->ranges, loop, control->first, start);
     cut->last = range_end(chooser->ranges, loop, control->last, !start);
-    if (loop == chooser->root || cut->dealt || ABS(loop_step(loop)) != 1 || !cut->first ||
-        !cut->last)
+    if (loop == chooser->root || cut->dealt || loop_step(loop) == 0 || !cut->first || !cut->last)
         return decline(chooser->spmd->arena, loop->span,
                        "the bounds of the %s loop change within the nest", control->variable->name);
     return allow();

@@ -3,6 +3,8 @@
 #include "backend/mpi/loop.h"
 
 #include "backend/mpi/choose.h"
+#include "backend/mpi/subscripts.h"
+#include "backend/mpi/value.h"
 #include "backend/mpi/window.h"
 #include "transforms/loop/transforms.h"
 #include "transforms/nest/shape.h"
@@ -68,7 +70,6 @@ static const struct {
     Verdict (*check)(const Region *region, const Stmt *loop);
     Rewrite *apply;
 } cures[] = {
-    {substitute_check, substitute_apply},
     {induction_check, induction_apply},
     {carry_check, carry_apply},
     {distribute_check, distribute_apply},
@@ -95,6 +96,40 @@ static Block cured(Spmd *spmd, const Stmt *loop)
     return NO_STATEMENTS;
 }
 
+/* False, having changed nothing, unless its subscripts can be made plainer. Where that rests on a
+ * test, it adds an IF, and `*out` becomes the ELSE block, which is still to get the loop as it is.
+ */
+static bool translate_clarified(Spmd *spmd, const Stmt *loop, Translator *translate, Block **out)
+{
+    Region *region = spmd->region;
+    guint tests = region->tests->len;
+    const Checkpoint *checkpoint = region_checkpoint(region);
+    const Stmt *enclosure = region_enclose(region, (Stmt *)loop);
+    const Expr *holds = expr_logical(spmd->arena, true);
+    Block clarified = NO_STATEMENTS;
+
+    if (!clarify_subscripts(spmd, enclosure)) {
+        region_roll_back(region, checkpoint);
+        return false;
+    }
+    spmd->clarified = true;
+    translate(spmd, enclosure->branch.then, region->tests->len == tests ? *out : &clarified);
+    spmd->clarified = false;
+    if (region->tests->len == tests)
+        return true;
+    for (guint i = tests; i < region->tests->len; i++)
+        holds = expr_binary(spmd->arena, OP_AND, holds, region->tests->pdata[i]);
+
+    GPtrArray *symbols = arena_list(spmd->arena);
+
+    list_include_all(symbols, spmd->unit->symbols);
+    region_roll_back(region, checkpoint);
+    list_include_all(spmd->unit->symbols, symbols);
+    add_if(spmd, *out, with_elements_fetched(spmd, holds), clarified, NO_STATEMENTS);
+    *out = &(*out)->items[(*out)->count - 1]->branch.otherwise;
+    return false;
+}
+
 bool translate_loop(Spmd *spmd, const Stmt *loop, Translator *translate, Block *out)
 {
     Verdict verdict = nest_can_hold(spmd, loop);
@@ -105,6 +140,13 @@ bool translate_loop(Spmd *spmd, const Stmt *loop, Translator *translate, Block *
                 ->obstacle = verdict.reason;
         return false;
     }
+
+    Block *first = out;
+
+    if (!spmd->clarified && moves_across_ranks(spmd, loop) &&
+        has_vague_subscripts(spmd, block_of(spmd->arena, (Stmt *)loop)) &&
+        translate_clarified(spmd, loop, translate, &out))
+        return true;
 
     Nest *parallel = parallel_nest(spmd, loop), *nest = parallel;
 
@@ -120,7 +162,8 @@ bool translate_loop(Spmd *spmd, const Stmt *loop, Translator *translate, Block *
     }
     if (!is_complete(nest))
         nest = nest_in_turn(spmd, loop);
-    if (!is_complete(nest) && (parallel->count == 0 || parallel->cuts[0].loop != loop) &&
+    if (!is_complete(nest) && out == first &&
+        (parallel->count == 0 || parallel->cuts[0].loop != loop) &&
         some_loop_runs_well(spmd, loop->loop.body, true))
         return false;
     if (!is_complete(nest) && (parallel->count > 0 || !nest))

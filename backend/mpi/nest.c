@@ -162,7 +162,7 @@ Note *emit_description(Spmd *spmd, const Nest *nest, Block *out)
         emit(spmd, out, cut->dealt ? "hpf_deal" : "hpf_split", number(spmd, cut->dimension + 1),
              number(spmd, cut->slope), value_before(spmd, cut->offset),
              value_before(spmd, cut->first), value_before(spmd, cut->last),
-             value_before(spmd, cut->loop->loop.step), NULL);
+             value_before(spmd, cut->step), NULL);
     if (nest->sharing == SHARING_IN_TURN)
         emit(spmd, out, "hpf_in_turn", NULL);
     for (guint i = 0; i < nest->windows->len; i++)
@@ -261,6 +261,20 @@ static void count_trips(const Localizer *localizer, int index, Loop *loop)
     loop->step = localizer->first[index];
 }
 
+/* The loop's first value that does not come before `start`. */
+static const Expr *first_trip_from(Arena *arena, const Loop *loop, int64_t step, const Expr *start)
+{
+    const Expr *value = (step > 0 ? expr_max : expr_min)(arena, loop->first, start);
+    const Expr *gap = expr_binary(arena, OP_SUBTRACT, value, loop->first);
+
+    if (ABS(step) == 1)
+        return value;
+    return loop_value_after(arena, loop,
+                            expr_binary(arena, OP_DIVIDE,
+                                        expr_plus(arena, gap, step > 0 ? step - 1 : step + 1),
+                                        loop->step));
+}
+
 static void add_cut_loop(const Localizer *localizer, int index, Stmt *made, Block *out)
 {
     Spmd *spmd = localizer->spmd;
@@ -287,7 +301,7 @@ static void add_cut_loop(const Localizer *localizer, int index, Stmt *made, Bloc
     loop->first = localizer->first[index];
     loop->last = localizer->last[index];
     if (cut->varies) {
-        loop->first = (rises ? expr_max : expr_min)(arena, whole.first, loop->first);
+        loop->first = first_trip_from(arena, &whole, loop_step(cut->loop), loop->first);
         loop->last = (rises ? expr_min : expr_max)(arena, whole.last, loop->last);
     }
     if (cut->dealt)

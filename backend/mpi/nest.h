@@ -11,9 +11,9 @@ typedef struct {
     int dimension;
     int64_t slope;
     const Expr *offset;
-    const Expr *first, *last; /* of all its trips throughout the nest */
-    bool dealt;               /* cyclically, so that it is to count the rank's trips */
-    bool varies;              /* its bounds change within the nest */
+    const Expr *first, *last, *step; /* that cover all its trips throughout the nest */
+    bool dealt;                      /* cyclically, so that it is to count the rank's trips */
+    bool varies;                     /* its bounds change within the nest */
 } Cut;
 
 /* What the references of a window touch along one dimension: `slope` times the variable of a cut,

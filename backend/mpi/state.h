@@ -24,6 +24,7 @@ typedef struct {
 
     Region *region; /* of the outermost loop around the statement in hand; or NULL */
     Span span;      /* of that statement */
+    bool clarified; /* its subscripts are as plain as they can be made */
 } Spmd;
 
 /* ---- Calls of backend/runtime/mpi/calls.h. A variable goes by address; lists end with NULL. ----

@@ -205,11 +205,12 @@ static void place_access(const Finder *finder, const Access *access)
 /* Whether no two ranks that have different trips of the cut write within the same box. */
 static bool writes_apart(Arena *arena, const Window *window, const Cut *cut)
 {
+    int64_t step = cut->varies ? 1 : MAX(ABS(loop_step(cut->loop)), 1);
+
     for (int d = 0; d < window->array->rank; d++) {
         Reach reach = window->writes[d];
 
-        if (reach.cut == cut && lie_within(arena, reach.low, reach.high,
-                                           ABS(reach.slope) * MAX(ABS(loop_step(cut->loop)), 1)))
+        if (reach.cut == cut && lie_within(arena, reach.low, reach.high, ABS(reach.slope) * step))
             return true;
     }
     return false;

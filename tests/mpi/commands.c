@@ -16,7 +16,7 @@ TEST(the_report_names_each_message)
         {"do i = 1, 100\na(i) = b(ix(i))\nend do", "before gather of B(:)"},
         {"!HPF$ INDEPENDENT\ndo i = 1, 100\na(ix(i)) = b(i)\nend do", "after scatter of A(:)"},
         {"s = sum(a*b)", "after reduction of"},
-        {"do i = 2, 100\na(i) = b(i)*a(i-1) + 1\nend do", "during scan of A(I - 1)"},
+        {"do i = 2, 100\na(i) = b(i)*a(i-1) + 1\nend do", "during scan of A(I-1)"},
         {"do i = 2, 100\na(i) = sqrt(a(i-1))\nend do", "the ranks take turns"},
         {"do i = 2, 100\nc(i) = sqrt(c(i-1))\nend do",
          "every rank runs all of it because the I loop carries"},
