@@ -50,8 +50,6 @@ int64_t type_size(Type type)
 
 Type type_common(Type a, Type b)
 {
-    if (a.record)
-        return a;
     if (a.base == TYPE_INTEGER && b.base != TYPE_INTEGER)
         return b;
     if (b.base == TYPE_INTEGER && a.base != TYPE_INTEGER)

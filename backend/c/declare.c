@@ -1,17 +1,13 @@
-/* Declarations of local variables. A large array is static, as with gfortran, only if the unit may
- * read what an earlier call left in it; otherwise it is allocated, so that the unit is re-entrant.
- */
+/* Declarations of local variables, each after those that its bounds need. */
 #include "backend/c/declare.h"
 
-#include "analysis/liveness.h"
 #include "backend/c/initial.h"
 #include "backend/c/library.h"
-#include "backend/c/lifetime.h"
 #include "backend/c/literal.h"
+#include "backend/c/local.h"
 #include "backend/c/names.h"
 #include "backend/c/path.h"
 #include "backend/c/record.h"
-#include "backend/c/reference.h"
 #include "backend/c/scope.h"
 #include "backend/c/shape.h"
 #include "backend/c/storage.h"
@@ -21,53 +17,6 @@
 #include "frontend/walk.h"
 
 #include <string.h>
-
-enum { LARGEST_TEMPORARY_ON_STACK = 1 << 18 };
-
-typedef enum { ON_STACK, ON_HEAP, STATIC } Lifetime;
-
-static Lifetime lifetime_of(CWriter *writer, const Symbol *variable, bool own_copy)
-{
-    const Unit *unit = writer->routine->unit;
-    int64_t bytes = symbol_bytes(variable);
-
-    if (symbol_is_dynamic(variable))
-        return variable->saved && !own_copy ? STATIC : ON_STACK;
-    if (bytes < 0)
-        return variable->saved ? STATIC : ON_HEAP;
-    if (own_copy || variable->temporary)
-        return bytes > LARGEST_TEMPORARY_ON_STACK ? ON_HEAP : ON_STACK;
-    if (variable->saved || variable->initial ||
-        (unit->kind == UNIT_PROGRAM &&
-         (variable->rank > 0 || variable->type.base == TYPE_CHARACTER || variable->type.record)))
-        return STATIC;
-    if (bytes <= LARGEST_ON_STACK || (variable->result && variable->type.record))
-        return ON_STACK;
-    if (unit->recursive || writer->for_header ||
-        (variable->type.record && variable->type.record->has_defaults))
-        return ON_HEAP;
-    return live_on_entry(writer->facts, unit, variable) ? STATIC : ON_HEAP;
-}
-
-bool c_is_on_heap(CWriter *writer, const Symbol *structure)
-{
-    const Function *function = writer->function;
-    bool own_copy = function->caller;
-
-    for (const Scope *scope = function->scope; scope->outer; scope = scope->outer)
-        own_copy |= scope->owned && list_has(scope->owned, structure);
-    return lifetime_of(writer, structure, own_copy) == ON_HEAP;
-}
-
-bool c_needs_release(CWriter *writer, const Symbol *variable, bool own_copy)
-{
-    Lifetime lifetime = lifetime_of(writer, variable, own_copy);
-
-    if (lifetime == STATIC || variable->pointer ||
-        (variable->result && !own_copy && lifetime != ON_HEAP))
-        return false;
-    return lifetime == ON_HEAP || variable->allocatable || type_owns_memory(variable->type);
-}
 
 const char *c_fixed_declarator(CWriter *writer, const Symbol *variable, const char *name,
                                const char *count)
@@ -261,7 +210,7 @@ static bool is_plain_scalar(const Declarer *declarer, const Binding *binding)
            !c_bound_owner(declarer->writer, symbol) && symbol->type.base != TYPE_CHARACTER &&
            !symbol->type.record && !symbol_is_dynamic(symbol) && !symbol_is_bound(symbol) &&
            symbol->type.base != TYPE_NONE &&
-           lifetime_of(declarer->writer, symbol, declarer->own_copies) == ON_STACK;
+           c_lifetime(declarer->writer, symbol, declarer->own_copies) == ON_STACK;
 }
 
 static bool is_described(const Declarer *declarer, const Symbol *symbol)
@@ -293,7 +242,7 @@ static void declare(Declarer *declarer, Binding *binding)
     } else if (is_plain_scalar(declarer, binding)) {
         c_line(writer, "%s %s = 0;", type, binding->name);
     } else {
-        Lifetime lifetime = lifetime_of(writer, symbol, declarer->own_copies);
+        Lifetime lifetime = c_lifetime(writer, symbol, declarer->own_copies);
 
         if (c_needs_release(writer, symbol, declarer->own_copies))
             g_ptr_array_add(declarer->released, binding);
@@ -414,79 +363,15 @@ static void excuse_unread(CWriter *writer, const Scope *scope)
         c_line(writer, "(void)%s;", c_join(writer, names, ", (void)"));
 }
 
-/* ---- Beginning and ending ---- */
-
-static Object object_for(Declarer *declarer, const Binding *binding)
+static void begin_variable(Declarer *declarer, Binding *binding)
 {
-    CWriter *writer = declarer->writer;
     const Symbol *symbol = binding->symbol;
 
-    if (symbol_is_dynamic(symbol))
-        return (Object){.symbol = symbol, .holder = c_own_place(writer, symbol, true)};
-    return (Object){symbol, c_address(writer, expr_name(writer->arena, symbol)),
-                    needed(declarer, c_shape(writer, symbol)->size)};
-}
-
-/* The elements of an assumed-shape array need not be adjacent. */
-static void renew_described(Declarer *declarer, const Symbol *array)
-{
-    CWriter *writer = declarer->writer;
-    const char *each = c_fresh_name(writer, "each"), *descriptor = c_name(writer, array);
-    Object element = {
-        array, c_format(writer, "array_element_at(%s, %d, %s)", descriptor, array->rank, each),
-        "1"};
-
-    c_binding_of(writer, array)->described = true;
-    c_open(writer, "for (ptrdiff_t %s = 0; %s < ELEMENTS_IN(*%s); %s++)", each, each, descriptor,
-           each);
-    if (!array->result)
-        c_release_elements(writer, element);
-    c_initialize_elements(writer, element);
-    c_close(writer);
-}
-
-/* An INTENT(OUT) dummy loses what it had, and it and a result begin as a new variable does. */
-static void begin_object(Declarer *declarer, Binding *binding)
-{
-    CWriter *writer = declarer->writer;
-    const Symbol *symbol = binding->symbol;
-    bool renewed = !declarer->own_copies && symbol->intent == INTENT_OUT;
-    bool is_new = binding->home == HOME_LOCAL
-                      ? binding->used && lifetime_of(writer, symbol, declarer->own_copies) != STATIC
-                      : symbol->result && !declarer->own_copies;
-
-    if (symbol->allocatable && renewed)
-        c_deallocate(writer, object_for(declarer, binding), true);
-    if (symbol_is_dynamic(symbol) || !symbol->type.record || !symbol->type.record->has_defaults ||
-        !(renewed || is_new) || !c_shape(writer, symbol)->size)
+    if (!c_needs_beginning(declarer->writer, binding, declarer->own_copies))
         return;
-    if (symbol->assumed_shape) {
-        renew_described(declarer, symbol);
-        return;
-    }
-
-    Object object = object_for(declarer, binding);
-
-    if (symbol->optional && symbol->rank > 0)
-        object.count = c_concat(writer, object.holder, " ? ", object.count, " : 0");
-    if (renewed)
-        c_release_elements(writer, object);
-    c_initialize_elements(writer, object);
-}
-
-static void end_object(Declarer *declarer, const Binding *binding)
-{
-    CWriter *writer = declarer->writer;
-    const Symbol *symbol = binding->symbol;
-
-    if (symbol->allocatable) {
-        c_deallocate(writer, object_for(declarer, binding), false);
-        return;
-    }
-    if (type_owns_memory(symbol->type))
-        c_release_elements(writer, object_for(declarer, binding));
-    if (lifetime_of(writer, symbol, declarer->own_copies) == ON_HEAP)
-        c_line(writer, "free(%s);", binding->name);
+    if (!symbol_is_dynamic(symbol) && !symbol->assumed_shape)
+        expr_walk(c_shape(declarer->writer, symbol)->size, declare_mentioned, declarer);
+    c_begin_variable(declarer->writer, binding);
 }
 
 /* As the source declares them; what it does not have comes last. */
@@ -520,7 +405,7 @@ void c_close_scope(CWriter *writer)
             declare(&declarer, scope->bindings->pdata[i]);
     declare_scalars(&declarer);
     for (guint i = 0; i < scope->bindings->len; i++)
-        begin_object(&declarer, scope->bindings->pdata[i]);
+        begin_variable(&declarer, scope->bindings->pdata[i]);
     excuse_unread(writer, scope);
 
     GString *out = function->text = scope->outer_text;
@@ -534,6 +419,6 @@ void c_close_scope(CWriter *writer)
     function->declaring = false;
     function->span = span;
     for (guint i = 0; i < released->len; i++)
-        end_object(&declarer, released->pdata[i]);
+        c_release_variable(writer, released->pdata[i], declarer.own_copies);
     function->scope = scope->outer;
 }

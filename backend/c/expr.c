@@ -6,6 +6,7 @@
 #include "backend/c/call.h"
 #include "backend/c/initial.h"
 #include "backend/c/intrinsic.h"
+#include "backend/c/lifetime.h"
 #include "backend/c/literal.h"
 #include "backend/c/object.h"
 #include "backend/c/path.h"
@@ -288,7 +289,8 @@ Code c_code(CWriter *writer, const Expr *expr)
     case EXPR_INTRINSIC:
         return c_is_about_memory(expr) ? c_memory_inquiry(writer, expr) : c_intrinsic(writer, expr);
     case EXPR_CALL:
-        return c_function_value(writer, expr);
+        return type_owns_memory(expr->type) ? c_primary(c_passing_result(writer, expr))
+                                            : c_function_value(writer, expr);
     case EXPR_STRUCTURE:
         return c_primary(
             c_concat(writer, "(", c_type(expr->type), ")", c_constant(writer, expr->type, expr)));

@@ -54,6 +54,7 @@ GString *c_header(Arena *arena, const Program *program, const char *name)
     for (guint i = 0; i < program->units->len; i++)
         write_headings(writer, program->units->pdata[i], headings);
     writer->function = c_function_new(writer, code);
+    c_take_types(writer, code);
     c_write_procedure_types(writer);
     c_write_commons(writer);
     g_string_append(code, headings->str);
@@ -68,7 +69,6 @@ GString *c_header(Arena *arena, const Program *program, const char *name)
             g_string_replace(code, "double complex", "complex_double", 0) >
         0)
         g_string_append(header, complex_types);
-    g_ptr_array_set_size(writer->definitions, 0);
     c_preamble(writer, header, code->str);
     g_string_append_printf(header,
                            "#ifdef __cplusplus\nextern \"C\" {\n#endif\n\n%s\n#ifdef "

@@ -2,7 +2,7 @@
  * each of these that the file needs: `initialize_T`, `duplicate_T`, `release_T`, `assign_T`. */
 #include "backend/c/lifetime.h"
 
-#include "analysis/access.h"
+#include "backend/c/call.h"
 #include "backend/c/initial.h"
 #include "backend/c/literal.h"
 #include "backend/c/record.h"
@@ -175,6 +175,28 @@ void c_deallocate(CWriter *writer, Object object, bool forget)
     c_line(writer, forget ? "DEALLOCATE(%s);" : "free(%s);", c_memory_of(writer, object));
 }
 
+const char *c_passing_result(CWriter *writer, const Expr *call)
+{
+    const Symbol model = {.type = call->type};
+    const char *value = c_function_value(writer, call).text,
+               *result = c_prepared_name(writer, "result");
+    bool is_new = false;
+    const char *discard = function_for(writer, "discard", call->type.record, &is_new);
+
+    if (is_new) {
+        Function *outer = begin_definition(writer);
+
+        c_line(writer, "static void %s(%s *object)", discard, c_type(call->type));
+        c_open(writer, "%s", "");
+        c_release_elements(writer, (Object){&model, "object", "1"});
+        c_close(writer);
+        end_definition(writer, outer);
+    }
+    c_prepare(writer, "__attribute__((cleanup(%s))) %s %s = %s;", discard, c_type(call->type),
+              result, value);
+    return result;
+}
+
 /* ---- Copying ---- */
 
 /* It shares the memory of the component that it was copied from, and gets its own. */
@@ -265,8 +287,10 @@ void c_assign_structure(CWriter *writer, const Expr *target, const Expr *value)
     }
 
     /* A function's result is no one else's, so the target takes its memory. */
-    const char *result = c_expr(writer, c_hoist(writer, value, "result"));
+    const char *call = c_function_value(writer, value).text,
+               *result = c_prepared_name(writer, "result");
 
+    c_prepare(writer, "%s %s = %s;", c_type(value->type), result, call);
     c_release_elements(writer, (Object){&model, c_address(writer, target), "1"});
     c_line(writer, "%s = %s;", c_target(writer, target), result);
 }

@@ -21,5 +21,8 @@ void c_release_elements(CWriter *writer, Object object);    /* their allocatable
 /* `free`, after the components of the elements. With `forget`, it leaves the object unallocated. */
 void c_deallocate(CWriter *writer, Object object, bool forget);
 
+/* A name for the result of a call, whose allocatable components end with the statement. */
+const char *c_passing_result(CWriter *writer, const Expr *call);
+
 /* Intrinsic assignment of a derived type. */
 void c_assign_structure(CWriter *writer, const Expr *target, const Expr *value);

@@ -6,6 +6,7 @@
 #include "backend/c/declare.h"
 #include "backend/c/expr.h"
 #include "backend/c/literal.h"
+#include "backend/c/local.h"
 #include "backend/c/names.h"
 #include "backend/c/reference.h"
 #include "backend/c/scope.h"

@@ -85,7 +85,9 @@ static const char *holder_of(CWriter *writer, const Expr *reference, bool read)
 
     if (!part)
         return c_own_place(writer, reference->symbol, read || symbol_is_dynamic(reference->symbol));
-    return c_field(writer, c_any_place(writer, expr_parent(writer->arena, reference), true),
+    return c_field(writer,
+                   c_any_place(writer, expr_parent(writer->arena, reference),
+                               read || symbol_is_dynamic(reference->symbol)),
                    c_component_name(writer, part->component));
 }
 

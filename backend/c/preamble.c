@@ -40,6 +40,17 @@ void c_allow(CWriter *writer, const char *warning)
                       c_concat(writer, "#pragma GCC diagnostic ignored \"-W", warning, "\""));
 }
 
+void c_take_types(CWriter *writer, GString *out)
+{
+    for (guint i = 0; i < writer->definitions->len; i++) {
+        const char *text = ((const Need *)writer->definitions->pdata[i])->text;
+
+        if (g_str_has_prefix(text, "struct ") || g_str_has_prefix(text, "DEFINE_ARRAY"))
+            g_string_append_printf(out, "%s\n\n", text);
+    }
+    g_ptr_array_set_size(writer->definitions, 0);
+}
+
 static void add_flag(CWriter *writer, GPtrArray *flags, const char *flag)
 {
     if (!g_ptr_array_find_with_equal_func(flags, flag, g_str_equal, NULL))

@@ -3,8 +3,8 @@
 #include "backend/c/reference.h"
 
 #include "analysis/access.h"
-#include "backend/c/declare.h"
 #include "backend/c/literal.h"
+#include "backend/c/local.h"
 #include "backend/c/names.h"
 #include "backend/c/object.h"
 #include "backend/c/path.h"

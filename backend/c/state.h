@@ -107,6 +107,9 @@ void c_close_with(CWriter *writer, const char *text); /* `}`, then the text */
 /* Turns off a warning about something that the source really does. */
 void c_allow(CWriter *writer, const char *warning);
 
+/* Appends the structs that were asked for, and forgets every definition. */
+void c_take_types(CWriter *writer, GString *out);
+
 void c_label(CWriter *writer, const char *name, bool before_statement);
 
 /* A comment of the source. One that holds no words leaves a blank line. */

@@ -4,6 +4,7 @@
 
 #include "backend/c/declare.h"
 #include "backend/c/literal.h"
+#include "backend/c/local.h"
 #include "backend/c/names.h"
 #include "backend/c/procedure.h"
 #include "backend/c/record.h"

@@ -181,6 +181,8 @@ static void check_dynamic(Scope *scope, Name *name)
     if (symbol_is_dynamic(symbol) && (name->parameter || symbol->by_value))
         fail(scope, symbol->span, "%s cannot be a POINTER or ALLOCATABLE: it is a %s", symbol->name,
              name->parameter ? "PARAMETER" : "VALUE argument");
+    if (symbol->by_value && type_owns_memory(symbol->type))
+        refuse(scope, symbol->span, "VALUE arguments with ALLOCATABLE components");
     if (!length || length->kind != SYNTAX_RANGE)
         return;
     if (!symbol_is_dynamic(symbol) || length->first || length->second)

@@ -4,6 +4,7 @@
 #include "frontend/mapping.h"
 #include "frontend/part.h"
 #include "frontend/semantics/array/allocate.h"
+#include "frontend/semantics/array/linear.h"
 #include "frontend/semantics/array/loops.h"
 #include "frontend/semantics/array/shape.h"
 #include "frontend/semantics/array/temporary.h"
@@ -112,11 +113,12 @@ static const Expr *packed(Scope *scope, const Expr *array, int rank, Block *afte
 static const Expr *section_in_place(Scope *scope, const Actual *actual)
 {
     const Expr *value = actual->value;
+    int64_t step = 0;
     bool in_place =
         value->kind == EXPR_ELEMENT && value->symbol->made && value->count == actual->rank;
 
     for (int i = 0; i < value->count && in_place; i++)
-        in_place = expr_equal(value->operands[i], sweep_index(scope, i));
+        in_place = linear_in(value->operands[i], sweep_index(scope, i)->symbol, &step) && step == 1;
     return in_place || actual->variable ? section_of(scope, value, &actual->sweep) : NULL;
 }
 
@@ -219,35 +221,49 @@ const Expr *pass_actual(Scope *scope, const Actual *actual, const Symbol *dummy,
 
 /* ---- Results ---- */
 
+static void hoist_receipt(Scope *scope, const Expr *place, const Expr *call)
+{
+    hoist(scope, memory_statement(scope, INTRINSIC_RECEIVE, 2, (const Expr *[]){place, call}),
+          call->span);
+}
+
+/* The function takes its room to be new, so components that it allocates must end with each use. */
+static const Expr *array_result(Scope *scope, const Expr *call, Sweep shape)
+{
+    if (type_owns_memory(call->type)) {
+        const Expr *room = allocatable_temporary(scope, "RESULT", call->type, shape.rank);
+
+        hoist_all(scope, allocation_of(scope, room, NULL, shape.extents), call->span);
+        hoist_release(scope, deallocation_of(scope, room));
+        hoist_receipt(scope, expr_whole(scope->arena, room), call);
+        return sweep_array(scope, room, NULL, call->span);
+    }
+    Array room = hoisted_array(scope, "RESULT", call->type, &shape);
+
+    hoist_receipt(scope,
+                  room.whole->symbol->allocatable ? expr_whole(scope->arena, room.whole)
+                                                  : section_of(scope, room.element, &shape),
+                  call);
+    return array_joined(scope, room, call->span);
+}
+
 const Expr *receive_result(Scope *scope, const Expr *call, const Symbol *result,
                            const Expr *const *extents)
 {
-    const Expr *value, *place;
+    bool is_dynamic = symbol_is_dynamic(result);
 
-    if (symbol_is_dynamic(result)) {
-        value = temporary_like(scope, "RESULT", result);
-        place = expr_whole(scope->arena, value);
-        if (result->allocatable)
-            hoist_release(scope, deallocation_of(scope, value));
-    } else if (result->rank > 0) {
-        Sweep shape = sweep_of(scope, result->rank, extents);
-        Array array = hoisted_array(scope, "RESULT", call->type, &shape);
-
-        hoist(scope,
-              memory_statement(scope, INTRINSIC_RECEIVE, 2,
-                               (const Expr *[]){array.whole->symbol->allocatable
-                                                    ? expr_whole(scope->arena, array.whole)
-                                                    : section_of(scope, array.element, &shape),
-                                                call}),
-              call->span);
-        return array_joined(scope, array, call->span);
-    } else if (result->type.record) {
+    if (!is_dynamic && result->rank > 0)
+        return array_result(scope, call, sweep_of(scope, result->rank, extents));
+    if (!is_dynamic && result->type.record)
         return varies_in_sweep(scope, call) ? call : hoisted_value(scope, "RESULT", call);
-    } else {
-        value = hoisted_scalar(scope, "RESULT", call->type);
-        place = expr_whole(scope->arena, value);
-    }
-    hoist(scope, memory_statement(scope, INTRINSIC_RECEIVE, 2, (const Expr *[]){place, call}),
-          call->span);
-    return placed(value, call->span);
+    const Expr *value = is_dynamic ? temporary_like(scope, "RESULT", result)
+                                   : hoisted_scalar(scope, "RESULT", call->type);
+
+    if (result->allocatable)
+        hoist_release(scope, deallocation_of(scope, value));
+    hoist_receipt(scope, expr_whole(scope->arena, value), call);
+
+    /* Only a pointer keeps its bounds. */
+    return result->allocatable && result->rank > 0 ? sweep_array(scope, value, NULL, call->span)
+                                                   : placed(value, call->span);
 }

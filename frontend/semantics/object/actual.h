@@ -22,8 +22,8 @@ const Expr *actual_element(Scope *scope, const Actual *actual);
  * the call, which is then to be a statement of its own. */
 const Expr *pass_actual(Scope *scope, const Actual *actual, const Symbol *dummy, Block *after);
 
-/* The value of a function whose `result` is an array, a POINTER or ALLOCATABLE, or owns memory: a
- * temporary, whole, that a hoisted statement fills. `extents` are those of an explicit shape, in
- * the caller's terms; with NULL the function allocates, as only those that doall compiles can. */
+/* The value of a function whose `result` is an array, a POINTER or ALLOCATABLE, a string of varying
+ * length, or owns memory: a temporary that a hoisted statement fills. `extents` are those of an
+ * explicit shape, in the caller's terms. */
 const Expr *receive_result(Scope *scope, const Expr *call, const Symbol *result,
                            const Expr *const *extents);

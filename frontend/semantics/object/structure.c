@@ -204,8 +204,6 @@ void add_io_components(Scope *scope, const Expr *structure, GPtrArray *items)
     const Record *record = structure->type.record;
 
     structure = expr_bare(structure);
-    if (!variable_of(structure) && varies_in_sweep(scope, structure))
-        refuse(scope, structure->span, "array expressions of derived type in I/O lists");
     if (!variable_of(structure))
         structure = hoisted_value(scope, "ITEM", structure);
     for (guint i = 0; i < record->components->len; i++) {
