@@ -62,6 +62,11 @@ Type type_part(Type type)
     return type.base == TYPE_COMPLEX ? (Type){.base = TYPE_REAL, .kind = type.kind} : type;
 }
 
+Type record_type(const Record *record)
+{
+    return (Type){.base = TYPE_DERIVED, .kind = 1, .record = record};
+}
+
 bool type_owns_memory(Type type)
 {
     return type.record && type.record->owns_memory;

@@ -10,7 +10,8 @@ int64_t type_size(Type type);     /* in bytes; -1 for a CHARACTER whose length i
 Type type_common(Type a, Type b); /* to which an operator converts its operands */
 Type type_part(Type type);        /* of a COMPLEX; any other type is its own */
 
-bool type_owns_memory(Type type); /* it has ALLOCATABLE components */
+Type record_type(const Record *record); /* its kind is 1 */
+bool type_owns_memory(Type type);       /* it has ALLOCATABLE components */
 
 int64_t type_largest(Type type);           /* of an INTEGER: HUGE */
 bool type_holds(Type type, int64_t value); /* it lies from -HUGE to HUGE */

@@ -105,14 +105,14 @@ static bool looks_like_descriptor(const char *tag)
 /* Types that the units define alike share a struct. False if an earlier one has defined it. */
 static bool choose_tag(CWriter *writer, const Record *record)
 {
-    Type type = {.base = TYPE_DERIVED, .record = record};
+    Type type = record_type(record);
     const char *stem = c_unreserved(writer, c_lower(writer, record->name));
     const char *spelling =
         c_concat(writer, "struct ", stem, looks_like_descriptor(stem) ? "_" : "");
     const Record *other = NULL;
 
     for (int number = 2; (other = g_hash_table_lookup(writer->records, spelling)) &&
-                         !type_equal(type, (Type){.base = TYPE_DERIVED, .record = other});
+                         !type_equal(type, record_type(other));
          number++)
         spelling = c_format(writer, "struct %s_%d", stem, number);
     ((Record *)record)->spelling = spelling = c_keep(writer, spelling);

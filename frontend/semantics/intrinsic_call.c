@@ -63,11 +63,11 @@ static Type unify(Scope *scope, const IntrinsicCall *call, int count)
 
         if (argument_is_typeless(&call->arguments[i]) && (type.base || i < count - 1))
             continue;
-        if (type.base && (type.base != next.base || (type.record && !type_equal(type, next))))
+        if (type.base && type.base != next.base)
             fail(scope, operand(call, i)->span,
                  "the arguments of %s must have one type, not %s and %s", call->form->name,
                  type_name(scope, type), type_name(scope, next));
-        if (next.kind > type.kind || next.record)
+        if (next.kind > type.kind)
             type = next;
     }
     for (int i = 0; i < count; i++)

@@ -30,13 +30,14 @@ void declare_record(Scope *scope, const Statement *definition)
                        .alignment = 1};
     name->definition = definition;
     name->symbol.kind = SYMBOL_TYPE;
-    name->symbol.type = (Type){.base = TYPE_DERIVED, .record = record};
+    name->symbol.type = record_type(record);
     for (const Syntax *attribute = definition->head; attribute; attribute = attribute->next) {
         if (is_access(attribute->text))
             give_access(scope, record->name, attribute->text, attribute->span);
         else if (strcmp(attribute->text, "BIND") == 0)
             record->interoperable = true;
-        else if (strcmp(attribute->text, "EXTENDS") == 0 || strcmp(attribute->text, "ABSTRACT") == 0)
+        else if (strcmp(attribute->text, "EXTENDS") == 0 ||
+                 strcmp(attribute->text, "ABSTRACT") == 0)
             refuse(scope, attribute->span, "extended and abstract types (object orientation)");
         else
             fail(scope, attribute->span, "%s is not an attribute of a type", attribute->text);
@@ -138,7 +139,8 @@ static void fix_bounds(Scope *scope, Symbol *component)
 {
     Dimension *dimensions = (Dimension *)component->dimensions;
 
-    if (symbol_bytes(component) < 0 || (type_size(component->type) < 0 && !component->deferred_length))
+    if (symbol_bytes(component) < 0 ||
+        (type_size(component->type) < 0 && !component->deferred_length))
         fail(scope, component->span, "the bounds and the length of a component must be constant");
     for (int i = 0; i < component->rank && !symbol_is_dynamic(component); i++) {
         int64_t lower = 0, upper = 0;
@@ -165,8 +167,8 @@ static void place_component(Scope *scope, Record *record, Symbol *component)
     record->size = component->offset + symbol_bytes(component);
     record->alignment = MAX(record->alignment, symbol_alignment(component));
     record->owns_memory |= component->allocatable || (inner && inner->owns_memory);
-    record->has_defaults |= record->owns_memory || name_of(component)->initializer ||
-                            (inner && inner->has_defaults);
+    record->has_defaults |=
+        record->owns_memory || name_of(component)->initializer || (inner && inner->has_defaults);
     g_ptr_array_add(record->components, component);
 }
 

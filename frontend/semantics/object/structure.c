@@ -155,9 +155,8 @@ const Expr *resolve_structure(Scope *scope, const Record *record, const Syntax *
     if (scope->declaring || !scope->may_hoist) {
         structure = constant_structure(scope, record, values);
     } else {
-        Symbol *temporary =
-            scope_temporary(scope, arena_printf(scope->scratch, "NEW_%s", record->name),
-                            (Type){.base = TYPE_DERIVED, .record = record});
+        Symbol *temporary = scope_temporary(
+            scope, arena_printf(scope->scratch, "NEW_%s", record->name), record_type(record));
 
         for (guint i = 0; i < record->components->len; i++)
             fill_component(scope, name_of(temporary), record->components->pdata[i], values[i],

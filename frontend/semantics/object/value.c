@@ -20,8 +20,7 @@ static GArray *default_runs(Scope *scope, const Symbol *symbol)
 
 Expr *default_structure(Scope *scope, const Record *record)
 {
-    Expr *structure = expr_new(scope->arena, EXPR_STRUCTURE,
-                               (Type){.base = TYPE_DERIVED, .record = record}, 0, NULL);
+    Expr *structure = expr_new(scope->arena, EXPR_STRUCTURE, record_type(record), 0, NULL);
     GArray **values = NEW_ARRAY(scope->arena, GArray *, record->components->len);
 
     for (guint i = 0; i < record->components->len; i++)
@@ -101,8 +100,9 @@ const Expr *constant_part(Scope *scope, const Expr *expr)
     expr = expr_bare(expr);
     if (expr->kind == EXPR_STRUCTURE)
         return expr;
-    if ((expr->kind != EXPR_NAME && expr->kind != EXPR_ELEMENT) || expr->count < expr->symbol->rank ||
-        symbol_is_bound(expr->symbol) || !name_of(expr->symbol)->parameter)
+    if ((expr->kind != EXPR_NAME && expr->kind != EXPR_ELEMENT) ||
+        expr->count < expr->symbol->rank || symbol_is_bound(expr->symbol) ||
+        !name_of(expr->symbol)->parameter)
         return NULL;
     return starting_value(scope, expr);
 }
@@ -121,9 +121,11 @@ static GArray *with_run(Scope *scope, const GArray *runs, Initializer added)
         int64_t after = MIN(run.count, run.offset + run.count - end);
 
         if (before > 0)
-            place = g_array_append_vals(result, &(Initializer){run.offset, before, run.value}, 1)->len;
+            place =
+                g_array_append_vals(result, &(Initializer){run.offset, before, run.value}, 1)->len;
         if (after > 0)
-            g_array_append_vals(result, &(Initializer){run.offset + run.count - after, after, run.value}, 1);
+            g_array_append_vals(
+                result, &(Initializer){run.offset + run.count - after, after, run.value}, 1);
     }
     return g_array_insert_vals(result, place, &added, 1);
 }
