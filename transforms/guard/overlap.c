@@ -73,18 +73,22 @@ static GArray *reaches_of(const Survey *survey)
     return reaches;
 }
 
-/* Those of a descriptor or of a component, unlike those that a dummy declares. */
+/* Those of a descriptor or of a component, unless the last is one that a dummy declares. */
 static bool has_true_bounds(const Symbol *array)
 {
-    return array->part || symbol_has_descriptor(array);
+    const Symbol *root = symbol_root(array);
+
+    if (!array->part || symbol_is_jagged(array))
+        return !array->part && symbol_has_descriptor(array);
+    return !root->dummy || root->rank == 0 || symbol_has_descriptor(root) ||
+           array->dimensions[array->rank - 1].upper != root->dimensions[root->rank - 1].upper;
 }
 
 /* An array in COMMON with one element stands for whatever follows it. */
-static const Dimension *declared_box(const Symbol *array)
+static bool is_as_declared(const Symbol *array)
 {
-    return array->dummy || expr_is_integer(array->dimensions[array->rank - 1].upper, 1)
-               ? NULL
-               : array->dimensions;
+    return !array->dummy && !array->part &&
+           !expr_is_integer(array->dimensions[array->rank - 1].upper, 1);
 }
 
 static Verdict measure(const Survey *survey, Reach *reach)
@@ -94,11 +98,12 @@ static Verdict measure(const Survey *survey, Reach *reach)
     if (reach->ends[END_LOW] || variable->rank == 0)
         return allow();
 
-    const Dimension *box = has_true_bounds(variable)
-                               ? variable->dimensions
-                               : array_box(survey->ranges, survey->control, variable);
+    const Dimension *box =
+        has_true_bounds(variable) ? NULL : array_box(survey->ranges, survey->control, variable);
 
-    if (!box && !(box = declared_box(variable)))
+    if (!box && (has_true_bounds(variable) || is_as_declared(variable)))
+        box = variable->dimensions;
+    if (!box)
         return decline(survey->arena, reach->span,
                        "%s may overlap another argument, and the elements that the loop reaches "
                        "are not known before it runs",
@@ -273,7 +278,8 @@ Overlap overlap_tests(Region *region)
 {
     Arena *arena = region->arena;
     const Control *control = control_of(arena, region->body);
-    Survey survey = {arena, ranges_new(control, region->unit), control->accesses, control, block_find(region->body, stmt_is_loop)};
+    Survey survey = {arena, ranges_new(control, region->unit), control->accesses, control,
+                     block_find(region->body, stmt_is_loop)};
     GArray *reaches = reaches_of(&survey);
     Overlap overlap = {.verdict = allow(), .tests = arena_list(arena)};
 

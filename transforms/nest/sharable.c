@@ -5,6 +5,7 @@
 #include "analysis/liveness.h"
 #include "analysis/private.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/walk.h"
 #include "transforms/guard/box.h"
 #include "transforms/nest/transforms.h"
@@ -108,7 +109,7 @@ static bool has_constant_bounds(const Symbol *array)
             !expr_integer_value(array->dimensions[d].lower, &lower) ||
             !expr_integer_value(array->dimensions[d].upper, &upper))
             return false;
-    return !array->dummy && upper > lower;
+    return !symbol_root(array)->dummy && upper > lower;
 }
 
 /* A procedure that is given a matrix relies on its layout. */

@@ -140,11 +140,11 @@ static void secure(Viewer *viewer, const Expr *reference, int fixed)
     const Expr *peril = peril_of(viewer->arena, reference, fixed);
     GPtrArray *loops = arena_list(viewer->arena);
 
-    for (guint i = 0; peril && i < viewer->followed->len; i++)
-        if (expr_equal(viewer->followed->pdata[i], peril))
-            return;
     if (!peril)
         return;
+    for (guint i = 0; i < viewer->followed->len; i++)
+        if (expr_equal(viewer->followed->pdata[i], peril))
+            return;
     if (!follows(viewer, viewer->control->block, peril, loops)) {
         refuse(viewer, reference, "may not exist where the loop does not use it");
         return;
@@ -257,14 +257,13 @@ static const Expr *all_of(Arena *arena, const Expr *whole)
     const Expr **subscripts = NEW_ARRAY(arena, const Expr *, array->rank);
 
     for (int d = 0; d < own; d++) {
-        const Expr *lower = symbol_is_jagged(array)
-                                ? expr_bound(arena, whole, PART_LOWER, d, INTEGER_TYPE)
-                                : array->dimensions[d].lower;
-        const Expr *upper = symbol_is_jagged(array)
-                                ? expr_bound(arena, whole, PART_UPPER, d, INTEGER_TYPE)
-                                : array->dimensions[d].upper;
+        Dimension bounds = array->dimensions[d];
 
-        subscripts[d] = expr_range(arena, lower, upper, expr_integer(arena, INTEGER_TYPE, 1));
+        if (symbol_is_jagged(array))
+            bounds = (Dimension){expr_bound(arena, whole, PART_LOWER, d, INTEGER_TYPE),
+                                 expr_bound(arena, whole, PART_UPPER, d, INTEGER_TYPE)};
+        subscripts[d] =
+            expr_range(arena, bounds.lower, bounds.upper, expr_integer(arena, INTEGER_TYPE, 1));
     }
     for (int d = own; d < array->rank; d++)
         subscripts[d] = whole->operands[d - own];
@@ -329,6 +328,27 @@ static const Expr *respell(const Expr *expr, void *data)
     return made;
 }
 
+/* No test can tell a view from what a procedure reaches by itself. */
+static void check_calls(Viewer *viewer)
+{
+    const Control *control = viewer->control;
+
+    for (guint i = 0; i < control->accesses->len; i++) {
+        const Access *access = &g_array_index(control->accesses, Access, i);
+
+        for (guint k = 0; !access->expr && stmt_calls(access->stmt) && k < viewer->views->len;
+             k++) {
+            const Symbol *viewed = ((const Symbol *)viewer->views->pdata[k])->part->of;
+
+            if (viewer->verdict.allowed && variables_overlap(access->variable, viewed) &&
+                (access->write || list_has(control->written, viewed)))
+                viewer->verdict =
+                    decline(viewer->arena, access->stmt->span,
+                            "a procedure that it calls may reach %s by itself", viewed->name);
+        }
+    }
+}
+
 static bool is_plain(const Access *access)
 {
     const Symbol *symbol = access->variable;
@@ -350,6 +370,7 @@ Verdict region_take_views(Region *region)
         plain &= is_plain(&g_array_index(control->accesses, Access, i));
     if (!plain)
         region->body = block_copy(arena, region->body, respell, &viewer);
+    check_calls(&viewer);
     for (guint i = 0; i < viewer.entries->len; i++)
         region->entered =
             i == 0 ? viewer.entries->pdata[i]

@@ -131,18 +131,18 @@ static void restrict_loops(const Cutter *cutter, const GPtrArray *loops, const E
         for (guint k = i + 1; k < loops->len; k++)
             each = expr_binary(arena, OP_MULTIPLY, each, trips[k]);
 
-        const Expr *low = expr_binary(arena, OP_SUBTRACT, cutter->from, base);
-        const Expr *high =
+        const Expr *first = expr_binary(arena, OP_SUBTRACT, cutter->from, base);
+        const Expr *last =
             expr_binary(arena, OP_SUBTRACT, expr_plus(arena, cutter->upto, -1), base);
 
-        low = expr_binary(arena, OP_DIVIDE, low, each);
-        high = expr_binary(arena, OP_DIVIDE, high, each);
+        first = expr_binary(arena, OP_DIVIDE, first, each);
+        last = expr_binary(arena, OP_DIVIDE, last, each);
         if (i > 0) {
-            low = expr_max(arena, low, number(cutter, 0));
-            high = expr_min(arena, high, expr_plus(arena, trips[i], -1));
+            first = expr_max(arena, first, number(cutter, 0));
+            last = expr_min(arena, last, expr_plus(arena, trips[i], -1));
         }
-        loop->first = value_at(cutter, &whole, low);
-        loop->last = value_at(cutter, &whole, high);
+        loop->first = value_at(cutter, &whole, first);
+        loop->last = value_at(cutter, &whole, last);
 
         const Expr *made = expr_binary(
             arena, OP_DIVIDE,

@@ -14,6 +14,7 @@ module shapes
   end type
   real, allocatable :: table(:), other(:)
   real, pointer :: hidden(:)
+  type(field) :: kept_fields(2)
 contains
   subroutine fill(a, seed)
     real :: a(:)
@@ -222,6 +223,34 @@ contains
     end do
   end subroutine
 
+  real function behind(i)
+    integer :: i
+    real :: pad(2)
+    pad = i
+    behind = mod(kept_fields(1)%d(max(int(pad(1)) - 1, 1), 1), 7.)
+  end function
+
+  subroutine reached(n, k, ps, f)
+    integer :: n, k, i
+    type(particle) :: ps(*)
+    type(field) :: own(2)
+    real :: f(n)
+    allocate (kept_fields(1)%d(n, 1), own(1)%p(n))
+    kept_fields(1)%d = 1
+    do i = 1, n ! plan: -threads
+      kept_fields(k)%d(i, 1) = behind(i) + 1
+    end do
+    own(1)%p = 2
+    do i = 1, n
+      own(k)%p(i) = peek(1) + own(k)%p(i)
+    end do
+    do i = 1, n ! plan: threads
+      ps(i)%v = f(i) + own(k)%p(i)
+    end do
+    call show('reached', [kept_fields(1)%d, ps(:n)%v])
+    deallocate (kept_fields(1)%d, own(1)%p)
+  end subroutine
+
   subroutine regrown(n)
     integer :: n, i, k
     real, allocatable :: a(:)
@@ -317,6 +346,8 @@ contains
     call forces(n, ps, a)
     call show('particles', [ps%x, a])
     call fill(line, 7)
+    hidden => line
+    call reached(n, 1, ps, a)
     do t = 1, 3
       allocate (fs(t)%d(n, 4))
       fs(t)%d = t
