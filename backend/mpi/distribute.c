@@ -118,6 +118,28 @@ static bool find_last_label(Stmt *stmt, void *last)
     return true;
 }
 
+/* The runtime takes an array by name only to learn where its argument or its DATA lie. */
+static bool refuse_in_expr(const Expr *expr, void *data)
+{
+    Spmd *spmd = data;
+
+    if (expr->kind == EXPR_CALL && expr->symbol->in_runtime &&
+        (g_str_equal(expr->symbol->name, "hpf_associate") ||
+         g_str_equal(expr->symbol->name, "hpf_fill")))
+        return false;
+    if (expr_is_mapped(expr) && expr->kind != EXPR_WHOLE)
+        diagnose_error(spmd->diagnostics, spmd->span,
+                       "this use of the distributed array %s is not supported", expr->symbol->name);
+    return true;
+}
+
+static bool refuse_what_is_left(Stmt *stmt, void *data)
+{
+    ((Spmd *)data)->span = stmt->span;
+    stmt_walk_exprs(stmt, refuse_in_expr, data);
+    return true;
+}
+
 static Block translate_unit(Spmd *spmd, Unit *unit)
 {
     Block body = NO_STATEMENTS;
@@ -142,6 +164,8 @@ static Block translate_unit(Spmd *spmd, Unit *unit)
     block_append(spmd->arena, &body, spmd->releases);
     if (unit->kind == UNIT_PROGRAM)
         emit(spmd, &body, "hpf_finish", NULL);
+    if (spmd->diagnostics->errors == 0)
+        block_walk(body, refuse_what_is_left, spmd);
     block_walk(body, forget_origin, NULL);
     return body;
 }

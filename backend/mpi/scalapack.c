@@ -93,7 +93,7 @@ static void share_scalars(Spmd *spmd, const Stmt *stmt, const Expr *call, Block 
         const Expr *scalar = call->operands[i];
 
         if (scalar->kind == EXPR_NAME && scalar->symbol->kind == SYMBOL_VARIABLE &&
-            scalar->symbol->rank == 0 && !scalar->symbol->dummy)
+            scalar->symbol->rank == 0)
             emit(spmd, out, "hpf_tell", scalar, size_in_bytes(spmd, scalar), NULL);
     }
     if (stmt->kind == STMT_ASSIGN)

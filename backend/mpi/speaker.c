@@ -12,7 +12,8 @@
 bool intrinsic_is_spoken(Intrinsic intrinsic)
 {
     return !intrinsic_is_pure(intrinsic) && intrinsic < INTRINSIC_ALLOCATE &&
-           intrinsic != INTRINSIC_LOC && intrinsic != INTRINSIC_ALLOCATED &&
+           intrinsic != INTRINSIC_LOC && intrinsic != INTRINSIC_CLOSURE &&
+           intrinsic != INTRINSIC_COPY_BYTES && intrinsic != INTRINSIC_ALLOCATED &&
            intrinsic != INTRINSIC_EXIT && intrinsic != INTRINSIC_ABORT;
 }
 
@@ -114,7 +115,12 @@ static void tell_item(Spmd *spmd, G_GNUC_UNUSED const Stmt *stmt, const Expr *it
 
     if (expr_is_mapped(item))
         return;
-    if (whole && !item->symbol->dimensions[item->symbol->rank - 1].upper)
+    if (item->type.record && item->type.record->owns_memory)
+        diagnose_error(
+            spmd->diagnostics, spmd->span,
+            "with --mpi, this input to %s is not supported; read into plain variables first",
+            item->symbol->name);
+    else if (whole && !item->symbol->dimensions[item->symbol->rank - 1].upper)
         diagnose_error(
             spmd->diagnostics, spmd->span,
             "with --mpi, this needs the size of %s, which is assumed; declare its last bound",

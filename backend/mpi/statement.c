@@ -61,13 +61,8 @@ static const Expr *hoist_call(const Expr *expr, void *data)
 
 const Expr *prepared_value(Spmd *spmd, const Expr *expr, Block *out)
 {
-    const Expr *value = with_elements_fetched(
+    return with_elements_fetched(
         spmd, expr_rewrite(spmd->arena, expr, hoist_call, &(Preparer){spmd, out}));
-
-    if (expr_has_mapped(value) && expr_has(value, EXPR_CALL) && !expr_has(value, EXPR_WHOLE))
-        diagnose_error(spmd->diagnostics, expr->span,
-                       "a distributed array cannot be passed to this function here");
-    return value;
 }
 
 /* ---- Kinds of statement ---- */

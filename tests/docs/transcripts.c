@@ -91,3 +91,8 @@ TEST(machines)
     check_page(test, "docs/pipeline.md");
     check_page(test, "docs/mapping.md");
 }
+
+TEST(distributed)
+{
+    check_page(test, "docs/distributed.md");
+}

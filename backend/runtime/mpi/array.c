@@ -190,6 +190,14 @@ Exchange *array_exchange(Array *array, const Request *request)
     return array->exchanges = found;
 }
 
+/* A plain argument that nothing has changed may be a caller's constant. */
+static void row_update(const Row *row, const void *unused)
+{
+    if (row->to_step != row->size || row->from_step != row->size ||
+        memcmp(row->to, row->from, (size_t)(row->count * row->size)) != 0)
+        row_copy(row, unused);
+}
+
 void array_copy(Array *to, Array *from)
 {
     Request request = {.space = to->layout};
@@ -204,7 +212,7 @@ void array_copy(Array *to, Array *from)
 
     passage_start(passage, &pending);
     pending_wait(&pending);
-    passage_finish(passage, row_copy, NULL);
+    passage_finish(passage, to->piece->borrowed ? row_update : row_copy, NULL);
     exchange_free(passage.exchange);
     to->piece->version++;
 }

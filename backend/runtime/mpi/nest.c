@@ -52,13 +52,19 @@ void hpf_nest_on_first(void)
     nests.open->space.ranks = 1;
 }
 
+/* An array that is not allocated may still be named, under a condition that keeps it untouched. */
+static Axis home_axis(const Nest *nest, int dimension)
+{
+    return nest->home ? nest->home->layout.axes[dimension - 1] : axis_whole(0, 0);
+}
+
 void hpf_pin(int dimension, long index)
 {
     Nest *nest = nests.open;
-    const Axis *axis = &nest->home->layout.axes[dimension - 1];
+    Axis axis = home_axis(nest, dimension);
 
-    if (axis->places > 1)
-        nest->space.axes[nest->space.count++] = axis_composed(*axis, 0, index, 0, 0);
+    if (axis.places > 1)
+        nest->space.axes[nest->space.count++] = axis_composed(axis, 0, index, 0, 0);
 }
 
 static Axis *add_loop(int dimension, long slope, long offset, long first, long last, long step)
@@ -72,8 +78,8 @@ static Axis *add_loop(int dimension, long slope, long offset, long first, long l
     memmove(axis + 1, axis, sizeof *axis * (space->count++ - space->rank));
     nest->first[space->rank] = first;
     nest->step[space->rank++] = step;
-    *axis = axis_composed(nest->home->layout.axes[dimension - 1], slope * step,
-                          slope * first + offset, 0, (last - first + step) / step - 1);
+    *axis = axis_composed(home_axis(nest, dimension), slope * step, slope * first + offset, 0,
+                          (last - first + step) / step - 1);
     return axis;
 }
 
@@ -165,9 +171,12 @@ void hpf_window_as(long map, void *view, int how, const HpfReach *reaches)
 {
     Nest *nest = nests.open;
 
+    nest->last = NULL;
+    if (!map)
+        return;
     nest->windows = resized(nest->windows, sizeof(Window) * (nest->count + 1));
 
-    Window *window = &nest->windows[nest->count++];
+    Window *window = nest->last = &nest->windows[nest->count++];
 
     *window = (Window){.array = array_of(map), .view = view, .kind = (WindowKind)how};
     count_in_trips(window->reads, reaches, window->array->layout.rank);
@@ -175,8 +184,10 @@ void hpf_window_as(long map, void *view, int how, const HpfReach *reaches)
 
 static Window *last_window_storing(Storing storing)
 {
-    Window *window = &nests.open->windows[nests.open->count - 1];
+    Window *window = nests.open->last;
 
+    if (!window)
+        return NULL;
     window->storing = storing;
     memcpy(window->writes, window->reads, sizeof window->writes);
     return window;
@@ -186,17 +197,28 @@ void hpf_writes_as(const HpfReach *reaches)
 {
     Window *window = last_window_storing(STORE_ALL);
 
-    count_in_trips(window->writes, reaches, window->array->layout.rank);
+    if (window)
+        count_in_trips(window->writes, reaches, window->array->layout.rank);
 }
 
+/* The elements of a plain array that have no value yet may differ from rank to rank, and would
+ * pass for changes. */
 void hpf_merges(void)
 {
-    last_window_storing(STORE_CHANGES);
+    const Window *window = last_window_storing(STORE_CHANGES);
+
+    if (window && window->array->piece && window->array->piece->borrowed) {
+        tell_box(window->array->piece->box);
+        hpf_told();
+    }
 }
 
 void hpf_accumulates(int type)
 {
-    last_window_storing(STORE_SUMS)->type = type;
+    Window *window = last_window_storing(STORE_SUMS);
+
+    if (window)
+        window->type = type;
 }
 
 /* ---- Running ---- */

@@ -134,13 +134,14 @@ void hpf_tell(void *value, size_t size)
         pass_tale();
     if (tale.told + size > tale.size)
         fail("the ranks disagree about what has been read");
-    memcpy(value, tale.bytes + tale.told, size);
+    if (memcmp(value, tale.bytes + tale.told, size) != 0) /* it may be a caller's constant */
+        memcpy(value, tale.bytes + tale.told, size);
     tale.told += size;
 }
 
-void hpf_tell_array(const void *view)
+void tell_box(Box box)
 {
-    Box box = box_of_view(view), packed = box;
+    Box packed = box;
     size_t size = box_pack(&packed);
 
     if (box_is_packed(&box)) {
@@ -152,6 +153,11 @@ void hpf_tell_array(const void *view)
     hpf_tell(packed.first, size);
     box_copy(&box, &packed);
     free(packed.first);
+}
+
+void hpf_tell_array(const void *view)
+{
+    tell_box(box_of_view(view));
 }
 
 void hpf_told(void)

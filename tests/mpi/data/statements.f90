@@ -49,7 +49,7 @@ program statements
   use field
   implicit none
   real :: a(n), draws(n), clock, shared(6)
-  real, allocatable :: loose(:), moved(:)
+  real, allocatable :: loose(:), moved(:), scattered(:)
   complex :: z(n)
   logical :: marks(n)
   integer :: i, k, m, status, plain(5)
@@ -92,6 +92,16 @@ program statements
   loose = moved(0:2) + a(1:3)
   print *, lbound(moved), loose, allocated(moved)
   deallocate (moved)
+  do i = 1, n
+    if (m < 0) moved(i) = 0
+    draws(i) = n + 1 - i
+  end do
+  allocate (scattered(n))
+!HPF$ INDEPENDENT
+  do i = 1, n
+    scattered(int(draws(i))) = a(i)
+  end do
+  print '(11f6.1)', scattered
 
   z = cmplx(a, 1)
   marks = a > 4
