@@ -140,7 +140,7 @@ static const Expr *token_for(const Passer *passer, const Expr *argument)
                : name_expr(spmd, token);
 }
 
-static Expr *with_own_operands(Arena *arena, const Expr *expr)
+Expr *with_own_operands(Arena *arena, const Expr *expr)
 {
     Expr *copy = arena_copy(arena, expr, sizeof *expr);
 
@@ -241,8 +241,6 @@ void translate_call(Spmd *spmd, Block statements, Block *out)
             "alternate returns are not supported in a call that passes a distributed array");
     if (scalapack)
         note_scalapack_call(spmd, call);
-    if (stmt->kind == STMT_CALL) /* expressions are shared */
-        stmt->value = with_own_operands(arena, stmt->value);
     *call_in(stmt) = with_tokens(&passer, call, extrinsic || scalapack);
     for (int i = 1; i < statements.count; i++)
         if (!is_token_now(&passer, statements.items[i]))

@@ -14,7 +14,10 @@ void translate_call(Spmd *spmd, Block statements, Block *out);
 
 /* ---- For the kinds of procedure that take arrays in their own way ---- */
 
-/* The call in such a first statement. */
+/* A copy whose operands may be replaced. */
+Expr *with_own_operands(Arena *arena, const Expr *expr);
+
+/* The call in such a first statement, whose own expression is such a copy. */
 const Expr **call_in(Stmt *stmt);
 
 /* The array, or the section, that an argument passes; NULL if it is no array. */

@@ -104,7 +104,8 @@ static void share_scalars(Spmd *spmd, const Stmt *stmt, const Expr *call, Block 
 
 void translate_scalapack_call(Spmd *spmd, Stmt *stmt, Block *out)
 {
-    const Expr *call = *call_in(stmt), *model = NULL;
+    const Expr *call = *call_in(stmt) = with_own_operands(spmd->arena, *call_in(stmt)),
+               *model = NULL;
     Block after = NO_STATEMENTS;
 
     for (int i = 0; i < call->count; i++) {

@@ -184,7 +184,9 @@ static void translate_subroutine_call(Spmd *spmd, Block statements, Block *out)
         Stmt *made = stmt_rewrite(spmd->arena, stmt, NULL, NULL);
         Block own = block_of(spmd->arena, made);
 
-        made->value = expr_rewrite_operands(spmd->arena, call, hoist_call, &(Preparer){spmd, out});
+        made->value = with_own_operands(spmd->arena, call);
+        *call_in(made) =
+            expr_rewrite_operands(spmd->arena, *call_in(made), hoist_call, &(Preparer){spmd, out});
         block_append(spmd->arena, &own, block_slice(statements, 1, statements.count));
         translate_call_statement(spmd, own, out);
     } else {

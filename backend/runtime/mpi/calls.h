@@ -174,7 +174,6 @@ void hpf_share_last(void *value, size_t size);
 #define HPF_MIN 3
 #define HPF_AND 4
 #define HPF_OR 5
-#define HPF_XOR 6
 
 /* Before a nest begins, starts each rank's part of a reduction; after it ends, joins the parts. */
 void hpf_start_part(int operation, int type, void *values, long count);

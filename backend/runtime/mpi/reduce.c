@@ -48,7 +48,7 @@ static void set_neutral(int operation, int type, void *values, long count)
 {
     long size = size_of_type(type);
 
-    if (operation != HPF_SUM && operation != HPF_XOR && operation != HPF_PRODUCT)
+    if (operation != HPF_SUM && operation != HPF_PRODUCT)
         return;
     memset(values, 0, (size_t)(count * size));
     for (long i = 0; i < count && operation == HPF_PRODUCT; i++)
@@ -65,7 +65,7 @@ void hpf_start_part(int operation, int type, void *values, long count)
 
 void hpf_reduce(int operation, int type, void *values, long count)
 {
-    const MPI_Op operations[] = {MPI_SUM, MPI_PROD, MPI_MAX, MPI_MIN, MPI_BAND, MPI_BOR, MPI_BXOR};
+    const MPI_Op operations[] = {MPI_SUM, MPI_PROD, MPI_MAX, MPI_MIN, MPI_BAND, MPI_BOR};
     const Nest *nest = ended_nest();
     Team all = nest->all;
 

@@ -26,6 +26,13 @@ contains
     norm = sum(abs(v)) + size(v) + v(1)
   end function
 
+  function doubled(v)
+    real, intent(in) :: v(:)
+    real :: doubled(size(v))
+!HPF$ DISTRIBUTE v(BLOCK)
+    doubled = 2*v
+  end function
+
   subroutine regrow(v)
     real, allocatable, intent(out) :: v(:)
 !HPF$ DISTRIBUTE v(CYCLIC)
@@ -85,6 +92,7 @@ program statements
   end do
   print '(11f6.1)', grid(3, :)
   print *, norm(a), norm(a(2:9:3)), norm(grid(2, :)), norm(real(plain))
+  print '(11f6.1)', doubled(a)
 
   call regrow(loose)
   call regrow(loose)
