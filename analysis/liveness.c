@@ -263,7 +263,9 @@ static Flow *solve_batch(Arena *arena, const Unit *unit, const Symbol *const *sy
 
         g_hash_table_insert(flow->bits, (void *)symbol, GUINT_TO_POINTER(i + 1));
         flow->on_return |= (Bits)outlives_call(unit, symbol) << i;
-        arrays |= (Bits)(symbol_elements(symbol) >= 0 && symbol->rank > 0 && unit->kind != UNIT_PROGRAM) << i;
+        arrays |=
+            (Bits)(symbol_elements(symbol) >= 0 && symbol->rank > 0 && unit->kind != UNIT_PROGRAM)
+            << i;
     }
     solve(flow, unit->body, flow->on_return);
 

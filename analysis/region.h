@@ -8,17 +8,17 @@ typedef struct {
     Arena *arena;
     Facts *facts;
     Unit *unit;
-    const Stmt *source; /* the loop as written, in the unit's body */
-    Block run;          /* that loop, and any statements after it that the region stands for too */
-    Block body;         /* what now stands for it */
+    const Stmt *source;  /* the loop as written, in the unit's body */
+    Block run;           /* that loop, and any statements after it that the region stands for too */
+    Block body;          /* what now stands for it */
     const Expr *entered; /* or NULL: holds before anything else of the loop may be evaluated */
-    GPtrArray *tests;   /* of LOGICAL Expr: what `body` takes for granted on entry. They read only
-                         * what has a value there, and are evaluated in order until one fails. */
-    GPtrArray *overrun; /* of Symbol: arrays whose columns may run into one another; or NULL */
-    GPtrArray *applied; /* of Applied: the transforms that made `body`, in order */
-    bool strict_fp;     /* every rounding is to be kept */
-    bool keeps_history; /* each Applied gets its result */
-    GHashTable *graphs; /* the dependence graphs made so far */
+    GPtrArray *tests;    /* of LOGICAL Expr: what `body` takes for granted on entry. They read only
+                          * what has a value there, and are evaluated in order until one fails. */
+    GPtrArray *overrun;  /* of Symbol: arrays whose columns may run into one another; or NULL */
+    GPtrArray *applied;  /* of Applied: the transforms that made `body`, in order */
+    bool strict_fp;      /* every rounding is to be kept */
+    bool keeps_history;  /* each Applied gets its result */
+    GHashTable *graphs;  /* the dependence graphs made so far */
 } Region;
 
 typedef struct {

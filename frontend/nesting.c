@@ -126,7 +126,8 @@ static void add_member(Nesting *nesting, Statement *statement)
         close_innermost(nesting);
     else if (statement->kind == STATEMENT_END)
         nesting->ended = true;
-    if (statement->body || !(bracket_of(statement) || statement->kind == STATEMENT_BLOCK || (open && statement_is_heading(statement))))
+    if (statement->body || !(bracket_of(statement) || statement->kind == STATEMENT_BLOCK ||
+                             (open && statement_is_heading(statement))))
         return;
     statement->body = arena_list(nesting->arena);
     if (statement_is_heading(statement))
@@ -148,7 +149,8 @@ static void close_bracket(Nesting *nesting, const Statement *closer)
 
 void nesting_add(Nesting *nesting, Statement *statement)
 {
-    if (innermost(nesting) && innermost(nesting)->kind == STATEMENT_BLOCK && !statement_is_specification(statement))
+    if (innermost(nesting) && innermost(nesting)->kind == STATEMENT_BLOCK &&
+        !statement_is_specification(statement))
         close_innermost(nesting);
 
     const Statement *open = innermost(nesting);

@@ -116,8 +116,8 @@ typedef enum {
     /* terminal name = items..., or terminal WHILE (head), or if `concurrent`
      * terminal CONCURRENT (type :: head...) items... */
     STATEMENT_DO,
-    STATEMENT_END_DO, /* name */
-    STATEMENT_BLOCK, /* body: its specifications */
+    STATEMENT_END_DO,        /* name */
+    STATEMENT_BLOCK,         /* body: its specifications */
     STATEMENT_END_BLOCK,     /* name */
     STATEMENT_ASSOCIATE,     /* (head...) */
     STATEMENT_END_ASSOCIATE, /* name */

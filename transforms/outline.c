@@ -15,8 +15,7 @@ typedef struct {
 
 static bool note_variable(const Expr *expr, void *data)
 {
-    if (expr_is_reference(expr) &&
-        expr->symbol->kind == SYMBOL_VARIABLE)
+    if (expr_is_reference(expr) && expr->symbol->kind == SYMBOL_VARIABLE)
         list_include(data, expr->symbol);
     return true;
 }

@@ -127,8 +127,8 @@ static void model_section(const Builder *builder, Reference *reference)
     *reference = (Reference){*access, scope, subscripts, true};
 }
 
-/* A section that goes by descriptor is all that the procedure can reach: each range is like one more
- * loop. */
+/* A section that goes by descriptor is all that the procedure can reach: each range is like one
+ * more loop. */
 static void model_ranges(const Builder *builder, Reference *reference)
 {
     Arena *arena = builder->arena;
@@ -146,8 +146,9 @@ static void model_ranges(const Builder *builder, Reference *reference)
 
         Linear any = symbolic_fresh(builder->symbolic, LEVEL_ERRATIC, false);
 
-        constrain(builder, scope,
-                  formula_between(arena, subscripts[d], any, symbolic_value(builder->symbolic, high)));
+        constrain(
+            builder, scope,
+            formula_between(arena, subscripts[d], any, symbolic_value(builder->symbolic, high)));
         subscripts[d] = any;
     }
     *reference = (Reference){reference->access, scope, subscripts, false};
@@ -165,7 +166,8 @@ static void add_reference(const Access *access, void *data)
         reference.subscripts = NULL;
     else if (access->variable->rank == 0 || (access->certain && access->expr->kind != EXPR_NAME))
         reference.subscripts = subscripts_of(builder, access->variable, access->expr);
-    else if (access->expr && access->expr->kind == EXPR_SECTION && (access->stmt->kind == STMT_CALL || access->stmt->kind == STMT_ASSIGN))
+    else if (access->expr && access->expr->kind == EXPR_SECTION &&
+             (access->stmt->kind == STMT_CALL || access->stmt->kind == STMT_ASSIGN))
         model_ranges(builder, &reference);
     else
         model_section(builder, &reference);

@@ -2,7 +2,6 @@
  * it transfers any, so a list is cut where one item could change the next. */
 #include "backend/c/io_list.h"
 
-#include "frontend/part.h"
 #include "analysis/access.h"
 #include "backend/c/loop.h"
 #include "backend/c/reference.h"
@@ -11,6 +10,7 @@
 #include "backend/c/text.h"
 #include "backend/c/usage.h"
 #include "frontend/build.h"
+#include "frontend/part.h"
 #include "frontend/walk.h"
 
 static const char *const item_macros[][2] = {
@@ -28,7 +28,8 @@ static bool is_run(const CWriter *writer, const Expr *item)
     const Expr *element = item->operands[3];
 
     if (element->kind != EXPR_ELEMENT || element->operands[0]->kind != EXPR_NAME ||
-        element->operands[0]->symbol != item->symbol || !expr_is_integer(item->operands[2], 1) || symbol_stride(element->symbol, 0))
+        element->operands[0]->symbol != item->symbol || !expr_is_integer(item->operands[2], 1) ||
+        symbol_stride(element->symbol, 0))
         return false;
     for (int i = 1; i < element->count; i++)
         if (expr_mentions(element->operands[i], item->symbol) ||

@@ -22,9 +22,10 @@ static void assume_strides(Region *region, const Stmt *loop)
 
         for (int j = 0; element && element->kind == EXPR_ELEMENT && j < element->count; j++) {
             const Expr *stride = affine_slope(arena, element->operands[j], loop->loop.variable);
-            const Expr *moves = stride && !expr_is_integer_constant(stride)
-                                    ? expr_binary(arena, OP_NE, stride, expr_integer(arena, stride->type, 0))
-                                    : NULL;
+            const Expr *moves =
+                stride && !expr_is_integer_constant(stride)
+                    ? expr_binary(arena, OP_NE, stride, expr_integer(arena, stride->type, 0))
+                    : NULL;
 
             if (moves && region_can_test(region, moves))
                 region_assume(region, moves);

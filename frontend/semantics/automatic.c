@@ -14,7 +14,8 @@
 
 static bool has_call(const Syntax *syntax)
 {
-    return syntax && (syntax->kind == SYNTAX_APPLY || has_call(syntax->first) || has_call(syntax->second));
+    return syntax &&
+           (syntax->kind == SYNTAX_APPLY || has_call(syntax->first) || has_call(syntax->second));
 }
 
 static bool needs_statements(Scope *scope, const Syntax *bound)
@@ -41,8 +42,8 @@ Block allocate_as_declared(Scope *scope, Name *name)
     name->shape = deferred;
     name->symbol.allocatable = true;
     name_complete(scope, name);
-    return resolve_allocation(
-        scope, &(Statement){STATEMENT_ALLOCATE, .keyword = "ALLOCATE", .span = span, .head = object});
+    return resolve_allocation(scope, &(Statement){STATEMENT_ALLOCATE, .keyword = "ALLOCATE",
+                                                  .span = span, .head = object});
 }
 
 static Syntax *bounds_as_passed(Scope *scope, Name *result, const Syntax *bounds, int dimension)
@@ -54,8 +55,10 @@ static Syntax *bounds_as_passed(Scope *scope, Name *result, const Syntax *bounds
     if (bounds->kind != SYNTAX_RANGE && needs_statements(scope, bounds)) {
         Actual *upper = NEW(scope->scratch, Actual);
 
-        upper->value = expr_name(scope->arena, symbol_bound(scope->arena, &result->symbol, PART_UPPER, dimension, scope->index));
-        *copy = (Syntax){SYNTAX_RESOLVED, .actual = upper, .span = bounds->span, .second = (Syntax *)bounds};
+        upper->value = expr_name(scope->arena, symbol_bound(scope->arena, &result->symbol,
+                                                            PART_UPPER, dimension, scope->index));
+        *copy = (Syntax){SYNTAX_RESOLVED, .actual = upper, .span = bounds->span,
+                         .second = (Syntax *)bounds};
     }
     copy->next = bounds_as_passed(scope, result, bounds->next, dimension + 1);
     return copy;
@@ -63,10 +66,12 @@ static Syntax *bounds_as_passed(Scope *scope, Name *result, const Syntax *bounds
 
 static void size_as_passed(Scope *scope, Name *result)
 {
-    const Syntax *length = result->type && result->type->keyword == KEYWORD_CHARACTER ? declared_length(result) : NULL;
+    const Syntax *length =
+        result->type && result->type->keyword == KEYWORD_CHARACTER ? declared_length(result) : NULL;
 
     if (needs_statements(scope, length))
-        result->length = syntax_copy(scope, (Syntax){SYNTAX_STAR, .span = length->span, .second = (Syntax *)length});
+        result->length = syntax_copy(
+            scope, (Syntax){SYNTAX_STAR, .span = length->span, .second = (Syntax *)length});
     result->shape = bounds_as_passed(scope, result, result->shape, 0);
 }
 

@@ -424,8 +424,9 @@ static void read_layer(Body *body)
     layer_open(body->scope);
     if (statement->broken)
         return;
-    body_add_all(body, statement->kind == STATEMENT_BLOCK ? resolve_block(body->scope, statement)
-                                                     : resolve_associate(body->scope, statement));
+    body_add_all(body, statement->kind == STATEMENT_BLOCK
+                           ? resolve_block(body->scope, statement)
+                           : resolve_associate(body->scope, statement));
 }
 
 static void read_end_block(Body *body)

@@ -65,7 +65,8 @@ static void declare_locals(Scope *scope, const GPtrArray *statements)
 
         if (statement->broken)
             abandon(scope);
-        if (kind >= STATEMENT_COMMON || kind == STATEMENT_IMPLICIT || kind == STATEMENT_IMPLICIT_NONE)
+        if (kind >= STATEMENT_COMMON || kind == STATEMENT_IMPLICIT ||
+            kind == STATEMENT_IMPLICIT_NONE)
             fail(scope, statement->span, "%s cannot stand in a BLOCK", statement->keyword);
         declare(scope, statement);
     }
@@ -99,7 +100,8 @@ Block resolve_block(Scope *scope, const Statement *statement)
     /* A branch may have left the block before its end. */
     Block entry = layer_release(scope);
 
-    block_append(scope->arena, &entry, frame_around(scope, frame_close(scope, outer), NO_STATEMENTS));
+    block_append(scope->arena, &entry,
+                 frame_around(scope, frame_close(scope, outer), NO_STATEMENTS));
     return entry;
 }
 
@@ -123,7 +125,8 @@ static Syntax *frozen(Scope *scope, const Syntax *designator)
 
     copy->first = frozen(scope, designator->first);
     for (const Syntax *subscript = designator->second; subscript; subscript = subscript->next) {
-        const Expr *value = hoisted_value(scope, "AT", resolve_index(scope, subscript, "a subscript"));
+        const Expr *value =
+            hoisted_value(scope, "AT", resolve_index(scope, subscript, "a subscript"));
 
         *next = syntax_of_name(scope, name_of(value->symbol), subscript->span);
         next = &(*next)->next;
@@ -215,6 +218,7 @@ void substitute_selectors(Scope *scope, Statement *statement)
     substitute_in(scope, statement->items);
     if (statement->action)
         substitute_selectors(scope, statement->action);
-    for (guint i = 0; statement->body && statement->kind > STATEMENT_END && i < statement->body->len; i++)
+    for (guint i = 0;
+         statement->body && statement->kind > STATEMENT_END && i < statement->body->len; i++)
         substitute_selectors(scope, statement->body->pdata[i]);
 }

@@ -96,7 +96,8 @@ static void take_all(Scope *scope, const Statement *use, const Scope *module, GH
     g_hash_table_iter_init(&each, names);
     while (g_hash_table_iter_next(&each, &spelling, &name))
         if (name && name_is_shared(name) && scope_find(module, spelling) == name &&
-            !is_private(module, spelling) && !g_ptr_array_find_with_equal_func(renamed, spelling, g_str_equal, NULL))
+            !is_private(module, spelling) &&
+            !g_ptr_array_find_with_equal_func(renamed, spelling, g_str_equal, NULL))
             take_name(scope, spelling, name);
 }
 

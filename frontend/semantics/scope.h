@@ -82,8 +82,8 @@ struct Scope {
 
     GHashTable *table; /* from spelling to Name */
     Layer *layer;
-    int bindings;      /* how many spellings syntax_of_name has made up */
-    GPtrArray *names;  /* in order of first appearance */
+    int bindings;     /* how many spellings syntax_of_name has made up */
+    GPtrArray *names; /* in order of first appearance */
     const Syntax *implicit['Z' - 'A' + 1];
     bool implicit_none, save_all;
     bool declaring;              /* the specifications are being resolved */

@@ -150,7 +150,7 @@ TEST(the_source_archive_holds_what_the_build_reads)
            quoted(test, test->project));
     expect_contains(
         "its build",
-        run_ok(test, "unset MAKEFLAGS && make -n -C doall-$(doall fc -dumpversion) install"),
+        run_ok(test, "unset MAKEFLAGS BUILD && make -n -C doall-$(doall fc -dumpversion) install"),
         "packaging/install build/doall");
 }
 

@@ -46,7 +46,8 @@ TEST(what_is_not_honoured_is_refused_by_name)
     static const char *const cases[][2] = {
         {"!$OMP TASK\nX = 1\n!$OMP END TASK", "3:7: error: the OpenMP directive TASK is not"},
         {"!$OMP TARGET TEAMS\nX = 1", "the OpenMP directive TARGET is not"},
-        {"!$OMP DO LINEAR(K)\n" LOOP, "the clause LINEAR is not supported on the OpenMP directive DO"},
+        {"!$OMP DO LINEAR(K)\n" LOOP,
+         "the clause LINEAR is not supported on the OpenMP directive DO"},
         {"!$OMP SINGLE\n!$OMP END SINGLE COPYPRIVATE(X)", "COPYPRIVATE is not supported"},
         {"!$OMP DO REDUCTION(F:X)\n" LOOP, "reductions other than"},
         {"!$OMP DO REDUCTION(IAND:X)\n" LOOP, "cannot take the type of X"},
@@ -72,8 +73,8 @@ TEST(what_is_not_honoured_is_refused_by_name)
     };
 
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        write_file("s.f90",
-                   arena_printf(test->arena, "SUBROUTINE S(N, A)\nREAL A(*)\n%s\nEND\n", cases[i][0]));
+        write_file("s.f90", arena_printf(test->arena, "SUBROUTINE S(N, A)\nREAL A(*)\n%s\nEND\n",
+                                         cases[i][0]));
 
         Outcome outcome = run(test, "doall translate -fopenmp -O0 --simd none s.f90");
 

@@ -12,14 +12,16 @@ static bool widen(Ranges *ranges, Arena *arena, const Access *access, Dimension 
     bool is_section = access->expr && access->expr->kind == EXPR_SECTION;
 
     if (!access->expr || access->expr->kind == EXPR_SUBSTRING ||
-        (!access->certain && !is_section && !access_reach(arena, access, &offsets[END_LOW], &offsets[END_HIGH])) ||
+        (!access->certain && !is_section &&
+         !access_reach(arena, access, &offsets[END_LOW], &offsets[END_HIGH])) ||
         (access->certain && access->expr->kind != EXPR_ELEMENT))
         return false;
     for (int d = 0; d < array->rank; d++)
         for (End end = END_LOW; end <= END_HIGH; end++) {
             const Expr **far = end == END_LOW ? &box[d].lower : &box[d].upper;
-            const Expr *own = is_section ? section_end(arena, access->expr, d, end == END_HIGH) : access->expr->kind == EXPR_ELEMENT ? access->expr->operands[d]
-                                                                 : array->dimensions[d].lower;
+            const Expr *own = is_section ? section_end(arena, access->expr, d, end == END_HIGH)
+                              : access->expr->kind == EXPR_ELEMENT ? access->expr->operands[d]
+                                                                   : array->dimensions[d].lower;
 
             if (d == 0 && offsets[end])
                 own = expr_binary(arena, OP_ADD, own, offsets[end]);

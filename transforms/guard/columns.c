@@ -165,9 +165,9 @@ static const Expr *dimension_test(const Columns *columns, int dimension)
         test = expr_binary(arena, OP_AND, within(arena, low, lower, END_LOW),
                            within(arena, high, upper, END_HIGH));
     else
-        test = within(arena,
-                      integer_binary(arena, OP_ADD, high, expr_binary(arena, OP_SUBTRACT, lower, low)),
-                      upper, END_HIGH);
+        test = within(
+            arena, integer_binary(arena, OP_ADD, high, expr_binary(arena, OP_SUBTRACT, lower, low)),
+            upper, END_HIGH);
     return test->kind == EXPR_LOGICAL && !test->logical ? NULL : test;
 }
 

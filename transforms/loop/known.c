@@ -106,7 +106,8 @@ static const Expr *with_values(const Expr *expr, void *data)
     }
 
     const Expr *made = expr_rewrite_operands(follower->arena, expr, with_values, data);
-    bool arithmetic = made->type.base == TYPE_INTEGER && !expr_is_reference(made) && made->kind != EXPR_RANGE;
+    bool arithmetic =
+        made->type.base == TYPE_INTEGER && !expr_is_reference(made) && made->kind != EXPR_RANGE;
 
     return made != expr && arithmetic ? affine_simplify(follower->arena, made) : made;
 }

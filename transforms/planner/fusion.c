@@ -24,9 +24,9 @@ static bool count_alike(Stmt *stmt, void *data)
 {
     Kin *kin = data;
 
-    kin->alike += stmt->kind == STMT_DO && !stmt->seldom && stmt->loop.variable == kin->loop->loop.variable &&
-                  stmt->span.file == kin->loop->span.file &&
-                  stmt->span.start == kin->loop->span.start;
+    kin->alike +=
+        stmt->kind == STMT_DO && !stmt->seldom && stmt->loop.variable == kin->loop->loop.variable &&
+        stmt->span.file == kin->loop->span.file && stmt->span.start == kin->loop->span.start;
     return !stmt->seldom;
 }
 

@@ -2,8 +2,9 @@
  * level, each part among its element's children, and so on down to the cores.
  *
  * A partitioner lowers the sum of the cut, but the objective is the time of the slowest rank. So a
- * link weighs the square of its time, and more the slower its ranks already are; each level is cut several times and keeps the
- * cut with the best objective, and refine.c improves that. Work is counted, never timed. */
+ * link weighs the square of its time, and more the slower its ranks already are; each level is cut
+ * several times and keeps the cut with the best objective, and refine.c improves that. Work is
+ * counted, never timed. */
 #include "backend/machines/mapping/mapping.h"
 
 #include "backend/machines/mapping/refine.h"
@@ -85,7 +86,8 @@ static CutGraph graph_within(Arena *arena, const Traffic *traffic, const Parents
 
             if (parents->of_rank[link->rank] != parent)
                 continue;
-            weights[edges] = pow(link_time(link, price), 2) * (urgency[members[i]] + urgency[link->rank]);
+            weights[edges] =
+                pow(link_time(link, price), 2) * (urgency[members[i]] + urgency[link->rank]);
             total += weights[edges];
             graph.neighbours[edges++] = parents->places[link->rank];
         }

@@ -287,7 +287,8 @@ static bool try_joining(Search *search, int mover, int host)
     double chance = (1.0 + draw(search, 1 << 20)) / (1 << 20);
     double allowed = (1e-9 - search->heat * log(chance)) * search->target;
 
-    if (away == home || move(search, mover, away, false) > allowed + 4 * search->heat * search->target)
+    if (away == home ||
+        move(search, mover, away, false) > allowed + 4 * search->heat * search->target)
         return false;
 
     int seat = cheapest_seat(search, group, home, allowed - move(search, mover, away, true));

@@ -182,7 +182,8 @@ static bool restructure(Curer *curer, Stmt *loop, int depth)
         return attempt(curer, loop, cascade_apply, true, 0);
     if (cyclic_reduction_check(region, loop).allowed)
         return attempt(curer, loop, cyclic_reduction_apply, true, 0);
-    if (wraparound_check(region, loop).allowed && attempt(curer, loop, wraparound_apply, true, depth - 1))
+    if (wraparound_check(region, loop).allowed &&
+        attempt(curer, loop, wraparound_apply, true, depth - 1))
         return true;
     if (split_check(region, loop).allowed && attempt(curer, loop, split_apply, true, depth - 1))
         return true;

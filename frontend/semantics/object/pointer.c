@@ -61,7 +61,8 @@ static const Expr *pointer_to_change(Scope *scope, const Syntax *syntax)
 /* ---- Targets ---- */
 
 /* `any_rank`: the pointer's bounds remap it. */
-static const Expr *target_for(Scope *scope, const Expr *pointer, const Actual *target, bool any_rank)
+static const Expr *target_for(Scope *scope, const Expr *pointer, const Actual *target,
+                              bool any_rank)
 {
     const Expr *value = target->value;
     const Expr *reference = value->kind == EXPR_SUBSTRING ? value->operands[0] : value;
@@ -71,13 +72,15 @@ static const Expr *target_for(Scope *scope, const Expr *pointer, const Actual *t
     if (is_null(value))
         return value;
     if (!variable_of(value) || !symbol_may_be_target(reference->symbol))
-        fail(scope, value->span, "a pointer's target must be a TARGET or a POINTER, or a part of one");
+        fail(scope, value->span,
+             "a pointer's target must be a TARGET or a POINTER, or a part of one");
     if (wanted.base == TYPE_CHARACTER ? given.base != TYPE_CHARACTER : !type_equal(wanted, given))
         fail(scope, value->span, "a pointer to %s cannot point to %s", type_name(scope, wanted),
              type_name(scope, given));
     if (type_size(wanted) >= 0 && type_size(given) >= 0 && type_size(wanted) != type_size(given))
-        fail(scope, value->span, "the pointer's length is %" PRId64 ", but its target's is %" PRId64,
-             type_size(wanted), type_size(given));
+        fail(scope, value->span,
+             "the pointer's length is %" PRId64 ", but its target's is %" PRId64, type_size(wanted),
+             type_size(given));
     if (any_rank ? target->rank == 0 : target->rank != rank)
         fail(scope, value->span, "the pointer has rank %d, but its target has rank %d", rank,
              target->rank);
@@ -123,7 +126,8 @@ static Stmt *pointing_with_bounds(Scope *scope, const Expr *pointer, const Synta
         fail(scope, pointer->span, "%s needs bounds for each of its %d dimensions",
              pointer->symbol->name, symbol_own_rank(pointer->symbol));
     for (; bounds; bounds = bounds->next) {
-        if (bounds->kind != SYNTAX_RANGE || !bounds->first || bounds->third || !bounds->second == remaps)
+        if (bounds->kind != SYNTAX_RANGE || !bounds->first || bounds->third ||
+            !bounds->second == remaps)
             fail(scope, bounds->span, "a pointer's bounds are all LOWER: or all LOWER:UPPER");
         operands[count++] = resolve_index(scope, bounds->first, "a bound");
         if (remaps)
@@ -140,8 +144,9 @@ Block resolve_pointing(Scope *scope, const Statement *statement)
     const Expr *pointer = pointer_to_change(scope, has_bounds ? head->first : head);
     Actual target = resolve_actual(scope, statement->items);
 
-    return block_of(scope->arena, has_bounds ? pointing_with_bounds(scope, pointer, head->second, &target)
-                                             : pointing(scope, pointer, &target));
+    return block_of(scope->arena, has_bounds
+                                      ? pointing_with_bounds(scope, pointer, head->second, &target)
+                                      : pointing(scope, pointer, &target));
 }
 
 Block resolve_nullify(Scope *scope, const Statement *statement)
@@ -207,11 +212,12 @@ static const Expr *contiguity(Scope *scope, const Actual *array)
         fail(scope, value->span, "IS_CONTIGUOUS needs an array");
     if (!array->variable || (is_whole_array(value) && array_is_contiguous(value)))
         return expr_logical(scope->arena, true);
-    const Expr *section =
-        is_whole_array(value) ? whole_section(scope, value) : section_of(scope, value, &array->sweep);
+    const Expr *section = is_whole_array(value) ? whole_section(scope, value)
+                                                : section_of(scope, value, &array->sweep);
 
-    return section ? expr_intrinsic(scope->arena, INTRINSIC_IS_CONTIGUOUS, LOGICAL_TYPE, 1, &section)
-                   : expr_logical(scope->arena, false);
+    return section
+               ? expr_intrinsic(scope->arena, INTRINSIC_IS_CONTIGUOUS, LOGICAL_TYPE, 1, &section)
+               : expr_logical(scope->arena, false);
 }
 
 static const Form *function_form(const char *spelling)
@@ -237,9 +243,11 @@ const Expr *call_object_function(Scope *scope, const char *spelling, const Synta
     resolve_for(scope, form, call->second, call->span, actuals);
     if (form == &null_form)
         return placed(expr_intrinsic(scope->arena, INTRINSIC_NULL,
-                                     actuals[0].value ? actuals[0].value->type : (Type){0}, 0, NULL),
+                                     actuals[0].value ? actuals[0].value->type : (Type){0}, 0,
+                                     NULL),
                       call->span);
-    const Expr *answer = form == &associated_form ? association(scope, actuals) : contiguity(scope, actuals);
+    const Expr *answer =
+        form == &associated_form ? association(scope, actuals) : contiguity(scope, actuals);
 
     return placed(converted(scope, answer, scope->logical), call->span);
 }

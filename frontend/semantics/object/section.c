@@ -19,7 +19,8 @@ static bool has_stride(const Symbol *symbol, int dimension)
 static const Expr *at_position(Scope *scope, const Expr *subscript, int dimension,
                                const Expr *position)
 {
-    return simplified(scope, substituted(scope, subscript, 1, &scope->indices[dimension], &position));
+    return simplified(scope,
+                      substituted(scope, subscript, 1, &scope->indices[dimension], &position));
 }
 
 const Expr *section_of(Scope *scope, const Expr *element, const Sweep *sweep)
@@ -41,7 +42,8 @@ const Expr *section_of(Scope *scope, const Expr *element, const Sweep *sweep)
 
         if (varies_in_sweep(scope, first))
             return NULL;
-        subscripts[i] = expr_range(scope->arena, first, at_position(scope, subscript, swept, sweep->extents[swept]),
+        subscripts[i] = expr_range(scope->arena, first,
+                                   at_position(scope, subscript, swept, sweep->extents[swept]),
                                    difference_of(scope, second, first));
         swept++;
     }

@@ -1,4 +1,5 @@
-/* Constants of derived type. A PARAMETER of one is kept as a variable that starts with its value. */
+/* Constants of derived type. A PARAMETER of one is kept as a variable that starts with its value.
+ */
 #pragma once
 
 #include "frontend/semantics/scope.h"

@@ -7,10 +7,10 @@
 #include "frontend/semantics/openmp/data.h"
 
 #include "frontend/part.h"
-#include "frontend/semantics/array/sweep.h"
-#include "frontend/semantics/array/temporary.h"
 #include "frontend/semantics/array/allocate.h"
 #include "frontend/semantics/array/shape.h"
+#include "frontend/semantics/array/sweep.h"
+#include "frontend/semantics/array/temporary.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/object/pointer.h"
 #include "frontend/walk.h"
@@ -109,13 +109,15 @@ static const Expr *named(Scope *scope, const Name *name, Span span)
 
 static void add_copying(Scope *scope, Block *block, Name *to, Name *from, Span span)
 {
-    Actual target = {.value = named(scope, from, span), .rank = from->symbol.rank, .variable = true};
+    Actual target = {
+        .value = named(scope, from, span), .rank = from->symbol.rank, .variable = true};
 
     if (to->symbol.pointer)
         block_add(scope->arena, block,
                   pointing(scope, expr_whole(scope->arena, named(scope, to, span)), &target));
     else
-        add_assignment(scope, block, whole(scope, to, span), whole(scope, from, span).element, span);
+        add_assignment(scope, block, whole(scope, to, span), whole(scope, from, span).element,
+                       span);
 }
 
 static Block allocation_like(Scope *scope, const Name *copy, const Name *original, Span span)
@@ -128,13 +130,15 @@ static Block allocation_like(Scope *scope, const Name *copy, const Name *origina
 }
 
 /* Appends `more`, to run only if the variable is there. */
-static void add_if_allocated(Scope *scope, Block *block, const Name *variable, Block more, Span span)
+static void add_if_allocated(Scope *scope, Block *block, const Name *variable, Block more,
+                             Span span)
 {
     Arena *arena = scope->arena;
 
     if (variable->symbol.allocatable && more.count > 0)
-        more = block_of(arena, stmt_if(arena, NULL, is_allocated(scope, named(scope, variable, span)),
-                                       more, NO_STATEMENTS));
+        more =
+            block_of(arena, stmt_if(arena, NULL, is_allocated(scope, named(scope, variable, span)),
+                                    more, NO_STATEMENTS));
     block_append(arena, block, more);
 }
 
@@ -322,7 +326,9 @@ void data_add_implied(Scope *scope, const Clauses *clauses, guint first_name, Op
     for (guint i = first_name; i < scope->names->len; i++) {
         Symbol *symbol = &((Name *)scope->names->pdata[i])->symbol;
 
-        if ((symbol->made || (name_of(symbol)->layered && !symbol->saved && symbol->kind == SYMBOL_VARIABLE)) && !symbol->initial)
+        if ((symbol->made ||
+             (name_of(symbol)->layered && !symbol->saved && symbol->kind == SYMBOL_VARIABLE)) &&
+            !symbol->initial)
             g_ptr_array_add(made, symbol);
     }
     block_walk(scope->prologue, unlist_in_statement, made);
