@@ -10,9 +10,11 @@
 /* Two units may each define a type, or read the module that does. */
 static bool record_equal(const Record *a, const Record *b)
 {
-    if (a == b || strcmp(a->name, b->name) != 0 || a->size != b->size ||
-        a->components->len != b->components->len)
+    if (a == b || !a || !b)
         return a == b;
+    if (strcmp(a->name, b->name) != 0 || a->size != b->size ||
+        a->components->len != b->components->len)
+        return false;
     if (a->module && g_strcmp0(a->module, b->module) == 0)
         return true;
     for (guint i = 0; i < a->components->len; i++) {

@@ -87,7 +87,7 @@ void nesting_report_open(Nesting *nesting, Span where, const char *what)
     const Bracket *bracket = bracket_of(open);
 
     nesting->malformed |= open != NULL;
-    if (bracket && bracket->closer != STATEMENT_END) {
+    if (open && bracket && bracket->closer != STATEMENT_END) {
         diagnose_error(nesting->diagnostics, where, "the %s on line %d has no END %s before %s",
                        bracket->keyword, span_line(open->span), bracket->keyword, what);
         return;

@@ -21,12 +21,12 @@ typedef struct {
     const char *number; /* what the number is, for --list: "SIZE" */
     int usual;          /* the number for NAME alone, where `check` is NULL */
 
+    bool takes_next; /* the region must hold the following loop too */
+    bool final;      /* its result is for printing: no transform can follow it */
+
     /* A refusal that blames a variable can be overridden: by this, or if it is NULL by the rewrite.
      */
     void (*force)(Region *region, Stmt *loop);
-
-    bool takes_next; /* the region must hold the following loop too */
-    bool final;      /* its result is for printing: no transform can follow it */
 } Transform;
 
 /* In the order of `--list`; NULL after the last. */

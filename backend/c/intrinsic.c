@@ -103,7 +103,7 @@ static const struct {
     [INTRINSIC_ROWS_APART] = {PLACES, "ROWS_APART"},
     [INTRINSIC_SAME_BITS] = {GENERIC, "same_bits"},
     [INTRINSIC_THREADS] = {PATTERN, "available_threads()"},
-    [INTRINSIC_PROCESSORS] = {PATTERN, "hpf_processors()"},
+    [INTRINSIC_PROCESSORS] = {PATTERN, "hpf_rank_count()"},
     [INTRINSIC_TEAM] = {PATTERN, "team_size()"},
     [INTRINSIC_IARGC] = {LIBRARY, "iargc"},
     [INTRINSIC_SECOND] = {LIBRARY, "second"},

@@ -23,7 +23,7 @@ static bool listed(const GPtrArray *list, const Symbol *symbol)
 /* Whether finding it reads nothing that may be absent. */
 static bool is_always_there(const Symbol *symbol)
 {
-    const Symbol *holder = symbol_is_bound(symbol) ? symbol->part->of : symbol;
+    const Symbol *holder = symbol->part && symbol_is_bound(symbol) ? symbol->part->of : symbol;
 
     while (holder->part) {
         holder = holder->part->of;
@@ -154,7 +154,7 @@ const char *c_path(CWriter *writer, const Expr *reference, bool read)
 
     if (symbol->part && symbol->part->kind == PART_VIEW)
         return c_any_place(writer, expr_without_view(writer->arena, reference), read);
-    if (symbol_is_bound(symbol))
+    if (symbol->part && symbol_is_bound(symbol))
         return bound_text(writer, reference);
     /* The macros repeat what leads to the descriptor. */
     if (symbol->part)
@@ -164,7 +164,7 @@ const char *c_path(CWriter *writer, const Expr *reference, bool read)
 
     if (symbol_has_descriptor(symbol))
         return described_element(writer, holder, reference);
-    if (symbol_own_rank(symbol) > 0)
+    if (symbol->part && symbol_own_rank(symbol) > 0)
         return component_element(writer, holder, reference);
     if (symbol->deferred_length)
         return c_field(writer, holder, "base");

@@ -22,4 +22,4 @@ const char *c_path_stride(CWriter *writer, const Expr *reference, int dimension)
 const Expr *c_length(CWriter *writer, const Expr *reference);
 
 /* What the name of a part's own variable is made from. */
-const char *c_part_stem(CWriter *writer, const Symbol *part);
+const char *c_part_stem(CWriter *writer, const Symbol *symbol);

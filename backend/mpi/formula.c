@@ -93,6 +93,7 @@ static const Expr *operation_of(Arena *arena, const Value *value, const Expr *co
     const Expr *a = operands[0], *b = operands[1];
     Type type = type_of_lane(value->type);
 
+    g_assert(a && (b || value->kind != VALUE_SELECT));
     switch (value->kind) {
     case VALUE_FMA:
         return expr_binary(arena, OP_ADD, expr_binary(arena, OP_MULTIPLY, a, b), operands[2]);

@@ -362,6 +362,7 @@ void emit_nest(Spmd *spmd, const Nest *nest, Block *out)
 
     Block own = localized(&localizer, block_of(spmd->arena, (Stmt *)nest->root));
 
+    g_assert(own.items);
     own.items[0]->label = 0;
     own.items[0]->comments = NULL;
     if (nest->scan)

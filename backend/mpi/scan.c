@@ -311,7 +311,7 @@ static bool add_recurrence(Composer *composer, const Recurrence *recurrence)
         g_ptr_array_add(composer->scan->next, (void *)next);
         after[row] = name_expr(spmd, next);
     }
-    if (before[0]->type.base == TYPE_REAL)
+    if (before[0] && before[0]->type.base == TYPE_REAL)
         guard(composer, before, after);
     return true;
 }

@@ -8,4 +8,4 @@ bool intrinsic_is_spoken(Intrinsic intrinsic);
 
 /* An I/O statement, a PAUSE, or one that calls such an intrinsic and does no more than keep its
  * value. */
-void translate_spoken(Spmd *spmd, const Stmt *stmt, Block *out);
+void translate_spoken(Spmd *spmd, const Stmt *source, Block *out);

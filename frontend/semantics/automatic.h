@@ -4,7 +4,7 @@
 #include "frontend/semantics/scope.h"
 
 /* A Step for each name, before any is completed. */
-void automatic_step(Scope *scope, void *name);
+void automatic_step(Scope *scope, void *data);
 
 /* Makes the variable ALLOCATABLE, and returns the statements that allocate it as declared. */
 Block allocate_as_declared(Scope *scope, Name *name);

@@ -79,7 +79,7 @@ const Expr *intrinsic_formula(Scope *scope, const IntrinsicCall *call)
         [FORMULA_BGE] = OP_GE, [FORMULA_BGT] = OP_GT, [FORMULA_BLE] = OP_LE, [FORMULA_BLT] = OP_LT};
     Arena *arena = scope->arena;
     const Expr *a = call->arguments[0].value, *b = call->arguments[1].value;
-    const Expr *c = call->count > 2 ? repeatable(scope, call->arguments[2].value) : NULL;
+    const Expr *c = call->count > 2 ? repeatable(scope, call->arguments[2].value) : a;
     Type type = intrinsic_result_type(scope, call);
     Formula formula = call->form->code;
 

@@ -220,7 +220,9 @@ static const char *conflict(const Stmt *stmt, const Statement *statement)
                    : NULL;
     if (stmt->io.kind == IO_INQUIRE && !unit == !stmt_specifier(stmt, "FILE"))
         return "INQUIRE needs a UNIT or a FILE, and not both";
-    if (stmt->io.kind != IO_INQUIRE && !unit == !stmt_specifier(stmt, "NEWUNIT"))
+    if (is_transfer(stmt)
+            ? !unit
+            : stmt->io.kind != IO_INQUIRE && !unit == !stmt_specifier(stmt, "NEWUNIT"))
         return "this statement needs one unit";
     if (!is_transfer(stmt))
         return statement->items ? "only READ, WRITE and PRINT take a list of items" : NULL;

@@ -30,10 +30,10 @@ Scope *scope_new(Arena *arena, Arena *scratch, Diagnostics *diagnostics, const D
         .table = arena_text_map(scratch),
         .names = arena_list(scratch),
         .hidden = arena_list(scratch),
-        .integer = {TYPE_INTEGER, integer_kind, NULL},
-        .index = {TYPE_INTEGER, integer_kind, NULL},
-        .real = {TYPE_REAL, dialect->default_real_8 ? 8 : 4, NULL},
-        .logical = {TYPE_LOGICAL, integer_kind, NULL},
+        .integer = {TYPE_INTEGER, .kind = integer_kind},
+        .index = {TYPE_INTEGER, .kind = integer_kind},
+        .real = {TYPE_REAL, .kind = dialect->default_real_8 ? 8 : 4},
+        .logical = {TYPE_LOGICAL, .kind = integer_kind},
         .earlier_errors = diagnostics->errors,
     };
     return scope;

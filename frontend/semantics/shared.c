@@ -49,7 +49,7 @@ typedef struct {
     GHashTable *seen;
 } Lister;
 
-static void list_symbol(Lister *lister, const Symbol *symbol);
+static void list_symbol(Lister *lister, const Symbol *mentioned);
 
 static bool list_in_expr(const Expr *expr, void *lister)
 {

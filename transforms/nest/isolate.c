@@ -128,11 +128,11 @@ static const Stmt *guard_alone(Region *region, const Stmt *guard, const Stmt *pi
         return guard;
     for (int k = 0; k < 3; k++) {
         Block part = block_slice(body, edges[k], edges[k + 1]);
+        Stmt *guarded = stmt_if(arena, guard, guard->branch.condition, part, NO_STATEMENTS);
 
         if (block_size(part) > 0)
-            block_add(arena, &guards,
-                      stmt_if(arena, guard, guard->branch.condition, part, NO_STATEMENTS));
-        alone = k == 1 ? guards.items[guards.count - 1] : alone;
+            block_add(arena, &guards, guarded);
+        alone = k == 1 ? guarded : alone;
     }
     region_replace(region, guard, guards, NULL);
     return alone;

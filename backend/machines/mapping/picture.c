@@ -137,6 +137,7 @@ static void draw_level(const Drawing *drawing, int depth, int core, Point corner
     Point size = drawing->sizes[depth];
     int gap = depth == drawing->leaf ? 0 : GAP, columns = drawing->columns[depth];
 
+    g_assert(columns > 0);
     for (int i = 0; i < level->count && core < drawing->cores; i++, core += level->cores) {
         int row = i / columns;
         Point at = {corner.x + gap + i % columns * (size.x + gap),

@@ -123,6 +123,7 @@ static const char *find_carried(Recurrence *recurrence)
             recurrence->carried = *input;
         }
     }
+    g_assert(recurrence->carried.node);
     return NULL;
 }
 

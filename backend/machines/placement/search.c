@@ -225,9 +225,9 @@ bool problem_solve(const Problem *problem, int64_t *values)
                      NEW_ARRAY(arena, int64_t, flow_count + 1),
                      arena_array(arena, sizeof(Need)),
                      WORK,
-                     .values = values,
                      .trial = NEW_ARRAY(arena, int64_t, count)};
 
+    search.values = values;
     if (flow_count == 0)
         return true;
     for (int i = 0; i <= count; i++) {

@@ -89,25 +89,25 @@ static bool always_assigns(Arena *arena, Block block, const Expr *element, const
     return false;
 }
 
-/* In how many trips, at one end, `other` touches an element that the site of `write` does not
+/* In how many trips, at one end, `other` touches an element that the site of `store` does not
  * assign; -1 if there is no such bound. */
-static int64_t uncovered_trips(const Builder *builder, const Reference *write,
+static int64_t uncovered_trips(const Builder *builder, const Reference *store,
                                const Reference *other)
 {
     Arena *arena = builder->region->arena;
     const Stmt *loop = builder->sweep->loop;
-    Block site = block_slice(loop->loop.body, write->site, write->site + 1);
+    Block site = block_slice(loop->loop.body, store->site, store->site + 1);
     int64_t trips = 0;
 
-    if (!trips_apart(arena, loop, write->expr, other->expr, &trips))
+    if (!trips_apart(arena, loop, store->expr, other->expr, &trips))
         return -1;
 
     /* Within one IF, only the trip's own stores are sure to have been made. */
-    bool inside = write->site == other->site;
+    bool inside = store->site == other->site;
 
     if (inside && (trips != 0 || other->write))
         return -1;
-    return always_assigns(arena, site, write->expr, inside ? other->stmt : NULL) ? llabs(trips)
+    return always_assigns(arena, site, store->expr, inside ? other->stmt : NULL) ? llabs(trips)
                                                                                  : -1;
 }
 
@@ -145,10 +145,10 @@ static void find_cover(const Builder *builder, Reference *write)
     const GPtrArray *references = builder->sweep->references;
 
     for (guint i = 0; i < references->len && write->covered >= 0; i++) {
-        const Reference *later = references->pdata[i];
-        bool candidate =
-            later->write && later->site > write->site && later->expr->symbol == write->expr->symbol;
-        int64_t trips = candidate ? uncovered_trips(builder, later, write) : -1;
+        const Reference *rewrite = references->pdata[i];
+        bool candidate = rewrite->write && rewrite->site > write->site &&
+                         rewrite->expr->symbol == write->expr->symbol;
+        int64_t trips = candidate ? uncovered_trips(builder, rewrite, write) : -1;
 
         if (trips >= 0 && (write->covered == 0 || trips < write->covered))
             write->covered = trips == 0 ? -1 : trips;

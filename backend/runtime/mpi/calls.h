@@ -18,7 +18,7 @@ void hpf_start(void);
 /* Before the program stops. Only the first rank returns, to say why. */
 void hpf_finish(void);
 
-int hpf_processors(void);
+int hpf_rank_count(void);
 
 /* A new array with these lower and upper bounds, whole on every rank until it is mapped. */
 long hpf_array_of(const char *name, size_t element_size, HpfList bounds);

@@ -144,3 +144,8 @@ HpfAxis hpf_axis(const void *array, int dimension)
                      axis.block,       (int)axis.places,
                      (int)axis.spacing};
 }
+
+int hpf_processors(void)
+{
+    return hpf_rank_count();
+}

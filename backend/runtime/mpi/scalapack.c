@@ -2,9 +2,9 @@
 #include "backend/runtime/mpi/array.h"
 
 /* They come with the library, if the program calls it. */
-__attribute__((weak)) void Cblacs_get(int context, int what, int *value); /* NOLINT: its name */
-__attribute__((weak)) void Cblacs_gridinit(int *context, const char *order, int rows,
-                                           int columns); /* NOLINT */
+__attribute__((weak)) void Cblacs_get(int context, int what, int *value);   /* NOLINT: its name */
+__attribute__((weak)) void Cblacs_gridinit(int *context, const char *order, /* NOLINT: its name */
+                                           int rows, int columns);
 
 enum { USUAL_BLOCK = 64 };
 
@@ -24,7 +24,7 @@ static int context_for(long rows)
         grid = grid->next;
     if (grid)
         return grid->context;
-    if (!Cblacs_gridinit || team().size != hpf_processors())
+    if (!Cblacs_gridinit || team().size != hpf_rank_count())
         fail("ScaLAPACK is not linked, or is called by one rank alone");
     grid = resized(NULL, sizeof(Grid));
     *grid = (Grid){rows, 0, grids};

@@ -68,7 +68,7 @@ static bool make_room(const Window *window)
 
 static void place_window(Window *window)
 {
-    long shifts[MOST_DIMENSIONS];
+    long shifts[MOST_DIMENSIONS] = {0};
 
     if (window->in_place && find_shifts(window, shifts)) {
         window->box = window->array->piece->box;

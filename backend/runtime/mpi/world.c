@@ -65,7 +65,7 @@ Team team(void)
     return world.alone > 0 ? (Team){MPI_COMM_SELF, 0, 1} : whole_team();
 }
 
-int hpf_processors(void)
+int hpf_rank_count(void)
 {
     return whole_team().size;
 }

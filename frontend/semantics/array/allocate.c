@@ -108,7 +108,7 @@ Block reallocation_of(Scope *scope, const Expr *array, const Sweep *shape, const
                       const Expr *length)
 {
     Arena *arena = scope->arena;
-    const Expr *lower[HIGHEST_RANK], *allocated = is_allocated(scope, array);
+    const Expr *lower[HIGHEST_RANK] = {0}, *allocated = is_allocated(scope, array);
     const Expr *differ = expr_logical(arena, false);
 
     for (int i = 0; i < shape->rank; i++) {

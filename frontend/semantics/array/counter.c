@@ -51,7 +51,7 @@ Loop resolve_counter(Scope *scope, const Syntax *name, const Syntax *type,
     for (int i = 0; i < 3; i++)
         control[i] = bounds[i] ? converted(scope, resolve_bound(scope, bounds[i]), variable->type)
                                : expr_integer(scope->arena, variable->type, 1);
-    if (expr_is_integer(control[2], 0))
+    if (bounds[2] && expr_is_integer(control[2], 0))
         fail(scope, bounds[2]->span, "the step of a loop cannot be zero");
     return (Loop){
         .variable = variable, .first = control[0], .last = control[1], .step = control[2]};

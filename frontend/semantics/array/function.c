@@ -115,9 +115,9 @@ static Array along_any(Scope *scope, const IntrinsicCall *call, Along *function,
 {
     Arena *arena = scope->arena;
     Destination *destination = scope->destination;
-    const Expr *tests[HIGHEST_RANK];
+    const Expr *tests[HIGHEST_RANK] = {0};
     Array values[HIGHEST_RANK] = {0};
-    Frame frames[HIGHEST_RANK];
+    Frame frames[HIGHEST_RANK] = {0};
     Block branches = NO_STATEMENTS;
 
     scope->destination = NULL;

@@ -138,11 +138,11 @@ static const Expr *in_hand(Reduction *reduction, const Expr *element, Block *ste
 {
     if (element->kind == EXPR_ELEMENT && !has_effects(element))
         return element;
-    const Expr *value =
+    const Expr *held =
         hoisted_scalar(reduction->scope, "VALUE", type_of_value(reduction->scope, element));
 
-    add(reduction, step, value, element);
-    return value;
+    add(reduction, step, held, element);
+    return held;
 }
 
 /* The squares are scaled by the largest magnitude so far, so that none overflows. */
@@ -200,6 +200,7 @@ static const Expr *has_no_place(const Reduction *reduction)
 {
     const Expr *place = reduction->values[0];
 
+    g_assert(place);
     return expr_binary(reduction->scope->arena, OP_EQ, place,
                        small_constant(reduction->scope, place->type, 0));
 }

@@ -38,6 +38,7 @@ void resolve_shape(Scope *scope, Name *name)
     int rank = syntax_count(name->shape);
     Dimension *dimensions = NEW_ARRAY(scope->arena, Dimension, rank), *next = dimensions;
 
+    g_assert(name->shape);
     if (rank > HIGHEST_RANK)
         fail(scope, name->shape->span, "an array may have at most %d dimensions", HIGHEST_RANK);
     for (const Syntax *bounds = name->shape; bounds; bounds = bounds->next) {

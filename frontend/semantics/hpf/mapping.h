@@ -8,7 +8,7 @@
 const char *directive_spelling(Scope *scope, const char *name);
 
 /* The template or the array of this name. */
-Name *mappable_named(Scope *scope, const Syntax *name);
+Name *mappable_named(Scope *scope, const Syntax *syntax);
 
 /* Its mapping, which it gets if it has none. */
 Mapping *mapping_of(Scope *scope, Name *name, Span span);

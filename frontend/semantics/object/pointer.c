@@ -101,8 +101,9 @@ static const Expr *target_for(Scope *scope, const Expr *pointer, const Actual *t
 
 Stmt *pointing(Scope *scope, const Expr *pointer, const Actual *target)
 {
-    const Expr *operands[2 + HIGHEST_RANK] = {pointer, target_for(scope, pointer, target, false)};
-    bool has_bounds = operands[1]->kind == EXPR_SECTION && is_whole_array(target->value);
+    const Expr *pointee = target_for(scope, pointer, target, false);
+    const Expr *operands[2 + HIGHEST_RANK] = {pointer, pointee};
+    bool has_bounds = pointee->kind == EXPR_SECTION && is_whole_array(target->value);
     bool all_one = true;
 
     for (int i = 0; i < target->rank && has_bounds; i++) {

@@ -201,7 +201,7 @@ Stmt *defined_store(Scope *scope, Name *procedure, const Expr *target, const Exp
     Argument sides[] = {
         {.syntax = &place, .actual = {target, .variable = true}},
         {.syntax = &place,
-         .actual = {variable_of(value) ? expr_parens(scope->arena, value) : value}},
+         .actual = {.value = variable_of(value) ? expr_parens(scope->arena, value) : value}},
     };
 
     return call_subroutine(scope, procedure, (Arguments){sides, 2}, span).items[0];

@@ -34,7 +34,8 @@ static const Expr *integer_of(const Call *call, const Syntax *syntax)
 
 static Syntax *syntax_of_value(const Call *call, const Expr *value)
 {
-    Argument argument = {.syntax = &(Syntax){SYNTAX_LIST, .span = call->span}, .actual = {value}};
+    Argument argument = {.syntax = &(Syntax){SYNTAX_LIST, .span = call->span},
+                         .actual = {.value = value}};
 
     return argument_syntax(call->scope, &argument);
 }
