@@ -33,7 +33,7 @@ static GString *run_once(const Bench *bench, const Contender *contender, double 
     for (char **word = bench->options->program_arguments; word && *word; word++)
         words_add(words, *word, NULL);
     if (process_run(
-            &(Process){words, bench->input, output, errors, environment, seconds, false, NULL}))
+            &(Process){words, bench->input, output, errors, environment, .seconds = seconds}))
         return g_steal_pointer(&output);
 
     fputs(errors->str, stderr);

@@ -89,8 +89,9 @@ static bool spawn_and_wait(const Process *process, const int streams[3])
     }
 
     int64_t start = g_get_monotonic_time();
-    if (!g_spawn_async_with_fds(NULL, line, process->environment, flags, admit_interrupts, NULL,
-                                &child, streams[0], streams[1], streams[2], &error))
+    if (!g_spawn_async_with_fds(process->folder, line, process->environment, flags,
+                                admit_interrupts, NULL, &child, streams[0], streams[1], streams[2],
+                                &error))
         return complain("cannot run '%s' %s", line[0], strrchr(error->message, '('));
     if (await_child(child, &status) && WIFSIGNALED(status))
         complain("%s was ended by a signal: %s", line[0], strsignal(WTERMSIG(status)));

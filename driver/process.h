@@ -17,6 +17,7 @@ typedef struct {
     GString *errors;      /* likewise, its standard error */
     char **environment;   /* NULL for doall's own */
     double *seconds;      /* set to the time that it took; or NULL */
+    const char *folder;   /* where it runs; NULL for doall's own */
     bool show;            /* print the command line first */
     int *status;          /* set to its wait status, if it ran; or NULL */
 } Process;

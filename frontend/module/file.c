@@ -2,6 +2,8 @@
  * each module: a line that names it and the flags that it was compiled with, and its statements. */
 #include "frontend/module/file.h"
 
+#include "frontend/nesting.h"
+
 #include <string.h>
 
 /* The number rises whenever the same text would come to mean other symbols or other calls. */
@@ -74,29 +76,29 @@ const char *module_file_line(Arena *arena, const SourceStatement *source)
     return arena_strndup(arena, text->str, text->len);
 }
 
+static const char *closing_line(StatementKind kind)
+{
+    return kind == STATEMENT_TYPE        ? "END TYPE\n"
+           : kind == STATEMENT_ENUM      ? "END ENUM\n"
+           : kind == STATEMENT_INTERFACE ? "END INTERFACE\n"
+                                         : "";
+}
+
+/* Of a procedure, callers need only the headings and the specifications. */
 static void write_statements(GString *out, const GPtrArray *statements, bool is_module)
 {
-    bool acting = false;
-
     for (guint i = 0; i < statements->len; i++) {
         const Statement *statement = statements->pdata[i];
         StatementKind kind = statement->kind;
+        bool has_body = statement->body && statement->body != statements;
 
-        acting |= kind >= STATEMENT_IF_THEN || (kind == STATEMENT_CONTAINS && !is_module);
-        if (kind == STATEMENT_END) {
-            g_string_append(out, is_module ? statement->text : "END\n");
-        } else if (statement->body && statement->body != statements && statement->body->len > 0 &&
-                   statement->body->pdata[0] == statement) {
+        if (has_body && statement_is_heading(statement)) {
             write_statements(out, statement->body, false);
-        } else if (kind == STATEMENT_ENTRY || (is_module && kind != STATEMENT_FORMAT) ||
-                   (!acting && kind < STATEMENT_DATA)) {
+        } else if (is_module ? kind != STATEMENT_FORMAT : kind < STATEMENT_DATA && kind != STATEMENT_CONTAINS) {
             g_string_append(out, statement->text);
-            if (statement->body && statement->body != statements)
+            if (has_body)
                 write_statements(out, statement->body, false);
-            g_string_append(out, kind == STATEMENT_TYPE        ? "END TYPE\n"
-                                 : kind == STATEMENT_ENUM      ? "END ENUM\n"
-                                 : kind == STATEMENT_INTERFACE ? "END INTERFACE\n"
-                                                               : "");
+            g_string_append(out, closing_line(kind));
         }
     }
 }

@@ -14,6 +14,7 @@ static const char grid[] = "      MODULE GRID\n"
                            "      END INTERFACE\n"
                            "      CONTAINS\n"
                            "      SUBROUTINE SHIFT BY(D)\n"
+                           "      SAME(Y) = Y\n"
                            "      REAL, OPTIONAL :: D\n"
                            "      DO 10 I = 1, N\n"
                            "   10 X(I) = X(I) + STEP\n"
@@ -46,6 +47,9 @@ TEST(files_given_together_may_come_in_any_order)
                                  "cc -Wall -Wextra -Werror -c user.c && nm user.o"),
                     "U __grid_MOD_shiftby");
     expect_lacks("the folder", run_ok(test, "ls"), ".mod");
+
+    /* The other compiler needs them in order, and must not meet doall's module files. */
+    run_ok(test, "doall fc -fsyntax-only kinds.f90 && doall check main.f90 grid.f kinds.f90");
 }
 
 TEST(make_compiles_them_one_at_a_time)
@@ -64,8 +68,8 @@ TEST(make_compiles_them_one_at_a_time)
                              "doall fc -I include main.f90 grid.o kinds.o && ./a.out"),
                 printed);
 
-    expect_contains("apply", run_ok(test, "doall apply -I mod grid.f --loop 11 reverse"),
-                    "! In SHIFTBY, in place of the loop on line 11:\nDO I = 1000, 1, -1");
+    expect_contains("apply", run_ok(test, "doall apply -I mod grid.f --loop 12 reverse"),
+                    "! In SHIFTBY, in place of the loop on line 12:\nDO I = 1000, 1, -1");
 
     const char *identity = "stat -c %i mod/grid.mod", *before = run_ok(test, "%s", identity);
 
