@@ -78,12 +78,14 @@ static void add_string(CWriter *writer, Arguments *arguments, GPtrArray *lengths
         g_ptr_array_add(lengths, (void *)c_text_length(writer, text));
 }
 
-/* With no list of lengths, a length follows at once. */
+/* With no list of lengths, a length follows at once. One that the dummy defers goes by address. */
 static void add_object(CWriter *writer, Arguments *arguments, GPtrArray *lengths,
-                       const Expr *object)
+                       const Expr *object, const Symbol *dummy)
 {
     ObjectArgument argument = c_object_argument(writer, object);
 
+    if (dummy && dummy->deferred_length)
+        argument.length = c_concat(writer, "(size_t)&", argument.length);
     add_argument(arguments, argument.text, argument.type);
     if (argument.length && lengths)
         g_ptr_array_add(lengths, (void *)argument.length);
@@ -122,7 +124,7 @@ static void add_actual(CWriter *writer, Arguments *arguments, GPtrArray *lengths
             g_ptr_array_add(lengths,
                             (void *)c_expr(writer, c_shape(writer, actual->symbol)->length));
     } else if (c_is_object_argument(actual)) {
-        add_object(writer, arguments, lengths, actual);
+        add_object(writer, arguments, lengths, actual, NULL);
     } else if (actual->type.base == TYPE_CHARACTER || actual->kind == EXPR_STRING) {
         add_string(writer, arguments, lengths, actual);
     } else if (actual->kind != EXPR_LABEL) {
@@ -152,6 +154,8 @@ static void add_for_dummy(CWriter *writer, Arguments *arguments, GPtrArray *leng
             g_ptr_array_add(lengths, "0");
     } else if (dummy->by_value && dummy->type.base != TYPE_CHARACTER) {
         add_argument(arguments, c_expr(writer, expr_bare(actual)), c_type(dummy->type));
+    } else if (c_is_object_argument(actual)) {
+        add_object(writer, arguments, lengths, actual, dummy);
     } else {
         add_actual(writer, arguments, lengths, actual);
     }
@@ -178,7 +182,7 @@ static Arguments arguments_of(CWriter *writer, const Expr *call, const Expr *res
     const Entry *interface = call->kind == EXPR_CALL ? call->symbol->interface : NULL;
 
     if (result && c_is_object_argument(result)) {
-        add_object(writer, &arguments, NULL, result);
+        add_object(writer, &arguments, NULL, result, interface ? interface->result : NULL);
     } else if (result) {
         Text text = c_text(writer, result);
 

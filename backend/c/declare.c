@@ -8,6 +8,7 @@
 #include "backend/c/names.h"
 #include "backend/c/path.h"
 #include "backend/c/record.h"
+#include "backend/c/reference.h"
 #include "backend/c/scope.h"
 #include "backend/c/shape.h"
 #include "backend/c/storage.h"
@@ -213,6 +214,17 @@ static bool is_plain_scalar(const Declarer *declarer, const Binding *binding)
            c_lifetime(declarer->writer, symbol, declarer->own_copies) == ON_STACK;
 }
 
+/* gfortran, which may compile the caller of an external procedure, keeps a deferred length apart
+ * from its string. */
+static void declare_borrowed(CWriter *writer, const Binding *binding)
+{
+    const Symbol *string = binding->symbol;
+    const char *length = c_variable(writer, c_hidden_length(writer, string));
+
+    c_line(writer, "%s(%s, %s, %s);", string->rank > 0 ? "BORROW_LENGTH" : "BORROW_STRING",
+           c_unit_name(writer, c_concat(writer, binding->name, "_loan")), binding->name, length);
+}
+
 static bool is_described(const Declarer *declarer, const Symbol *symbol)
 {
     return !declarer->own_copies &&
@@ -230,6 +242,9 @@ static void declare(Declarer *declarer, Binding *binding)
     binding->declared = true;
     if (binding->home == HOME_RESULT) {
         c_line(writer, "%s %s = *%s;", type, binding->name, binding->pointer);
+    } else if (symbol->deferred_length && binding->home == HOME_POINTER && !declarer->own_copies &&
+               !writer->routine->unit->host) {
+        declare_borrowed(writer, binding);
     } else if (is_described(declarer, symbol)) {
         declare_described(declarer, binding);
     } else if (binding->home == HOME_STORAGE && symbol->rank > 0 && !symbol_is_dynamic(symbol) &&

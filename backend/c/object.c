@@ -338,11 +338,6 @@ bool c_object_assignment(CWriter *writer, const Expr *target, const Expr *value)
     if (!expr_is_reference(target) || !target->symbol->deferred_length ||
         !target->symbol->allocatable || symbol_own_rank(target->symbol) > 0)
         return false;
-
-    Text text = c_text(writer, value);
-
-    c_line(writer, "string_reassign(%s, %s, %s);",
-           c_address_of(writer, object_of(writer, target).holder), text.start,
-           c_text_length(writer, text));
+    c_line(writer, "%s", c_text_reassignment(writer, target, value));
     return true;
 }

@@ -1,6 +1,7 @@
 /* CHARACTER expressions in C. Single characters are assigned and compared as C's own. */
 #include "backend/c/text.h"
 
+#include "analysis/liveness.h"
 #include "backend/c/call.h"
 #include "backend/c/literal.h"
 #include "backend/c/names.h"
@@ -81,20 +82,27 @@ static Text substring(CWriter *writer, const Expr *expr)
     return text;
 }
 
+/* `constant` is the length, or negative if that is not constant. */
+static void prepare_room(CWriter *writer, const char *name, int64_t constant, const char *length)
+{
+    if (constant < 0 || constant > LARGEST_ON_STACK)
+        c_prepare(writer, "STRING_BUFFER(%s, %s);", name, length);
+    else
+        c_prepare(writer, "char %s[%s];", name, constant > 0 ? length : "1");
+}
+
 /* Room for `constant` characters or, if that is negative, for `length`. */
 static Text new_buffer(CWriter *writer, const char *stem, int64_t constant, const char *length)
 {
     const char *name = c_prepared_name(writer, stem);
     Text text = text_of_size(writer, name, constant);
 
-    if (constant >= 0) {
-        c_prepare(writer, "char %s[%s];", name, constant > 0 ? text.length : "1");
-        return text;
+    if (constant < 0) {
+        text.constant = -1;
+        text.length = c_prepared_name(writer, c_concat(writer, name, "_length"));
+        c_prepare(writer, "const size_t %s = %s;", text.length, length);
     }
-    text.constant = -1;
-    text.length = c_prepared_name(writer, c_concat(writer, name, "_length"));
-    c_prepare(writer, "const size_t %s = %s;", text.length, length);
-    c_prepare(writer, "char %s[%s + 1];", name, text.length);
+    prepare_room(writer, name, constant, text.length);
     return text;
 }
 
@@ -110,8 +118,7 @@ const Expr *c_text_buffer(CWriter *writer, const char *stem, Type type)
 
     if (type_size(type) < 0)
         shape->length = c_hoist(writer, shape->length->symbol->value, "length");
-    c_prepare(writer, "char %s[%s];", c_name(writer, symbol),
-              c_expr(writer, expr_plus(writer->arena, shape->length, type_size(type) <= 0)));
+    prepare_room(writer, c_name(writer, symbol), type_size(type), c_expr(writer, shape->length));
     return expr_name(writer->arena, symbol);
 }
 
@@ -149,7 +156,8 @@ static void gather_parts(CWriter *writer, const Expr *expr, GArray *parts)
     }
 }
 
-static const char *joining(CWriter *writer, Text target, const GArray *parts)
+/* `, {start, length}` for each. */
+static const char *parts_text(CWriter *writer, const GArray *parts)
 {
     const char *list = "";
 
@@ -158,7 +166,13 @@ static const char *joining(CWriter *writer, Text target, const GArray *parts)
 
         list = c_concat(writer, list, ", {", part.start, ", ", part.length, "}");
     }
-    return c_concat(writer, "CONCATENATE(", target.start, ", ", target.length, list, ");");
+    return list;
+}
+
+static const char *joining(CWriter *writer, Text target, const GArray *parts)
+{
+    return c_concat(writer, "CONCATENATE(", target.start, ", ", target.length,
+                    parts_text(writer, parts), ");");
 }
 
 Text c_text_copy(CWriter *writer, const Expr *expr)
@@ -264,6 +278,15 @@ const char *c_text_assignment(CWriter *writer, const Expr *target, const Expr *v
         return c_concat(writer, to.first, " = ", from.first, ";");
     return c_format(writer, "string_assign(%s, %s, %s, %s);", to.start, to.length, from.start,
                     from.length);
+}
+
+const char *c_text_reassignment(CWriter *writer, const Expr *target, const Expr *value)
+{
+    g_autoptr(GArray) parts = g_array_new(false, false, sizeof(Text));
+
+    gather_parts(writer, value, parts);
+    return c_concat(writer, "REASSIGN(", c_holder(writer, c_without_effects(writer, target)),
+                    parts_text(writer, parts), ");");
 }
 
 Code c_compare_texts(CWriter *writer, const Expr *comparison)

@@ -26,4 +26,5 @@ const Expr *c_hoist_text(CWriter *writer, const Expr *call);
 const Expr *c_text_buffer(CWriter *writer, const char *stem, Type type);
 
 const char *c_text_assignment(CWriter *writer, const Expr *target, const Expr *value);
+const char *c_text_reassignment(CWriter *writer, const Expr *target, const Expr *value); /* LEN=: */
 Code c_compare_texts(CWriter *writer, const Expr *comparison);

@@ -183,21 +183,6 @@ static inline void *duplicate_memory(const void *memory, size_t bytes)
     return memory ? memcpy(allocate_bytes(bytes), memory, bytes) : NULL;
 }
 
-/* CHARACTER(LEN=:) */
-typedef struct {
-    char *base;
-    ptrdiff_t length;
-} DeferredString;
-
-/* The text may be a part of the string. */
-static inline void string_reassign(DeferredString *string, const char *text, size_t length)
-{
-    char *copy = memcpy(allocate_bytes(length), text, length);
-
-    free(string->base);
-    *string = (DeferredString){copy, (ptrdiff_t)length};
-}
-
 /* POINTER(LOWER:, ...) => TARGET */
 static inline void array_point(void *descriptor, const void *target, int rank,
                                const ptrdiff_t *lower)

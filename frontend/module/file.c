@@ -94,7 +94,8 @@ static void write_statements(GString *out, const GPtrArray *statements, bool is_
 
         if (has_body && statement_is_heading(statement)) {
             write_statements(out, statement->body, false);
-        } else if (is_module ? kind != STATEMENT_FORMAT : kind < STATEMENT_DATA && kind != STATEMENT_CONTAINS) {
+        } else if (is_module ? kind != STATEMENT_FORMAT
+                             : kind < STATEMENT_DATA && kind != STATEMENT_CONTAINS) {
             g_string_append(out, statement->text);
             if (has_body)
                 write_statements(out, statement->body, false);

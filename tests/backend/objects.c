@@ -31,6 +31,11 @@ TEST(allocatables)
     check_program(test, "allocatables");
 }
 
+TEST(strings)
+{
+    check_program(test, "strings");
+}
+
 static const char types[] = "type item\n"
                             "  sequence\n"
                             "  character(3) :: tag\n"
@@ -51,6 +56,9 @@ static const char callers[] =
     "  function twice(a)\n"
     "    real :: a(:), twice(size(a))\n"
     "  end\n"
+    "  function longer(s, list)\n"
+    "    character(:), allocatable :: longer, s, list(:)\n"
+    "  end\n"
     "  function second(p)\n"
     "    real, pointer :: p(:), second\n"
     "  end\n"
@@ -59,6 +67,10 @@ static const char callers[] =
     "real, pointer :: p(:)\n"
     "integer, allocatable :: b(:)\n"
     "type(item) :: it\n"
+    "character(:), allocatable :: s, t, list(:)\n"
+    "s = 'abc'\n"
+    "t = longer(s, list)\n"
+    "print *, s, t, list, len(list)\n"
     "a = reshape([(i, i = 1, 12)], shape(a))\n"
     "p(2:) => a(2, :)\n"
     "it = item('one', [1, 2], 3)\n"
@@ -83,6 +95,13 @@ static const char callees[] = "subroutine change(a, b, p, it)\n"
                               "function twice(a)\n"
                               "  real :: a(:), twice(size(a))\n"
                               "  twice = 2 * a\n"
+                              "end\n"
+                              "function longer(s, list)\n"
+                              "  character(:), allocatable :: longer, s, list(:)\n"
+                              "  allocate(character(len(s) - 1) :: list(2))\n"
+                              "  list(:) = s\n"
+                              "  longer = s // '+'\n"
+                              "  s = s(2:2)\n"
                               "end\n"
                               "function second(p)\n"
                               "  real, pointer :: p(:), second\n"

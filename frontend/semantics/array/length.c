@@ -34,6 +34,8 @@ const Expr *string_length(Scope *scope, const Expr *string)
         return string_length(scope, operands[0]);
     if (string->kind == EXPR_BINARY)
         return sum_of(scope, string_length(scope, operands[0]), string_length(scope, operands[1]));
+    if (string->kind == EXPR_ELEMENT && !string->symbol->part)
+        string = expr_name(scope->arena, string->symbol);
     string = first_element(scope, string);
     return expr_intrinsic(scope->arena, INTRINSIC_LEN, scope->integer, 1, &string);
 }

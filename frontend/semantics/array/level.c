@@ -1,9 +1,13 @@
 /* Nests over levels, and values kept from one nest to the next. */
 #include "frontend/semantics/array/level.h"
 
+#include "frontend/semantics/array/allocate.h"
 #include "frontend/semantics/array/linear.h"
 #include "frontend/semantics/array/temporary.h"
+#include "frontend/semantics/constant.h"
 #include "frontend/semantics/expression.h"
+#include "frontend/semantics/object/structure.h"
+#include "frontend/semantics/types.h"
 
 Level level_of_sweep(Scope *scope, const Level *outer, const Sweep *shape, Frame frame)
 {
@@ -108,6 +112,31 @@ static const Expr *most_trips(Scope *scope, const Level *level, const Loop *loop
     return most;
 }
 
+/* Strings whose length changes from trip to trip are kept end to end, in one that grows. */
+static const Expr *strings_saved(Scope *scope, const Level *level, const Sweep *shape,
+                                 const Expr *const *positions, const Expr *value)
+{
+    Arena *arena = scope->arena;
+    Type type = character_type(scope, -1);
+    Span span = value->span;
+    const Expr *text = allocatable_temporary(scope, "TEXTS", type, 0);
+    const Expr *first =
+        array_at(scope, hoisted_array(scope, "FIRST", scope->integer, shape), positions);
+    const Expr *last =
+        array_at(scope, hoisted_array(scope, "LAST", scope->integer, shape), positions);
+    const Expr *nothing = constant_expr(scope, &(Constant){.type = type, .bytes = ""}, span);
+    Block append = block_assigning(scope, first, expr_plus(arena, string_length(scope, text), 1));
+
+    hoist_all(scope, scalar_assignment(scope, text, nothing), span);
+    hoist_release(scope, deallocation_of(scope, text));
+    block_append(
+        arena, &append,
+        scalar_assignment(scope, text, operator_expr(scope, OP_CONCATENATE, span, text, value)));
+    block_append(arena, &append, block_assigning(scope, last, string_length(scope, text)));
+    hoist_all(scope, level_nest(scope, level, 0, append, span), span);
+    return expr_new(arena, EXPR_SUBSTRING, type, 3, (const Expr *[]){text, first, last});
+}
+
 const Expr *level_saved(Scope *scope, const Level *level, const char *stem, const Expr *value)
 {
     Loop loops[MOST_LOOPS];
@@ -124,7 +153,7 @@ const Expr *level_saved(Scope *scope, const Level *level, const char *stem, cons
     Type type = type_of_value(scope, value);
 
     if (type.length && varies(&(Level){.outer = level}, type.length))
-        refuse(scope, value->span, "strings whose length changes from one element to the next");
+        return strings_saved(scope, level, &shape, positions, value);
     const Expr *place = array_at(scope, hoisted_array(scope, stem, type, &shape), positions);
 
     hoist_all(scope, level_nest(scope, level, 0, block_assigning(scope, place, value), value->span),

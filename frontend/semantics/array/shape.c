@@ -13,13 +13,13 @@ static bool is_open(const Syntax *bounds)
     return bounds->kind == SYNTAX_RANGE && !bounds->second;
 }
 
-static Dimension resolve_dimension(Scope *scope, const Name *array, const Syntax *syntax)
+static Dimension resolve_dimension(Scope *scope, const Syntax *syntax, bool open)
 {
     bool is_range = syntax->kind == SYNTAX_RANGE;
     const Syntax *lower = is_range ? syntax->first : NULL;
     const Syntax *upper = is_range ? syntax->second : syntax;
 
-    if (is_open(syntax) != is_open(array->shape))
+    if (is_open(syntax) != open)
         fail(scope, syntax->span, "if one upper bound is left out, all must be");
     if (is_range && ((!lower && upper) || syntax->third))
         fail(scope, syntax->span, "bounds are written UPPER or LOWER:UPPER");
@@ -35,6 +35,7 @@ static Dimension resolve_dimension(Scope *scope, const Name *array, const Syntax
 void resolve_shape(Scope *scope, Name *name)
 {
     Symbol *array = &name->symbol;
+    bool open = is_open(name->shape);
     int rank = syntax_count(name->shape);
     Dimension *dimensions = NEW_ARRAY(scope->arena, Dimension, rank), *next = dimensions;
 
@@ -43,17 +44,17 @@ void resolve_shape(Scope *scope, Name *name)
         fail(scope, name->shape->span, "an array may have at most %d dimensions", HIGHEST_RANK);
     for (const Syntax *bounds = name->shape; bounds; bounds = bounds->next) {
         if (!symbol_is_dynamic(array))
-            *next++ = resolve_dimension(scope, name, bounds);
+            *next++ = resolve_dimension(scope, bounds, open);
         else if (!is_open(bounds) || bounds->first || bounds->third)
             fail(scope, bounds->span, "the bounds of %s array are written ':'",
                  array->pointer ? "a POINTER" : "an ALLOCATABLE");
     }
-    if (!symbol_is_dynamic(array) && is_open(name->shape) && !array->dummy)
+    if (!symbol_is_dynamic(array) && open && !array->dummy)
         fail(scope, name->shape->span,
              "%s needs bounds: it is not ALLOCATABLE, a POINTER or a dummy argument", array->name);
     if (array->result && !symbol_is_dynamic(array) && !dimensions[rank - 1].upper)
         fail(scope, name->shape->span, "the size of a function's result cannot be '*'");
-    array->assumed_shape = !symbol_is_dynamic(array) && (is_open(name->shape) || array->result);
+    array->assumed_shape = !symbol_is_dynamic(array) && (open || array->result);
     array->dimensions = dimensions;
     array->rank = rank;
     if (symbol_has_descriptor(array))
