@@ -96,7 +96,7 @@ static const Transform transforms[] = {
      .apply = distribute_apply, .force = distribute_force},
     {"carry", "keep in scalars the values that flow through an array", carry_check,
      .apply = carry_apply},
-    {"cascade", "compute running sums or products by shifting and adding", cascade_check,
+    {"cascade", "compute running sums, products or extrema by shifting and adding", cascade_check,
      cascade_apply, .final = true},
     {"cyclic-reduction", "solve a first-order linear recurrence by shifting and adding",
      cyclic_reduction_check, cyclic_reduction_apply, .final = true},

@@ -28,7 +28,7 @@ static bool is_invariant(const Expr *expr)
 {
     if (expr->kind == EXPR_ELEMENT || expr->kind == EXPR_CALL ||
         (expr->kind == EXPR_INTRINSIC && !intrinsic_is_pure(expr->intrinsic)) ||
-        (expr->kind == EXPR_NAME && name_of(expr->symbol)->assigned))
+        (expr->kind == EXPR_NAME && (name_of(expr->symbol)->assigned || expr->symbol->made)))
         return false;
     for (int i = 0; i < expr->count; i++)
         if (!is_invariant(expr->operands[i]))

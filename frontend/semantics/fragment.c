@@ -24,11 +24,15 @@ static bool is_undeclared(const Name *name)
 static bool has_subscripts(const Syntax *syntax)
 {
     return syntax->kind == SYNTAX_APPLY && syntax->first->kind == SYNTAX_NAME && syntax->second &&
-           syntax->second->kind != SYNTAX_RANGE && syntax_count(syntax->second) <= HIGHEST_RANK;
+           syntax_count(syntax->second) <= HIGHEST_RANK;
 }
 
+/* Unless it is a substring. */
 static void make_array(Scope *scope, Name *name, const Syntax *syntax)
 {
+    if (syntax->second->kind == SYNTAX_RANGE &&
+        name_type(scope, name, syntax->span).base == TYPE_CHARACTER)
+        return;
     name->inferred = true;
     name->symbol.rank = syntax_count(syntax->second);
     name->symbol.dimensions = NEW_ARRAY(scope->arena, Dimension, name->symbol.rank);
@@ -187,11 +191,21 @@ void fragment_infer_array(Scope *scope, Name *name, const Syntax *syntax)
         name_type(scope, name, syntax->span);
 }
 
+bool fragment_takes_section(Scope *scope, const Name *array, const Syntax *subscripts)
+{
+    bool section = false;
+
+    for (const Syntax *range = subscripts; range; range = range->next) {
+        if (range->kind == SYNTAX_RANGE && !(range->first && range->second))
+            fail(scope, range->span, "give both ends, as in 1:N, or declare the bounds of %s",
+                 array->symbol.name);
+        section |= range->kind == SYNTAX_RANGE;
+    }
+    return section;
+}
+
 const Expr *fragment_subscript(Scope *scope, const Name *array, const Syntax *syntax)
 {
-    if (syntax->kind == SYNTAX_RANGE)
-        fail(scope, syntax->span, "declare the bounds of %s to use a section of it",
-             array->symbol.name);
     const Expr *subscript = resolve_swept(scope, syntax, NULL);
 
     if (subscript->type.base != TYPE_INTEGER)

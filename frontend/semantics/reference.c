@@ -55,7 +55,7 @@ static const Expr *element(Scope *scope, const Expr *whole, const Syntax *syntax
     if (count != rank)
         fail(scope, syntax->span, "%s has %d dimension%s, but %d subscript%s here",
              whole->symbol->name, rank, rank == 1 ? "" : "s", count, count == 1 ? "" : "s");
-    if (!array->inferred)
+    if (!array->inferred || fragment_takes_section(scope, array, syntax->second))
         return sweep_array(scope, whole, syntax->second, syntax->span);
     for (const Syntax *subscript = syntax->second; subscript; subscript = subscript->next)
         *next++ = fragment_subscript(scope, array, subscript);

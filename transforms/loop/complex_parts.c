@@ -339,6 +339,9 @@ static void split_scalar(const Splitter *splitter, const Symbol *scalar, Block *
 
     parts->re = new_scalar(splitter, arena_printf(arena, "%s_RE", scalar->name), first.re->type);
     parts->im = new_scalar(splitter, arena_printf(arena, "%s_IM", scalar->name), first.re->type);
+    /* Reports name them by what they stand for. */
+    ((Symbol *)parts->re->symbol)->value = first.re;
+    ((Symbol *)parts->im->symbol)->value = first.im;
     g_hash_table_insert(splitter->scalars, (void *)scalar, parts);
     if (wanted || read_before_written(body, scalar)) {
         assign(splitter, before, parts->re, first.re);

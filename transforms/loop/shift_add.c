@@ -24,8 +24,8 @@ typedef struct {
     Arena *arena;
     Stmt *loop; /* with its recurrence in a scalar */
     const Value *carried, *store;
-    const Value *scale, *term; /* of a sum, only the term; of a product, its factor as the term */
-    ValueKind operation;       /* VALUE_ADD or VALUE_MULTIPLY for those; else VALUE_CARRIED */
+    const Value *scale, *term; /* a product has only the scale; a sum or an extremum, the term */
+    ValueKind operation;       /* the only one that it has; else VALUE_CARRIED */
     const Expr *running;       /* stands for the value that a trip hands on; or NULL */
 } Scan;
 
@@ -54,12 +54,44 @@ static const Expr *element_of(const Scan *scan, const Value *access)
 
 static const Expr *expr_of(const Scan *scan, const Value *value);
 
-static const Expr *operation_of(const Scan *scan, const Value *value)
+static bool is_extremum(ValueKind operation)
+{
+    return operation == VALUE_MAX || operation == VALUE_MIN;
+}
+
+const Expr *scan_combined(Arena *arena, ValueKind operation, const Expr *a, const Expr *b)
 {
     static const Operator operators[] = {[VALUE_ADD] = OP_ADD,
                                          [VALUE_SUBTRACT] = OP_SUBTRACT,
                                          [VALUE_MULTIPLY] = OP_MULTIPLY,
-                                         [VALUE_DIVIDE] = OP_DIVIDE};
+                                         [VALUE_DIVIDE] = OP_DIVIDE,
+                                         [VALUE_LT] = OP_LT,
+                                         [VALUE_LE] = OP_LE,
+                                         [VALUE_EQ] = OP_EQ,
+                                         [VALUE_NE] = OP_NE};
+
+    if (is_extremum(operation))
+        return expr_intrinsic(arena, operation == VALUE_MAX ? INTRINSIC_MAX : INTRINSIC_MIN,
+                              a->type, 2, (const Expr *[]){a, b});
+    return expr_binary(arena, operators[operation], a, b);
+}
+
+/* Lanes that hold no trip may have been given harmless operands. */
+static const Expr *choice_of(const Scan *scan, const Value *select)
+{
+    if (select->operands[0]->kind == VALUE_ACTIVE)
+        return expr_of(scan, select->operands[1]);
+
+    const Expr *parts[] = {expr_of(scan, select->operands[1]), expr_of(scan, select->operands[2]),
+                           expr_of(scan, select->operands[0])};
+
+    return parts[0] && parts[1] && parts[2] && select->type != LANE_MASK
+               ? expr_intrinsic(scan->arena, INTRINSIC_MERGE, parts[0]->type, 3, parts)
+               : NULL;
+}
+
+static const Expr *operation_of(const Scan *scan, const Value *value)
+{
     Arena *arena = scan->arena;
     const Expr *a = expr_of(scan, value->operands[0]);
     const Expr *b = value->count > 1 ? expr_of(scan, value->operands[1]) : a;
@@ -73,7 +105,10 @@ static const Expr *operation_of(const Scan *scan, const Value *value)
     if (value->kind == VALUE_ABS || value->kind == VALUE_SQRT)
         return expr_intrinsic(arena, value->kind == VALUE_ABS ? INTRINSIC_ABS : INTRINSIC_SQRT,
                               a->type, 1, &a);
-    return value->kind <= VALUE_DIVIDE ? expr_binary(arena, operators[value->kind], a, b) : NULL;
+    return value->kind <= VALUE_DIVIDE || is_extremum(value->kind) ||
+                   (value->kind >= VALUE_LT && value->kind <= VALUE_NE)
+               ? scan_combined(arena, value->kind, a, b)
+               : NULL;
 }
 
 static const Expr *expr_of(const Scan *scan, const Value *value)
@@ -97,6 +132,8 @@ static const Expr *expr_of(const Scan *scan, const Value *value)
         return expr_name(arena, value->symbol);
     case VALUE_LOAD:
         return element_of(scan, value);
+    case VALUE_SELECT:
+        return choice_of(scan, value);
     default:
         return value->kind >= VALUE_ADD ? operation_of(scan, value) : NULL;
     }
@@ -104,12 +141,14 @@ static const Expr *expr_of(const Scan *scan, const Value *value)
 
 /* ---- Recognizing the loop ---- */
 
-static bool is_first_order_linear(const Recurrence *recurrence)
+static bool has_textbook_form(const Recurrence *recurrence)
 {
     const ScanOperator *op = recurrence->op;
+    ValueKind sole = recurrence_sole_operation(recurrence);
 
-    return recurrence->order == 1 && op && op->combine == VALUE_ADD && !op->projective &&
-           (op->scale == VALUE_MULTIPLY || recurrence_sole_operation(recurrence) == VALUE_ADD);
+    return recurrence->order == 1 && op && !op->projective &&
+           (op->combine == VALUE_ADD ? op->scale == VALUE_MULTIPLY || sole == VALUE_ADD
+                                     : is_extremum(sole));
 }
 
 /* Whether the trip does nothing but step the recurrence and store at most one element. */
@@ -155,10 +194,13 @@ static Verdict find_scan(Region *region, Stmt *loop, Scan *scan)
     const Recurrence *recurrence = recurrences->len == 1 ? recurrences->pdata[0] : NULL;
     Span span = region->source->span;
 
-    if (!recurrence || !is_first_order_linear(recurrence))
-        return decline(arena, span, "the loop is not one linear recurrence of the first order");
-    if (region->strict_fp && !recurrence->exact)
-        return decline(arena, span, "that would change the rounding, which --strict-fp keeps");
+    if (!recurrence || !has_textbook_form(recurrence))
+        return decline(
+            arena, span,
+            "the loop is not one linear recurrence of the first order, nor one MAX or MIN");
+    if (region->strict_fp && lane_is_real(recurrence->carried[0]->type))
+        return decline(arena, span, "that would change %s, which --strict-fp keeps",
+                       recurrence->exact ? "what becomes of a NaN" : "the rounding");
     *scan = (Scan){region,
                    arena,
                    loop,
@@ -166,8 +208,9 @@ static Verdict find_scan(Region *region, Stmt *loop, Scan *scan)
                    NULL,
                    recurrence->scale[0][0],
                    recurrence->offset[0],
-                   recurrence_sole_operation(recurrence),
-                   NULL};
+                   .operation = recurrence_sole_operation(recurrence)};
+    if (is_extremum(scan->operation) && !scan->term) /* MIN is the scale of MAX's operator */
+        scan->term = scan->scale;
     if (!is_all_of_trip(scan, trip))
         return decline(arena, span, "the loop does more than its recurrence; distribute it first");
     if (!expr_of(scan, scan->scale) || !expr_of(scan, scan->term) ||
@@ -185,6 +228,8 @@ static Verdict check_scan(const Region *region, const Stmt *loop, bool cascade)
     Verdict verdict = find_scan(&trial, (Stmt *)loop, &scan);
 
     region_roll_back(&trial, start);
+    if (verdict.allowed && !cascade && is_extremum(scan.operation))
+        return decline(region->arena, loop->span, "an extremum has no scale; it takes cascade");
     if (verdict.allowed && cascade && scan.operation == VALUE_CARRIED)
         return decline(region->arena, loop->span,
                        "the recurrence both multiplies and adds; it takes cyclic-reduction");
@@ -226,7 +271,7 @@ bool scan_parts_of(Region *region, ScanParts *parts)
         .start = scalar,
         .term = expr_of(&scan, product ? scan.scale : scan.term),
         .scale = scan.operation == VALUE_CARRIED ? expr_of(&scan, scan.scale) : NULL,
-        .op = product ? OP_MULTIPLY : OP_ADD,
+        .operation = scan.operation == VALUE_CARRIED ? VALUE_ADD : scan.operation,
         .x = scan.store && scalar->symbol->temporary ? element_of(&scan, scan.store) : scalar,
     };
     block_walk(region->body, find_start, &parts->start);
@@ -247,14 +292,20 @@ static const Symbol *new_vector(const Scan *scan, const char *stem)
     return vector;
 }
 
-/* The whole vector moved up, and filled with zeros or ones. */
-static const Expr *shifted(Arena *arena, const Symbol *vector, const Expr *shift, bool ones)
+/* The whole vector moved up, and filled with what changes nothing under the operation. Every
+ * running extremum has taken in the first element already. */
+static const Expr *shifted(Arena *arena, const Symbol *vector, const Expr *shift,
+                           ValueKind operation)
 {
     static const Symbol eoshift = {.kind = SYMBOL_INTRINSIC, .name = "EOSHIFT"};
     const Expr *one = vector->type.base == TYPE_REAL ? expr_real(arena, vector->type, 1)
                                                      : expr_integer(arena, vector->type, 1);
-    const Expr *operands[] = {expr_name(arena, vector), expr_unary(arena, OP_NEGATE, shift), one};
-    Expr *call = expr_new(arena, EXPR_CALL, vector->type, ones ? 3 : 2, operands);
+    const Expr *fill = is_extremum(operation)
+                           ? expr_element(arena, vector, &vector->dimensions[0].lower)
+                       : operation == VALUE_MULTIPLY ? one
+                                                     : NULL;
+    const Expr *operands[] = {expr_name(arena, vector), expr_unary(arena, OP_NEGATE, shift), fill};
+    Expr *call = expr_new(arena, EXPR_CALL, vector->type, fill ? 3 : 2, operands);
 
     call->symbol = &eoshift;
     return call;
@@ -264,11 +315,11 @@ static const Expr *shifted(Arena *arena, const Symbol *vector, const Expr *shift
 static Stmt *fold_in(const Scan *scan, const Expr *term, const Expr *scale, const Expr *earlier)
 {
     Arena *arena = scan->arena;
-    Operator op = scan->operation == VALUE_MULTIPLY ? OP_MULTIPLY : OP_ADD;
 
     if (scale)
         earlier = expr_binary(arena, OP_MULTIPLY, scale, earlier);
-    return stmt_assign(arena, scan->loop, term, expr_binary(arena, op, term, earlier));
+    return stmt_assign(arena, scan->loop, term,
+                       scan_combined(arena, scale ? VALUE_ADD : scan->operation, term, earlier));
 }
 
 static void add_levels(const Scan *scan, const Symbol *terms, const Symbol *scales, Block *block)
@@ -291,12 +342,12 @@ static void add_levels(const Scan *scan, const Symbol *terms, const Symbol *scal
     levels->repeat.condition = expr_binary(arena, OP_LT, shift, terms->dimensions[0].upper);
     block_add(arena, level,
               fold_in(scan, expr_name(arena, terms), all_scales,
-                      shifted(arena, terms, shift, scan->operation == VALUE_MULTIPLY)));
+                      shifted(arena, terms, shift, scan->operation)));
     if (scales)
         block_add(arena, level,
                   stmt_assign(arena, loop, all_scales,
                               expr_binary(arena, OP_MULTIPLY, all_scales,
-                                          shifted(arena, scales, shift, false))));
+                                          shifted(arena, scales, shift, VALUE_ADD))));
     block_add(arena, level,
               stmt_assign(arena, loop, shift, expr_binary(arena, OP_MULTIPLY, two, shift)));
 }

@@ -2,15 +2,19 @@
 #pragma once
 
 #include "analysis/region.h"
+#include "analysis/values/value.h"
 
-/* From x = start, each trip of `loop` makes x into `term op scale*x`. */
+/* From x = start, each trip of `loop` makes x into `operation(term, scale*x)`. */
 typedef struct {
     const Stmt *loop;
     const Expr *start, *term;
-    const Expr *scale; /* NULL for a sum or a product */
-    Operator op;       /* OP_ADD or OP_MULTIPLY */
-    const Expr *x;     /* the element that receives it, or else its scalar */
+    const Expr *scale;   /* NULL but for a linear recurrence */
+    ValueKind operation; /* VALUE_ADD, VALUE_MULTIPLY, VALUE_MAX or VALUE_MIN */
+    const Expr *x;       /* the element that receives it, or else its scalar */
 } ScanParts;
+
+/* What the operation makes of `a` and `b`. */
+const Expr *scan_combined(Arena *arena, ValueKind operation, const Expr *a, const Expr *b);
 
 /* False if the region's loop is no such scan. It may rewrite the region. */
 bool scan_parts_of(Region *region, ScanParts *parts);

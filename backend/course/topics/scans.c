@@ -217,7 +217,7 @@ void pose_cascade(Exercise *exercise)
     const int *range = lengths[exercise->difficulty];
     const Levels *levels = draw(exercise, cascades, G_N_ELEMENTS(cascades),
                                 exercise_draw(exercise, range[0], range[1]));
-    bool product = levels->parts.op == OP_MULTIPLY;
+    bool product = levels->parts.operation == VALUE_MULTIPLY;
 
     pose_scan(exercise, levels,
               arena_printf(exercise->arena,

@@ -6,6 +6,24 @@
 
 #include <string.h>
 
+static const struct {
+    const char *method, *terms, *step, *fill;
+    const char *level; /* with X for the vector */
+} words[] = {
+    [VALUE_ADD] = {"cascade sums", "terms", "addition", "zeros", "X = X + SHIFTR(X, K)"},
+    [VALUE_MULTIPLY] = {"cascade products", "factors", "multiplication", "ones",
+                        "X = X*EOSHIFT(X, -K, 1.0)"},
+    [VALUE_MAX] = {"cascade maxima", "candidates", "comparison", "the first element",
+                   "X = MAX(X, EOSHIFT(X, -K, X(1)))"},
+    [VALUE_MIN] = {"cascade minima", "candidates", "comparison", "the first element",
+                   "X = MIN(X, EOSHIFT(X, -K, X(1)))"},
+};
+
+const char *levels_method(const Levels *levels)
+{
+    return levels->parts.scale ? "a cyclic reduction" : words[levels->parts.operation].method;
+}
+
 bool scan_parts_in(Arena *arena, const Program *program, Unit *unit, const Stmt *loop,
                    ScanParts *parts)
 {
@@ -43,10 +61,13 @@ ScanCost levels_cost(const Levels *levels, bool total_alone)
 
 /* ---- Computing ---- */
 
-static Constant operate(const Levels *levels, Operator op, Constant a, Constant b)
+static Constant operate(const Levels *levels, ValueKind operation, Constant a, Constant b)
 {
+    if (operation == VALUE_MAX || operation == VALUE_MIN)
+        return (value_number(a) < value_number(b)) == (operation == VALUE_MAX) ? b : a;
     /* Only an INTEGER*8 that overflows fails; run->refusal then says so. */
-    interpret_arithmetic(levels->run, levels->parts.loop->span, op, a, b, &a);
+    interpret_arithmetic(levels->run, levels->parts.loop->span,
+                         operation == VALUE_ADD ? OP_ADD : OP_MULTIPLY, a, b, &a);
     a.number += 0.0; /* a -0 would only distract */
     return a;
 }
@@ -55,14 +76,18 @@ static Constant operate(const Levels *levels, Operator op, Constant a, Constant 
 static Constant folded(const Levels *levels, const Level *level, int index, Constant earlier)
 {
     if (level->scales)
-        earlier = operate(levels, OP_MULTIPLY, level->scales[index], earlier);
-    return operate(levels, levels->parts.op, level->terms[index], earlier);
+        earlier = operate(levels, VALUE_MULTIPLY, level->scales[index], earlier);
+    return operate(levels, levels->parts.operation, level->terms[index], earlier);
 }
 
 /* What a shift fills with. */
 static Constant fill(const Levels *levels)
 {
-    return value_of_number(levels->start.type, levels->parts.op == OP_MULTIPLY);
+    ValueKind operation = levels->parts.operation;
+
+    return operation == VALUE_MAX || operation == VALUE_MIN
+               ? levels->levels[0].terms[0]
+               : value_of_number(levels->start.type, operation == VALUE_MULTIPLY);
 }
 
 static Level copy_of(const Levels *levels, const Level *level, int shift)
@@ -83,7 +108,7 @@ static Level next_level(const Levels *levels, const Level *before, int shift)
             level.terms[i] = folded(levels, before, i, before->terms[i - shift]);
         if (level.scales)
             level.scales[i] = i < shift ? fill(levels)
-                                        : operate(levels, OP_MULTIPLY, before->scales[i],
+                                        : operate(levels, VALUE_MULTIPLY, before->scales[i],
                                                   before->scales[i - shift]);
     }
     return level;
@@ -171,27 +196,27 @@ static void explain(const Page *page)
     const Levels *levels = page->levels;
     const char *x = levels->term_name, *c = levels->scale_name,
                *start = code(page, levels->parts.start);
-    bool product = levels->parts.op == OP_MULTIPLY;
+    ValueKind operation = levels->parts.operation;
+    g_autoptr(GRegex) vector = g_regex_new("\\bX\\b", 0, 0, NULL);
+    g_autofree char *level =
+        g_regex_replace_literal(vector, words[operation].level, -1, 0, x, 0, NULL);
 
     document_paragraph(page->document,
                        "Start with the vector `%s` of the %s %s, and fold %s = %s into the "
                        "first.%s Level L shifts by K = 2^(L-1), fills with %s, and computes:",
-                       x, product ? "factors" : "terms", code(page, levels->parts.term), start,
+                       x, words[operation].terms, code(page, levels->parts.term), start,
                        value_text(page->arena, levels->start),
                        levels->parts.scale
                            ? arena_printf(page->arena, " `%s` is a copy of the coefficients %s.", c,
                                           code(page, levels->parts.scale))
                            : "",
-                       product ? "ones" : "zeros");
+                       words[operation].fill);
     if (levels->parts.scale)
         document_code(page->document,
                       arena_printf(page->arena, "%s = %s + %s*SHIFTR(%s, K)\n%s = %s*SHIFTR(%s, K)",
                                    x, x, c, x, c, c, c));
     else
-        document_code(page->document, arena_printf(page->arena,
-                                                   product ? "%s = %s*EOSHIFT(%s, -K, 1.0)"
-                                                           : "%s = %s + SHIFTR(%s, K)",
-                                                   x, x, x));
+        document_code(page->document, level);
 }
 
 static void show_all_results(Page *page)
@@ -273,9 +298,8 @@ static void show_costs(Page *page)
                        "the element, without those on the fill, and "
                        "the degree of parallelism is the number of them in a step of each level. "
                        "Folding in %s takes %s.",
-                       levels->parts.scale          ? "addition or multiplication"
-                       : levels->parts.op == OP_ADD ? "addition"
-                                                    : "multiplication",
+                       levels->parts.scale ? "addition or multiplication"
+                                           : words[levels->parts.operation].step,
                        code(page, levels->parts.start),
                        levels->parts.scale ? "two more before the levels" : "one more in each row");
 }

@@ -7,7 +7,7 @@
 
 typedef struct {
     int shift;                /* 0 before the first level */
-    Constant *terms, *scales; /* after it; `scales` is NULL for a sum or a product */
+    Constant *terms, *scales; /* after it; `scales` is NULL but for a linear recurrence */
 } Level;
 
 typedef struct {
@@ -33,6 +33,8 @@ bool scan_parts_in(Arena *arena, const Program *program, Unit *unit, const Stmt 
 /* Takes the terms from the memory and the iteration in which `run` stands. NULL if the loop makes
  * fewer than two trips, or on a refusal. */
 Levels *levels_of(Interpreter *run, const ScanParts *parts);
+
+const char *levels_method(const Levels *levels); /* "cascade sums" */
 
 int levels_for(int length); /* ceil(log2 length) */
 

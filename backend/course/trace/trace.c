@@ -8,6 +8,8 @@
 #include "frontend/walk.h"
 #include "transforms/loops.h"
 
+#include <string.h>
+
 typedef struct {
     const Stmt *loop;
     ScanParts parts;
@@ -65,7 +67,7 @@ static void find_loops(Tracer *tracer)
             !scan_parts_in(tracer->arena, trace->program, trace->unit, scan.loop, &scan.parts))
             continue;
         g_array_append_val(tracer->scans, scan);
-        if (scan.parts.scale || scan.parts.op == OP_MULTIPLY)
+        if (scan.parts.scale || scan.parts.operation == VALUE_MULTIPLY)
             data_keep_small(trace->data, scan.parts.scale ? scan.parts.scale : scan.parts.term);
     }
 }
@@ -76,11 +78,26 @@ static const char *loops_text(const Tracer *tracer)
 
     for (guint i = 0; i < tracer->loops->len; i++) {
         const Stmt *loop = tracer->loops->pdata[i];
+        const char *item = arena_printf(tracer->arena, "`%s` on line %d", loop->loop.variable->name,
+                                        span_line(loop->span));
 
-        g_string_append_printf(text, "%s`%s` on line %d", i > 0 ? ", " : "",
-                               loop->loop.variable->name, span_line(loop->span));
+        /* A FORALL that needs a copy is two loops. */
+        if (!g_str_has_suffix(text->str, item))
+            g_string_append_printf(text, "%s%s", i > 0 ? ", " : "", item);
     }
     return text->str;
+}
+
+/* The index of a FORALL has a name of its own where it hides a variable. A trace is not compiled,
+ * so it can have the source's. */
+static bool restore_index_name(Stmt *stmt, void *arena)
+{
+    Symbol *index = stmt->kind == STMT_DO ? (Symbol *)stmt->loop.variable : NULL;
+
+    if (index && index->made && !is_made_up(index))
+        index->name = arena_strndup(arena, index->name,
+                                    strlen(index->name) - g_str_has_suffix(index->name, "_"));
+    return true;
 }
 
 /* ---- Data and results ---- */
@@ -175,10 +192,7 @@ static bool show_scan(const Tracer *tracer, const Scan *scan)
             if (!levels)
                 continue;
             document_heading(tracer->document, "The loop on line %d as %s%s%s",
-                             span_line(scan->loop->span),
-                             scan->parts.scale          ? "a cyclic reduction"
-                             : scan->parts.op == OP_ADD ? "cascade sums"
-                                                        : "cascade products",
+                             span_line(scan->loop->span), levels_method(levels),
                              outer ? ", at " : "", iteration_text(tracer->arena, outer));
             document_levels(tracer->document, levels, tracer->trace->most);
             return true;
@@ -209,6 +223,7 @@ Document *trace_document(Arena *arena, const Trace *trace, Diagnostics *diagnost
     const Recording *vector = NULL;
     bool scanned = false;
 
+    block_walk(trace->block, restore_index_name, arena);
     find_loops(&tracer);
     tracer.sequential = record_run(arena, trace->data, trace->block, NULL);
     if (tracer.sequential->run->refusal)
@@ -240,7 +255,7 @@ Document *trace_document(Arena *arena, const Trace *trace, Diagnostics *diagnost
         diagnose_error(
             diagnostics, span,
             "there is no scan here: that is a loop of two trips or more that does nothing "
-            "but one sum, product or first-order linear recurrence");
+            "but one sum, product, extremum or first-order linear recurrence");
         return NULL;
     }
     return tracer.document;

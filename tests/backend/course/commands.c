@@ -72,6 +72,23 @@ TEST(traces)
         {"echo 'DO I = 1, 20; END DO; K = I' | doall trace -", 0, "Data ---- None."},
         {"echo 'REAL, ALLOCATABLE :: A(:); ALLOCATE(A(0:2)); A = 1' | doall trace -", 0,
          "element 0 1 2 new A 1 1 1"},
+        {"echo 'DO I = 1, N; X(I) = MIN(X(I-1), V(I)); END DO' | doall trace - --set X=9 --set "
+         "V=5,7,3,4,6",
+         0, "X shifted by 2 5 5 5 5 3 level 2: X 5 5 3 3 3"},
+        {"echo 'DO I = N, 1, -1; X(I) = (V(I) - X(I+1))/D(I); END DO' | doall trace - --set X=0 "
+         "--set V=3,4 --set D=2",
+         0, "level 1: X 2 0.5"},
+        {"echo 'DO I = 1, N; IF (A(I) > 1) S = S + A(I); END DO' | doall trace - --set S=0 --set "
+         "A=2,1,3",
+         0, "level 2: S 2 2 5"},
+        {"echo 'I = 7; FORALL (I = 2:N) A(I) = A(I-1) + A(I+1)' | doall trace - --set N=3 --set "
+         "A=1..4",
+         0, "I 2 3 A(I-1) 1 2 A(I+1) 3 4 new A(I) 4 6"},
+        {"echo 'A(2:N) = A(1:N-1); S = SUM(A(1:N))' | doall trace - --set A=1,2,4", 0,
+         "S = SUM(A(1:N)) 4"},
+        {"echo 'A(:) = 0' | doall trace -", 1, "give both ends, as in 1:N"},
+        {"echo 'IMPLICIT CHARACTER*4 (C); C(1:2) = \"AB\"' | doall deps -", 0,
+         "There are no DO loops."},
         {"doall trace shifts.loop --steps 2", 0, "24 steps, of which 2 are shown"},
         {"cp shifts.loop '<b>.loop'; doall trace '<b>.loop' --format html", 0,
          "<code>&lt;b&gt;.loop</code></h1>"},
