@@ -82,6 +82,8 @@ Facts *facts_new(Arena *arena, const Program *program)
     facts->summaries = arena_map(arena);
     facts->summarized = arena_map(arena);
     facts->written = arena_map(arena);
+    facts->layouts = arena_map(arena);
+    facts->uses = arena_map(arena);
     facts->solver = solver_new(arena);
     facts->domains = memo_new(arena);
     facts->vectors = memo_new(arena);
@@ -113,6 +115,8 @@ Facts *facts_for_trial(Arena *arena, const Facts *facts)
     trial->arena = arena;
     trial->liveness = arena_map(arena);
     trial->written = arena_map(arena);
+    trial->layouts = arena_map(arena);
+    trial->uses = arena_map(arena);
     trial->domains = memo_new(arena);
     trial->vectors = memo_new(arena);
     return trial;

@@ -7,11 +7,12 @@
 typedef struct {
     Arena *arena;
     const Program *program;
-    GHashTable *units;      /* subroutines and functions, by name */
-    GHashTable *liveness;   /* of each unit */
-    GHashTable *summaries;  /* of each unit that is called */
-    GHashTable *summarized; /* the units whose callees have their final Effects */
-    GHashTable *written;    /* by each unit */
+    GHashTable *units;          /* subroutines and functions, by name */
+    GHashTable *liveness;       /* of each unit */
+    GHashTable *summaries;      /* of each unit that is called */
+    GHashTable *summarized;     /* the units whose callees have their final Effects */
+    GHashTable *written;        /* by each unit */
+    GHashTable *layouts, *uses; /* of each unit: see survey.h */
     struct Solver *solver;
     GHashTable *domains, *vectors; /* the dependence problems that have been solved */
 } Facts;

@@ -4,6 +4,7 @@
 
 #include "analysis/access.h"
 #include "analysis/private.h"
+#include "analysis/survey.h"
 #include "frontend/branch.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
@@ -345,13 +346,15 @@ bool live_after(const Region *region, const Stmt *stmt, const Symbol *variable)
 {
     Facts *facts = region->facts;
     const Unit *unit = region->unit;
+    const Stmt *last = region_last_source(region);
 
     if (always_live(variable))
         return true;
     return may_reach_a_read(region, stmt, variable) &&
            (variable->rank == 0 || outlives_call(unit, variable) ||
             (stmt && array_is_exposed(facts, unit, region->body, stmt, variable)) ||
-            array_is_exposed(facts, unit, unit->body, region_last_source(region), variable));
+            array_is_exposed(facts, unit, survey_stretch(facts, unit, variable, last), last,
+                             variable));
 }
 
 bool read_before_written(Block block, const Symbol *scalar)
@@ -380,5 +383,6 @@ bool live_on_entry(Facts *facts, const Unit *unit, const Symbol *local)
 
     return always_live(local) ||
            (flow && (flow->on_entry & bit) &&
-            (local->rank == 0 || array_is_exposed(facts, unit, unit->body, NULL, local)));
+            (local->rank == 0 ||
+             array_is_exposed(facts, unit, survey_stretch(facts, unit, local, NULL), NULL, local)));
 }

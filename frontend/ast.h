@@ -15,6 +15,7 @@ typedef struct Record Record;
 typedef struct Stmt Stmt;
 typedef struct Symbol Symbol;
 typedef struct Storage Storage;
+typedef struct TakenNames TakenNames;
 typedef struct Unit Unit;
 
 /* ---- Types ---- */
@@ -399,6 +400,7 @@ struct Unit {
     const char *module_file; /* of a module: the text for NAME.mod */
     GPtrArray *entries;      /* of Entry; the first is the heading */
     GPtrArray *symbols;      /* of Symbol, in order of first appearance */
+    TakenNames *taken;       /* an index of their names: see taken.h */
     GPtrArray *storages;     /* of Storage */
     GPtrArray *formats;      /* of Format */
     GPtrArray *assertions;   /* of Assertion: see mapping.h; or NULL */

@@ -1,6 +1,7 @@
 /* Making AST nodes, with the folding that keeps made-up subscripts and bounds readable. */
 #include "frontend/build.h"
 
+#include "frontend/taken.h"
 #include "frontend/walk.h"
 
 #include <string.h>
@@ -495,17 +496,6 @@ Block block_slice(Block block, int start, int end)
 
 /* ---- Symbols ---- */
 
-static bool name_is_taken(const Unit *unit, const char *name)
-{
-    for (guint i = 0; i < unit->symbols->len; i++)
-        if (strcmp(((const Symbol *)unit->symbols->pdata[i])->name, name) == 0)
-            return true;
-    for (guint i = 0; i < unit->entries->len; i++)
-        if (g_strcmp0(((const Entry *)unit->entries->pdata[i])->name, name) == 0)
-            return true;
-    return g_strcmp0(unit->name, name) == 0;
-}
-
 const char *plain_name(Arena *arena, const char *text)
 {
     enum { LONGEST = 50 };
@@ -524,13 +514,10 @@ Symbol *unit_temporary(Arena *arena, Unit *unit, const char *stem, Type type)
     stem = plain_name(arena, stem);
 
     g_autofree char *upper = g_ascii_strup(stem, -1);
-    const char *gap = g_ascii_isdigit(upper[strlen(upper) - 1]) ? "_" : "";
     Symbol *symbol = NEW(arena, Symbol);
 
     symbol->kind = SYMBOL_VARIABLE;
-    symbol->name = arena_printf(arena, "%s", upper);
-    for (int number = 2; name_is_taken(unit, symbol->name); number++)
-        symbol->name = arena_printf(arena, "%s%s%d", upper, gap, number);
+    symbol->name = unit_free_name(arena, unit, upper);
     symbol->type = type;
     symbol->temporary = true;
     g_ptr_array_add(unit->symbols, symbol);

@@ -503,6 +503,29 @@ const Stmt *block_find(Block block, bool (*matches)(const Stmt *stmt))
     return found;
 }
 
+static bool cross_out(Stmt *stmt, void *data)
+{
+    const Stmt **sought = data;
+
+    if (stmt == *sought)
+        *sought = NULL;
+    return *sought != NULL;
+}
+
+bool block_contains(Block block, const Stmt *stmt)
+{
+    block_walk(block, cross_out, (void *)&stmt);
+    return !stmt;
+}
+
+int block_place(Block block, const Stmt *stmt)
+{
+    for (int i = 0; i < block.count; i++)
+        if (block_contains(block_slice(block, i, i + 1), stmt))
+            return i;
+    return -1;
+}
+
 static bool list_counter(Stmt *stmt, void *counters)
 {
     if (stmt->kind == STMT_DO)

@@ -196,29 +196,6 @@ int block_size(Block block)
     return size;
 }
 
-static bool cross_out(Stmt *stmt, void *data)
-{
-    const Stmt **sought = data;
-
-    if (stmt == *sought)
-        *sought = NULL;
-    return *sought != NULL;
-}
-
-bool block_contains(Block block, const Stmt *stmt)
-{
-    block_walk(block, cross_out, (void *)&stmt);
-    return !stmt;
-}
-
-int block_place(Block block, const Stmt *stmt)
-{
-    for (int i = 0; i < block.count; i++)
-        if (block_contains(block_slice(block, i, i + 1), stmt))
-            return i;
-    return -1;
-}
-
 GPtrArray *loop_changes(Arena *arena, const Stmt *loop)
 {
     GPtrArray *changes = variables_written(arena, loop->loop.body);

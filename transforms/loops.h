@@ -24,8 +24,6 @@ const Stmt *loop_counted_by(Arena *arena, Block block, const Symbol *variable);
 GPtrArray *block_loops(Arena *arena, Block block);
 
 int block_size(Block block); /* in statements, at any depth */
-bool block_contains(Block block, const Stmt *stmt);
-int block_place(Block block, const Stmt *stmt); /* of the item that is or holds it; or -1 */
 
 /* Whether the statement's own expressions call a procedure or an intrinsic that is not pure. */
 bool stmt_calls(const Stmt *stmt);

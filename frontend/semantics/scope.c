@@ -2,6 +2,7 @@
 #include "frontend/semantics/scope.h"
 
 #include "frontend/part.h"
+#include "frontend/taken.h"
 
 #include <string.h>
 
@@ -13,6 +14,7 @@ Scope *scope_new(Arena *arena, Arena *scratch, Diagnostics *diagnostics, const D
 
     unit->entries = arena_list(arena);
     unit->symbols = arena_list(arena);
+    unit->taken = taken_names_new(arena);
     unit->storages = arena_list(arena);
     unit->formats = arena_list(arena);
     *scope = (Scope){

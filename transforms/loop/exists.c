@@ -2,6 +2,7 @@
 #include "transforms/loop/exists.h"
 
 #include "analysis/access.h"
+#include "analysis/survey.h"
 #include "frontend/branch.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
@@ -24,9 +25,9 @@ static bool disturbs(Block block, const Expr *element)
 }
 
 /* Looks back from `stmt` to the start of `block`, which holds it. */
-static Finding look_back(Arena *arena, Block block, const Stmt *stmt, const Expr *element)
+static Finding look_back(const Region *region, Block block, const Stmt *stmt, const Expr *element)
 {
-    int place = block_place(block, stmt);
+    int place = survey_place(region->facts, region->unit, block, stmt);
 
     if (place < 0)
         return UNSEEN;
@@ -34,7 +35,7 @@ static Finding look_back(Arena *arena, Block block, const Stmt *stmt, const Expr
     const Stmt *holder = block.items[place];
 
     for (int i = 0; holder != stmt && stmt_block(holder, i); i++) {
-        Finding within = look_back(arena, *stmt_block(holder, i), stmt, element);
+        Finding within = look_back(region, *stmt_block(holder, i), stmt, element);
 
         if (within != UNSEEN)
             return within;
@@ -47,7 +48,7 @@ static Finding look_back(Arena *arena, Block block, const Stmt *stmt, const Expr
 
         if (place - i > LOOK_BACK || disturbs(earlier, element))
             return LOST;
-        if (block_always_accesses(arena, earlier, element))
+        if (block_always_accesses(region->arena, earlier, element))
             return ACCESSED;
     }
     return UNSEEN;
@@ -58,9 +59,9 @@ bool element_exists(const Region *region, const Stmt *stmt, const Expr *element)
     if (element_is_within_bounds(element))
         return true;
 
-    Finding finding = look_back(region->arena, region->body, stmt, element);
+    Finding finding = look_back(region, region->body, stmt, element);
 
     if (finding == UNSEEN)
-        finding = look_back(region->arena, region->unit->body, region->source, element);
+        finding = look_back(region, region->unit->body, region->source, element);
     return finding == ACCESSED;
 }

@@ -4,6 +4,7 @@
 #include "analysis/access.h"
 #include "analysis/affine.h"
 #include "analysis/liveness.h"
+#include "analysis/survey.h"
 #include "frontend/branch.h"
 #include "frontend/build.h"
 #include "frontend/part.h"
@@ -217,10 +218,11 @@ Block known_follow(Arena *arena, Block block, GArray *known, GPtrArray *used)
 
 /* ---- Before the region ---- */
 
-/* Follows what comes shortly before `stmt`, on the way in to it. */
-static void follow_up_to(Follower *follower, Block block, const Stmt *stmt)
+/* Follows what comes shortly before the region, on the way in to it. */
+static void follow_up_to(Follower *follower, Block block, const Region *region)
 {
-    int place = block_place(block, stmt);
+    const Stmt *stmt = region->source;
+    int place = survey_place(region->facts, region->unit, block, stmt);
 
     if (place < 0)
         return;
@@ -240,7 +242,7 @@ static void follow_up_to(Follower *follower, Block block, const Stmt *stmt)
     if (holder != stmt && (stmt_is_loop(holder) || stmt_calls(holder)))
         forget(follower, block_slice(block, place, place + 1));
     for (int i = 0; holder != stmt && stmt_block(holder, i); i++)
-        follow_up_to(follower, *stmt_block(holder, i), stmt);
+        follow_up_to(follower, *stmt_block(holder, i), region);
 }
 
 static bool is_linear(Arena *arena, const Expr *value)
@@ -258,7 +260,7 @@ GArray *known_on_entry(const Region *region)
     Arena *arena = region->arena;
     Follower follower = {arena, arena_array(arena, sizeof(Known)), arena_list(arena), true};
 
-    follow_up_to(&follower, region->unit->body, region->source);
+    follow_up_to(&follower, region->unit->body, region);
     for (guint i = follower.known->len; i-- > 0;)
         if (!is_linear(arena, g_array_index(follower.known, Known, i).value))
             g_array_remove_index(follower.known, i);

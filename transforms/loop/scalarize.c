@@ -5,6 +5,7 @@
  *       C(I) = T(I)*T(I)              C(I) = T2*T2 */
 #include "analysis/access.h"
 #include "analysis/liveness.h"
+#include "analysis/survey.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/loop/transforms.h"
@@ -46,7 +47,7 @@ static bool serves_only(const Region *region, const Stmt *loop, const Access *st
 {
     Arena *arena = region->arena;
     const GArray *in_region = accesses_of(arena, region->body);
-    const GArray *in_unit = accesses_of(arena, region->unit->body);
+    const GArray *in_unit = survey_accesses(region->facts, region->unit, store->variable);
     GPtrArray *sources = arena_list(arena);
 
     for (guint i = 0; i < in_region->len; i++) {
@@ -59,7 +60,7 @@ static bool serves_only(const Region *region, const Stmt *loop, const Access *st
     for (guint i = 0; i < in_unit->len; i++) {
         const Access *access = &g_array_index(in_unit, Access, i);
 
-        if (access->variable == store->variable && !access->write &&
+        if (!access->write &&
             !(list_has(sources, stmt_source(access->stmt)) && same_section(arena, access, store)))
             return false;
     }

@@ -6,6 +6,7 @@
  *                              DO I = 1, N: A(I*INC) = 0 */
 #include "analysis/access.h"
 #include "analysis/affine.h"
+#include "analysis/survey.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/loop/transforms.h"
@@ -54,10 +55,8 @@ static GPtrArray *strides_of(const Region *region, const Stmt *loop)
 }
 
 typedef struct {
-    const Stmt *loop;
     const GPtrArray *strides;
     bool found;
-    const Expr *test; /* of the IF in which it was */
 } Search;
 
 static bool find_comparison_with_one(const Expr *expr, void *data)
@@ -71,25 +70,26 @@ static bool find_comparison_with_one(const Expr *expr, void *data)
     return true;
 }
 
-static bool find_own_version(Stmt *stmt, void *data)
-{
-    Search *search = data;
-
-    if (!search->found && stmt->kind == STMT_IF &&
-        block_contains(stmt->branch.otherwise, search->loop)) {
-        expr_walk(stmt->branch.condition, find_comparison_with_one, data);
-        search->test = stmt->branch.condition;
-    }
-    return true;
-}
-
 const Expr *unit_stride_test(const Region *region, const Stmt *loop)
 {
-    Search search = {stmt_source(loop), strides_of(region, loop), false, NULL};
+    Search search = {strides_of(region, loop), false};
+    const Stmt *source = stmt_source(loop);
 
-    if (search.strides->len > 0)
-        block_walk(region->unit->body, find_own_version, &search);
-    return search.found ? search.test : NULL;
+    if (search.strides->len == 0)
+        return NULL;
+
+    const GPtrArray *around = survey_ancestors(region->arena, region->facts, region->unit, source);
+
+    for (guint i = 0; i < around->len; i++) {
+        const Stmt *stmt = around->pdata[i];
+
+        if (stmt->kind == STMT_IF &&
+            survey_place(region->facts, region->unit, stmt->branch.otherwise, source) >= 0)
+            expr_walk(stmt->branch.condition, find_comparison_with_one, &search);
+        if (search.found)
+            return stmt->branch.condition;
+    }
+    return NULL;
 }
 
 Verdict unit_stride_check(const Region *region, const Stmt *loop)

@@ -5,6 +5,7 @@
 #include "transforms/planner/fusion.h"
 
 #include "analysis/affine.h"
+#include "analysis/survey.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/loop/transforms.h"
@@ -15,28 +16,17 @@
 
 /* ---- Ranges ---- */
 
-typedef struct {
-    const Stmt *loop;
-    int alike;
-} Kin;
-
-static bool count_alike(Stmt *stmt, void *data)
-{
-    Kin *kin = data;
-
-    kin->alike +=
-        stmt->kind == STMT_DO && !stmt->seldom && stmt->loop.variable == kin->loop->loop.variable &&
-        stmt->span.file == kin->loop->span.file && stmt->span.start == kin->loop->span.start;
-    return !stmt->seldom;
-}
-
 /* Where a statement has become several loops, as a shift does, each may sweep just a piece. */
 static bool sweeps_all(const Region *region, const Stmt *loop)
 {
-    Kin kin = {stmt_source(loop), 0};
+    const Stmt *source = stmt_source(loop);
+    const GPtrArray *kin =
+        survey_loops_at(region->arena, region->facts, region->unit, source->span);
+    int alike = 0;
 
-    block_walk(region->unit->body, count_alike, &kin);
-    return kin.alike == 1;
+    for (guint i = 0; i < kin->len; i++)
+        alike += ((const Stmt *)kin->pdata[i])->loop.variable == source->loop.variable;
+    return alike == 1;
 }
 
 static bool sweep_one_section(const Region *region, const Stmt *first, const Stmt *second)

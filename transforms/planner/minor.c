@@ -2,6 +2,7 @@
 #include "transforms/planner/minor.h"
 
 #include "analysis/access.h"
+#include "analysis/survey.h"
 #include "frontend/build.h"
 #include "frontend/print.h"
 #include "frontend/walk.h"
@@ -15,12 +16,13 @@ enum { MOST_UNROLLED_BY_HAND = 8 };
 /* Of Stmt: the source's DO loops around the one that `loop` was made from, outermost first. */
 static GPtrArray *source_loops_around(const Region *region, const Stmt *loop)
 {
-    Region whole = *region;
+    GPtrArray *around =
+        survey_ancestors(region->arena, region->facts, region->unit, stmt_source(loop));
 
-    whole.body = region->unit->body;
-    return block_contains(whole.body, stmt_source(loop))
-               ? region_loops_around(&whole, stmt_source(loop))
-               : arena_list(region->arena);
+    for (guint i = around->len; i-- > 0;)
+        if (((const Stmt *)around->pdata[i])->kind != STMT_DO)
+            g_ptr_array_remove_index(around, i);
+    return around;
 }
 
 static bool is_small_remainder(const Expr *expr)
@@ -40,13 +42,13 @@ static bool cleans_up(const Region *region)
     if (!expr_is_integer(loop->first, 1) || !last || last->dummy || last->storage || last->part)
         return false;
 
-    const GArray *accesses = accesses_of(region->arena, region->unit->body);
+    const GArray *accesses = survey_accesses(region->facts, region->unit, last);
     bool assigned = false;
 
     for (guint i = 0; i < accesses->len; i++) {
         const Access *access = &g_array_index(accesses, Access, i);
 
-        if (access->variable != last || !access->write)
+        if (!access->write)
             continue;
         if (access->stmt->kind != STMT_ASSIGN || !is_small_remainder(access->stmt->assign.value))
             return false;
