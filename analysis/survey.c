@@ -91,6 +91,11 @@ GPtrArray *survey_ancestors(Arena *arena, Facts *facts, const Unit *unit, const 
     return ancestors;
 }
 
+static bool runs_seldom(const Spot *spot)
+{
+    return spot->stmt->seldom || (spot->outer && runs_seldom(spot->outer));
+}
+
 const GPtrArray *survey_loops_at(Arena *arena, Facts *facts, const Unit *unit, Span span)
 {
     const GPtrArray *spots =
@@ -98,11 +103,9 @@ const GPtrArray *survey_loops_at(Arena *arena, Facts *facts, const Unit *unit, S
     GPtrArray *loops = arena_list(arena);
 
     for (guint i = 0; spots && i < spots->len; i++) {
-        const Spot *spot = spots->pdata[i], *seldom = spot;
+        const Spot *spot = spots->pdata[i];
 
-        while (seldom && !seldom->stmt->seldom)
-            seldom = seldom->outer;
-        if (!seldom && spot->stmt->span.file == span.file)
+        if (!runs_seldom(spot) && spot->stmt->span.file == span.file)
             g_ptr_array_add(loops, (void *)spot->stmt);
     }
     return loops;

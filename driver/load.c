@@ -2,8 +2,8 @@
 #include "driver/load.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "backend/mpi/distribute.h"
@@ -11,6 +11,9 @@
 #include "driver/process.h"
 #include "driver/progress.h"
 #include "frontend/module/file.h"
+#include "support/file.h"
+
+enum { LARGEST_DATA = 256 << 20 }; /* bytes, in an input that is no Fortran */
 
 static const char *const plain_extensions[] = {".f",   ".for", ".ftn", ".f77",  ".f90",
                                                ".f95", ".f03", ".f08", ".loop", NULL};
@@ -41,17 +44,20 @@ static bool needs_cpp(const Options *options, const char *path)
            (options->preprocessing == CPP_BY_EXTENSION && has_extension(path, cpp_extensions));
 }
 
-GString *load_bytes(Arena *arena, const char *path)
+static GString *load_at_most(Arena *arena, const char *path, size_t most)
 {
     GString *text = arena_string(arena);
-    int descriptor = is_standard_input(path) ? dup(STDIN_FILENO) : open(path, O_RDONLY);
-    bool done = descriptor >= 0 && read_descriptor(descriptor, text);
 
-    if (!done)
-        complain("cannot read '%s': %s", path, strerror(errno));
-    if (descriptor >= 0)
-        close(descriptor);
-    return done ? text : NULL;
+    if (is_standard_input(path) ? read_descriptor(STDIN_FILENO, text, most)
+                                : read_path(path, text, most))
+        return text;
+    complain("%s", read_failure(arena, path, errno, most));
+    return NULL;
+}
+
+GString *load_bytes(Arena *arena, const char *path)
+{
+    return load_at_most(arena, path, LARGEST_DATA);
 }
 
 /* In its traditional mode cpp keeps columns and `//`. -undef spares variables named `linux`. */
@@ -70,14 +76,23 @@ static GString *preprocess(const Options *options, const char *path)
         words_add(words, "-D_OPENMP=201511", NULL);
     words_extend(words, options->cpp_flags);
     words_add(words, "-x", "c", path, NULL);
-    return process_run(&(Process){.words = words, .output = text, .show = options->verbose}) ? text
-                                                                                             : NULL;
+
+    struct stat source;
+    bool fits = stat(path, &source) != 0 || source.st_size <= LARGEST_SOURCE;
+
+    if (fits && !process_run(&(Process){.words = words, .output = text, .show = options->verbose}))
+        return NULL;
+    if (fits && text->len <= LARGEST_SOURCE)
+        return text;
+    complain("%s", read_failure(options->arena, path, EFBIG, LARGEST_SOURCE));
+    return NULL;
 }
 
 GString *load_text(const Options *options, const char *path, bool force_cpp)
 {
-    return force_cpp || needs_cpp(options, path) ? preprocess(options, path)
-                                                 : load_bytes(options->arena, path);
+    return force_cpp || needs_cpp(options, path)
+               ? preprocess(options, path)
+               : load_at_most(options->arena, path, LARGEST_SOURCE);
 }
 
 static Diagnostics *new_diagnostics(const Options *options)

@@ -1,6 +1,7 @@
 /* Chooses the command. */
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "driver/command.h"
 #include "driver/output.h"
@@ -58,11 +59,23 @@ static Status dispatch(char **arguments)
     return STATUS_USAGE;
 }
 
+/* GLib ends the process when an allocation fails, and would do so with a trap. */
+static void report_fatal(const char *domain, GLogLevelFlags level, const char *message, void *data)
+{
+    if (!strstr(message, "allocat")) {
+        g_log_default_handler(domain, level, message, data);
+        return;
+    }
+    fputs("doall: error: out of memory\n", stderr);
+    _exit(STATUS_FAULT);
+}
+
 int main(int argc, char **argv)
 {
     /* Build systems want a compiler in one word: doall-fc is a link to doall. */
     bool as_compiler = argc > 0 && g_str_has_suffix(argv[0], "doall-fc");
 
+    g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, report_fatal, NULL);
     if (as_compiler)
         argv[0] = (char *)fc_command.name;
 

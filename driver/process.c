@@ -11,6 +11,7 @@
 
 #include "driver/interrupts.h"
 #include "driver/output.h"
+#include "support/file.h"
 
 void words_add(GPtrArray *words, ...)
 {
@@ -38,16 +39,6 @@ bool words_split(Arena *arena, GPtrArray *words, const char *text)
     return true;
 }
 
-bool read_descriptor(int descriptor, GString *text)
-{
-    char buffer[1 << 16];
-    ssize_t count;
-
-    while ((count = read(descriptor, buffer, sizeof buffer)) > 0)
-        g_string_append_len(text, buffer, count);
-    return count == 0;
-}
-
 int open_stream(const GString *text, size_t length, bool *failed)
 {
     if (!text)
@@ -64,7 +55,7 @@ void close_stream(int descriptor, GString *into)
     if (descriptor < 0)
         return;
     if (into && lseek(descriptor, 0, SEEK_SET) == 0)
-        read_descriptor(descriptor, into);
+        read_descriptor(descriptor, into, SIZE_MAX);
     close(descriptor);
 }
 

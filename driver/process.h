@@ -25,9 +25,6 @@ typedef struct {
 /* Whether it ran and ended with status 0. If not, the cause has been said, by doall or by it. */
 bool process_run(const Process *process);
 
-/* Appends all that is left to read. False, with errno set, on failure. */
-bool read_descriptor(int descriptor, GString *text);
-
 /* A stream for a child, holding the first `length` bytes of `text`; -1 if there is no text. */
 int open_stream(const GString *text, size_t length, bool *failed);
 void close_stream(int descriptor, GString *into); /* which gains all that it holds; or is NULL */

@@ -2,6 +2,9 @@
  * constructs and contained procedures into the body of the statement that opens them. */
 #include "frontend/nesting.h"
 
+/* Every later stage recurses on bodies. Each ELSEWHERE is one deeper. */
+enum { DEEPEST_BODY = 200 };
+
 typedef struct {
     StatementKind opener, closer;
     const char *keyword;
@@ -119,9 +122,18 @@ static void misplace(Nesting *nesting, const Statement *statement, const char *r
 
 static void add_member(Nesting *nesting, Statement *statement)
 {
-    const Statement *open = innermost(nesting);
+    Statement *open = innermost(nesting);
 
-    g_ptr_array_add(open ? open->body : nesting->statements, statement);
+    if (open && statement->kind == STATEMENT_ELSEWHERE)
+        open->depth++;
+    statement->depth = open ? open->depth + 1 : 1;
+    if (!open || open->depth <= DEEPEST_BODY)
+        g_ptr_array_add(open ? open->body : nesting->statements, statement);
+    else if (!nesting->malformed)
+        misplace(nesting, statement,
+                 arena_printf(nesting->arena,
+                              "lies more than %d deep in WHERE, ELSEWHERE, FORALL or INTERFACE",
+                              DEEPEST_BODY));
     if (statement->kind == STATEMENT_END && open)
         close_innermost(nesting);
     else if (statement->kind == STATEMENT_END)

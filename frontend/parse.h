@@ -4,6 +4,8 @@
 #include "frontend/ast.h"
 #include "support/diagnostic.h"
 
+enum { LARGEST_SOURCE = 64 << 20 }; /* bytes, in a file and all that it includes */
+
 typedef enum { FORM_BY_EXTENSION, FORM_FIXED, FORM_FREE, FORM_FRAGMENT } SourceForm;
 
 /* All zeros gives gfortran's defaults. */

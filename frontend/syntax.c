@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+/* Every later stage recurses on expressions. A sum of N terms is N deep. */
+enum { DEEPEST_EXPRESSION = 5000 };
+
 StatementParser *statement_parser_new(Arena *arena, Diagnostics *diagnostics)
 {
     StatementParser *parser = NEW(arena, StatementParser);
@@ -112,6 +115,38 @@ static Syntax *format_text(StatementParser *parser, int start)
     return node;
 }
 
+static bool is_deeper(const Syntax *list, int depth)
+{
+    for (const Syntax *node = list; node; node = node->next)
+        if (depth == 0 || is_deeper(node->first, depth - 1) || is_deeper(node->second, depth - 1) ||
+            is_deeper(node->third, depth - 1))
+            return true;
+    return false;
+}
+
+/* Runs the grammar on the text [start, end) of the parser's statement. */
+static bool parse_as(StatementParser *parser, int shape, int start, int end)
+{
+    Statement *statement = parser->statement;
+    Syntax **parts[] = {&statement->type, &statement->head, &statement->items,
+                        &statement->extrinsic};
+
+    scanner_start(parser->scanner, shape, start, end);
+
+    bool parsed = fortran_parse(parser->scanner, parser) == 0;
+
+    for (size_t i = 0; end - start > DEEPEST_EXPRESSION && i < G_N_ELEMENTS(parts); i++) {
+        if (is_deeper(*parts[i], DEEPEST_EXPRESSION)) {
+            syntax_error(parser, (*parts[i])->span,
+                         "this expression is more than %d operations deep; split it",
+                         DEEPEST_EXPRESSION);
+            *parts[i] = NULL;
+            parsed = false;
+        }
+    }
+    return parsed;
+}
+
 static void parse_from(StatementParser *parser, Statement *statement, int start, Position position);
 
 static bool is_masked(const Statement *statement)
@@ -166,8 +201,7 @@ static void parse_from(StatementParser *parser, Statement *statement, int start,
     } else if (found.kind == STATEMENT_FORMAT) {
         statement->head = format_text(parser, found.start);
     } else if (found.shape) {
-        scanner_start(parser->scanner, found.shape, found.start, found.end);
-        if (fortran_parse(parser->scanner, parser) == 0 &&
+        if (parse_as(parser, found.shape, found.start, found.end) &&
             (found.kind == STATEMENT_IF || found.end < parser->source->length))
             parse_action(parser, statement, found.end);
     }
@@ -207,8 +241,7 @@ Syntax *parse_arguments(Arena *arena, Diagnostics *diagnostics, const SourceStat
     parser->statement = &statement;
     for (int at = 0; at < start; at++)
         parser->literals_read += source->text[at] == LITERAL_MARK;
-    scanner_start(parser->scanner, AS_CONDITION, start, end);
-    fortran_parse(parser->scanner, parser);
+    parse_as(parser, AS_CONDITION, start, end);
     parser->statement = NULL;
     return statement.broken ? NULL : statement.head;
 }

@@ -162,6 +162,7 @@ struct Statement {
     Syntax *name, *type, *terminal, *head, *items;
     Syntax *extrinsic; /* what a heading's EXTRINSIC has in parentheses */
     Statement *action;
+    int depth;       /* of its body, as far as that has been read */
     GPtrArray *body; /* of Statement; that of a nested heading runs from itself to its END */
 };
 

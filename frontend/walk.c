@@ -92,6 +92,21 @@ bool expr_mentions(const Expr *expr, const Symbol *symbol)
     return false;
 }
 
+static bool spend_node(const Expr *expr, void *data)
+{
+    int *left = data;
+
+    if (--*left >= 0 && expr->kind == EXPR_CALL && expr->symbol->kind == SYMBOL_STATEMENT_FUNCTION)
+        expr_walk(expr->symbol->value, spend_node, left);
+    return *left >= 0;
+}
+
+bool expr_is_larger(const Expr *expr, int nodes)
+{
+    expr_walk(expr, spend_node, &nodes);
+    return nodes < 0;
+}
+
 bool expr_divides(const Expr *expr)
 {
     if (expr->kind == EXPR_INTRINSIC)

@@ -12,6 +12,10 @@ bool expr_mentions(const Expr *expr, const Symbol *symbol);
 bool expr_has(const Expr *expr, ExprKind kind); /* at any depth */
 bool expr_divides(const Expr *expr);            /* it is /, MOD or MODULO, by its second operand */
 
+/* Whether it has more nodes than that, with those of the statement functions that it calls. A
+ * shared node counts each time, but the counting stops there. */
+bool expr_is_larger(const Expr *expr, int nodes);
+
 /* Arithmetic, or a comparison that gives 0 or 1. False on overflow or division by zero. */
 bool integer_operation(Operator op, int64_t a, int64_t b, int64_t *value);
 

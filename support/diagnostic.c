@@ -1,18 +1,13 @@
 /* Formats errors and warnings, each with its line of source and a caret. */
 #include "support/diagnostic.h"
 
-enum { ERRORS_SHOWN = 50, QUOTE_MARGIN = 100 };
-
-static void release_text(void *text)
-{
-    g_string_free(text, true);
-}
+enum { ERRORS_SHOWN = 50, WARNINGS_SHOWN = 200, QUOTE_MARGIN = 100 };
 
 Diagnostics *diagnostics_new(Arena *arena)
 {
     Diagnostics *diagnostics = NEW(arena, Diagnostics);
 
-    diagnostics->text = arena_own(arena, g_string_new(NULL), release_text);
+    diagnostics->text = arena_string(arena);
     return diagnostics;
 }
 
@@ -79,8 +74,18 @@ void diagnose_warning(Diagnostics *diagnostics, Span span, const char *format, .
 {
     va_list arguments;
 
+    if (diagnostics->quiet)
+        return;
+    diagnostics->warnings++;
     va_start(arguments, format);
-    if (!diagnostics->quiet)
+    if (diagnostics->warnings <= WARNINGS_SHOWN)
         report(diagnostics->text, span, "warning", format, arguments);
+    else if (diagnostics->warnings == WARNINGS_SHOWN + 1)
+        g_string_append(diagnostics->text, "doall: further warnings are not shown\n");
     va_end(arguments);
+}
+
+bool diagnostics_are_full(const Diagnostics *diagnostics)
+{
+    return diagnostics->errors > ERRORS_SHOWN;
 }

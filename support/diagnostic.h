@@ -6,7 +6,7 @@
 /* Collects text; only the driver prints it. */
 typedef struct {
     GString *text;
-    int errors;
+    int errors, warnings;
     bool quiet; /* drop warnings */
 } Diagnostics;
 
@@ -15,6 +15,9 @@ void diagnose_error(Diagnostics *diagnostics, Span span, const char *format, ...
     G_GNUC_PRINTF(3, 4);
 void diagnose_warning(Diagnostics *diagnostics, Span span, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
+
+/* Whether further errors would not be shown, so that there is no point in looking for them. */
+bool diagnostics_are_full(const Diagnostics *diagnostics);
 
 /* Appends the span's line of source, and a line with a caret under the span. */
 void diagnostic_quote(GString *out, Span span);

@@ -36,21 +36,15 @@ static const Expr *substitute(const Expr *expr, void *data)
     return binding.formula;
 }
 
-static bool count_node(const Expr *expr G_GNUC_UNUSED, void *count)
-{
-    return ++*(int *)count <= LARGEST_FORMULA;
-}
-
 const Expr *formula_of(Builder *builder, const Expr *expr)
 {
     Substitution substitution = {builder, false};
     const Expr *formula = expr_rewrite(builder->arena, expr, substitute, &substitution);
-    int size = 0;
 
     /* K = K + K, over and over, would double it each time. */
-    if (formula != expr)
-        expr_walk(formula, count_node, &size);
-    return substitution.failed || size > LARGEST_FORMULA ? NULL : formula;
+    if (substitution.failed || (formula != expr && expr_is_larger(formula, LARGEST_FORMULA)))
+        return NULL;
+    return formula;
 }
 
 const Expr *uniform_of(Builder *builder, const Expr *expr)

@@ -7,8 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-enum { LONGEST_STRING = 1 << 24 };
-
 int64_t wrapped(Type type, uint64_t bits)
 {
     int unused = 64 - 8 * type.kind;
@@ -62,10 +60,17 @@ bool constant_set_string(const char *bytes, int64_t length, Constant *value)
     return true;
 }
 
-char *blank_string(Scope *scope, Span span, int64_t length)
+void limit_string(Scope *scope, Span span, int64_t length)
 {
+    enum { LONGEST_STRING = 1 << 24 };
+
     if (length > LONGEST_STRING)
         fail(scope, span, "a constant may have at most %d characters", LONGEST_STRING);
+}
+
+char *blank_string(Scope *scope, Span span, int64_t length)
+{
+    limit_string(scope, span, length);
     return memset(arena_alloc(scope->arena, length + 1), ' ', length);
 }
 

@@ -8,6 +8,7 @@
 int64_t wrapped(Type type, uint64_t bits);
 
 double _Complex complex_of(double real, double imaginary);
+void limit_string(Scope *scope, Span span, int64_t length); /* fails if no constant is so long */
 char *blank_string(Scope *scope, Span span, int64_t length);
 
 /* A result before it is rounded. */

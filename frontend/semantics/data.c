@@ -16,7 +16,10 @@
 
 #include <string.h>
 
-enum { MOST_ELEMENTS = 1 << 24 }; /* that are initialized one by one */
+enum {
+    MOST_ELEMENTS = 1 << 24, /* that are initialized one by one */
+    MOST_RUNS = 1 << 21,     /* in one variable */
+};
 
 /* The values that are left. */
 typedef struct {
@@ -66,8 +69,11 @@ static void add_run(Scope *scope, Symbol *symbol, Initializer run)
     name_of(symbol)->filled = MAX(name_of(symbol)->filled, run.offset + run.count);
     if (last && last->value == run.value && last->offset + last->count == run.offset)
         last->count += run.count;
-    else
+    else if (runs->len < MOST_RUNS)
         g_array_append_val(runs, run);
+    else
+        fail(scope, symbol->span, "%s is given more than %d separate initial values", symbol->name,
+             MOST_RUNS);
 }
 
 /* The value of a whole element, given that of the substring `part` of it. */
@@ -110,6 +116,8 @@ static void require_initializable(Scope *scope, const Symbol *symbol, Span span)
              symbol->dummy    ? "a dummy argument"
              : symbol->result ? "a function's result"
                               : "sized at run time");
+    if (symbol->type.base == TYPE_CHARACTER)
+        limit_string(scope, span, type_size(symbol->type));
 }
 
 static void fill_component(Scope *scope, Values *values, const Expr *object)

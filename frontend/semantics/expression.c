@@ -14,9 +14,6 @@
 #include "frontend/semantics/types.h"
 #include "frontend/walk.h"
 
-/* Every later stage recurses on expressions. A sum of N terms is N deep. */
-enum { DEEPEST_EXPRESSION = 5000 };
-
 const Expr *placed(const Expr *expr, Span span)
 {
     ((Expr *)expr)->span = span;
@@ -284,7 +281,7 @@ ImpliedDo implied_do_of(Scope *scope, const Syntax *syntax)
 
 /* ---- Any expression ---- */
 
-static const Expr *resolve_node(Scope *scope, const Syntax *syntax)
+const Expr *resolve_data(Scope *scope, const Syntax *syntax)
 {
     switch (syntax->kind) {
     case SYNTAX_INTEGER:
@@ -327,17 +324,6 @@ static const Expr *resolve_node(Scope *scope, const Syntax *syntax)
         break;
     }
     fail(scope, syntax->span, "expected an expression here");
-}
-
-const Expr *resolve_data(Scope *scope, const Syntax *syntax)
-{
-    if (++scope->depth > DEEPEST_EXPRESSION)
-        fail(scope, syntax->span, "this expression is more than %d operations deep; split it",
-             DEEPEST_EXPRESSION);
-    const Expr *expr = resolve_node(scope, syntax);
-
-    scope->depth--;
-    return expr;
 }
 
 const Expr *resolve(Scope *scope, const Syntax *syntax)

@@ -102,7 +102,7 @@ struct Scope {
     GPtrArray *hidden;               /* by `scope_hide`: a spelling, what it meant, and so on */
 
     int earlier_errors; /* those before this unit */
-    int depth;          /* of the expression being resolved */
+    int depth;          /* how many declarations await the one being resolved */
     jmp_buf *recovery;
 };
 

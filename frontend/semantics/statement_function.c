@@ -4,6 +4,10 @@
 
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/types.h"
+#include "frontend/walk.h"
+
+/* Later stages look into a statement function wherever it is called. */
+enum { LARGEST_FUNCTION = 20000 };
 
 bool is_statement_function(const Scope *scope, const Statement *statement)
 {
@@ -44,8 +48,14 @@ static void define(Scope *scope, void *data)
 {
     Definition *definition = data;
     Symbol *symbol = &definition->function->symbol;
+    const Expr *value = resolve_as(scope, definition->value, symbol->type);
 
-    symbol->value = resolve_as(scope, definition->value, symbol->type);
+    if (expr_is_larger(value, LARGEST_FUNCTION))
+        fail(scope, definition->value->span,
+             "%s has more than %d operations, with those of the statement functions that it "
+             "calls; make it a FUNCTION",
+             symbol->name, LARGEST_FUNCTION);
+    symbol->value = value;
 }
 
 void declare_statement_function(Scope *scope, const Statement *statement)

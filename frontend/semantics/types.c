@@ -12,6 +12,8 @@
 
 #include <string.h>
 
+enum { DEEPEST_DECLARATION = 1000 };
+
 static const char *const base_names[] = {
     [TYPE_NONE] = "typeless",
     [TYPE_INTEGER] = "INTEGER",
@@ -234,6 +236,9 @@ void name_complete(Scope *scope, Name *name)
             abandon(scope);
         fail(scope, symbol->span, "the declaration of %s depends on itself", symbol->name);
     }
+    if (++scope->depth > DEEPEST_DECLARATION)
+        fail(scope, symbol->span, "types and declarations rest on one another more than %d deep",
+             DEEPEST_DECLARATION);
     name->state = NAME_COMPLETING;
     if (name->definition)
         complete_record(scope, name);
@@ -245,6 +250,7 @@ void name_complete(Scope *scope, Name *name)
         resolve_shape(scope, name);
     check_dynamic(scope, name);
     name->state = NAME_COMPLETE;
+    scope->depth--;
 
     /* An array or a structure of constants is kept as a variable that starts with their values. */
     if (name->parameter && !name->shape)

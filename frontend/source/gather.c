@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { LONGEST_HOLLERITH = 99999 };
+enum { LONGEST_HOLLERITH = 99999, LONGEST_STATEMENT = 4000000 };
 
 void gather_begin(Gatherer *gatherer)
 {
@@ -266,7 +266,7 @@ bool gather_code(Gatherer *gatherer, uint32_t start, uint32_t end)
     SourceStatement *statement = &gatherer->statement;
     bool free_form = !statement->fixed_form;
 
-    reserve(gatherer, (int)(end - start));
+    reserve(gatherer, (int)MIN(end - start, LONGEST_STATEMENT + 1));
     if (gatherer->waiting->len > 0) {
         g_string_append_len(gatherer->comments, gatherer->waiting->str,
                             (gssize)gatherer->waiting->len);
@@ -277,6 +277,10 @@ bool gather_code(Gatherer *gatherer, uint32_t start, uint32_t end)
 
         if (c == '&' && free_form && continues_line(gatherer, at, end))
             return true;
+        if (statement->length > LONGEST_STATEMENT) {
+            at++;
+            continue;
+        }
         if (gather_is_in_literal(gatherer)) {
             at = continue_literal(gatherer, at, end);
             continue;
@@ -330,7 +334,12 @@ void gather_finish(Gatherer *gatherer)
 {
     SourceStatement *statement = &gatherer->statement;
 
-    if (gather_is_in_literal(gatherer)) {
+    if (statement->length > LONGEST_STATEMENT) {
+        uint32_t start = statement->places[0].offset;
+
+        diagnose_error(gatherer->diagnostics, (Span){gatherer->file, start, start + 1},
+                       "this statement has more than %d characters; split it", LONGEST_STATEMENT);
+    } else if (gather_is_in_literal(gatherer)) {
         report_open_literal(gatherer);
     } else if (statement->length > 0) {
         statement->text[statement->length] = '\0';

@@ -5,7 +5,9 @@
 #include "frontend/restraint.h"
 #include "frontend/source/directive.h"
 #include "support/embed.h"
+#include "support/file.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -15,7 +17,6 @@ enum {
     CARD_COLUMNS = 72,
     DEEPEST_INCLUDE = 64,
     MOST_INCLUDES = 100000,
-    MOST_MEGABYTES = 64,
 };
 
 typedef struct {
@@ -171,9 +172,7 @@ static void include(Reader *reader, Literal name)
 {
     g_autofree char *path = find_include(reader, name.bytes);
     const char *obstacle = include_obstacle(reader, name.bytes, path);
-    g_autoptr(GError) error = NULL;
-    g_autofree char *text = NULL;
-    gsize length;
+    g_autoptr(GString) text = g_string_new(NULL);
 
     /* Open MPI's mpif.h includes this for MPI_SIZEOF alone, which it declares for REAL(16) too. */
     if (strcmp(name.bytes, "mpif-sizeof.h") == 0)
@@ -182,10 +181,11 @@ static void include(Reader *reader, Literal name)
         read_file(reader, name.bytes, omp_lib_text, strlen(omp_lib_text));
     else if (obstacle)
         give_up(reader, name.span, obstacle);
-    else if (!g_file_get_contents(path, &text, &length, &error))
-        give_up(reader, name.span, error->message);
+    else if (read_path(path, text, LARGEST_SOURCE - MIN(reader->bytes_read, LARGEST_SOURCE)))
+        read_file(reader, path, text->str, text->len);
     else
-        read_file(reader, path, text, length);
+        give_up(reader, name.span,
+                read_failure(reader->gatherer.arena, path, errno, LARGEST_SOURCE));
 }
 
 /* Acts on the statement so far if it is an INCLUDE line. */
@@ -358,6 +358,7 @@ static void read_lines(Reader *reader, uint32_t length)
         else
             read_free_line(reader, start, end);
         start = next;
+        reader->gave_up |= diagnostics_are_full(reader->gatherer.diagnostics);
     }
     if (!reader->gave_up) {
         directives_finish(&reader->directives);
@@ -385,12 +386,6 @@ static void read_file(Reader *reader, const char *path, const char *text, size_t
     uint32_t size;
 
     reader->bytes_read += length;
-    if (reader->bytes_read > (size_t)MOST_MEGABYTES << 20) {
-        give_up(reader, (Span){0},
-                arena_printf(gatherer->arena, "%s: more than %d MB of source in one file", path,
-                             MOST_MEGABYTES));
-        return;
-    }
     gatherer->file = source_file_new(gatherer->arena, path, text, length);
     gatherer->text = source_file_text(gatherer->file, &size);
     g_ptr_array_add(reader->open_paths, (void *)path);

@@ -131,29 +131,3 @@ TEST(several_are_reported_with_carets)
                 "\tgoto 7\n"
                 "\t     ^\n");
 }
-
-static const char *repeated(const Test *test, const char *text, int times)
-{
-    g_autoptr(GString) all = g_string_new(NULL);
-
-    while (times-- > 0)
-        g_string_append(all, text);
-    return arena_strndup(test->arena, all->str, all->len);
-}
-
-TEST(depth_is_limited)
-{
-    enum { MANY = 50000 };
-    Arena *arena = test->arena;
-    const Fault faults[] = {
-        {arena_printf(arena, "x = %s1%s", repeated(test, "(", MANY), repeated(test, ")", MANY)),
-         "nested too deeply"},
-        {arena_printf(arena, "x = x%s", repeated(test, "+x", MANY)), "operations deep"},
-        {arena_printf(arena, "%s%s", repeated(test, "do\n", MANY), repeated(test, "enddo\n", MANY)),
-         "nest more than 2000 deep"},
-    };
-
-    expect_faults(test, "case.f90", "\nend\n", faults, G_N_ELEMENTS(faults));
-    CU_ASSERT_EQUAL(
-        count_errors(parse_case(test, NULL, "a.loop", repeated(test, "?\n", MANY)).messages), 50);
-}

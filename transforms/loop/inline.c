@@ -13,7 +13,7 @@
 #include "transforms/loop/transforms.h"
 #include "transforms/loops.h"
 
-enum { LARGEST_BODY = 60, DEEPEST_CALL = 3, MOST_TRIPS = 16 };
+enum { LARGEST_BODY = 60, LARGEST_VALUE = 4000, DEEPEST_CALL = 3, MOST_TRIPS = 16 };
 
 typedef struct {
     Arena *arena;
@@ -104,6 +104,11 @@ static const Expr *apply_statement_function(Inliner *inliner, const Expr *call)
 
     const Expr *value = statement_function_value(inliner->arena, function, call->operands);
 
+    if (expr_is_larger(value, LARGEST_VALUE)) {
+        inliner->verdict =
+            decline(inliner->arena, call->span, "%s is too long to write out", function->name);
+        return call;
+    }
     return expr_convert(inliner->arena, call->type, inline_calls(value, inliner));
 }
 

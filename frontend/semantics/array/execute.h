@@ -6,7 +6,7 @@
 
 typedef struct Execution Execution;
 
-enum { MOST_STEPS = 1 << 21 }; /* trips of loops */
+enum { MOST_STEPS = 1 << 19 }; /* trips of loops */
 
 /* Loops must have constant bounds, but values need not be constant: `PRODUCT(SHAPE(A))` comes out
  * as an expression. NULL if the statements cannot be run, or take too long. */
