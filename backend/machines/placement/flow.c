@@ -28,15 +28,18 @@ void flow_classes(const Flow *flow, const int64_t *values, int64_t period, int *
     }
 }
 
-/* Whether a shift that is listed already brings the values of pin `source` to pin `sink`. */
-static bool is_served(const GArray *needs, const int *classes, int source, int sink)
+/* Whether a shift that is listed already can bring the values of pin `source` to pin `sink`. It
+ * then waits for that source too. */
+static bool share_shift(GArray *needs, const int *classes, int source, int sink)
 {
     for (guint i = 0; i < needs->len; i++) {
-        const Need *need = &g_array_index(needs, Need, i);
+        Need *need = &g_array_index(needs, Need, i);
 
         if (need->edge == 0 && need->sink > source && classes[need->source] == classes[source] &&
-            classes[need->sink] == classes[sink])
+            classes[need->sink] == classes[sink]) {
+            need->source = MAX(need->source, source);
             return true;
+        }
     }
     return false;
 }
@@ -52,7 +55,7 @@ void flow_needs(const Flow *flow, const int *classes, int known, bool with_edges
                 Need need = {pin->sources[i], sink, pin->edges[i]};
 
                 if ((need.edge > 0) == edges && classes[need.source] != classes[sink] &&
-                    !is_served(needs, classes, need.source, sink))
+                    !share_shift(needs, classes, need.source, sink))
                     g_array_append_val(needs, need);
             }
         }

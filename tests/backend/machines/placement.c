@@ -124,6 +124,20 @@ TEST(only_a_whole_round_of_blocks_is_free)
     expect_layout(test, loop, (PlaceWish){.ring = {2, 0}}, ": before B -2, before B -6");
 }
 
+/* The shift for A(I-2) can serve A(I+3) too, but only once that has been stored. */
+TEST(a_shift_waits_for_every_store_that_it_carries)
+{
+    const char *loop =
+        "DO I = 1, 2*N, 2\nA(I+3) = E(I)*B(I-1)\nB(I-1) = A(I-2)\nE(I+1) = A(I+3)\nEND DO\n";
+
+    for (int modules = 2; modules <= 6; modules++) {
+        const Placement *placement =
+            place_region(region_of(test, loop), (PlaceWish){{modules, 3}, .best = true});
+
+        CU_ASSERT(expect_agreement(loop, placement_simulate(placement, (Sample){12, 0})));
+    }
+}
+
 TEST(the_simulator_misses_a_transfer_that_is_left_out)
 {
     for (guint dropped = 0; dropped < 4; dropped++) {
