@@ -97,6 +97,23 @@ static int count_mentions(const Expr *expr, const Symbol *variable)
     return count;
 }
 
+/* A tile reads the operands of all its columns, which the source does only for those that have a
+ * row. Swapping the loops there and back leaves just those. */
+static bool drop_empty_columns(Arena *arena, Product *product)
+{
+    const Stmt *columns = product->columns;
+
+    if (!bounds_can_swap(arena, columns, product->rows))
+        return false;
+
+    const Stmt *rows = bounds_swapped(arena, columns, product->rows, NO_STATEMENTS);
+
+    if (!bounds_can_swap(arena, rows, loop_child(rows)))
+        return false;
+    product->columns = bounds_swapped(arena, rows, loop_child(rows), NO_STATEMENTS);
+    return true;
+}
+
 /* The depth's bounds stand still, and one limit of the rows at most follows the column. */
 static bool settle_bounds(Arena *arena, Product *product)
 {
@@ -116,8 +133,7 @@ static bool settle_bounds(Arena *arena, Product *product)
     const Loop *rows = &product->rows->loop;
 
     return count_mentions(rows->first, column) + count_mentions(rows->last, column) <= 1 &&
-           (!bounds_mention(product->rows, column) ||
-            bounds_can_swap(arena, product->columns, product->rows));
+           (!product_is_ragged(product) || drop_empty_columns(arena, product));
 }
 
 bool product_is_ragged(const Product *product)
