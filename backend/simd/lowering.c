@@ -70,6 +70,13 @@ Vec *lowered_condition(const Lowering *lowering, const Value *value, int copy)
                       lowered(lowering, value->operands[0], copy));
 }
 
+Vec *lowered_reach(const Lowering *lowering, const Value *value, int copy)
+{
+    Vec *mask = lowered(lowering, value->operands[0], copy);
+
+    return vec_is_true(mask) ? mask : lowered_condition(lowering, value, copy);
+}
+
 Vec *lower_spread(const Lowering *lowering, LaneType type, const char *scalar, Vec *mask)
 {
     VecProgram *program = lowering->program;
@@ -93,7 +100,7 @@ static Vec *lower_uniform(const Lowering *lowering, const Value *value, int copy
     VecProgram *program = lowering->program;
     const char *scalar = c_expr(lowering->writer, value->expr);
     Vec *spread = value->count > 0 ? lower_spread(lowering, value->type, scalar,
-                                                  lowered(lowering, value->operands[0], copy))
+                                                  lowered_reach(lowering, value, copy))
                                    : vec_op(program, VEC_SPLAT, value->type,
                                             vec_text(program, scalar, value->invariant), NULL);
 

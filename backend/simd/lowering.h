@@ -39,6 +39,10 @@ Vec *lower_operation(const Lowering *lowering, ValueKind kind, Vec *a, Vec *b);
 /* The lanes in which an access or a bail takes place. */
 Vec *lowered_condition(const Lowering *lowering, const Value *value, int copy);
 
+/* The same, where all that matters is whether there is such a lane: a step has at least one trip.
+ */
+Vec *lowered_reach(const Lowering *lowering, const Value *value, int copy);
+
 /* C for a scalar, in every lane. It is evaluated only if some lane of the mask is set. */
 Vec *lower_spread(const Lowering *lowering, LaneType type, const char *scalar, Vec *mask);
 

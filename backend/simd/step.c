@@ -65,7 +65,7 @@ static Vec *in_any_copy(const Lowering *lowering, const Value *value)
     Vec *any = NULL;
 
     for (int copy = 0; copy < lowering->copies; copy++) {
-        Vec *mask = lowered(lowering, value->operands[0], copy);
+        Vec *mask = lowered_reach(lowering, value, copy);
 
         if (vec_is_true(mask))
             return NULL;
