@@ -139,7 +139,7 @@ static void compose_column(Composer *composer, int column)
     const Expr *vector[MOST_CARRIED] = {0}, *next[MOST_CARRIED] = {0};
 
     for (int row = 0; row < composer->order; row++) {
-        const Value *first = column == OFFSET ? scan_identity(graph, recurrence->op->combine, type)
+        const Value *first = column == OFFSET ? scan_nothing(graph, recurrence->op, type)
                                               : scan_scale_value(graph, recurrence->op, type,
                                                                  row == column ? &scan_unit : NULL);
 
@@ -248,6 +248,26 @@ static void guard_against_underflow(Composer *composer, double tiny)
                         expr_binary(arena, OP_GT, least, constant_like(composer, one, tiny))));
 }
 
+/* An INTEGER that is added to has a large number in place of an infinity. That holds while the
+ * start and all that is added stay well short of it. */
+static void guard_against_reaching_infinity(Composer *composer, const Expr *start)
+{
+    Spmd *spmd = composer->spmd;
+    Arena *arena = spmd->arena;
+    const Type real = {.base = TYPE_REAL, .kind = 8};
+    const Expr *scale = composer->entries[0][0];
+    const Expr *reach = running(composer, "_REACH", expr_real(arena, real, 0));
+
+    if (scale && scale != &formula_unit)
+        add_set(
+            spmd, &composer->trip, reach->symbol,
+            expr_binary(arena, OP_ADD, reach, size_of(composer, expr_convert(arena, real, scale))));
+    require(composer, expr_binary(arena, OP_LT,
+                                  expr_binary(arena, OP_ADD, reach,
+                                              size_of(composer, expr_convert(arena, real, start))),
+                                  expr_real(arena, real, (double)type_largest(start->type) / 8)));
+}
+
 static void guard(Composer *composer, const Expr *const *before, const Expr *const *after)
 {
     Arena *arena = composer->spmd->arena;
@@ -313,6 +333,8 @@ static bool add_recurrence(Composer *composer, const Recurrence *recurrence)
     }
     if (before[0] && before[0]->type.base == TYPE_REAL)
         guard(composer, before, after);
+    else if (before[0] && recurrence->op->scale == VALUE_ADD)
+        guard_against_reaching_infinity(composer, before[0]);
     return true;
 }
 

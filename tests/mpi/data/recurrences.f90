@@ -3,9 +3,9 @@ program recurrences
   implicit none
   integer, parameter :: n = 4000
   double precision :: a(n), b(n), y(0:n), x, zero
-  integer :: i
+  integer :: i, k, level(n), large
 !HPF$ DISTRIBUTE y(BLOCK)
-!HPF$ ALIGN (i) WITH y(i) :: a, b
+!HPF$ ALIGN (i) WITH y(i) :: a, b, level
 
   ! The terms cancel exactly, but the product of the coefficients is huge.
   a = 1.0625d0
@@ -55,4 +55,17 @@ program recurrences
     x = a(i)*(x + i/x)
   end do
   print '(3f12.6)', y(1001), y(n), x
+
+  ! An INTEGER has no infinity for a floor to start from: with small terms, and with large ones.
+  do large = 0, 1
+    k = -2000000000*large
+    do i = 1, n
+      level(i) = mod(i, 7) - 4
+    end do
+    do i = 1, n
+      k = max(k + level(i), level(i) - 2100000000*large)
+      level(i) = k
+    end do
+    print *, level(1500), level(2700), level(3001), k
+  end do
 end program
