@@ -168,22 +168,44 @@ static Vec *lowest_address(const Transfer *transfer, int beyond)
 
 /* ---- Loads ---- */
 
-/* Every other number, from two whole vectors. The second ends with the last one that is wanted. */
-static Vec *load_alternate(const Transfer *transfer)
+/* The whole vectors that hold every `period`th number, `width` of them to each trip. The last
+ * vector ends with the last number that is wanted. */
+typedef struct {
+    int period, width;
+    Vec *vectors[LONGEST_PERIOD];
+} Stretch;
+
+static int stretch_start(const Stretch *stretch, int lanes, int vector)
 {
-    VecProgram *program = transfer->program;
-    int width = transfer->lowering->lanes, lanes[MOST_LANES] = {0};
-    int second = transfer->paired ? width : width - 1;
-    LaneOrder wanted = places(transfer);
-    Vec *low = vec_op(program, VEC_LOAD, transfer->type, lowest_address(transfer, 0), NULL);
-    Vec *high = vec_op(program, VEC_LOAD, transfer->type, lowest_address(transfer, second), NULL);
+    return vector * lanes - (vector + 1 == stretch->period ? stretch->period - stretch->width : 0);
+}
 
-    for (int k = 0; k < width; k++) {
-        int place = 2 * wanted.of_lane[k] + transfer->reference->part;
+static Stretch load_stretch(const Transfer *transfer, int period, int width)
+{
+    Stretch stretch = {period, width, {0}};
 
-        lanes[k] = place < width ? place : width + place - second;
+    for (int i = 0; i < period; i++) {
+        Vec *start =
+            lowest_address(transfer, stretch_start(&stretch, transfer->lowering->lanes, i));
+
+        stretch.vectors[i] =
+            vec_called(vec_op(transfer->program, VEC_LOAD, transfer->type, start, NULL), "whole");
     }
-    return vec_shuffle(program, lanes, vec_called(low, "low"), vec_called(high, "high"));
+    return stretch;
+}
+
+/* The number that lies `offset` beyond the first of each trip. */
+static Vec *picked(const Transfer *transfer, const Stretch *stretch, int offset)
+{
+    int lanes = transfer->lowering->lanes, sources[MOST_LANES] = {0};
+    LaneOrder wanted = places(transfer);
+
+    for (int k = 0; k < lanes; k++) {
+        int place = stretch->period * wanted.of_lane[k] + offset, vector = place / lanes;
+
+        sources[k] = vector * lanes + place - stretch_start(stretch, lanes, vector);
+    }
+    return order_collect(transfer->program, sources, stretch->vectors, stretch->period);
 }
 
 static Vec *load_in_memory_order(const Transfer *transfer)
@@ -245,6 +267,9 @@ static Vec *load(const Transfer *transfer)
     VecProgram *program = transfer->program;
     const Reference *reference = transfer->reference;
     LaneOrder order = memory_order(transfer);
+    int period = transfer->paired && is_contiguous(transfer)
+                     ? 2
+                     : reference_period(reference, lowering->lanes);
 
     if (reference->layout == LAYOUT_FIXED) {
         const Expr *element = reference_element(lowering->arena, reference, 0);
@@ -264,8 +289,11 @@ static Vec *load(const Transfer *transfer)
         return vec_op(program, transfer->masked ? VEC_GATHER_MASKED : VEC_GATHER, transfer->type,
                       address(transfer, 0, reference->part), offsets(transfer),
                       transfer->masked ? transfer->mask : NULL, NULL);
-    if (reference_alternates(reference) || (transfer->paired && is_contiguous(transfer)))
-        return load_alternate(transfer);
+    if (period > 0) {
+        Stretch stretch = load_stretch(transfer, period, transfer->paired ? 2 : 1);
+
+        return picked(transfer, &stretch, reference->part);
+    }
     return order_change(program, load_in_memory_order(transfer), &order, &lowering->order);
 }
 
@@ -306,6 +334,18 @@ static void load_transposed(const Lowering *lowering, const Value *const *block,
             vec_called(order_change(program, rows[i], &first.rising, &lowering->order), name);
 }
 
+/* Lowers all the loads of a block that lies within one period. */
+static void load_together(const Lowering *lowering, const Value *const *block, int size, int copy)
+{
+    Transfer first = transfer_of(lowering, block[0], copy);
+    Stretch stretch =
+        load_stretch(&first, reference_period(first.reference, lowering->lanes), size);
+
+    for (int i = 0; i < size; i++)
+        lowering->values[block[i]->id][copy] = vec_called(
+            picked(&first, &stretch, i), lower_hint(lowering, first.reference->array, "v"));
+}
+
 Vec *lower_load(const Lowering *lowering, const Value *value, int copy)
 {
     Transfer transfer = transfer_of(lowering, value, copy);
@@ -313,7 +353,8 @@ Vec *lower_load(const Lowering *lowering, const Value *value, int copy)
     int size = transfer.masked ? 0 : transposed_loads(lowering->loop, value, block);
 
     if (size > 0) {
-        load_transposed(lowering, block, size, copy);
+        (reference_period(value->reference, lowering->lanes) > 0 ? load_together : load_transposed)(
+            lowering, block, size, copy);
         return lowering->values[value->id][copy];
     }
     return vec_called(load(&transfer), lower_hint(lowering, value->reference->array, "v"));
@@ -342,54 +383,92 @@ static Vec *store(const Transfer *transfer, Vec *value, int part)
                   transfer->type, start, data, mask, NULL);
 }
 
-/* Two whole vectors, whose lanes come from `firsts` and `seconds` in turn. */
-static void store_zipped(const Transfer *transfer, Vec *firsts, Vec *seconds)
+/* The lanes of whole vector `index`, as lanes of the `period` vectors whose numbers alternate in
+ * it. */
+static void find_sources(const Transfer *transfer, const Stretch *stretch, int index, int *sources)
+{
+    int lanes = transfer->lowering->lanes;
+    LaneOrder trips = places(transfer);
+
+    for (int k = 0; k < lanes; k++) {
+        int place = stretch_start(stretch, lanes, index) + k;
+
+        sources[k] =
+            place % stretch->period * lanes + order_lane_of(&trips, place / stretch->period);
+    }
+}
+
+/* Whole vectors, whose lanes come from each of `data` in turn. */
+static void store_zipped(const Transfer *transfer, Vec *const *data, int period)
 {
     VecProgram *program = transfer->program;
-    LaneOrder pairs = places(transfer);
 
-    for (int i = 0; i < 2; i++)
-        vec_perform(program,
-                    vec_op(program, VEC_STORE, transfer->type,
-                           lowest_address(transfer, i * transfer->lowering->lanes),
-                           order_zip(program, &transfer->rising, &pairs, firsts, seconds, i),
-                           NULL));
+    for (int i = 0; i < period; i++) {
+        int sources[MOST_LANES] = {0};
+
+        find_sources(transfer, &(Stretch){period, period, {0}}, i, sources);
+        vec_perform(program, vec_op(program, VEC_STORE, transfer->type,
+                                    lowest_address(transfer, i * transfer->lowering->lanes),
+                                    order_collect(program, sources, data, period), NULL));
+    }
+}
+
+/* Whole vectors, with the lanes between the trips' numbers switched off. Cheap masks are numbers. */
+static void store_spaced(const Transfer *transfer, Vec *data, int period)
+{
+    VecProgram *program = transfer->program;
+    Stretch stretch = {period, 1, {0}};
+    int lanes = transfer->lowering->lanes;
+
+    for (int i = 0; i < period; i++) {
+        int sources[MOST_LANES] = {0}, start = stretch_start(&stretch, lanes, i);
+        unsigned chosen = 0;
+
+        find_sources(transfer, &stretch, i, sources);
+        for (int k = 0; k < lanes; k++) {
+            chosen |= (unsigned)(sources[k] < lanes && start + k >= i * lanes) << k;
+            sources[k] %= lanes;
+        }
+        vec_perform(
+            program,
+            vec_op(program, VEC_STORE_MASKED, transfer->type, lowest_address(transfer, start),
+                   vec_shuffle(program, sources, data, NULL),
+                   vec_text(program, arena_printf(transfer->lowering->arena, "0x%x", chosen), true),
+                   NULL));
+    }
 }
 
 /* The lanes of a last, partial vector still go one by one. */
-static void store_interleaved(const Lowering *lowering, const Value *first, const Value *second,
-                              int copy)
+static void store_group(const Lowering *lowering, const GPtrArray *stores, int copy)
 {
-    int64_t offset = 0;
+    Transfer first = transfer_of(lowering, stores->pdata[0], copy);
+    Vec *data[LONGEST_PERIOD] = {0};
 
-    reference_offset(lowering->arena, first->reference, second->reference, &offset);
+    for (guint i = 0; i < stores->len; i++) {
+        const Value *value = stores->pdata[i];
+        Transfer transfer = transfer_of(lowering, value, copy);
 
-    const Value *stores[] = {offset > 0 ? first : second, offset > 0 ? second : first};
-    Transfer transfers[2];
-    Vec *data[2];
-
-    for (int i = 0; i < 2; i++) {
-        transfers[i] = transfer_of(lowering, stores[i], copy);
-        data[i] = vec_called(lowered(lowering, stores[i]->operands[1], copy),
-                             lower_hint(lowering, first->reference->array, "new"));
-        if (transfers[i].masked)
-            vec_perform(lowering->program, store(&transfers[i], data[i], 0));
+        data[i] = vec_called(lowered(lowering, value->operands[1], copy),
+                             lower_hint(lowering, value->reference->array, "new"));
+        if (first.masked)
+            vec_perform(lowering->program, store(&transfer, data[i], 0));
     }
-    if (!transfers[0].masked)
-        store_zipped(&transfers[0], data[0], data[1]);
+    if (!first.masked)
+        store_zipped(&first, data, (int)stores->len);
 }
 
 void lower_store(const Lowering *lowering, const Value *value, int copy)
 {
     Transfer transfer = transfer_of(lowering, value, copy);
     VecProgram *program = lowering->program;
-    const Value *companion = g_hash_table_lookup(lowering->loop->schedule.companions, value);
+    const GPtrArray *group = g_hash_table_lookup(lowering->loop->schedule.companions, value);
+    int period = reference_period(value->reference, lowering->lanes);
     Staging staging = lowering->staged[value->id];
     Vec *parts[2] = {lowered(lowering, value->operands[1], copy),
                      transfer.paired ? lowered(lowering, value->operands[2], copy) : NULL};
 
-    if (companion) {
-        store_interleaved(lowering, companion, value, copy);
+    if (group) {
+        store_group(lowering, group, copy);
         return;
     }
     vec_called(parts[0], lower_hint(lowering, value->reference->array, "new"));
@@ -403,7 +482,9 @@ void lower_store(const Lowering *lowering, const Value *value, int copy)
         return;
     }
     if (transfer.paired && is_contiguous(&transfer) && !transfer.masked)
-        store_zipped(&transfer, parts[0], parts[1]);
+        store_zipped(&transfer, parts, 2);
+    else if (period > 0 && !transfer.masked && lowering->loop->cheap_masks)
+        store_spaced(&transfer, parts[0], period);
     else
         for (int i = 0; i < (transfer.paired ? 2 : 1); i++)
             vec_perform(program, store(&transfer, parts[i], i));

@@ -36,6 +36,29 @@ Vec *order_change(VecProgram *program, Vec *value, const LaneOrder *from, const 
     return vec_shuffle(program, lanes, value, NULL);
 }
 
+/* Lanes that can all stay in their places are blended, which is cheapest, and then moved once. */
+Vec *order_collect(VecProgram *program, const int *lanes, Vec *const *vectors, int count)
+{
+    int width = vec_lanes(program), homes[MOST_LANES] = {0};
+    unsigned taken = 0;
+    Vec *result = vectors[0];
+
+    for (int k = 0; k < width; k++)
+        taken |= 1U << lanes[k] % width;
+    for (int k = 0; k < width; k++)
+        homes[k] = count > 2 && taken + 1 == 1U << width ? lanes[k] % width : k;
+    for (int i = 1; i < count; i++) {
+        int moves[MOST_LANES] = {0};
+
+        for (int k = 0; k < width; k++)
+            moves[homes[k]] = lanes[k] / width == i        ? width + lanes[k] % width
+                              : i == 1 && lanes[k] < width ? lanes[k]
+                                                           : homes[k];
+        result = vec_shuffle(program, moves, result, vectors[i]);
+    }
+    return vec_shuffle(program, homes, result, NULL);
+}
+
 Vec *order_shift(VecProgram *program, const LaneOrder *order, Vec *value, int distance, Vec *before)
 {
     int width = vec_lanes(program), lanes[MOST_LANES] = {0};
@@ -96,17 +119,4 @@ Vec *order_unzip(VecProgram *program, const LaneOrder *order, const LaneOrder *p
         lanes[k] = number / width * width + order_lane_of(order, number % width);
     }
     return vec_shuffle(program, lanes, a, b);
-}
-
-Vec *order_zip(VecProgram *program, const LaneOrder *order, const LaneOrder *pairs, Vec *firsts,
-               Vec *seconds, int which)
-{
-    int width = vec_lanes(program), lanes[MOST_LANES] = {0};
-
-    for (int k = 0; k < width; k++) {
-        int number = which * width + order->of_lane[k];
-
-        lanes[k] = number % 2 * width + order_lane_of(pairs, number / 2);
-    }
-    return vec_shuffle(program, lanes, firsts, seconds);
 }

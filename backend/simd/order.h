@@ -14,6 +14,9 @@ int order_lane_of(const LaneOrder *order, int number);
 
 Vec *order_change(VecProgram *program, Vec *value, const LaneOrder *from, const LaneOrder *to);
 
+/* Lane k is lane `lanes[k]` of `count` vectors laid end to end. */
+Vec *order_collect(VecProgram *program, const int *lanes, Vec *const *vectors, int count);
+
 /* Each number gets the value of the one `distance` before it; the first ones get the last of
  * `before`. */
 Vec *order_shift(VecProgram *program, const LaneOrder *order, Vec *value, int distance,
@@ -32,7 +35,3 @@ LaneOrder order_of_pairs(const VectorShape *shape, LaneType type, const LaneOrde
 /* The first (0) or second (1) number of each pair in a followed by b. */
 Vec *order_unzip(VecProgram *program, const LaneOrder *order, const LaneOrder *pairs, Vec *a,
                  Vec *b, int which);
-
-/* The inverse: the first (0) or second (1) of those vectors. */
-Vec *order_zip(VecProgram *program, const LaneOrder *order, const LaneOrder *pairs, Vec *firsts,
-               Vec *seconds, int which);

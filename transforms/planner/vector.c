@@ -78,7 +78,7 @@ static Verdict complete(const Planner *planner, VectorLoop *vector, const DepGra
     vector->masked_tail &= !options->trapping;
     for (bool again = true; again;) {
         vector->schedule = schedule_of(vector->trip, vector->recurrences, dependences,
-                                       vector->lanes * (vector->lockstep ? vector->unroll : 1));
+                                       vector->lanes, vector->lockstep ? vector->unroll : 1);
         again = !vector->schedule.verdict.allowed && vector->lockstep && vector->unroll > 1;
         vector->unroll = again ? 1 : vector->unroll;
     }

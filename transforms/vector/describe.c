@@ -93,6 +93,7 @@ VectorLoop *vector_describe(const Planner *planner, const Stmt *loop, TripOption
     for (guint id = 0; id < trip->graph->values->len; id++)
         vector->wide |=
             vector_value_at(vector, id)->live && lane_bytes(vector_value_at(vector, id)->type) == 8;
+    vector->cheap_masks = planner->options->target->cheap_masks;
     vector->lanes = MAX(1, planner->options->target->vector_bytes / (vector->wide ? 8 : 4));
     return vector;
 }

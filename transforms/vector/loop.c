@@ -178,10 +178,11 @@ static double vector_cost(const VectorLoop *loop, const Value *value, const Plan
 {
     const Recurrence *recurrence = vector_recurrence(loop, value);
     int lanes = loop->lanes;
+    int period = value->reference ? reference_period(value->reference, lanes) : 0;
 
-    if (value->reference && reference_alternates(value->reference) &&
-        (value->kind == VALUE_LOAD || is_interleaved(loop, value)))
-        return 2;
+    if (period > 0 && value_is(value->operands[0], 1) &&
+        (value->kind == VALUE_LOAD || is_interleaved(loop, value) || loop->cheap_masks))
+        return period;
     if (transposed_loads(loop, value, (const Value *[MOST_IN_A_BLOCK]){0}))
         return 1 + lanes / 4.0;
     if (value->reference)

@@ -13,6 +13,7 @@ struct VectorLoop {
     Schedule schedule;
     const Contest *contest; /* if all it does is find an extremum and its index; else NULL */
     bool wide;              /* some value has 8 bytes */
+    bool cheap_masks;       /* as the target has them */
     int lanes;              /* of a vector */
     int unroll;             /* vectors to a step of the loop */
     bool lockstep;       /* a step's vectors run operation by operation, not one after the other */

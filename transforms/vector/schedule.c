@@ -421,13 +421,13 @@ static void sort(Scheduler *scheduler)
 }
 
 Schedule schedule_of(const Trip *trip, const GPtrArray *recurrences, const DepGraph *dependences,
-                     int width)
+                     int lanes, int vectors)
 {
     Arena *arena = trip->graph->arena;
     const GPtrArray *values = trip->graph->values;
     Scheduler scheduler = {.arena = arena,
                            .trip = trip,
-                           .width = width,
+                           .width = lanes * vectors,
                            .edges = graph_new(arena, (int)values->len),
                            .accesses = arena_list(arena),
                            .constraints = arena_array(arena, sizeof(Constraint)),
@@ -454,7 +454,7 @@ Schedule schedule_of(const Trip *trip, const GPtrArray *recurrences, const DepGr
     sort(&scheduler);
     if (scheduler.schedule.independent && !scheduler.schedule.condition && !trip->bail &&
         !trip->structured)
-        interleave_stores(arena, &scheduler.schedule, scheduler.edges);
+        interleave_stores(arena, &scheduler.schedule, scheduler.edges, lanes);
     if (!scheduler.schedule.independent && scheduler.only_overhangs && scheduler.overhang.trips > 0)
         scheduler.schedule.overhang = arena_copy(arena, &scheduler.overhang, sizeof(Overhang));
     return scheduler.schedule;

@@ -15,7 +15,8 @@ typedef struct {
 typedef struct {
     Verdict verdict;
     GPtrArray *order;       /* of Value: the live ones */
-    GHashTable *companions; /* a store to the one that is made with it, and is not in the order */
+    GHashTable *companions; /* a store to the list, in storage order, of all that are made with it;
+                               the others of those are not in the order */
     const Expr *condition;  /* on distances, to be tested where the vectors start; or NULL */
     GPtrArray *read_ahead;  /* of Value: loads that a search makes before it knows that it may */
     bool forward;           /* statement by statement is a legal order too */
@@ -26,6 +27,6 @@ typedef struct {
     Overhang *overhang;     /* NULL if the trips are independent, or depend in other ways */
 } Schedule;
 
-/* `width` is the number of trips that run at once. */
+/* `vectors` of `lanes` trips run at once. */
 Schedule schedule_of(const Trip *trip, const GPtrArray *recurrences, const DepGraph *dependences,
-                     int width);
+                     int lanes, int vectors);

@@ -13,7 +13,7 @@ static bool may_join_a_block(const VectorLoop *loop, const Value *value)
 
     return value->live && value->kind == VALUE_LOAD && value_is(value->operands[0], 1) &&
            reference->layout == LAYOUT_STRIDED && !symbol_stride(reference->array, 0) &&
-           !reference_alternates(reference) && reference->array->type.base != TYPE_COMPLEX &&
+           reference->array->type.base != TYPE_COMPLEX &&
            type_size(reference->array->type) == lane_bytes(value->type) &&
            expr_is_invariant(expr_name(loop->trip->graph->arena, reference->array),
                              loop->trip->written);
@@ -41,14 +41,15 @@ int transposed_loads(const VectorLoop *loop, const Value *load, const Value *blo
     if (loop->trip->structured || loop->trip->bail || !may_join_a_block(loop, load))
         return 0;
 
-    int size = BLOCK_BYTES / lane_bytes(load->type), before = 0;
+    int period = reference_period(load->reference, loop->lanes);
+    int size = period > 0 ? period : BLOCK_BYTES / lane_bytes(load->type), before = 0;
 
     while (neighbour(loop, load, -before - 1))
         before++;
     for (int i = 0; i < size; i++) {
         block[i] = neighbour(loop, load, i - before % size);
         if (!block[i])
-            return 0;
+            return period > 0 ? i : 0;
     }
     return size <= loop->lanes ? size : 0;
 }

@@ -1,5 +1,6 @@
 /* Loads of A(1,J), A(2,J), ... in a loop on J. Each has a stride, but together they read whole
- * blocks of 16 bytes, which are loaded as they lie and then transposed. */
+ * blocks of 16 bytes, which are loaded as they lie and then transposed. Where the stride is a
+ * period (interleave.h), a block is as much of one as they read. */
 #pragma once
 
 #include "transforms/vector/loop.h"
