@@ -413,7 +413,8 @@ static void store_zipped(const Transfer *transfer, Vec *const *data, int period)
     }
 }
 
-/* Whole vectors, with the lanes between the trips' numbers switched off. Cheap masks are numbers. */
+/* Whole vectors, with the lanes between the trips' numbers switched off. Cheap masks are numbers.
+ */
 static void store_spaced(const Transfer *transfer, Vec *data, int period)
 {
     VecProgram *program = transfer->program;

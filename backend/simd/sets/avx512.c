@@ -31,11 +31,8 @@ static const Row rows[] = {
     {"splat", MASKS, "return truth ? (1u << <lanes>) - 1 : 0;\n"},
     {"load_masked", NUMBERS, "<mm>_maskz_loadu_<s>($2, $1)"},
     {"store_masked", NUMBERS, "<mm>_mask_storeu_<s>($1, $3, $2)"},
-    {"gather", FULL, "_mm512_i32gather_<s>($2, $1, <size>)"},
-    {"gather", HALF, "_mm256_i32gather_<s>($1, $2, 4)"},
     {"gather_masked", FULL, "_mm512_mask_i32gather_<s>(<zero>, $3, $2, $1, <size>)"},
     {"gather_masked", HALF, "_mm256_mmask_i32gather_<s>(<zero>, $3, $2, $1, 4)"},
-    {"scatter", NUMBERS, "<mm>_i32scatter_<s>($1, $3, $2, <size>)"},
     {"scatter_masked", NUMBERS, "<mm>_mask_i32scatter_<s>($1, $4, $3, $2, <size>)"},
     /* Compressing straight to memory is very slow on AMD's cores. */
     {"compress", NUMBERS, "<mm>_maskz_compress_<s>($2, $1)"},
