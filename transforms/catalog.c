@@ -101,6 +101,7 @@ static const Transform transforms[] = {
     {"cyclic-reduction", "solve a first-order linear recurrence by shifting and adding",
      cyclic_reduction_check, cyclic_reduction_apply, .final = true},
     {"reverse", "run the trips in the opposite order", reverse_check, .apply = reverse_apply},
+    {"fold", "run each trip together with its mirror image", fold_check, .apply = fold_apply},
     {"peel", "take the first trips out of the loop, or the last for a negative number",
      .check_with = peel_check, .apply_with = peel_apply, .number = "TRIPS", .usual = 1},
     {"split", "cut the range where a condition or a dependence turns, or below a value",

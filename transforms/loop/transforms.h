@@ -48,6 +48,13 @@ void split_at_apply(Region *region, Stmt *loop, int point);
 
 Verdict reverse_check(const Region *region, const Stmt *loop);
 void reverse_apply(Region *region, Stmt *loop);
+bool reverse_stops_early(const Region *region, const Stmt *loop); /* it is allowed, and a search */
+
+/* Whether no scalar passes from trip to trip, nor out of the loop unless `ending` assigns it. */
+Verdict scalars_check_own(const Region *region, const Stmt *loop, Block ending);
+
+Verdict fold_check(const Region *region, const Stmt *loop);
+void fold_apply(Region *region, Stmt *loop);
 
 Verdict normalize_check(const Region *region, const Stmt *loop);
 void normalize_apply(Region *region, Stmt *loop);

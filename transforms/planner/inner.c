@@ -166,6 +166,8 @@ static Rewrite *simplification(Attempt *attempt, const Stmt *loop)
 
     if (attempt->rewrites >= MOST_REWRITES)
         return NULL;
+    if (reverse_stops_early(region, loop))
+        return reverse_apply;
     if (induction_check(region, loop).allowed)
         return induction_apply;
     if (wraparound_check(region, loop).allowed)
@@ -195,6 +197,8 @@ static Verdict plan_loop(Attempt attempt, Stmt *loop)
 
     if (verdict.allowed || simplify || attempt.rewrites >= MOST_REWRITES)
         return verdict;
+    if (fold_check(region, loop).allowed && plan_rewritten(attempt, loop, fold_apply).allowed)
+        return allow();
     if (split_check(region, loop).allowed && plan_rewritten(attempt, loop, split_apply).allowed)
         return allow();
     return verdict;
