@@ -12,59 +12,12 @@
  *                                           the update                  */
 #include "transforms/nest/transforms.h"
 
-#include "analysis/affine.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/nest/edge.h"
 #include "transforms/nest/work.h"
 
 enum { STRIP = 24, EXPANDED_STRIP = 96 }; /* of the loop that bounds the others; of the outermost */
-
-static bool follows(Arena *arena, const Expr *limit, const Symbol *variable)
-{
-    const Expr *slope = affine_slope(arena, limit, variable);
-
-    return slope && expr_is_integer(slope, 1);
-}
-
-/* Splits `loop`, one of whose limits is the variable of `strip` plus something, at the furthest
- * that this limit goes. Returns the part beyond, which keeps the loop's own statements, and sets
- * the other. */
-static Stmt *split_at_edge(Region *region, Stmt *loop, const Stmt *strip, Stmt **within)
-{
-    Arena *arena = region->arena;
-    const Symbol *variable = strip->loop.variable;
-    const Expr *low = loop_low(loop), *high = loop_high(loop);
-    bool from_edge = follows(arena, low, variable);
-    Block body = loop->loop.body, copy = block_copy(arena, body, NULL, NULL);
-    Stmt *near, *far;
-
-    if (ABS(loop_step(loop)) != 1 || !loop_check_plain(region, loop).allowed ||
-        !counter_check_free(region, loop, loop).allowed ||
-        (from_edge ? expr_mentions(high, variable)
-                   : expr_mentions(low, variable) || !follows(arena, high, variable)))
-        return NULL;
-    if (from_edge) {
-        const Expr *edge = expr_substitute(arena, low, variable, loop_high(strip));
-
-        near =
-            loop_between(arena, loop, low, expr_min(arena, expr_plus(arena, edge, -1), high), copy);
-        far = loop_between(arena, loop, edge, high, body);
-    } else {
-        const Expr *edge = expr_substitute(arena, high, variable, loop_low(strip));
-
-        near =
-            loop_between(arena, loop, expr_max(arena, expr_plus(arena, edge, 1), low), high, copy);
-        far = loop_between(arena, loop, low, edge, body);
-    }
-
-    bool near_first = from_edge == (loop_step(loop) > 0);
-    Block parts = block_of(arena, near_first ? near : far);
-
-    block_add(arena, &parts, near_first ? far : near);
-    region_replace(region, loop, parts, "split");
-    *within = near;
-    return far;
-}
 
 static Stmt *leading_loop(const GPtrArray *path)
 {

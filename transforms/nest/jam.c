@@ -7,11 +7,15 @@
  *           Y(I) = Y(I) + T*A(I,J)           DO I = 1, M
  *                                               Y(I) = Y(I) + T*A(I,J)
  *                                               Y(I) = Y(I) + T2*A(I,J+1)
- *                                         the loop as it was, for an odd last trip */
+ *                                         the loop as it was, for an odd last trip
+ *
+ * In a triangle the copies share the trips that all of them make, and each spells out its others.
+ */
 #include "transforms/nest/transforms.h"
 
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/nest/edge.h"
 
 enum { MOST_COPIES = 16 };
 
@@ -25,6 +29,7 @@ static bool is_shared(const Stmt *stmt)
 
 typedef struct {
     Arena *arena;
+    GPtrArray *corners;   /* of Stmt: the loops over the trips that are to be spelled out */
     GPtrArray *differing; /* what may differ between the copies */
     GHashTable *runs;     /* each statement to the number of its run of repeated statements */
     int run;
@@ -54,7 +59,7 @@ static void lay_out(Layout *layout, Block block)
     for (int i = 0; i < block.count; i++) {
         Stmt *stmt = block.items[i];
 
-        if (!is_shared(stmt)) {
+        if (!is_shared(stmt) || list_has(layout->corners, stmt)) {
             block_walk(block_slice(block, i, i + 1), number_statement, layout);
             continue;
         }
@@ -76,7 +81,8 @@ static bool keeps_order(const Layout *layout, const Dependence *dep, int factor)
 {
     if (dep->levels[0].constant && dep->levels[0].distance >= factor)
         return true;
-    for (int level = 1; level < dep->depth; level++) {
+    for (int level = 1; level < dep->depth && !list_has(layout->corners, dep->levels[level].loop);
+         level++) {
         if (dep->levels[level].direction & DIR_GREATER)
             return false;
         if (!(dep->levels[level].direction & DIR_EQUAL))
@@ -107,12 +113,75 @@ static Verdict check_scalars(const Region *region, const Stmt *loop)
     return verdict;
 }
 
+static Verdict check_order(const Region *region, const Stmt *loop, GPtrArray *corners, int factor)
+{
+    Arena *arena = region->arena;
+    Layout layout = {arena, corners, loop_changes(arena, loop), arena_map(arena), 0, allow()};
+
+    lay_out(&layout, loop->loop.body);
+
+    const DepGraph *graph =
+        layout.verdict.allowed ? dependences_of(region, loop, DEPS_ARRAYS) : NULL;
+
+    for (guint i = 0; graph && i < graph->edges->len; i++) {
+        const Dependence *dep = graph->edges->pdata[i];
+
+        if (dep_carried_by(dep, loop) && !keeps_order(&layout, dep, factor))
+            return decline_reversal(arena, dep, "jamming");
+    }
+    return layout.verdict;
+}
+
+/* Of Stmt: the inner loops whose bounds follow the loop's variable. */
+static GPtrArray *followers(Arena *arena, const Stmt *loop)
+{
+    GPtrArray *loops = block_loops(arena, loop->loop.body);
+
+    for (guint i = loops->len; i-- > 0;)
+        if (!bounds_mention(loops->pdata[i], loop->loop.variable))
+            g_ptr_array_remove_index(loops, i);
+    return loops;
+}
+
+static Stmt *over_groups(Arena *arena, const Stmt *loop, const Symbol *variable, int factor,
+                         Block body)
+{
+    int64_t step = loop_step(loop);
+
+    return loop_counting(arena, loop, variable, loop->loop.first,
+                         expr_plus(arena, loop->loop.last, -(factor - 1) * step), factor * step,
+                         body);
+}
+
+/* Looks at one group of trips, with its inner loops split where the shared trips end. */
+static Verdict check_triangle(Region *region, const Stmt *loop, int factor)
+{
+    Arena *arena = region->arena;
+    const Expr *start = expr_name(arena, loop_temporary(region, loop, NULL));
+    Stmt *group =
+        loop_with_range(arena, loop, start, expr_plus(arena, start, (factor - 1) * loop_step(loop)),
+                        block_copy(arena, loop->loop.body, NULL, NULL));
+    GPtrArray *corners = followers(arena, group);
+
+    region_replace(
+        region, loop,
+        block_of(arena, over_groups(arena, loop, start->symbol, factor, block_of(arena, group))),
+        NULL);
+    for (guint i = 0; i < corners->len; i++) {
+        Stmt *inner = corners->pdata[i];
+
+        if (ABS(loop_step(loop)) != 1 || !loop_is_innermost(inner) ||
+            !split_at_edge(region, inner, group, (Stmt **)&corners->pdata[i]))
+            return decline(arena, inner->span, "the inner loops differ from trip to trip");
+    }
+    return check_order(region, group, corners, factor);
+}
+
 Verdict jam_check(const Region *region, const Stmt *loop, int factor)
 {
     Arena *arena = region->arena;
     Block body = loop->loop.body;
-    Layout layout = {arena, loop_changes(arena, loop), arena_map(arena), 0,
-                     loop_check_plain(region, loop)};
+    Verdict verdict = loop_check_plain(region, loop);
 
     if (factor < 2 || factor > MOST_COPIES)
         return decline(arena, loop->span, "the factor must be from 2 to %d", MOST_COPIES);
@@ -123,49 +192,72 @@ Verdict jam_check(const Region *region, const Stmt *loop, int factor)
     if (block_has(body, STMT_EXIT) || block_has(body, STMT_CYCLE) || block_has(body, STMT_WHILE) ||
         block_has(body, STMT_SELECT))
         return decline(arena, loop->span, "the inner loops may differ from trip to trip");
-    lay_out(&layout, body);
+    verdict = verdict.allowed ? check_scalars(region, loop) : verdict;
+    if (!verdict.allowed || followers(arena, loop)->len == 0)
+        return verdict.allowed ? check_order(region, loop, arena_list(arena), factor) : verdict;
 
-    Verdict verdict = layout.verdict.allowed ? check_scalars(region, loop) : layout.verdict;
-    const DepGraph *graph = verdict.allowed ? dependences_of(region, loop, DEPS_ARRAYS) : NULL;
+    Region trial = *region;
+    const Checkpoint *checkpoint = region_checkpoint(region);
 
-    for (guint i = 0; graph && i < graph->edges->len; i++) {
-        const Dependence *dep = graph->edges->pdata[i];
-
-        if (dep_carried_by(dep, loop) && !keeps_order(&layout, dep, factor))
-            return decline_reversal(arena, dep, "jamming");
-    }
-    return verdict;
+    verdict = check_triangle(&trial, loop, factor);
+    region_roll_back(&trial, checkpoint);
+    return (Verdict){.allowed = verdict.allowed, .span = verdict.span, .reason = verdict.reason};
 }
 
-/* `copies` have one shape; their shared statements are those of the first. Independent copies take
- * turns statement by statement, so that the processor overlaps their chains of operations. */
-static Block interleave(Arena *arena, const Block *copies, int factor, bool independent)
+/* The statements that start `*rest`, up to a shared one. They are taken from it. */
+static Block take_run(Block *rest)
+{
+    int count = 0;
+
+    while (count < rest->count && !is_shared(rest->items[count]))
+        count++;
+
+    Block run = block_slice(*rest, 0, count);
+
+    *rest = block_slice(*rest, count, rest->count);
+    return run;
+}
+
+/* Independent copies take turns statement by statement, so that the processor overlaps their chains
+ * of operations. */
+static void add_runs(Arena *arena, Block *jammed, Block *copies, int factor, bool independent)
+{
+    Block runs[MOST_COPIES];
+    int longest = 0;
+
+    for (int copy = 0; copy < factor; copy++) {
+        runs[copy] = take_run(&copies[copy]);
+        longest = MAX(longest, runs[copy].count);
+    }
+    for (int start = 0, turn = independent ? 1 : longest; start < longest; start += turn)
+        for (int copy = 0; copy < factor; copy++)
+            if (start < runs[copy].count)
+                block_append(arena, jammed,
+                             block_slice(runs[copy], start, MIN(start + turn, runs[copy].count)));
+}
+
+/* `copies` have the same shared statements; those of the first are kept. They are used up. */
+static Block interleave(Arena *arena, Block *copies, int factor, bool independent)
 {
     Block jammed = NO_STATEMENTS;
-    int start = 0;
 
-    for (int i = 0; i <= copies[0].count; i++) {
-        if (i < copies[0].count && !is_shared(copies[0].items[i]))
-            continue;
-        for (int turn = independent ? 1 : i - start; start < i; start += turn)
-            for (int copy = 0; copy < factor; copy++)
-                block_append(arena, &jammed, block_slice(copies[copy], start, start + turn));
-        start = i + 1;
-        if (i == copies[0].count)
-            break;
-
-        Stmt *shared = copies[0].items[i];
+    add_runs(arena, &jammed, copies, factor, independent);
+    while (copies[0].count > 0) {
+        Stmt *shared = copies[0].items[0];
 
         for (int k = 0; stmt_block(shared, k); k++) {
             Block inner[MOST_COPIES];
 
             for (int copy = 0; copy < factor; copy++)
-                inner[copy] = *stmt_block(copies[copy].items[i], k);
+                inner[copy] = *stmt_block(copies[copy].items[0], k);
             *stmt_block(shared, k) = interleave(arena, inner, factor, independent);
         }
         if (shared->kind == STMT_DO)
             shared->loop.independent = false;
         block_add(arena, &jammed, shared);
+        for (int copy = 0; copy < factor; copy++)
+            copies[copy] = block_slice(copies[copy], 1, copies[copy].count);
+        add_runs(arena, &jammed, copies, factor, independent);
     }
     return jammed;
 }
@@ -224,9 +316,12 @@ Stmt *jam_apply(Region *region, Stmt *loop, int factor)
     const Expr *trips = expr_max(arena, loop_trips(arena, old), expr_integer(arena, size->type, 0));
     const Expr *done =
         expr_binary(arena, OP_MULTIPLY, expr_binary(arena, OP_DIVIDE, trips, size), size);
-    Stmt *jammed = loop_counting(
-        arena, loop, old->variable, old->first, expr_plus(arena, old->last, -(factor - 1) * step),
-        factor * step, interleave(arena, copies, factor, !carries_dependence(region, loop)));
+    Stmt *jammed = over_groups(arena, loop, old->variable, factor, NO_STATEMENTS);
+
+    for (int copy = 0; copy < factor; copy++)
+        copies[copy] = block_squared_off(arena, copies[copy], (GroupTrip){jammed, copy});
+    jammed->loop.body = interleave(arena, copies, factor, !carries_dependence(region, loop));
+
     Stmt *rest =
         loop_with_range(arena, loop, loop_value_after(arena, old, done), old->last, old->body);
     Block both = block_of(arena, jammed);

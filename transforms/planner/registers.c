@@ -193,6 +193,20 @@ static int reuses(Arena *arena, const Stmt *loop, const Stmt *inner, bool unmove
     return count;
 }
 
+/* Whether the trips of `loop` all update the same elements. Jamming it saves stores as well. */
+static bool updates_in_place(Arena *arena, const Stmt *loop, const Stmt *inner)
+{
+    GPtrArray *elements = block_elements(arena, inner->loop.body);
+
+    for (guint i = 0; i < elements->len; i++) {
+        const Access *access = elements->pdata[i];
+
+        if (access->write && !expr_mentions(access->expr, loop->loop.variable))
+            return true;
+    }
+    return false;
+}
+
 static int streams_of(Arena *arena, const Stmt *inner)
 {
     GPtrArray *elements = block_elements(arena, inner->loop.body);
@@ -264,7 +278,9 @@ bool try_jam(Setting setting, Stmt *loop)
         path->len > 1 && !(chained && setting.in_tile) ? jam_factor(region, loop, inner) : 0;
 
     for (guint i = 1; factor > 0 && i + 1 < path->len; i++)
-        if (jam_factor(region, path->pdata[i], inner) > 0)
+        if (updates_in_place(region->arena, path->pdata[i], inner) >=
+                updates_in_place(region->arena, loop, inner) &&
+            jam_factor(region, path->pdata[i], inner) > 0)
             factor = 0;
     if (factor == 0 || setting.jammed)
         return false;
