@@ -82,7 +82,7 @@ Vec *lower_spread(const Lowering *lowering, LaneType type, const char *scalar, V
     VecProgram *program = lowering->program;
     Vec *text = vec_text(program, scalar, false);
 
-    if (!vec_is_true(mask))
+    if (!vec_is_true(mask) && mask != lowering->active)
         text = vec_scalar(program, "$1 ? $2 : 0", vec_unary(program, VEC_ANY, mask), text);
     return vec_op(program, VEC_SPLAT, type, text, NULL);
 }

@@ -18,6 +18,15 @@ static const Expr *mirror_image(Arena *arena, const Loop *loop)
                           expr_name(arena, loop->variable));
 }
 
+static const Expr *gather_terms(const Expr *expr, void *data)
+{
+    const Expr *made = expr_rewrite_operands(data, expr, gather_terms, data);
+
+    return made->kind == EXPR_BINARY && made->type.base == TYPE_INTEGER
+               ? affine_simplify(data, made)
+               : made;
+}
+
 /* Whether some subscript of the one is that of the other in the mirrored trip, and in no other. */
 static bool joins_mirror_images(Arena *arena, const Stmt *loop, const Dependence *dep)
 {
@@ -81,7 +90,9 @@ void fold_apply(Region *region, Stmt *loop)
         expr_integer(arena, two->type, 1));
     Block both = loop_trip(arena, control, expr_name(arena, control->variable));
 
-    block_append(arena, &both, loop_trip(arena, control, mirror_image(arena, control)));
+    block_append(arena, &both,
+                 block_copy(arena, loop_trip(arena, control, mirror_image(arena, control)),
+                            gather_terms, arena));
 
     Block result = block_of(
         arena, loop_with_range(arena, loop, control->first,

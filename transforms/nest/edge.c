@@ -79,8 +79,8 @@ static void add_trip(Arena *arena, Block *block, const Stmt *loop, const Expr *v
 {
     const Symbol *variable = groups->loop.variable;
     bool below = expr_mentions(loop_low(loop), variable);
-    const Expr *low = below ? value : loop_low(loop), *high = below ? loop_high(loop) : value;
-    const Expr *margin = integer_binary(arena, OP_SUBTRACT, high, low);
+    const Expr *from = below ? value : loop_low(loop), *to = below ? loop_high(loop) : value;
+    const Expr *margin = integer_binary(arena, OP_SUBTRACT, to, from);
     bool rises = slope_of(arena, margin, variable) > 0;
     bool certain = holds_at(arena, margin, variable, rises ? loop_low(groups) : loop_high(groups),
                             rises ? END_LOW : END_HIGH);
@@ -88,7 +88,7 @@ static void add_trip(Arena *arena, Block *block, const Stmt *loop, const Expr *v
     block_append(
         arena, block,
         block_if(arena, loop,
-                 certain ? expr_logical(arena, true) : integer_binary(arena, OP_LE, low, high),
+                 certain ? expr_logical(arena, true) : integer_binary(arena, OP_LE, from, to),
                  loop_trip(arena, &loop->loop, value), NO_STATEMENTS));
 }
 

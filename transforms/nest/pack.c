@@ -19,7 +19,7 @@
 #include "transforms/guard/range.h"
 #include "transforms/nest/transforms.h"
 
-enum { MOST_COLUMNS = 6, LEAST_COLUMNS = 3 }; /* to a tile; and to repay the packing */
+enum { MOST_COLUMNS = 8, LEAST_COLUMNS = 3 }; /* to a tile; and to repay the packing */
 
 /* A part of an update that is the same in every column, or in every row. */
 typedef struct {
@@ -133,9 +133,10 @@ static void choose_sizes(Packing *packing, const Target *target)
         row_bytes += operand->of_rows ? (int)type_size(operand->value->type) : 0;
     }
     row_bytes = MAX(row_bytes, bytes);
-    packing->loops.vectors = target->registers / 8;
+    packing->loops.vectors = target->registers >= 32 ? 3 : 2;
     packing->tile_rows = packing->loops.vectors * target->vector_bytes / bytes;
-    packing->tile_columns = MAX(1, MOST_COLUMNS / (int)targets->len);
+    packing->tile_columns =
+        MAX(1, target->registers * 3 / 4 / packing->loops.vectors / (int)targets->len);
     packing->slab = MIN(256, target->level1_bytes / 16 / row_bytes);
     packing->block =
         packing->tile_rows *

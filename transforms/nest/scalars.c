@@ -126,6 +126,40 @@ static bool forward(Region *region, Block block, int start)
     return true;
 }
 
+/* T = ...; A(I,K) = T; and then T is read, while the element still holds it. */
+static bool read_from_element(Region *region, Block block, int start)
+{
+    Arena *arena = region->arena;
+    const Stmt *set = block.items[start];
+    Block uses = uses_of(region, block, start);
+    const Stmt *store = uses.count > 1 ? uses.items[0] : NULL;
+
+    if (!store || store->kind != STMT_ASSIGN || store->assign.target->kind != EXPR_ELEMENT ||
+        !expr_equal(store->assign.value, set->assign.target) ||
+        !type_equal(store->assign.target->type, set->assign.target->type))
+        return false;
+
+    const Expr *element = store->assign.target;
+    const Symbol *scalar = set->assign.target->symbol;
+    Block later = block_slice(uses, 1, uses.count);
+    GPtrArray *written = variables_written(arena, uses);
+
+    for (int d = 0; d < element->count; d++)
+        if (!expr_is_invariant(element->operands[d], written) ||
+            expr_mentions(element->operands[d], scalar))
+            return false;
+    if (list_has(written, scalar) || !block_has(later, STMT_DO) ||
+        joined_within_trip(region, loop_around(region, store), block_slice(uses, 0, 1), later,
+                           NULL))
+        return false;
+
+    Block made = block_of(arena, stmt_assign(arena, store, element, set->assign.value));
+
+    block_append(arena, &made, block_substitute(arena, later, scalar, element));
+    replace_run(region, block_slice(block, start, start + 1 + uses.count), made, "substitute");
+    return true;
+}
+
 static bool store_early(Region *region, Block block, int start)
 {
     Arena *arena = region->arena;
@@ -183,6 +217,7 @@ static void cure_loop(Region *region, Stmt *loop, Cure *cure)
 
 void scalars_forward(Region *region, Stmt *loop)
 {
+    cure_loop(region, loop, read_from_element);
     cure_loop(region, loop, forward);
 }
 

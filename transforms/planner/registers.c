@@ -193,18 +193,20 @@ static int reuses(Arena *arena, const Stmt *loop, const Stmt *inner, bool unmove
     return count;
 }
 
-/* Whether the trips of `loop` all update the same elements. Jamming it saves stores as well. */
-static bool updates_in_place(Arena *arena, const Stmt *loop, const Stmt *inner)
+/* Jamming saves stores too where the trips all update the same elements; a triangle leaves it
+ * corners to do one by one. */
+static int jam_merit(Arena *arena, const Stmt *loop, const Stmt *inner)
 {
     GPtrArray *elements = block_elements(arena, inner->loop.body);
+    bool updates = false;
 
     for (guint i = 0; i < elements->len; i++) {
         const Access *access = elements->pdata[i];
 
-        if (access->write && !expr_mentions(access->expr, loop->loop.variable))
-            return true;
+        updates |= access->write && !expr_mentions(access->expr, loop->loop.variable) &&
+                   expr_mentions(access->expr, inner->loop.variable);
     }
-    return false;
+    return 2 * updates - bounds_mention(inner, loop->loop.variable);
 }
 
 static int streams_of(Arena *arena, const Stmt *inner)
@@ -240,8 +242,9 @@ static int longest_sum(Arena *arena, const Stmt *inner)
     return longest;
 }
 
-static int jam_factor(const Region *region, const Stmt *loop, const Stmt *inner)
+static int jam_factor(const Planner *planner, const Stmt *loop, const Stmt *inner)
 {
+    const Region *region = planner->region;
     Arena *arena = region->arena;
     int streams = streams_of(arena, inner);
     const Access *crossed = crossed_element(arena, loop, inner);
@@ -256,6 +259,10 @@ static int jam_factor(const Region *region, const Stmt *loop, const Stmt *inner)
     bool few = 4 * streams <= MOST_JAMMED / 2 && reuses(arena, loop, inner, true) > 0;
     int factor = few || transposes || longest_sum(arena, inner) >= LONG_SUM ? 4 : 2;
 
+    if (planner->options->target->registers >= 32 && !transposes &&
+        !loop_has_fewer_trips(arena, loop, 4 * factor) && factor * streams <= MOST_JAMMED &&
+        jam_check(region, loop, 2 * factor).allowed)
+        return 2 * factor;
     return jam_check(region, loop, factor).allowed ? factor : 0;
 }
 
@@ -274,13 +281,14 @@ bool try_jam(Setting setting, Stmt *loop)
     GPtrArray *path = heaviest_path(region, loop);
     Stmt *inner = last_of(path);
     bool chained = path->len > 1 && is_chained(region, inner);
-    int factor =
-        path->len > 1 && !(chained && setting.in_tile) ? jam_factor(region, loop, inner) : 0;
+    int factor = path->len > 1 && !(chained && setting.in_tile)
+                     ? jam_factor(setting.planner, loop, inner)
+                     : 0;
 
     for (guint i = 1; factor > 0 && i + 1 < path->len; i++)
-        if (updates_in_place(region->arena, path->pdata[i], inner) >=
-                updates_in_place(region->arena, loop, inner) &&
-            jam_factor(region, path->pdata[i], inner) > 0)
+        if (jam_merit(region->arena, path->pdata[i], inner) >=
+                jam_merit(region->arena, loop, inner) &&
+            jam_factor(setting.planner, path->pdata[i], inner) > 0)
             factor = 0;
     if (factor == 0 || setting.jammed)
         return false;

@@ -150,6 +150,26 @@ subroutine triangle(ld, n, m, a, b, c, x, y)
   if (n > 0) x(2) = j
 end
 
+! Triangles whose trips are jammed: a substitution, and a product with a symmetric matrix.
+subroutine corners(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), s, t
+  do j = 1, n ! plan: jam
+    t = x(j)/(a(j,j) + n + 2)
+    x(j) = t
+    do i = j + 1, n ! plan: vector
+      x(i) = x(i) - t*a(i,j)
+    end do
+  end do
+  do j = 1, m ! plan: jam
+    s = 0
+    do i = 1, j - 1 ! plan: vector
+      y(i) = y(i) + c(j,1)*b(i,j)
+      s = s + b(i,j)*c(i,1)
+    end do
+    y(j) = y(j) + s
+  end do
+end
+
 subroutine transposed(ld, n, m, a, b, c, x, y)
   double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
   do j = 1, m ! plan: vector tile
@@ -536,7 +556,9 @@ program nests
   external columns, textbook, dots, guarded, factor, backward, shortest, rowsums, slanted, triangle
   external transposed, pairs, mask, jacobi, seidel, totals, pencils, workspace, fused, linear
   external overlaps, applied, sparse, reread, both_ways, singles, eliminate, solves, iterate, waves
+  external corners
   call try('columns', columns)
+  call try('corners', corners)
   call try('textbook', textbook)
   call try('dots', dots)
   call try('guarded', guarded)
