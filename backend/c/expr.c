@@ -184,8 +184,25 @@ bool c_has_operator(const CWriter *writer, const Expr *binary)
            (binary->type.base != TYPE_COMPLEX || binary->op != OP_DIVIDE);
 }
 
+bool c_must_round(const CWriter *writer, const Expr *binary, int index)
+{
+    const Expr *term = binary->operands[index];
+    bool apart = false;
+
+    if (!writer->plan_options->contract || writer->function->helper ||
+        binary->type.base != TYPE_REAL || binary->op > OP_SUBTRACT)
+        return false;
+    for (; term->kind == EXPR_PARENS || term->kind == EXPR_UNARY; term = term->operands[0])
+        apart |= term->kind == EXPR_PARENS;
+    return apart && term->kind == EXPR_BINARY && (term->op == OP_MULTIPLY || term->op == OP_POWER);
+}
+
 static const char *side(CWriter *writer, const Expr *binary, int index)
 {
+    if (c_must_round(writer, binary, index))
+        return c_concat(writer, c_generic(writer, "rounded", binary->type), "(",
+                        c_expr(writer, binary->operands[index]), ")");
+
     Precedence own = operators[binary->op].precedence;
     Code code = c_code(writer, binary->operands[index]);
 

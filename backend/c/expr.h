@@ -44,3 +44,6 @@ const char *c_operator(Operator op); /* with a blank on each side */
 
 /* Whether C's operator of that name gives Fortran's result. */
 bool c_has_operator(const CWriter *writer, const Expr *binary);
+
+/* Whether that operand of a sum is a product in parentheses, which a C compiler would fuse. */
+bool c_must_round(const CWriter *writer, const Expr *binary, int index);

@@ -194,17 +194,33 @@ static bool find_plain_loop(Stmt *stmt, void *found)
     return true;
 }
 
+static bool find_complex_product(const Expr *expr, void *found)
+{
+    *(bool *)found |=
+        expr->kind == EXPR_BINARY && expr->type.base == TYPE_COMPLEX && expr->op > OP_SUBTRACT;
+    return true;
+}
+
+static bool find_complex_work(Stmt *stmt, void *found)
+{
+    stmt_walk_exprs(stmt, find_complex_product, found);
+    return stmt->kind != STMT_HELPER;
+}
+
 /* Sets the compiler's options for the helper that comes next. Where nothing may be fused, those of
  * the file serve. */
 static void fence(CWriter *writer, const Helper *helper)
 {
     Routine *routine = writer->routine;
     SimdKind simd = writer->plan_options->target->simd;
-    bool left_to_compiler = simd == SIMD_NONE || simd == SIMD_OMP;
+    bool left_to_compiler = simd == SIMD_NONE || simd == SIMD_OMP, complex_work = false;
 
     block_walk(helper->body, find_plain_loop, &left_to_compiler);
+    block_walk(helper->body, find_complex_work, &complex_work);
 
-    const char *macro = left_to_compiler ? "BEGIN_AS_WRITTEN" : "BEGIN_VECTORIZED";
+    const char *macro = complex_work       ? "BEGIN_COMPLEX"
+                        : left_to_compiler ? "BEGIN_AS_WRITTEN"
+                                           : "BEGIN_VECTORIZED";
 
     if (!writer->plan_options->contract || g_strcmp0(routine->fence, macro) == 0)
         return;

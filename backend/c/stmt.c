@@ -40,7 +40,7 @@ static void write_assignment(CWriter *writer, const Expr *target, const Expr *va
 
     if (target->kind == EXPR_NAME && expr_equal(target, value))
         c_line(writer, "(void)%s;", c_expr(writer, value));
-    else if (!c_updates_target(writer, target, value))
+    else if (!c_updates_target(writer, target, value) || c_must_round(writer, value, 1))
         c_line(writer, "%s = %s;", place, c_expr(writer, value));
     else if (value->op <= OP_SUBTRACT && value->operands[1]->kind == EXPR_INTEGER &&
              value->operands[1]->integer == 1)

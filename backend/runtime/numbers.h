@@ -38,6 +38,16 @@ static inline T square_T(T x)
     return x * x;
 }
 
+/* A product in Fortran's parentheses, which is not to be fused with a sum. */
+static inline T rounded_T(T product)
+{
+#if __GNUC__ >= 12
+    return __builtin_assoc_barrier(product);
+#else
+    return product;
+#endif
+}
+
 static inline long modulo_integer(long a, long p)
 {
     return a % p != 0 && (a < 0) != (p < 0) ? a % p + p : a % p;
@@ -258,6 +268,13 @@ static inline bool rows_apart(long a, long a_end, long b, long b_end, long perio
 #else
 #define BEGIN_AS_WRITTEN _Pragma("GCC push_options") _Pragma("GCC optimize(\"fp-contract=off\")")
 #define END_AS_WRITTEN _Pragma("GCC pop_options")
+#endif
+
+/* The same, for COMPLEX products, which the vectorizer of an older gcc fuses regardless. */
+#if !defined __clang__ && __GNUC__ < 13
+#define BEGIN_COMPLEX BEGIN_AS_WRITTEN _Pragma("GCC optimize(\"no-tree-vectorize\")")
+#else
+#define BEGIN_COMPLEX BEGIN_AS_WRITTEN
 #endif
 
 /* The same, for loops that are in vectors already: gcc need not reshape or copy them. */

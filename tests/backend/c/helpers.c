@@ -112,6 +112,18 @@ TEST(variables_reach_helpers_and_threads)
     }
 }
 
+TEST(parentheses_keep_a_product_from_being_fused)
+{
+    static const char *const compilers[] = {"gcc", "clang"};
+
+    write_file("apart.f90", "PROGRAM APART\nREAL, VOLATILE :: V = 1.0001\nA = V\nV = A*A\nB = V\n"
+                            "PRINT *, (A*A) - B\nA = V\nV = A*A\nB = V\nB = B - (A**2)\n"
+                            "PRINT *, B\nEND\n");
+    for (size_t i = 0; i < G_N_ELEMENTS(compilers); i++)
+        expect_text(compilers[i], run_ok(test, "CC=%s doall run apart.f90", compilers[i]),
+                    "   0.00000000    \n   0.00000000    \n");
+}
+
 TEST(compilers_fuse_only_outside_fast_forms)
 {
     static const char *const compilers[] = {"gcc", "clang"};
