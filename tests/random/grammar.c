@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* Deeper than this, a rule takes its first alternative, which must lead to an end. */
-enum { DEEPEST = 16 };
+enum { DEEPEST = 24 };
 
 typedef struct {
     int weight;
@@ -30,6 +30,7 @@ typedef struct {
     bool plain;
     int labels;
     GPtrArray *marks;
+    GString *appendix;
 } Expansion;
 
 Grammar *grammar_read(Arena *arena, const char *text)
@@ -107,6 +108,7 @@ static const char *expand(Expansion *expansion, const char **cursor, const Bindi
 
     for (; **cursor && **cursor != '>'; ++*cursor) {
         if (**cursor != '<') {
+            *cursor += **cursor == '\\';
             g_string_append_c(text, **cursor);
             continue;
         }
@@ -118,6 +120,8 @@ static const char *expand(Expansion *expansion, const char **cursor, const Bindi
         g_assert(**cursor == '>');
         if (inside[0] == '!') {
             g_ptr_array_add(expansion->marks, (char *)inside + 1);
+        } else if (inside[0] == '+') {
+            g_string_append(expansion->appendix, inside + 1);
         } else if (equals) {
             Binding binding = {arena_strndup(arena, inside, (size_t)(equals - inside)), equals + 1,
                                scope};
@@ -133,13 +137,10 @@ static const char *expand(Expansion *expansion, const char **cursor, const Bindi
 Sentence grammar_generate(const Grammar *grammar, const char *start, unsigned seed, bool plain)
 {
     g_autoptr(GRand) random = g_rand_new_with_seed(seed);
-    Expansion expansion = {grammar, random, plain, 0, arena_list(grammar->arena)};
+    Expansion expansion = {
+        grammar, random, plain, 0, arena_list(grammar->arena), arena_string(grammar->arena)};
     Binding number = {"seed", arena_printf(grammar->arena, "%u", seed), NULL};
+    const char *text = look_up(&expansion, start, &number, 0);
 
-    return (Sentence){look_up(&expansion, start, &number, 0), expansion.marks};
-}
-
-bool sentence_has(Sentence sentence, const char *mark)
-{
-    return g_ptr_array_find_with_equal_func(sentence.marks, mark, g_str_equal, NULL);
+    return (Sentence){g_string_prepend(expansion.appendix, text)->str, expansion.marks};
 }

@@ -14,5 +14,3 @@ Grammar *grammar_read(Arena *arena, const char *text);
 
 /* Expands the rule `start`. A `plain` sentence uses no alternative that is marked with `~`. */
 Sentence grammar_generate(const Grammar *grammar, const char *start, unsigned seed, bool plain);
-
-bool sentence_has(Sentence sentence, const char *mark);

@@ -1,11 +1,13 @@
 /* Calls gfortran's build of each routine, and writes the trials to standard output.
  *
  * That build has -fsanitize=thread, without the sanitizer's library: the hooks here see every
- * access, and so learn just which elements a call may touch. It has -ftrapv too. Together with the
- * floating-point flags, these tell which calls have results that can be insisted on. */
+ * access, and so learn just which elements a call may touch. It also traps on an INTEGER overflow
+ * and checks bounds. Together with the floating-point flags, these tell which calls have results
+ * that can be insisted on. */
 #include "trial.h"
 
 #include <fenv.h>
+#include <math.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -14,52 +16,69 @@
 enum {
     SLOT = 16 * CAPACITY, /* bytes for a variable, which starts in their middle */
     CHUNK = 256,          /* elements that get their values together, when one is first touched */
+    LARGE_TRIALS = 2,     /* the last; before them come twice as many of middling size */
 };
+
+/* Of a variable, in bytes from its element 0: what was touched, and how far it has values. */
+typedef struct {
+    long first, end, filled;
+} Reach;
 
 /* The hooks are told nothing but an address. */
 static struct {
     Trial *trial;
     char *storage, *bases[VARIABLES];
-    long filled[VARIABLES];
+    Reach reaches[VARIABLES];
+    long accesses;
     sigjmp_buf abandon;
 } watched;
 
 /* Making up values must neither follow the routine's rounding nor raise its flags. */
-static void fill_up_to(int variable, long end)
+static void fill_ahead(int variable)
 {
+    Reach *reach = &watched.reaches[variable];
+    long size = element_size(variable), end = reach->end / size + CHUNK;
     fenv_t environment;
 
+    if (reach->first < 0 || end > CAPACITY)
+        siglongjmp(watched.abandon, 1);
     fegetenv(&environment);
     fesetround(FE_TONEAREST);
-    fill(watched.trial, watched.bases, variable, watched.filled[variable], end);
-    watched.filled[variable] = end;
+    fill(watched.trial, watched.bases, variable, reach->filled / size, end);
+    reach->filled = end * size;
     fesetenv(&environment);
 }
 
-static void touch(const char *address, long bytes)
+static inline void touch(const char *address, long bytes)
 {
     uintptr_t offset = (uintptr_t)address - (uintptr_t)watched.storage;
 
     if (offset >= (uintptr_t)VARIABLES * SLOT)
         return;
 
-    int variable = (int)(offset / SLOT), scale = element_size(variable) == 8 ? 3 : 2;
-    Extent *extent = &watched.trial->extents[variable];
-    long first = (address - watched.bases[variable]) >> scale, end = first + (bytes >> scale);
+    Reach *reach = &watched.reaches[offset / SLOT];
+    long first = (long)(offset % SLOT) - SLOT / 2;
 
-    /* To use one part of a COMPLEX element is to have both. */
-    if (variables[variable].element == PARTS) {
-        first -= first & 1;
-        end += end & 1;
+    watched.accesses++;
+    if (first < reach->first)
+        reach->first = first;
+    if (first + bytes > reach->end)
+        reach->end = first + bytes;
+    if (first < 0 || first + bytes >= reach->filled)
+        fill_ahead((int)(offset / SLOT));
+}
+
+static void set_extents(Trial *trial)
+{
+    for (int variable = 0; variable < VARIABLES; variable++) {
+        Reach reach = watched.reaches[variable];
+        long end = reach.end / element_size(variable);
+        long first = end > 0 ? reach.first / element_size(variable) : 0;
+        /* To use one part of a COMPLEX element is to have both. */
+        long odd = variables[variable].role == PARTS;
+
+        trial->extents[variable] = (Extent){.first = first & ~odd, .end = end + (end & odd)};
     }
-    if (first < 0 || end + CHUNK > CAPACITY)
-        siglongjmp(watched.abandon, 1);
-    if (end > watched.filled[variable])
-        fill_up_to(variable, end + CHUNK);
-    if (extent->end == 0 || first < extent->first)
-        extent->first = first;
-    if (end > extent->end)
-        extent->end = end;
 }
 
 #define HOOK(name, bytes)                                    \
@@ -70,9 +89,23 @@ static void touch(const char *address, long bytes)
     }
 #define HOOKS(bytes) HOOK(read##bytes, bytes) HOOK(write##bytes, bytes)
 
+HOOKS(1)
+HOOKS(2)
 HOOKS(4)
 HOOKS(8)
 HOOKS(16)
+
+void read_range(const char *address, long bytes) __asm__("__tsan_read_range");
+void read_range(const char *address, long bytes)
+{
+    touch(address, bytes);
+}
+
+void write_range(const char *address, long bytes) __asm__("__tsan_write_range");
+void write_range(const char *address, long bytes)
+{
+    touch(address, bytes);
+}
 
 void start_hooks(void) __asm__("__tsan_init");
 void start_hooks(void)
@@ -84,14 +117,22 @@ static void on_overflow(int signal_number)
     siglongjmp(watched.abandon, signal_number);
 }
 
+void on_bad_subscript(void) __asm__("_gfortran_runtime_error_at");
+void on_bad_subscript(void)
+{
+    siglongjmp(watched.abandon, 1);
+}
+
 /* Returns the exceptions that the call raised, or -1 if it broke a rule. */
 static int watch(const Routine *routine, Trial *trial, int rounding)
 {
     watched.trial = trial;
+    watched.accesses = 0;
     for (int variable = 0; variable < VARIABLES; variable++)
-        watched.filled[variable] = 0;
+        watched.reaches[variable] = (Reach){.first = SLOT};
     if (sigsetjmp(watched.abandon, 1) != 0) {
         fesetround(FE_TONEAREST);
+        set_extents(trial);
         return -1;
     }
     /* A scalar argument exists, and may be read, whether or not the source uses it. */
@@ -104,6 +145,7 @@ static int watch(const Routine *routine, Trial *trial, int rounding)
     int raised = fetestexcept(FE_ALL_EXCEPT);
 
     fesetround(FE_TONEAREST);
+    set_extents(trial);
     summarize(trial, watched.bases);
     return raised;
 }
@@ -114,30 +156,57 @@ static int below(uint64_t *state, int limit)
     return (int)(scramble(*state) % (uint64_t)limit);
 }
 
-/* Most trials are small, for the remainders; the last are large enough for threads. */
-static int size_for(uint64_t *state, int depth, int number)
+static void set_sizes(Trial *trial, double n, double m)
 {
-    static const int limits[][3] = {{90, 5000, 140000}, {40, 130, 420}, {24, 50, 110}};
-    const int *limit = limits[depth - 1];
-
-    if (number >= TRIALS - 2)
-        return limit[2] - below(state, limit[2] / 4);
-    return number == 0 ? 0 : below(state, number >= TRIALS - 6 ? limit[1] : limit[0]);
+    trial->n = (int)n;
+    trial->m = (int)m;
+    trial->ld = (trial->n > trial->m ? trial->n : trial->m) + 2 + (int)(trial->seed % 3);
 }
 
+/* Large enough for threads and for several tiles, and at times much longer one way than the other.
+ * A call at a quarter of the sizes tells how far they must shrink to be affordable. */
+static void make_large(const Routine *routine, Trial *trial, uint64_t *state)
+{
+    static const int shapes[][4][2] = {{{280000, 1}, {280000, 1}, {280000, 1}, {280000, 1}},
+                                       {{520, 520}, {520, 520}, {1000, 300}, {200, 600}},
+                                       {{150, 150}, {150, 150}, {600, 70}, {40, 330}}};
+    static const double most_accesses[] = {1.2e6, 3e6, 8e6}, most_elements = 9e5;
+    const int depth = routine->depth, *shape = shapes[depth - 1][below(state, 4)];
+    double n = shape[0] - below(state, shape[0] / 8), m = shape[1] - below(state, shape[1] / 8 + 1);
+    double elements = 0;
+    Trial probe = *trial;
+
+    set_sizes(&probe, n / 4, m / 4);
+    watch(routine, &probe, FE_TONEAREST);
+    for (int i = 0; i < VARIABLES; i++)
+        elements += (double)probe.extents[i].end * pow(4, variables[i].role == MATRIX ? 2 : 1);
+
+    double share = fmin(pow(most_accesses[depth - 1] / (double)watched.accesses, 1.0 / depth) / 4,
+                        pow(most_elements / elements, depth > 1 ? 0.5 : 1));
+
+    set_sizes(trial, n * fmin(share, 1), m * fmin(share, 1));
+}
+
+/* Most trials are small, for the remainders. */
 static Trial plan_trial(const Routine *routine, int number)
 {
+    static const int limits[][2] = {{90, 5000}, {40, 130}, {24, 50}};
     uint64_t state = scramble((uint64_t)routine->seed * TRIALS + (uint64_t)number);
     Trial trial = {.seed = state, .whole = number % 2 == 0, .overlapping = -1};
+    int limit = limits[routine->depth - 1][number >= TRIALS - 3 * LARGE_TRIALS];
+    int n = number == 0 ? 0 : below(&state, limit);
 
-    trial.n = size_for(&state, routine->depth, number);
-    trial.m = size_for(&state, routine->depth, number ? number : 1);
-    trial.ld = (trial.n > trial.m ? trial.n : trial.m) + 2 + below(&state, 3);
+    set_sizes(&trial, n, below(&state, limit));
     trial.k = below(&state, 2) ? below(&state, 19) - 9 : below(&state, 40);
     trial.inc = below(&state, 3) ? below(&state, 6) - 2 : 1;
     trial.special = !routine->fragile && below(&state, 4) == 0;
     trial.wide = !trial.whole && below(&state, 6) == 0;
     trial.runs = below(&state, 4) == 0;
+    trial.faint = below(&state, 3) == 0;
+    if (number >= TRIALS - LARGE_TRIALS) {
+        trial.k = routine->depth > 1 && trial.k < 2 ? 2 + below(&state, 4) : trial.k;
+        make_large(routine, &trial, &state);
+    }
     return trial;
 }
 
@@ -182,7 +251,8 @@ static void judge(const Routine *routine, Trial *trial, int number)
     Trial other = *trial;
     int raised = watch(routine, trial, FE_TONEAREST);
 
-    show(trial, number, watched.bases);
+    if (raised >= 0)
+        show(trial, number, watched.bases);
     trial->defined = raised >= 0 && !(routine->fragile && (raised & (FE_INVALID | FE_DIVBYZERO)));
     trial->exact = trial->defined && routine->exact && trial->whole && !(raised & FE_INEXACT);
     for (int i = 0; i < VARIABLES; i++)
@@ -206,14 +276,16 @@ int main(void)
         return EXIT_FAILURE;
     for (int variable = 0; variable < VARIABLES; variable++)
         watched.bases[variable] = watched.storage + (long)variable * SLOT + SLOT / 2;
-    signal(SIGABRT, on_overflow);
+    signal(SIGILL, on_overflow);
+    signal(SIGTRAP, on_overflow);
 
     for (const Routine *routine = routines; routine->call; routine++) {
         Trial trials[TRIALS];
 
         for (int number = 0; number < TRIALS; number++) {
             trials[number] = plan_trial(routine, number);
-            if (number % 5 == 4 || (number == TRIALS - 1 && routine->seed % 4 == 0))
+            if (!routine->apart &&
+                (number % 5 == 4 || (number == TRIALS - 1 && routine->seed % 4 == 0)))
                 overlap(&trials[number], &trials[number - 1]);
             judge(routine, &trials[number], number);
         }

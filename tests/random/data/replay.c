@@ -3,10 +3,11 @@
  *     replay strict|default
  *
  * Each variable has only the elements that gfortran's build touched, with a page that faults just
- * before or just after them. Prints a line for a routine's first fault, and then the number of
- * trials that were compared bit for bit. */
+ * before or just after them. Prints a line for a routine's first fault, and then the numbers of
+ * trials that were compared bit for bit and of routines that started threads. */
 #include "trial.h"
 
+#include <glob.h>
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,7 +21,7 @@ enum { MOST_THREADS = 3, GUARD = 1 << 16, ROOM = 8 * CAPACITY, MARGIN = 256, UNT
 /* Outlives the process that runs a routine, should that crash. */
 typedef struct {
     int number, threads;
-    long compared;
+    long compared, threaded;
     char fault[100];
 } Progress;
 
@@ -65,14 +66,19 @@ static int run(const Bench *bench, const Routine *routine, Trial *trial, bool at
     return -1;
 }
 
+static bool is_strict(const Bench *bench, const Routine *routine)
+{
+    return bench->strict && !routine->regroups;
+}
+
 static bool is_right(const Bench *bench, const Routine *routine, const Trial *expected,
                      int variable, const Extent *got)
 {
     const Extent *wanted = &expected->extents[variable];
 
-    if (bench->strict && !routine->fragile)
+    if (is_strict(bench, routine) && !routine->fragile)
         return got->bits == wanted->bits;
-    if (bench->strict || expected->exact)
+    if (is_strict(bench, routine) || expected->exact)
         return got->value == wanted->value;
     return expected->tolerance == 0 || nearly_equal(got, wanted, expected->tolerance);
 }
@@ -107,29 +113,52 @@ static void check(const Bench *bench, const Routine *routine, const Trial *expec
                 fail(bench, i, "differs from that on one thread");
         }
     }
-    progress->compared += bench->strict || expected->exact;
+    progress->compared += is_strict(bench, routine) || expected->exact;
 }
 
 static void report(const Routine *routine, const Trial *trial, const Progress *progress, int status)
 {
-    printf("RANDOM%u: %s in trial %d on %d threads: N=%d M=%d K=%d INC=%d LD=%d%s%s%s%s",
+    printf("RANDOM%u: %s in trial %d on %d threads: N=%d M=%d K=%d INC=%d LD=%d%s%s%s%s%s",
            routine->seed, WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : progress->fault,
            progress->number, progress->threads, trial->n, trial->m, trial->k, trial->inc, trial->ld,
            trial->whole ? " whole" : "", trial->special ? " special" : "",
-           trial->wide ? " wide" : "", trial->runs ? " runs" : "");
+           trial->wide ? " wide" : "", trial->runs ? " runs" : "", trial->faint ? " faint" : "");
     if (trial->overlapping >= 0)
         printf(", %s is %s + %ld", variables[trial->overlapping].name,
                variables[trial->overlapping - variables[trial->overlapping].relative].name,
                trial->shift);
     printf("\n");
+    fflush(stdout); /* or the next child would have a copy */
 }
 
-static bool is_comparable(const Bench *bench, const Trial *trial)
+static bool is_comparable(const Bench *bench, const Routine *routine, const Trial *trial)
 {
-    if (bench->strict)
+    if (is_strict(bench, routine))
         return trial->defined;
     /* Where rounding may steer a branch, it also decides which elements are touched. */
     return trial->exact || trial->steady;
+}
+
+static size_t threads_started(void)
+{
+    glob_t tasks;
+    size_t count = glob("/proc/self/task/*", 0, NULL, &tasks) == 0 ? tasks.gl_pathc : 0;
+
+    globfree(&tasks);
+    return count;
+}
+
+static void check_routine(const Bench *bench, const Routine *routine, const Trial *trials)
+{
+    Progress *progress = bench->progress;
+    size_t before = threads_started();
+
+    alarm(60);
+    strcpy(progress->fault, "it stopped");
+    for (progress->number = 0; progress->number < TRIALS; progress->number++)
+        if (is_comparable(bench, routine, &trials[progress->number]))
+            check(bench, routine, &trials[progress->number]);
+    progress->threaded += threads_started() > before;
 }
 
 int main(int argc, char **argv)
@@ -149,10 +178,7 @@ int main(int argc, char **argv)
         if (fread(trials, sizeof trials, 1, stdin) != 1)
             return EXIT_FAILURE;
         if (fork() == 0) {
-            alarm(60);
-            for (progress->number = 0; progress->number < TRIALS; progress->number++)
-                if (is_comparable(&bench, &trials[progress->number]))
-                    check(&bench, routine, &trials[progress->number]);
+            check_routine(&bench, routine, trials);
             _exit(EXIT_SUCCESS);
         }
         if (wait(&status) < 0)
@@ -160,6 +186,6 @@ int main(int argc, char **argv)
         if (status != 0)
             report(routine, &trials[progress->number], progress, status);
     }
-    printf("%ld\n", progress->compared);
+    printf("%ld %ld\n", progress->compared, progress->threaded);
     return EXIT_SUCCESS;
 }

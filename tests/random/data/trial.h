@@ -10,17 +10,26 @@
 enum {
     TRIALS = 24, /* of each routine */
     SIZES = 5,   /* arguments before the variables */
-    VARIABLES = 25,
+    VARIABLES = 39,
     SCALARS = 3,        /* the last of them */
     CAPACITY = 1 << 20, /* elements of one */
 };
 
-typedef enum { F64, F32, I64, I32, TRUTH, INDEX, PARTS /* of a COMPLEX*16 */ } Element;
+typedef enum { F64, F32, I64, I32, I16, I8 } Element;
+
+typedef enum {
+    VECTOR,
+    MATRIX,
+    FACTOR, /* never written, and at most 1 in size, so that recurrences are stable */
+    INDEX,  /* from 1 to N + 1 */
+    TRUTH,
+    PARTS, /* of COMPLEX elements */
+} Role;
 
 typedef struct {
     const char *name;
     Element element;
-    bool factor;  /* never written, and at most 1 in size, so that recurrences are stable */
+    Role role;
     int relative; /* the variable that it may overlap, as a distance back in the list; or 0 */
 } Variable;
 
@@ -29,9 +38,11 @@ extern const Variable variables[VARIABLES];
 typedef struct {
     void (*call)(void);
     unsigned seed;
-    int depth;    /* of its nests */
-    bool fragile; /* has operations whose results Fortran leaves open for a NaN or a signed zero */
-    bool exact;   /* has only operations that give whole numbers from whole numbers */
+    int depth;     /* of its nests */
+    bool fragile;  /* has operations whose results Fortran leaves open for a NaN or a signed zero */
+    bool exact;    /* has only operations that give whole numbers from whole numbers */
+    bool apart;    /* its arguments must not overlap */
+    bool regroups; /* its sums may be taken in any order, even where rounding is strict */
 } Routine;
 
 /* Ends with one that has no code. */
@@ -53,8 +64,9 @@ typedef struct {
     bool special;         /* some are NaN, infinite or -0 */
     bool wide;            /* they range over many orders of magnitude */
     bool runs;            /* neighbours are alike, so that whole vectors take one branch */
-    int overlapping;      /* a variable that lies in its relative's storage, or -1 */
-    long shift;           /* from the start of that */
+    bool faint;      /* matrices are small or sparse, so that solves and sweeps stay in range */
+    int overlapping; /* a variable that lies in its relative's storage, or -1 */
+    long shift;      /* from the start of that */
 
     bool defined;     /* the call broke no rule of Fortran, and its results are not left open */
     bool exact;       /* it rounded nothing, and nor would any other order of its operations */
@@ -63,8 +75,20 @@ typedef struct {
     Extent extents[VARIABLES];
 } Trial;
 
-uint64_t scramble(uint64_t x);
-long element_size(int variable);
+/* The last step of the SplitMix64 generator. */
+static inline uint64_t scramble(uint64_t x)
+{
+    x = (x ^ x >> 30) * 0xbf58476d1ce4e5b9;
+    x = (x ^ x >> 27) * 0x94d049bb133111eb;
+    return x ^ x >> 31;
+}
+
+static inline long element_size(int variable)
+{
+    static const long sizes[] = {[F64] = 8, [F32] = 4, [I64] = 8, [I32] = 4, [I16] = 2, [I8] = 1};
+
+    return sizes[variables[variable].element];
+}
 
 /* `bases` has the address of element 0 of each variable. */
 void fill(const Trial *trial, char *const *bases, int variable, long first, long end);
