@@ -81,11 +81,11 @@ static const char *take_name(CWriter *writer, const char *stem, bool may_reuse, 
 
         if ((state == NAME_UNUSED || (state == NAME_RELEASED && may_reuse)) &&
             !g_hash_table_contains(writer->globals, name) &&
-            !(also && g_hash_table_contains(also, name)) &&
-            (name == stem || !is_reserved(writer, name)))
+            !(also && g_hash_table_contains(also, name)))
             break;
         name = c_format(writer, "%s%s%d", stem, g_ascii_isdigit(stem[strlen(stem) - 1]) ? "_" : "",
                         number);
+        name = c_unreserved(writer, name);
     }
     set_state(writer, name, NAME_TAKEN);
     return name;

@@ -112,6 +112,14 @@ TEST(variables_reach_helpers_and_threads)
     }
 }
 
+TEST(vectors_may_be_named_after_a_reserved_prefix)
+{
+    write_file("vec.f90", "SUBROUTINE S(N, VEC)\nREAL VEC(*)\nDO I = 1, N\n"
+                          "VEC(I) = VEC(I)*VEC(I) + VEC(I + N)*VEC(I + N)\nEND DO\nEND\n");
+    expect_contains("the C", run_ok(test, "timeout 10 doall translate --simd avx2 vec.f90"),
+                    "vec_v_2_");
+}
+
 TEST(parentheses_keep_a_product_from_being_fused)
 {
     static const char *const compilers[] = {"gcc", "clang"};
