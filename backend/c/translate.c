@@ -45,8 +45,8 @@ static void write_semantics(CWriter *writer)
            contract ? "fast" : "off");
     if (!contract) {
         c_line(writer, "#if __GNUC__ < 13 && (defined __FMA__ || defined __ARM_FEATURE_COMPLEX)");
-        c_line(writer,
-               "#pragma GCC optimize(\"no-tree-vectorize\") /* it would fuse in spite of that */");
+        c_comment(writer, "Its vectorizer would fuse in spite of that, under `omp simd` too.");
+        c_line(writer, "#pragma GCC optimize(\"no-tree-vectorize\", \"no-tree-loop-vectorize\")");
         c_line(writer, "#endif");
     }
     c_line(writer, "#endif");

@@ -272,7 +272,8 @@ static inline bool rows_apart(long a, long a_end, long b, long b_end, long perio
 
 /* The same, for COMPLEX products, which the vectorizer of an older gcc fuses regardless. */
 #if !defined __clang__ && __GNUC__ < 13
-#define BEGIN_COMPLEX BEGIN_AS_WRITTEN _Pragma("GCC optimize(\"no-tree-vectorize\")")
+#define BEGIN_COMPLEX \
+    BEGIN_AS_WRITTEN _Pragma("GCC optimize(\"no-tree-vectorize,no-tree-loop-vectorize\")")
 #else
 #define BEGIN_COMPLEX BEGIN_AS_WRITTEN
 #endif

@@ -8,7 +8,7 @@
 enum {
     TRIALS_WANTED = 2,     /* compared bit for bit, on average, for each routine */
     THREADED_PERCENT = 25, /* of the routines, which must start threads in some trial */
-    TRAPS = 10,            /* in the grammar */
+    TRAPS = 11,            /* in the grammar */
 };
 
 /* A way to build and run the C. */
@@ -68,11 +68,11 @@ static void check_way(const Test *test, Way way, unsigned seed, unsigned usual)
 TEST(traps_are_avoided)
 {
     GPtrArray *traps = routines_new(test, "trap", 1, TRAPS, false);
-    const char *const sets[] = {"native", "native", "omp", "none"};
+    const char *const sets[] = {"native", "omp", "native", "omp"};
 
     routines_record(test, traps);
     for (size_t i = 0; i < G_N_ELEMENTS(sets); i++)
-        CU_ASSERT(expect_agreement(test, traps, plain_way(test, sets[i]), i == 0).compared >=
+        CU_ASSERT(expect_agreement(test, traps, plain_way(test, sets[i]), i < 2).compared >=
                   (unsigned long)TRIALS_WANTED * TRAPS);
 }
 
