@@ -8,7 +8,7 @@
 enum {
     TRIALS_WANTED = 2,     /* compared bit for bit, on average, for each routine */
     THREADED_PERCENT = 25, /* of the routines, which must start threads in some trial */
-    TRAPS = 11,            /* in the grammar */
+    TRAPS = 12,            /* in the grammar */
 };
 
 /* A way to build and run the C. */

@@ -66,7 +66,7 @@ static void visit_statement(const Mentions *mentions, const Statement *statement
          attribute = attribute->next)
         if (strcmp(attribute->text, "DIMENSION") == 0)
             visit_syntax(mentions, attribute->first, false);
-    if (kind > STATEMENT_ENTRY)
+    if (kind > STATEMENT_ENTRY || kind == STATEMENT_ELSEWHERE)
         visit_syntax(mentions, statement->head, kind == STATEMENT_CALL);
     visit_syntax(mentions, statement->items, false);
     if (statement->action)
