@@ -59,7 +59,7 @@ static bool is_extremum(ValueKind operation)
     return operation == VALUE_MAX || operation == VALUE_MIN;
 }
 
-const Expr *scan_combined(Arena *arena, ValueKind operation, const Expr *a, const Expr *b)
+static const Expr *combined(Arena *arena, ValueKind operation, const Expr *a, const Expr *b)
 {
     static const Operator operators[] = {[VALUE_ADD] = OP_ADD,
                                          [VALUE_SUBTRACT] = OP_SUBTRACT,
@@ -107,7 +107,7 @@ static const Expr *operation_of(const Scan *scan, const Value *value)
                               a->type, 1, &a);
     return value->kind <= VALUE_DIVIDE || is_extremum(value->kind) ||
                    (value->kind >= VALUE_LT && value->kind <= VALUE_NE)
-               ? scan_combined(arena, value->kind, a, b)
+               ? combined(arena, value->kind, a, b)
                : NULL;
 }
 
@@ -319,7 +319,7 @@ static Stmt *fold_in(const Scan *scan, const Expr *term, const Expr *scale, cons
     if (scale)
         earlier = expr_binary(arena, OP_MULTIPLY, scale, earlier);
     return stmt_assign(arena, scan->loop, term,
-                       scan_combined(arena, scale ? VALUE_ADD : scan->operation, term, earlier));
+                       combined(arena, scale ? VALUE_ADD : scan->operation, term, earlier));
 }
 
 static void add_levels(const Scan *scan, const Symbol *terms, const Symbol *scales, Block *block)

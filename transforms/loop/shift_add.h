@@ -13,8 +13,5 @@ typedef struct {
     const Expr *x;       /* the element that receives it, or else its scalar */
 } ScanParts;
 
-/* What the operation makes of `a` and `b`. */
-const Expr *scan_combined(Arena *arena, ValueKind operation, const Expr *a, const Expr *b);
-
 /* False if the region's loop is no such scan. It may rewrite the region. */
 bool scan_parts_of(Region *region, ScanParts *parts);

@@ -48,7 +48,7 @@ static Verdict check_vectors(const Planner *planner, const VectorLoop *vector)
     Arena *arena = planner->region->arena;
     const Trip *trip = vector->trip;
     const PlanOptions *options = planner->options;
-    Verdict verdict = vector_check_recurrences(planner, vector);
+    Verdict verdict = vector_check_recurrences(planner->region, planner->options, vector);
     int64_t trips = 0;
 
     if (!verdict.allowed || !vector->schedule.verdict.allowed)
@@ -108,14 +108,15 @@ static bool uses_threads(const Planner *planner, const VectorLoop *vector, Vecto
 
 VectorChoice vector_check(const Planner *planner, const Stmt *loop, VectorWish wish)
 {
-    VectorLoop *vector = vector_describe(planner, loop, (TripOptions){0});
+    VectorLoop *vector = vector_describe(planner->region, planner->options, loop, (TripOptions){0});
     const Trip *trip = vector->trip;
 
     if (trip->obstacle)
         return (VectorChoice){{.span = trip->obstacle_span, .reason = trip->obstacle}, .gain = 1};
 
-    VectorLoop *settled =
-        has_intrinsics(planner->options->target) ? vector_describe_settled(planner, vector) : NULL;
+    VectorLoop *settled = has_intrinsics(planner->options->target)
+                              ? vector_describe_settled(planner->region, planner->options, vector)
+                              : NULL;
     const DepGraph none = {.loop = loop, .edges = arena_list(planner->region->arena)};
     const DepGraph *dependences =
         wish.proven ? &none : dependences_of(planner->region, loop, DEPS_ARRAYS);
@@ -160,8 +161,8 @@ static Stmt *totals_loop(const Planner *planner, const VectorLoop *vector)
         return NULL;
     control.body = pieces_totals_body(arena, vector);
 
-    VectorLoop *totals =
-        vector_describe(planner, stmt_do(arena, vector->trip->loop, control), options);
+    VectorLoop *totals = vector_describe(planner->region, planner->options,
+                                         stmt_do(arena, vector->trip->loop, control), options);
 
     complete(planner, totals, &(DepGraph){.edges = arena_list(arena)}, (VectorWish){0});
     return marked_copy(planner, totals);
@@ -173,10 +174,10 @@ void vector_apply(const Planner *planner, Stmt *loop, VectorChoice choice)
     const VectorLoop *vector = choice.loop;
     Stmt *marked = marked_copy(planner, vector);
 
-    vector_remark(planner, loop, vector);
+    vector_remark(planner->region, planner_remark(planner, loop), loop, vector);
     region_replace(region, loop,
-                   vector->threads
-                       ? pieces_apply(planner, loop, marked, totals_loop(planner, vector), vector)
-                       : block_of(region->arena, marked),
+                   vector->threads ? pieces_apply(planner->region, loop, marked,
+                                                  totals_loop(planner, vector), vector)
+                                   : block_of(region->arena, marked),
                    NULL);
 }

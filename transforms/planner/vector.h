@@ -11,14 +11,8 @@
 #pragma once
 
 #include "transforms/planner/planner.h"
+#include "transforms/vector/shape.h"
 #include "transforms/verdict.h"
-
-typedef struct {
-    int unroll;   /* vectors to a trip; 0 leaves the choice open */
-    bool threads; /* no loop around it is threaded, so its own trips may be shared out */
-    bool brief;   /* it has a small part of the work, so short code matters more */
-    bool proven; /* the caller built the loop, and its references need no order but their values' */
-} VectorWish;
 
 typedef struct {
     Verdict verdict;

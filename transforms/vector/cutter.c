@@ -31,7 +31,7 @@ void cut_set(const Cutter *cutter, Block *block, const Symbol *scalar, const Exp
 
 const Symbol *cut_temporary(const Cutter *cutter, const char *stem, Type type)
 {
-    return unit_temporary(cutter->arena, cutter->planner->region->unit, stem, type);
+    return unit_temporary(cutter->arena, cutter->region->unit, stem, type);
 }
 
 void cut_set_bounds(const Cutter *cutter, Block *block)

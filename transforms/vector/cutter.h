@@ -1,14 +1,13 @@
 /* The variables that cut a loop into pieces, and shorthand for the statements that use them. */
 #pragma once
 
-#include "transforms/planner/planner.h"
 #include "transforms/vector/loop.h"
 
 enum { MOST_PIECES = 256 };
 
 typedef struct {
     Arena *arena;
-    const Planner *planner;
+    const Region *region;
     const Stmt *loop;
     GArray *states; /* of State */
     const Symbol *trips, *size, *pieces, *piece, *first, *last;

@@ -26,10 +26,10 @@ static const Symbol *recurrence_variable(const Recurrence *recurrence)
     return element && element->kind == EXPR_ELEMENT ? element->symbol : scalar;
 }
 
-static Verdict check_recurrence(const Planner *planner, const VectorLoop *vector,
-                                const Recurrence *recurrence)
+static Verdict check_recurrence(const Region *region, const PlanOptions *plan,
+                                const VectorLoop *vector, const Recurrence *recurrence)
 {
-    Arena *arena = planner->region->arena;
+    Arena *arena = region->arena;
     const Value *carried = recurrence->carried[0];
     const char *name = recurrence_name(arena, recurrence);
     Span span = carried->next->stmt->span;
@@ -41,9 +41,9 @@ static Verdict check_recurrence(const Planner *planner, const VectorLoop *vector
                        name);
     if (recurrence->lag > vector->lanes)
         return decline(arena, span, "the recurrence on %s reaches back beyond a vector", name);
-    if (!recurrence->exact && (planner->options->strict_fp || planner->options->trapping))
+    if (!recurrence->exact && (plan->strict_fp || plan->trapping))
         return decline(arena, span, "regrouping the recurrence on %s would change its %s", name,
-                       planner->options->strict_fp ? "rounding" : "exceptions");
+                       plan->strict_fp ? "rounding" : "exceptions");
     if (vector->trip->structured && !recurrence->reduction)
         return decline(arena, span, "the recurrence on %s runs past an inner loop", name);
     if (!recurrence->exact && vector->trip->exits)
@@ -52,10 +52,11 @@ static Verdict check_recurrence(const Planner *planner, const VectorLoop *vector
     return allow();
 }
 
-Verdict vector_check_recurrences(const Planner *planner, const VectorLoop *vector)
+Verdict vector_check_recurrences(const Region *region, const PlanOptions *plan,
+                                 const VectorLoop *vector)
 {
     for (guint i = 0; i < vector->recurrences->len; i++) {
-        Verdict verdict = check_recurrence(planner, vector, vector_recurrence_at(vector, i));
+        Verdict verdict = check_recurrence(region, plan, vector, vector_recurrence_at(vector, i));
 
         if (!verdict.allowed)
             return blame_variable(recurrence_variable(vector_recurrence_at(vector, i)), verdict);
@@ -63,14 +64,15 @@ Verdict vector_check_recurrences(const Planner *planner, const VectorLoop *vecto
     return allow();
 }
 
-VectorLoop *vector_describe(const Planner *planner, const Stmt *loop, TripOptions options)
+VectorLoop *vector_describe(const Region *region, const PlanOptions *plan, const Stmt *loop,
+                            TripOptions options)
 {
-    VectorLoop *vector = NEW(planner->region->arena, VectorLoop);
+    VectorLoop *vector = NEW(region->arena, VectorLoop);
 
-    options.overrun = planner->region->overrun;
-    options.contract = plan_contracts(planner->options);
+    options.overrun = region->overrun;
+    options.contract = plan_contracts(plan);
 
-    Trip *trip = trip_of(planner->region, loop, options);
+    Trip *trip = trip_of(region, loop, options);
 
     vector->trip = trip;
     vector->recurrences = trip->obstacle ? arena_list(trip->graph->arena) : recurrences_of(trip);
@@ -79,7 +81,7 @@ VectorLoop *vector_describe(const Planner *planner, const Stmt *loop, TripOption
 
         /* Which of two zeros an extremum keeps depends on their order. What fails a last test
          * is redone by the scalar loop, which nothing else may have got ahead of. */
-        if ((planner->options->strict_fp && lane_is_real(recurrence->carried[0]->type)) ||
+        if ((plan->strict_fp && lane_is_real(recurrence->carried[0]->type)) ||
             (is_tested_last(recurrence) &&
              (vector_has(vector, VALUE_STORE) || vector_packs(vector))))
             recurrence->reduction = recurrence->chained = false;
@@ -93,8 +95,8 @@ VectorLoop *vector_describe(const Planner *planner, const Stmt *loop, TripOption
     for (guint id = 0; id < trip->graph->values->len; id++)
         vector->wide |=
             vector_value_at(vector, id)->live && lane_bytes(vector_value_at(vector, id)->type) == 8;
-    vector->cheap_masks = planner->options->target->cheap_masks;
-    vector->lanes = MAX(1, planner->options->target->vector_bytes / (vector->wide ? 8 : 4));
+    vector->cheap_masks = plan->target->cheap_masks;
+    vector->lanes = MAX(1, plan->target->vector_bytes / (vector->wide ? 8 : 4));
     return vector;
 }
 
@@ -126,24 +128,25 @@ static bool find_rare(Stmt *stmt, void *data)
     return true;
 }
 
-VectorLoop *vector_describe_settled(const Planner *planner, const VectorLoop *whole)
+VectorLoop *vector_describe_settled(const Region *region, const PlanOptions *plan,
+                                    const VectorLoop *whole)
 {
-    RareSearch search = {.rare = arena_list(planner->region->arena)};
+    RareSearch search = {.rare = arena_list(region->arena)};
 
     for (guint i = 0; i < whole->recurrences->len; i++) {
         search.recurrence = vector_recurrence_at(whole, i);
         if (!search.recurrence->reduction && may_settle(search.recurrence) &&
             (!vector_has(whole, VALUE_STORE) || whole->recurrences->len > 1 ||
-             !check_recurrence(planner, whole, search.recurrence).allowed))
+             !check_recurrence(region, plan, whole, search.recurrence).allowed))
             block_walk(whole->trip->loop->loop.body, find_rare, &search);
     }
     if (search.rare->len == 0)
         return NULL;
 
     VectorLoop *settled =
-        vector_describe(planner, whole->trip->loop, (TripOptions){.rare = search.rare});
+        vector_describe(region, plan, whole->trip->loop, (TripOptions){.rare = search.rare});
 
-    if (settled->trip->obstacle || !vector_check_recurrences(planner, settled).allowed)
+    if (settled->trip->obstacle || !vector_check_recurrences(region, plan, settled).allowed)
         return NULL;
     if (search.rare->len == 1 && settled->trip->bail)
         settled->contest = contest_of(whole->recurrences, settled->trip, search.rare->pdata[0]);

@@ -249,7 +249,7 @@ static Block run_whole(const Cutter *cutter)
 static Helper *piece_helper(const Cutter *cutter, Stmt *marked, const GPtrArray *results,
                             const char *suffix, const char *comment)
 {
-    const Region *region = cutter->planner->region;
+    const Region *region = cutter->region;
 
     marked->loop.first = cut_name(cutter, cutter->first);
     marked->loop.last = cut_name(cutter, cutter->last);
@@ -370,13 +370,13 @@ static void add_states(Cutter *cutter, const VectorLoop *vector)
     add_state(cutter, cutter->spoilt, CONTESTED, VALUE_CARRIED);
 }
 
-Block pieces_apply(const Planner *planner, const Stmt *loop, Stmt *marked, Stmt *totals,
+Block pieces_apply(const Region *region, const Stmt *loop, Stmt *marked, Stmt *totals,
                    const VectorLoop *vector)
 {
-    Arena *arena = planner->region->arena;
+    Arena *arena = region->arena;
     Type type = loop->loop.variable->type;
     Cutter cutter = {.arena = arena,
-                     .planner = planner,
+                     .region = region,
                      .loop = loop,
                      .totals = totals,
                      .vector = vector,
@@ -424,14 +424,14 @@ Block pieces_apply(const Planner *planner, const Stmt *loop, Stmt *marked, Stmt 
                         expr_binary(arena, OP_GT, expr_threads(arena), cut_number(&cutter, 1)));
     cut_set(&cutter, &block, cutter.trips, affine_simplify(arena, loop_trips(arena, &loop->loop)));
 
-    Helper *shared = outline(planner->region, loop, run_cut(&cutter, fixed), results,
-                             outline_name(planner->region, loop, "threads"),
+    Helper *shared = outline(region, loop, run_cut(&cutter, fixed), results,
+                             outline_name(region, loop, "threads"),
                              "Shares the trips out among threads, in pieces.");
 
     block_add(arena, &block,
               stmt_if(arena, loop, worthwhile, block_of(arena, outline_call(arena, loop, shared)),
                       run_whole(&cutter)));
-    if (live_after(planner->region, loop, loop->loop.variable))
+    if (live_after(region, loop, loop->loop.variable))
         cut_set(&cutter, &block, loop->loop.variable,
                 expr_binary(arena, OP_ADD, loop->loop.first,
                             expr_binary(arena, OP_MULTIPLY,

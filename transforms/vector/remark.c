@@ -66,11 +66,8 @@ static bool expands(const VectorLoop *vector)
     return false;
 }
 
-void vector_remark(const Planner *planner, const Stmt *loop, const VectorLoop *vector)
+void vector_remark(Region *region, Remark *remark, const Stmt *loop, const VectorLoop *vector)
 {
-    Region *region = planner->region;
-    Remark *remark = planner_remark(planner, loop);
-
     if (expands(vector))
         region_record(region, loop, "expand");
     for (guint i = 0; i < vector->recurrences->len; i++) {
