@@ -214,19 +214,24 @@ static GString *result_text(const Work *work, Block result, const GPtrArray *aft
 {
     GString *text = arena_string(work->region->arena);
 
-    if (work->format != FORMAT_TEXT) {
-        graph_begin(text);
-        draw_listings(text, "Before", work->before, work->nodes);
-        draw_listings(text, "After", after, work->nodes);
-        graph_end(text);
-        return text;
-    }
     print_result(text, work, result);
     if (work->graph) {
         print_listings(g_string_append_c(text, '\n'), "Before", work->before);
         print_listings(g_string_append_c(text, '\n'), "After", after);
     }
     return text;
+}
+
+static bool write_result(const Work *work, Block result, const GPtrArray *after)
+{
+    if (work->format == FORMAT_TEXT)
+        return write_output(work->options->output, result_text(work, result, after));
+
+    Sheet sheet = graph_sheet(work->region->arena);
+
+    draw_listings(sheet, "Before", work->before, work->nodes);
+    draw_listings(sheet, "After", after, work->nodes);
+    return write_sheet(work->options, sheet, work->format);
 }
 
 static Status finish(const Work *work)
@@ -241,12 +246,7 @@ static Status finish(const Work *work)
     if (work->graph)
         add_listings(after, region);
     block_replace(arena, &region->unit->body, region->source, result);
-
-    GString *text = result_text(work, result, after);
-
-    if (work->format == FORMAT_SVG && !graphviz_redraw(arena, text))
-        return STATUS_FAULT;
-    return write_output(work->options->output, text) ? STATUS_DONE : STATUS_FAULT;
+    return write_result(work, result, after) ? STATUS_DONE : STATUS_FAULT;
 }
 
 static Status transform_file(Work *work, int line, const Step *steps, guint count)

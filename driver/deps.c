@@ -50,20 +50,6 @@ static bool check_selection(Arena *arena, const Plan *plan, Selection selection)
     return selection.line == 0 || complain_of_line(selection.line, lines);
 }
 
-static void write_report(const Plan *plan, const Selection *selection, OutputFormat format,
-                         Nodes nodes, Terminal terminal)
-{
-    g_autoptr(Arena) arena = arena_new();
-    G_GNUC_UNUSED g_autoptr(Progress) progress = progress_start("explaining the loops");
-
-    if (format == FORMAT_TEXT)
-        report_text(arena, plan, selection, terminal);
-    else if (format == FORMAT_JSON)
-        report_json(arena, plan, selection, terminal.out);
-    else
-        report_dot(arena, plan, selection, nodes, terminal.out);
-}
-
 static bool add_messages(const Options *options, const Program *program, const Selection *selection,
                          OutputFormat format, Terminal terminal)
 {
@@ -71,28 +57,52 @@ static bool add_messages(const Options *options, const Program *program, const S
 
     if (notes && format == FORMAT_TEXT)
         report_messages_text(notes, selection, terminal);
-    else if (notes && format == FORMAT_JSON)
+    else if (notes)
         report_messages_json(notes, selection, terminal.out);
     return notes != NULL;
+}
+
+static bool write_graphs(const Options *options, const Plan *plan, const Selection *selection,
+                         OutputFormat format, Nodes nodes)
+{
+    Progress *progress = progress_start("explaining the loops");
+    Sheet sheet = report_graphs(options->arena, plan, selection, nodes);
+
+    progress_end(progress);
+    return write_sheet(options, sheet, format);
+}
+
+static bool write_report(const Options *options, const Plan *plan, const Selection *selection,
+                         OutputFormat format)
+{
+    Arena *arena = options->arena;
+    Terminal terminal = {arena_string(arena), !options->output && stream_has_colour(STDOUT_FILENO)};
+    Progress *progress = progress_start("explaining the loops");
+
+    if (format == FORMAT_TEXT)
+        report_text(arena, plan, selection, terminal);
+    else
+        report_json(arena, plan, selection, terminal.out);
+    progress_end(progress);
+    return (!options->dialect.hpf ||
+            add_messages(options, plan->facts->program, selection, format, terminal)) &&
+           write_output(options->output, terminal.out);
 }
 
 static Status report(const Options *options, const Selection *selection, OutputFormat format,
                      Nodes nodes)
 {
-    Arena *arena = options->arena;
     const Program *program = load_program(options, options->operands);
     const Plan *plan = program ? plan_loaded(options, program) : NULL;
-    GString *text = arena_string(arena);
-    Terminal terminal = {text, !options->output && stream_has_colour(STDOUT_FILENO)};
 
-    if (!plan || !check_selection(arena, plan, *selection))
+    if (!plan || !check_selection(options->arena, plan, *selection))
         return STATUS_FAULT;
-    write_report(plan, selection, format, nodes, terminal);
-    if (options->dialect.hpf && !add_messages(options, program, selection, format, terminal))
-        return STATUS_FAULT;
-    if (format == FORMAT_SVG && !graphviz_redraw(arena, text))
-        return STATUS_FAULT;
-    return write_output(options->output, text) ? STATUS_DONE : STATUS_FAULT;
+
+    bool written = format == FORMAT_DOT || format == FORMAT_SVG
+                       ? write_graphs(options, plan, selection, format, nodes)
+                       : write_report(options, plan, selection, format);
+
+    return written ? STATUS_DONE : STATUS_FAULT;
 }
 
 static Status deps(Arena *arena, char **arguments)

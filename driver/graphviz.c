@@ -3,7 +3,6 @@
 
 #include <string.h>
 
-#include "driver/options.h"
 #include "driver/output.h"
 #include "driver/process.h"
 
@@ -42,17 +41,46 @@ GPtrArray *graphviz_draw(Arena *arena, const GPtrArray *graphs)
     return NULL;
 }
 
-bool graphviz_redraw(Arena *arena, GString *graph)
+/* dot gives its sizes in points. */
+static double size_of(const char *picture, const char *attribute)
 {
-    GPtrArray *graphs = arena_list(arena);
+    return g_ascii_strtod(strstr(picture, attribute) + strlen(attribute), NULL);
+}
 
-    g_ptr_array_add(graphs, graph->str);
+static void print_one_below_another(GString *out, const GPtrArray *pictures)
+{
+    enum { GAP = 16 };
+    g_autoptr(GString) body = g_string_new(NULL);
+    double width = 1, height = 0;
 
-    const GPtrArray *pictures = graphviz_draw(arena, graphs);
+    for (guint i = 0; i < pictures->len; i++) {
+        const char *picture = pictures->pdata[i];
 
-    if (pictures)
-        g_string_assign(graph, pictures->pdata[0]);
-    return pictures;
+        g_string_append_printf(body, "<svg y=\"%.0fpt\"%s", height, picture + strlen("<svg"));
+        width = MAX(width, size_of(picture, "width=\""));
+        height += size_of(picture, "height=\"") + GAP;
+    }
+    g_string_append_printf(out,
+                           "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0fpt\" "
+                           "height=\"%.0fpt\">\n"
+                           "<rect width=\"100%%\" height=\"100%%\" fill=\"white\"/>\n%s</svg>\n",
+                           width, MAX(height - GAP, 1), body->str);
+}
+
+bool write_sheet(const Options *options, Sheet sheet, OutputFormat format)
+{
+    GString *text = arena_string(options->arena);
+
+    if (format == FORMAT_SVG) {
+        const GPtrArray *pictures = graphviz_draw(options->arena, sheet_graphs(sheet));
+
+        if (!pictures)
+            return false;
+        print_one_below_another(text, pictures);
+    } else {
+        sheet_print(text, sheet);
+    }
+    return write_output(options->output, text);
 }
 
 GOptionEntry nodes_option(char **given)

@@ -2,14 +2,15 @@
 #pragma once
 
 #include "backend/report/graph.h"
-#include "driver/command.h"
+
+#include "driver/options.h"
 
 /* For each of the `graphs`, which are DOT text, its <svg> element as text: all by one run of dot.
  * NULL, having said why or what to install, on failure. */
 GPtrArray *graphviz_draw(Arena *arena, const GPtrArray *graphs);
 
-/* Puts the SVG of one graph in the place of its DOT. False, having said why, on failure. */
-bool graphviz_redraw(Arena *arena, GString *graph);
+/* Writes the sheet as DOT or as SVG. False, having said why, on failure. */
+bool write_sheet(const Options *options, Sheet sheet, OutputFormat format);
 
 /* The entry for --by, which chooses the nodes of a dependence graph. The caller frees `*given`. */
 GOptionEntry nodes_option(char **given);

@@ -154,25 +154,21 @@ static bool write_report(const Options *options, const GArray *views, const GPtr
     Arena *arena = options->arena;
     GString *out = arena_string(arena);
     Document *document = document_new(arena);
-    bool drawn = format == FORMAT_DOT || format == FORMAT_SVG;
 
+    if (format == FORMAT_DOT || format == FORMAT_SVG)
+        return write_sheet(
+            options, views ? views_drawn(arena, views) : pipelines_drawn(arena, pipelines), format);
     if (format == FORMAT_JSON && views)
         views_json(views, out);
     else if (format == FORMAT_JSON)
         pipelines_json(pipelines, out);
-    else if (drawn && views)
-        views_dot(arena, views, out);
-    else if (drawn)
-        pipelines_dot(pipelines, out);
     else if (views)
         views_describe(views, document);
     else
         for (guint i = 0; i < pipelines->len; i++)
             pipeline_describe(pipelines->pdata[i], document);
-    if (out->len == 0)
-        return write_document(options, document, format);
-    return (format != FORMAT_SVG || graphviz_redraw(arena, out)) &&
-           write_output(options->output, out);
+    return format == FORMAT_JSON ? write_output(options->output, out)
+                                 : write_document(options, document, format);
 }
 
 static GPtrArray *plan_all(Arena *arena, const GPtrArray *regions, const Request *request)

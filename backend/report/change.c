@@ -83,13 +83,13 @@ void print_listings(GString *out, const char *heading, const GPtrArray *listings
         g_string_append_printf(out, "!%s%s\n", **line ? " " : "", *line);
 }
 
-void draw_listings(GString *out, const char *heading, const GPtrArray *listings, Nodes nodes)
+void draw_listings(Sheet sheet, const char *heading, const GPtrArray *listings, Nodes nodes)
 {
     for (guint i = 0; i < listings->len; i++) {
         const Listing *listing = listings->pdata[i];
         const Stmt *loop = listing->loop;
 
-        graph_add(out,
+        graph_add(sheet,
                   arena_printf(listing->region->arena, "%s\n%s", heading,
                                listing_statement(listing, loop)),
                   (Picture){listing, loop, listing_within(listing, loop, 0), NULL, nodes, false});

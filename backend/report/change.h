@@ -15,5 +15,5 @@ void add_listings(GPtrArray *listings, const Region *region);
 /* The statements and dependences of each Listing, as Fortran comments. */
 void print_listings(GString *out, const char *heading, const GPtrArray *listings);
 
-/* The same as pictures, in a graph that has been begun. */
-void draw_listings(GString *out, const char *heading, const GPtrArray *listings, Nodes nodes);
+/* The same as panels. */
+void draw_listings(Sheet sheet, const char *heading, const GPtrArray *listings, Nodes nodes);

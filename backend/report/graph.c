@@ -8,6 +8,9 @@
 
 enum { LONGEST_LABEL = 56, MOST_LINES = 3, MOST_LABELLED = 60, MOST_LABELLED_IF_NARROW = 8 };
 
+/* With more arrows than these, dot would take minutes over their order, and over their curves. */
+enum { MOST_UNTANGLED = 250, MOST_CURVED = 1000 };
+
 /* A page's style knows these colours. */
 static const struct {
     const char *colour, *style, *head;
@@ -35,19 +38,13 @@ typedef struct {
     bool blocking;
 } Arrow;
 
-void graph_begin(GString *out)
+Sheet graph_sheet(Arena *arena)
 {
-    g_string_append(out,
-                    "digraph dependences {\n"
-                    "  graph [fontname=\"Helvetica\", fontsize=12, nodesep=0.3, ranksep=0.35];\n"
-                    "  node [fontname=\"Courier\", fontsize=12, shape=box, margin=\"0.16,0.07\", "
-                    "height=0.3];\n"
-                    "  edge [fontname=\"Helvetica\", fontsize=10, arrowsize=0.9];\n");
-}
-
-void graph_end(GString *out)
-{
-    g_string_append(out, "}\n");
+    return sheet_new(arena, "dependences",
+                     "  graph [fontname=\"Helvetica\", fontsize=12, nodesep=0.3, ranksep=0.35];\n"
+                     "  node [fontname=\"Courier\", fontsize=12, shape=box, margin=\"0.16,0.07\", "
+                     "height=0.3];\n"
+                     "  edge [fontname=\"Helvetica\", fontsize=10, arrowsize=0.9];\n");
 }
 
 /* ---- Nodes ---- */
@@ -235,15 +232,17 @@ static void write_arrow(const Drawing *drawing, const GPtrArray *arrows, const A
                            arrow->classes->str);
 }
 
-void graph_add(GString *out, const char *title, Picture picture)
+void graph_add(Sheet sheet, const char *title, Picture picture)
 {
     g_autoptr(Arena) arena = arena_new();
-    Drawing drawing = {picture, arena, out, out->len, nodes_of(arena, picture)};
+    GString *out = sheet_add_panel(sheet, title);
+    Drawing drawing = {picture, arena, out, sheet.panels->len, nodes_of(arena, picture)};
     const GPtrArray *arrows = arrows_of(&drawing);
 
-    if (title)
-        g_string_append_printf(out, " subgraph cluster_%zu {\n  label=%s;\n  color=gray;\n",
-                               drawing.prefix, dot_quoted(arena, title));
+    if (arrows->len > MOST_UNTANGLED)
+        g_string_append(out, "  graph [nslimit=0.2, mclimit=0.1];\n");
+    if (arrows->len > MOST_CURVED)
+        g_string_append(out, "  graph [splines=line];\n");
     for (guint i = 0; i < drawing.nodes->len; i++)
         write_node(&drawing, i);
     if (drawing.nodes->len == 0)
@@ -254,13 +253,11 @@ void graph_add(GString *out, const char *title, Picture picture)
                                drawing.prefix, i - 1, drawing.prefix, i);
     for (guint i = 0; i < arrows->len; i++)
         write_arrow(&drawing, arrows, arrows->pdata[i]);
-    if (title)
-        g_string_append(out, " }\n");
 }
 
 /* ---- The report ---- */
 
-static void add_nest(GString *out, const Nest *nest, unsigned kinds, Nodes nodes)
+static void add_nest(Sheet sheet, const Nest *nest, unsigned kinds, Nodes nodes)
 {
     g_autoptr(Arena) arena = arena_new();
     const Listing *listing = nest_listing(arena, nest);
@@ -277,20 +274,19 @@ static void add_nest(GString *out, const Nest *nest, unsigned kinds, Nodes nodes
                 obstacle_of(listing, nest_loop(nest, listing, remark), remark->blame).path);
     }
     graph_add(
-        out,
+        sheet,
         arena_printf(arena, "%s, line %d\n%s: %s", nest->unit->unit->name,
                      span_line(root->loop->span), nest_title(arena, nest, root),
                      verdict_text(arena, root->plan)),
         (Picture){listing, loop, listing_within(listing, loop, kinds), blocking, nodes, false});
 }
 
-void report_dot(Arena *arena, const Plan *plan, const Selection *selection, Nodes nodes,
-                GString *out)
+Sheet report_graphs(Arena *arena, const Plan *plan, const Selection *selection, Nodes nodes)
 {
     const GPtrArray *nests = selected_nests(arena, plan, selection);
+    Sheet sheet = graph_sheet(arena);
 
-    graph_begin(out);
     for (guint i = 0; i < nests->len; i++)
-        add_nest(out, nests->pdata[i], selection->kinds, nodes);
-    graph_end(out);
+        add_nest(sheet, nests->pdata[i], selection->kinds, nodes);
+    return sheet;
 }

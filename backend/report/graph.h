@@ -4,6 +4,7 @@
  * each dependence that it stands for. */
 #pragma once
 
+#include "backend/page/dot.h"
 #include "backend/report/listing.h"
 
 typedef enum { BY_STATEMENT, BY_REFERENCE } Nodes;
@@ -17,8 +18,7 @@ typedef struct {
     bool narrow; /* if it has many arrows, only the heavy ones get labels */
 } Picture;
 
-void graph_begin(GString *out);
-void graph_end(GString *out);
+Sheet graph_sheet(Arena *arena);
 
-/* Adds the picture to the graph that has been begun; in a frame, unless `title` is NULL. */
-void graph_add(GString *out, const char *title, Picture picture);
+/* Adds the picture as a panel. `title` may be NULL. */
+void graph_add(Sheet sheet, const char *title, Picture picture);

@@ -48,7 +48,8 @@ static void add_data(GString *out, const char *id, json_t *data)
 
 static json_t *graph_json(const Page *page, Picture picture)
 {
-    g_autoptr(GString) dot = g_string_new(NULL);
+    g_autoptr(Arena) scratch = arena_new();
+    Sheet sheet = graph_sheet(scratch);
     bool fits = picture.nodes == BY_REFERENCE
                     ? picture.dependences->len <= MOST_BY_REFERENCE
                     : picture.dependences->len <= MOST_DRAWN &&
@@ -56,16 +57,17 @@ static json_t *graph_json(const Page *page, Picture picture)
 
     if (!fits)
         return json_null();
-    graph_begin(dot);
-    graph_add(dot, NULL, picture);
-    graph_end(dot);
-    if (!g_hash_table_contains(page->numbered, dot->str)) {
-        char *kept = arena_strndup(page->arena, dot->str, dot->len);
+    graph_add(sheet, NULL, picture);
+
+    const char *dot = sheet_graphs(sheet)->pdata[0];
+
+    if (!g_hash_table_contains(page->numbered, dot)) {
+        char *kept = arena_strndup(page->arena, dot, strlen(dot));
 
         g_ptr_array_add(page->graphs, kept);
         g_hash_table_insert(page->numbered, kept, GUINT_TO_POINTER(page->graphs->len));
     }
-    return json_integer(GPOINTER_TO_UINT(g_hash_table_lookup(page->numbered, dot->str)) - 1);
+    return json_integer(GPOINTER_TO_UINT(g_hash_table_lookup(page->numbered, dot)) - 1);
 }
 
 /* [line, start, end]. A script counts a line's characters in UTF-16, and not its bytes. */

@@ -9,6 +9,5 @@
 void report_text(Arena *arena, const Plan *plan, const Selection *selection, Terminal terminal);
 void report_json(Arena *arena, const Plan *plan, const Selection *selection, GString *out);
 
-/* One graph, with a cluster for each nest. */
-void report_dot(Arena *arena, const Plan *plan, const Selection *selection, Nodes nodes,
-                GString *out);
+/* A panel for each nest. */
+Sheet report_graphs(Arena *arena, const Plan *plan, const Selection *selection, Nodes nodes);

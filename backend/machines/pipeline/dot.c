@@ -5,24 +5,20 @@
 #include "backend/machines/words.h"
 #include "backend/page/quote.h"
 
-/* One graph, as a cluster. */
+/* One graph, as a panel. */
 typedef struct {
     Arena *arena;
+    Sheet sheet;
     GString *out;
-    int cluster;
+    guint panel;
     Named named;
     const Hardware *hardware; /* these two are NULL for a graph by itself */
     const Frame *frame;
 } Drawing;
 
-static void begin_picture(GString *out)
-{
-    g_string_append(
-        out, "digraph pipeline {\n"
-             "  graph [fontname=\"monospace\", fontsize=12, labeljust=l, color=\"#d8dce3\"];\n"
-             "  node [fontname=\"monospace\", fontsize=11];\n"
-             "  edge [fontname=\"monospace\", fontsize=10];\n");
-}
+static const char sheet_style[] = "  graph [fontname=\"monospace\", fontsize=12, labeljust=l];\n"
+                                  "  node [fontname=\"monospace\", fontsize=11];\n"
+                                  "  edge [fontname=\"monospace\", fontsize=10];\n";
 
 static bool is_critical(const Drawing *drawing, const Node *from, const Node *to)
 {
@@ -52,19 +48,23 @@ static void draw_node(const Drawing *drawing, const Node *node)
                              node->kind == NODE_RESULT ? ", at the end" : "",
                              node->kind == NODE_OPERATION ? "P" : "sector ",
                              frame->units[node->number], frame->starts[node->number]);
-    g_string_append_printf(drawing->out, "    n%d_%d [label=%s, %s];\n", drawing->cluster,
-                           node->number, dot_quoted(drawing->arena, label), shapes[node->kind]);
+    g_string_append_printf(drawing->out, "  n%u_%d [label=%s, %s];\n", drawing->panel, node->number,
+                           dot_quoted(drawing->arena, label), shapes[node->kind]);
 }
 
+/* An arc back to an earlier node is given the other way round. To leave it out of the ranking would
+ * put labelled edges within a rank, on which dot crashes. */
 static void draw_edge(const Drawing *drawing, Precedence ends, const char *style, GString *label)
 {
+    bool back =
+        ends.distance > 0 && ends.from->kind != NODE_READ && ends.from->number > ends.to->number;
+
     if (ends.distance > 0)
         g_string_append_printf(label, "%s distance %d ", label->len > 0 ? "\n" : "", ends.distance);
     g_string_append_printf(
-        drawing->out, "    n%d_%d -> n%d_%d [label=%s, style=%s%s%s];\n", drawing->cluster,
-        ends.from->number, drawing->cluster, ends.to->number,
-        dot_quoted(drawing->arena, label->str), style,
-        ends.distance > 0 && ends.from->kind != NODE_READ ? ", constraint=false" : "",
+        drawing->out, "  n%u_%d -> n%u_%d [label=%s, style=%s%s%s];\n", drawing->panel,
+        (back ? ends.to : ends.from)->number, drawing->panel, (back ? ends.from : ends.to)->number,
+        dot_quoted(drawing->arena, label->str), style, back ? ", dir=back" : "",
         is_critical(drawing, ends.from, ends.to) ? ", color=\"#b3261e\", penwidth=2.2" : "");
 }
 
@@ -99,12 +99,12 @@ static void draw_arc(const Drawing *drawing, Node *node, int index)
 }
 
 /* Without a graph it draws the title alone. */
-static void draw_cluster(Drawing *drawing, const char *title, const Computation *graph)
+static void draw_panel(Drawing *drawing, const char *title, const Computation *graph)
 {
-    g_string_append_printf(drawing->out, "  subgraph cluster_%d {\n    label=%s;\n",
-                           ++drawing->cluster, dot_quoted(drawing->arena, title));
+    drawing->out = sheet_add_panel(drawing->sheet, title);
+    drawing->panel++;
     if (!graph || graph->nodes->len == 0)
-        g_string_append_printf(drawing->out, "    n%d [style=invis];\n", drawing->cluster);
+        g_string_append_printf(drawing->out, "  n%u [style=invis];\n", drawing->panel);
     if (graph)
         drawing->named = graph_named(graph, "P");
     for (guint i = 0; graph && i < graph->nodes->len; i++) {
@@ -117,51 +117,47 @@ static void draw_cluster(Drawing *drawing, const char *title, const Computation 
     for (guint i = 0; graph && i < graph->precedences->len; i++)
         draw_edge(drawing, g_array_index(graph->precedences, Precedence, i), "dotted",
                   arena_string(drawing->arena));
-    g_string_append(drawing->out, "  }\n");
 }
 
-void views_dot(Arena *arena, const GArray *views, GString *out)
+Sheet views_drawn(Arena *arena, const GArray *views)
 {
-    Drawing drawing = {arena, .out = out};
+    Drawing drawing = {arena, .sheet = sheet_new(arena, "pipeline", sheet_style)};
 
-    begin_picture(out);
     for (guint i = 0; i < views->len; i++) {
         const View *view = &g_array_index(views, View, i);
 
-        draw_cluster(&drawing,
-                     view->graph ? view->title
-                                 : arena_printf(arena, "%s\n%s", view->title, view->reason),
-                     view->graph);
+        draw_panel(&drawing,
+                   view->graph ? view->title
+                               : arena_printf(arena, "%s\n%s", view->title, view->reason),
+                   view->graph);
     }
-    g_string_append(out, "}\n");
+    return drawing.sheet;
 }
 
-void pipelines_dot(const GPtrArray *pipelines, GString *out)
+Sheet pipelines_drawn(Arena *arena, const GPtrArray *pipelines)
 {
-    Drawing drawing = {.out = out};
+    Drawing drawing = {arena, .sheet = sheet_new(arena, "pipeline", sheet_style)};
 
-    begin_picture(out);
     for (guint i = 0; i < pipelines->len; i++) {
         const Pipeline *pipeline = pipelines->pdata[i];
-        Arena *arena = drawing.arena = pipeline->region->arena;
         const char *title = region_title(pipeline->region);
 
         drawing.hardware = &pipeline->hardware;
         drawing.frame = NULL;
         if (pipeline->frames->len == 0)
-            draw_cluster(&drawing,
-                         arena_printf(arena, "%s\n%s", title,
-                                      pipeline->verdict.allowed ? "needs no frame"
-                                                                : "cannot run on the machine"),
-                         pipeline->folded);
+            draw_panel(&drawing,
+                       arena_printf(arena, "%s\n%s", title,
+                                    pipeline->verdict.allowed ? "needs no frame"
+                                                              : "cannot run on the machine"),
+                       pipeline->folded);
         for (guint j = 0; j < pipeline->frames->len; j++) {
             drawing.frame = pipeline->frames->pdata[j];
-            draw_cluster(&drawing,
-                         arena_printf(arena, "%s\nframe %u of %u: interval %d, %s cycles", title,
-                                      j + 1, pipeline->frames->len, drawing.frame->interval,
-                                      cycles_text(arena, frame_cycles(drawing.frame))),
-                         drawing.frame->graph);
+            draw_panel(&drawing,
+                       arena_printf(arena, "%s\nframe %u of %u: interval %d, %s cycles", title,
+                                    j + 1, pipeline->frames->len, drawing.frame->interval,
+                                    cycles_text(arena, frame_cycles(drawing.frame))),
+                       drawing.frame->graph);
         }
     }
-    g_string_append(out, "}\n");
+    return drawing.sheet;
 }

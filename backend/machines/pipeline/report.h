@@ -3,11 +3,12 @@
 
 #include "backend/machines/pipeline/names.h"
 #include "backend/machines/pipeline/pipeline.h"
+#include "backend/page/dot.h"
 
 void pipeline_describe(const Pipeline *pipeline, Document *document);
 void pipeline_describe_frames(const Pipeline *pipeline, Document *document); /* that part */
 void pipelines_json(const GPtrArray *pipelines, GString *out);
-void pipelines_dot(const GPtrArray *pipelines, GString *out);
+Sheet pipelines_drawn(Arena *arena, const GPtrArray *pipelines);
 
 const char *cycles_text(Arena *arena, Cycles cycles); /* "7N + 2" */
 
@@ -21,4 +22,4 @@ typedef struct {
 /* `views` is of View. */
 void views_describe(const GArray *views, Document *document);
 void views_json(const GArray *views, GString *out);
-void views_dot(Arena *arena, const GArray *views, GString *out);
+Sheet views_drawn(Arena *arena, const GArray *views);

@@ -115,6 +115,23 @@ TEST(random_loops_agree_in_values_and_cycles)
     expect(simulated > 150 && cut > 30, "%d loops were simulated, and %d cut", simulated, cut);
 }
 
+TEST(a_long_body_is_drawn)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    GString *loop = g_string_append(arena_string(test->arena), "DO I = 3, N\n");
+
+    for (int i = 1; i <= 100; i++) {
+        int earlier = g_rand_int_range(random, 0, i), other = g_rand_int_range(random, 0, i);
+
+        g_string_append_printf(loop, "A%d(I) = A%d(I-1)*A%d(I) + B%d(I-%d)\n", i, earlier, other,
+                               earlier, i % 3);
+    }
+    write_file("long.loop", g_string_append(loop, "END DO\n")->str);
+    expect_contains("the picture",
+                    run_ok(test, "doall pipeline long.loop --processors 40 --format svg"),
+                    "A100(I)");
+}
+
 TEST(the_command_prints_each_form)
 {
     const char *command = arena_printf(test->arena, "doall pipeline %s",
