@@ -1,5 +1,6 @@
 #include "transforms/vector/remark.h"
 
+#include "frontend/build.h"
 #include "transforms/vector/describe.h"
 #include "transforms/vector/passage.h"
 
@@ -24,7 +25,15 @@ static bool guesses(const VectorLoop *vector)
     return false;
 }
 
-static const char *explain(Arena *arena, const VectorLoop *vector)
+static bool was_rewritten(const Region *region, const Stmt *loop)
+{
+    for (guint i = 0; i < region->applied->len; i++)
+        if (((const Applied *)region->applied->pdata[i])->loop == stmt_source(loop))
+            return true;
+    return false;
+}
+
+static const char *explain(Arena *arena, const VectorLoop *vector, bool rewritten)
 {
     GString *text = arena_string(arena);
 
@@ -45,7 +54,10 @@ static const char *explain(Arena *arena, const VectorLoop *vector)
     if (vector->trip->bail)
         g_string_append_printf(text, "the scalar loop takes the trips near %s; ",
                                vector->trip->exits ? "the exit" : "a new extremum");
-    g_string_append_printf(text, "every %sdependence runs forward%s", text->len > 0 ? "other " : "",
+    g_string_append_printf(text, "%s dependence runs forward%s",
+                           text->len > 0 ? "every other"
+                           : rewritten   ? "once it is rewritten, every"
+                                         : "every",
                            vector->schedule.condition ? ", as a test at run time shows" : "");
     if (vector->schedule.trusting)
         g_string_append(text, ", on the word of its directive");
@@ -80,7 +92,7 @@ void vector_remark(Region *region, Remark *remark, const Stmt *loop, const Vecto
     }
     /* A vector loop's reason is not to be displaced by that of a part which only has threads. */
     if (vector->vectors || !(remark->plan & PLAN_VECTOR)) {
-        remark->reason = explain(region->arena, vector);
+        remark->reason = explain(region->arena, vector, was_rewritten(region, loop));
         remark->blame = vector->obstacle.blame;
     }
     remark->plan |= (vector->vectors ? PLAN_VECTOR : 0) | (vector->threads ? PLAN_THREADS : 0);

@@ -10,7 +10,9 @@ TEST(the_text_shows_verdicts_and_a_table)
 
     const char *text = run_ok(test, "doall deps --simd avx2 --no-threads two.loop");
 
-    expect_contains("cured", text, "line 1, DO I = 2, N: vector (by reorder)\n");
+    expect_contains("cured", text,
+                    "line 1, DO I = 2, N: vector (by reorder)\n"
+                    "      once it is rewritten, every dependence runs forward\n");
     expect_contains("table", text,
                     "    dependence  from  line  to      line  direction  distance  shares\n"
                     "    true        V(I)  3     V(I-1)  2     (<)        (1)       a value\n");
@@ -188,6 +190,19 @@ TEST(graphs_are_drawn_by_statement_or_by_reference)
                     "[label=\"2: B(I-1)\"");
     expect_contains("text", run_ok(test, "doall deps --format svg odd.loop"),
                     "ICHAR(&#39;&quot;&#39;) + ICHAR(&#39;\\&#39;) + LEN(&#39;&amp;lt;&#39;)");
+}
+
+TEST(each_nest_of_a_picture_lies_below_the_last)
+{
+    write_file("two.loop", "DO I = 1, N\nA(I) = A(I-1)\nEND DO\nDO J = 1, N\nB(J) = 0\nEND DO\n");
+
+    const char *svg = run_ok(test, "doall deps --format svg two.loop");
+
+    expect(g_regex_match_simple(
+               "\\A<svg .*<svg y=\"0pt\".*DO I = .*<svg y=\"[1-9]\\d+pt\".*DO J = ", svg,
+               G_REGEX_DOTALL, 0),
+           "the panels are not in order:\n%s", svg);
+    run_ok(test, "doall deps --format dot two.loop | dot -Tsvg");
 }
 
 TEST(the_json_follows_its_schema)
