@@ -8,7 +8,7 @@
 enum { SEEDS = 4, MOST_STEPS = 2000000, SMALL_RUN = 50000 };
 
 /* Less than any wrong order leaves, and more than regrouping a short sum does. */
-static const double tolerance = 1e-5;
+static const Leeway leeway = {.relative = 1e-5};
 
 static Interpreter *run(Arena *arena, Block block, const Data *data)
 {
@@ -44,7 +44,7 @@ Difference first_difference(Arena *arena, Block before, Block after, const GPtrA
         const Data *data = data_new(scratch, before, sizes[i / SEEDS], (int)i % SEEDS);
         const Interpreter *first = run(scratch, before, data), *second = run(scratch, after, data);
         const char *refusal = first->refusal ? first->refusal : second->refusal;
-        const Cell *cell = memory_difference(first->memory, second->memory, results, tolerance);
+        const Cell *cell = memory_difference(first->memory, second->memory, results, leeway);
 
         if (refusal && i == 0)
             return (Difference){.refusal = arena_printf(arena, "%s", refusal)};

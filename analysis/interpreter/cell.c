@@ -85,12 +85,12 @@ static bool same_part(double a, double b, double slack)
     return a == b || (isnan(a) && isnan(b)) || (isfinite(slack) && fabs(a - b) <= slack);
 }
 
-bool value_same(Constant a, Constant b, double tolerance)
+bool value_same(Constant a, Constant b, Leeway leeway)
 {
     if (is_whole(a.type) && is_whole(b.type))
         return a.integer == b.integer;
 
-    double slack = tolerance * fmax(cabs(a.number), cabs(b.number));
+    double slack = fmax(leeway.relative * fmax(cabs(a.number), cabs(b.number)), leeway.absolute);
 
     return same_part(value_number(a), value_number(b), slack) &&
            same_part(cimag(a.number), cimag(b.number), slack);

@@ -22,8 +22,15 @@ const char *cell_text(Arena *arena, const Cell *cell); /* "U(3,-1)" */
 Constant value_of_number(Type type, double number);
 double value_number(Constant value); /* of a COMPLEX, the real part */
 
-/* `tolerance` is relative, and may be 0. Two NaNs are the same. */
-bool value_same(Constant a, Constant b, double tolerance);
+/* By how much two numbers may differ: the larger of these. */
+typedef struct {
+    double relative, absolute;
+} Leeway;
+
+#define NO_LEEWAY ((Leeway){0, 0})
+
+/* Two NaNs are the same. */
+bool value_same(Constant a, Constant b, Leeway leeway);
 
 /* The shortest text that tells it from its neighbours: "12", "0.5", "(1, -2)", "T". */
 const char *value_text(Arena *arena, Constant value);

@@ -71,7 +71,7 @@ static bool counts(const Symbol *symbol, const GPtrArray *symbols)
 }
 
 const Cell *memory_difference(const Memory *a, const Memory *b, const GPtrArray *symbols,
-                              double tolerance)
+                              Leeway leeway)
 {
     for (int side = 0; side < 2; side++) {
         const GPtrArray *written = side == 0 ? a->written : b->written;
@@ -80,7 +80,7 @@ const Cell *memory_difference(const Memory *a, const Memory *b, const GPtrArray 
             const Cell *cell = written->pdata[i];
 
             if (counts(cell->symbol, symbols) &&
-                !value_same(memory_read(a, cell), memory_read(b, cell), tolerance))
+                !value_same(memory_read(a, cell), memory_read(b, cell), leeway))
                 return cell;
         }
     }

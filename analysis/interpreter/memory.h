@@ -21,4 +21,4 @@ const GPtrArray *memory_written(const Memory *memory);
 /* The first cell that either run wrote and that ends with two values, or NULL. Only variables that
  * have the name of one of `symbols` count; if that is NULL, all but the transforms' temporaries. */
 const Cell *memory_difference(const Memory *a, const Memory *b, const GPtrArray *symbols,
-                              double tolerance);
+                              Leeway leeway);

@@ -33,11 +33,32 @@ static void assume_strides(Region *region, const Stmt *loop)
     }
 }
 
+/* A transform puts new statements in a loop's place, so a label must stand on one of its own. */
+static void move_labels_off_loops(Region *region)
+{
+    const GPtrArray *loops = block_loops(region->arena, region->body);
+
+    for (guint i = 0; i < loops->len; i++) {
+        Stmt *loop = loops->pdata[i];
+
+        if (!loop->label)
+            continue;
+
+        Block pair = block_of(region->arena, stmt_new(region->arena, STMT_CONTINUE, loop));
+
+        pair.items[0]->label = loop->label;
+        loop->label = 0;
+        block_add(region->arena, &pair, loop);
+        region_replace(region, loop, pair, NULL);
+    }
+}
+
 void region_simplify(Region *region)
 {
     static const char *const names[] = {"inline",     "branches",  "overlay",
                                         "substitute", "induction", "substitute"};
 
+    move_labels_off_loops(region);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         const Transform *transform = catalog_find(names[i]);
         const GPtrArray *loops = block_loops(region->arena, region->body);

@@ -10,6 +10,9 @@
 
 enum { MOST_STEPS = 500000 };
 
+/* The data are digits, so where a regrouped sum cancels it leaves less than this. */
+static const Leeway for_rounding = {.relative = 1e-4, .absolute = 1e-4};
+
 /* Transforms rely on what the statements before the loop leave, as `M = N - 1` does. */
 static Block with_known_values(const Region *region, Block block)
 {
@@ -37,7 +40,7 @@ Trial trial_begin(const Region *region, Sample sample, bool reassociated)
 
     sequential->most_steps = MOST_STEPS;
     trial.machine->most_steps = INT64_MAX;
-    trial.result->tolerance = reassociated ? 1e-4 : 0;
+    trial.result->reassociated = reassociated;
     if (interpret_block(sequential, source))
         trial.expected = sequential->memory;
     else
@@ -78,7 +81,7 @@ void trial_end(const Trial *trial, bool finished)
     Arena *arena = trial->region->arena;
     const Memory *found = trial->machine->memory;
     const Cell *cell = memory_difference(trial->expected, found, results_of(trial->region),
-                                         trial->result->tolerance);
+                                         trial->result->reassociated ? for_rounding : NO_LEEWAY);
 
     trial->result->cells = (int)memory_written(trial->expected)->len;
     if (!finished)
@@ -97,7 +100,7 @@ void simulation_describe(const Simulation *simulation, Document *document)
         document_paragraph(document, "The simulation FAILED: %s.", simulation->fault);
     else
         document_paragraph(document, "Simulated %s. It agrees with the sequential loop%s, %s.",
-                           simulation->counts, simulation->tolerance > 0 ? " up to rounding" : "",
+                           simulation->counts, simulation->reassociated ? " up to rounding" : "",
                            simulation->cells == 0 ? "which stores nothing on this data"
                                                   : "on every value that is stored");
 }

@@ -23,7 +23,7 @@ typedef struct {
     int cells;           /* that the sequential loop wrote */
     const char *counts;  /* what the machine did, in words */
     Figure figures[2];   /* the same, in numbers */
-    double tolerance;
+    bool reassociated;
 } Simulation;
 
 /* A simulation under way. */

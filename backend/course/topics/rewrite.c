@@ -49,7 +49,8 @@ static bool mark_results(const Trial *trial)
         const Interpreter *wanted = run_unit(trial, trial->original, data, false);
         const Interpreter *given = run_unit(trial, trial->answer, data, false);
         const Cell *cell =
-            given ? memory_difference(wanted->memory, given->memory, trial->original->symbols, 1e-5)
+            given ? memory_difference(wanted->memory, given->memory, trial->original->symbols,
+                                      (Leeway){.relative = 1e-5})
                   : NULL;
 
         if (cell)

@@ -35,7 +35,8 @@ static GArray *versions_of(const Layout *layout, const Memory *memory, const Mem
         const Cell *cell = layout->cells->pdata[i],
                    *next = i + 1 < layout->cells->len ? layout->cells->pdata[i + 1] : NULL;
 
-        differs |= vector && !value_same(memory_read(memory, cell), memory_read(vector, cell), 0);
+        differs |=
+            vector && !value_same(memory_read(memory, cell), memory_read(vector, cell), NO_LEEWAY);
         if (next && next->symbol == cell->symbol)
             continue;
 

@@ -112,7 +112,7 @@ static void add_inputs(const Tracer *tracer, const Recording *recording, GPtrArr
         Event *event = &g_array_index(recording->run->events, Event, i);
 
         if (g_hash_table_add(touched, &event->cell) && !event->write &&
-            value_same(event->value, data_value(tracer->trace->data, &event->cell), 0))
+            value_same(event->value, data_value(tracer->trace->data, &event->cell), NO_LEEWAY))
             g_ptr_array_add(cells, &event->cell);
     }
 }
@@ -132,7 +132,7 @@ static void compare_orders(const Tracer *tracer)
 {
     Arena *arena = tracer->arena;
     const Interpreter *sequential = tracer->sequential->run, *vector = tracer->vector->run;
-    const Cell *cell = memory_difference(sequential->memory, vector->memory, NULL, 0);
+    const Cell *cell = memory_difference(sequential->memory, vector->memory, NULL, NO_LEEWAY);
     const char *reversal = first_reversal(arena, sequential->events, vector->events);
 
     if (cell)

@@ -266,7 +266,7 @@ static void check_legality(const Test *test, const Exercise *exercise)
         const Blank *blank = exercise->blanks->pdata[i];
         const Unit *unit = parse_text(test, "moved.loop", parts[2 * i + 1])->units->pdata[0];
         bool same = !memory_difference(original, ran(arena, data, unit->body)->memory,
-                                       exercise->unit->symbols, 0);
+                                       exercise->unit->symbols, NO_LEEWAY);
 
         expect(same == (strcmp(blank->solutions->pdata[0], "yes") == 0),
                "%s: running does not agree on %s", exercise_title(exercise), blank->label);
@@ -289,7 +289,7 @@ static bool vector_order_agrees(Arena *arena, const Unit *original, const Unit *
     data_use_fractions(data);
     return interpret_block(run, unit->body) &&
            !memory_difference(ran(arena, data, original->body)->memory, run->memory,
-                              original->symbols, 0);
+                              original->symbols, NO_LEEWAY);
 }
 
 static void check_rewrite(const Test *test, const Exercise *exercise)

@@ -115,6 +115,23 @@ TEST(loops_as_users_write_them_are_placed)
     }
 }
 
+TEST(a_loop_that_is_cured_keeps_its_label)
+{
+    expect_layout(test,
+                  "DO J = 1, N\nIF (J > 5) THEN\nIF (J > 7) GO TO 20\nEND IF\nT(J) = 0\n"
+                  "IF (J > 2) THEN\nT(J) = 1\nGO TO 30\nEND IF\n"
+                  "20 DO I = 1, N\nA(I) = A(I) + 1\nS = S + A(I)\nEND DO\n30 U(J) = S\nEND DO\n",
+                  (PlaceWish){.ring = any_ring}, "distribute and cascade: during TERMS +KSHIFT");
+}
+
+TEST(a_regrouped_sum_may_cancel_otherwise)
+{
+    expect_layout(test,
+                  "DO J = 1, N\nS = 0\nDO I = 1, N\nS = S + (V(I,J)/7 - V(I-1,J)/7)\nG(I,J) = "
+                  "S\nEND DO\nEND DO\n",
+                  (PlaceWish){.ring = any_ring}, "cascade: before V +1, during TERMS +KSHIFT");
+}
+
 TEST(only_a_whole_round_of_blocks_is_free)
 {
     const char *loop = "DO I = 1, N\nA(I) = B(I+2) + B(I+6)\nEND DO\n";
