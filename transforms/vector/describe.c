@@ -2,6 +2,7 @@
 
 #include "frontend/print.h"
 #include "frontend/walk.h"
+#include "transforms/vector/passage.h"
 
 bool plan_contracts(const PlanOptions *options)
 {
@@ -128,6 +129,15 @@ static bool find_rare(Stmt *stmt, void *data)
     return true;
 }
 
+/* A piece that starts from the old extremum finds new ones where the source does not. */
+static bool may_start_afresh(const VectorLoop *whole)
+{
+    for (guint i = 0; i < whole->trip->carried->len; i++)
+        if (passage_steers(whole, whole->trip->carried->pdata[i]))
+            return false;
+    return true;
+}
+
 VectorLoop *vector_describe_settled(const Region *region, const PlanOptions *plan,
                                     const VectorLoop *whole)
 {
@@ -148,7 +158,7 @@ VectorLoop *vector_describe_settled(const Region *region, const PlanOptions *pla
 
     if (settled->trip->obstacle || !vector_check_recurrences(region, plan, settled).allowed)
         return NULL;
-    if (search.rare->len == 1 && settled->trip->bail)
+    if (search.rare->len == 1 && settled->trip->bail && may_start_afresh(whole))
         settled->contest = contest_of(whole->recurrences, settled->trip, search.rare->pdata[0]);
     return settled;
 }

@@ -22,8 +22,8 @@ Passage passage_of(const VectorLoop *vector, const Value *carried)
                                                                                       : GUESSED;
 }
 
-/* Whether a wrong value of `carried` could make a trip store elsewhere, or fault. */
-static bool steers(const VectorLoop *vector, const Value *carried)
+/* The scalar loop may compute even what is not live. */
+bool passage_steers(const VectorLoop *vector, const Value *carried)
 {
     const GPtrArray *values = vector->trip->graph->values;
     const bool *reached = values_from(vector->trip->graph, carried);
@@ -31,7 +31,7 @@ static bool steers(const VectorLoop *vector, const Value *carried)
     for (guint id = 0; id < values->len; id++) {
         const Value *value = values->pdata[id];
 
-        if (!value->live || !reached[id])
+        if (!reached[id])
             continue;
         if (value_may_fault(value) || value->kind == VALUE_BEGIN)
             return true;
@@ -185,7 +185,7 @@ bool pieces_possible(const VectorLoop *vector, const PlanOptions *options)
         const Recurrence *recurrence = vector_recurrence(vector, carried);
         Passage passage = passage_of(vector, carried);
 
-        if (passage == GUESSED && (!may_forget(vector, carried) || steers(vector, carried)))
+        if (passage == GUESSED && (!may_forget(vector, carried) || passage_steers(vector, carried)))
             return false;
         if (passage == FOLDED && is_tested_last(recurrence))
             return false;

@@ -17,6 +17,9 @@ typedef enum {
 
 Passage passage_of(const VectorLoop *vector, const Value *carried);
 
+/* Whether a wrong value of `carried` could make a trip store elsewhere, or fault. */
+bool passage_steers(const VectorLoop *vector, const Value *carried);
+
 bool pieces_possible(const VectorLoop *vector, const PlanOptions *options);
 
 /* Of Symbol: the TOTALLED scalars. */
