@@ -269,7 +269,7 @@ static Vec *load(const Transfer *transfer)
     LaneOrder order = memory_order(transfer);
     int period = transfer->paired && is_contiguous(transfer)
                      ? 2
-                     : reference_period(reference, lowering->lanes);
+                     : vector_load_period(lowering->loop, reference);
 
     if (reference->layout == LAYOUT_FIXED) {
         const Expr *element = reference_element(lowering->arena, reference, 0);

@@ -8,7 +8,8 @@
 enum {
     TRIALS_WANTED = 2,     /* compared bit for bit, on average, for each routine */
     THREADED_PERCENT = 25, /* of the routines, which must start threads in some trial */
-    TRAPS = 12,            /* in the grammar */
+    TRAPS = 14,            /* in the grammar */
+    RACING_TRAP = 14,      /* the one that only ThreadSanitizer can judge */
 };
 
 /* A way to build and run the C. */
@@ -140,7 +141,12 @@ static Way under_thread_sanitizer(const Test *test, const char *flags)
 
 TEST(thread_sanitizer_finds_nothing)
 {
-    check_way(test, under_thread_sanitizer(test, ""), 7000, 6);
+    Way way = under_thread_sanitizer(test, "");
+    GPtrArray *trap = routines_new(test, "trap", RACING_TRAP, 1, false);
+
+    routines_record(test, trap);
+    CU_ASSERT(expect_agreement(test, trap, way, false).threaded == 1);
+    check_way(test, way, 7000, 6);
 }
 
 TEST(thread_sanitizer_sees_a_race_that_changes_no_result)

@@ -75,6 +75,23 @@ bool vector_reads_carried(const VectorLoop *loop, const Value *carried)
     return false;
 }
 
+int vector_load_period(const VectorLoop *loop, const Reference *load)
+{
+    const ValueGraph *graph = loop->trip->graph;
+    int period = reference_period(load, loop->lanes);
+
+    for (guint id = 0; id < graph->values->len && loop->threads; id++) {
+        const Value *store = vector_value_at(loop, id);
+        int64_t offset = 0;
+
+        if (store->kind == VALUE_STORE && store->reference->array == load->array &&
+            !(reference_offset(graph->arena, load, store->reference, &offset) &&
+              ABS(offset) < period))
+            return 0;
+    }
+    return period;
+}
+
 bool vector_is_exact(const VectorLoop *loop)
 {
     for (guint i = 0; i < loop->recurrences->len; i++) {

@@ -48,6 +48,10 @@ const Recurrence *vector_recurrence(const VectorLoop *loop, const Value *value);
 /* Whether anything in the loop reads the carried value; if not, it is only there to be a result. */
 bool vector_reads_carried(const VectorLoop *loop, const Value *carried);
 
+/* The period (interleave.h) at which a load takes whole vectors. It is 0 if the elements in between
+ * could be those that another thread stores. */
+int vector_load_period(const VectorLoop *loop, const Reference *load);
+
 /* Whether its results are the same wherever the vectors start. */
 bool vector_is_exact(const VectorLoop *loop);
 
