@@ -57,6 +57,22 @@ static const Reference *choose_aligned(const VectorLoop *vector)
     return best && (best->kind == VALUE_STORE || vector_is_exact(vector)) ? best->reference : NULL;
 }
 
+/* Under a mask, all but adjacent numbers take a gather or a scatter, which costs more than the few
+ * scalar trips that it would save. */
+static bool masks_cheaply(const VectorLoop *vector, const Target *target)
+{
+    for (guint id = 0; id < vector->trip->graph->values->len; id++) {
+        const Value *value = vector_value_at(vector, id);
+        const Reference *reference = value->live ? value->reference : NULL;
+
+        if (reference && reference->layout != LAYOUT_FIXED &&
+            (reference->layout == LAYOUT_STRIDED || reference->layout == LAYOUT_INDEXED ||
+             reference->array->type.base == TYPE_COMPLEX))
+            return false;
+    }
+    return target->cheap_masks;
+}
+
 void vector_choose_shape(VectorLoop *vector, const Target *target, VectorWish wish)
 {
     const Trip *trip = vector->trip;
@@ -82,7 +98,7 @@ void vector_choose_shape(VectorLoop *vector, const Target *target, VectorWish wi
     vector->aligned = vector->long_running ? choose_aligned(vector) : NULL;
     vector->masked_tail =
         !vector->guarded && vector_only_reduces(vector) &&
-        (target->cheap_masks || trip->structured || vector_has(vector, VALUE_MATH));
+        (masks_cheaply(vector, target) || trip->structured || vector_has(vector, VALUE_MATH));
 }
 
 /* A trip may be repeated if it changes nothing that any trip reads. The last vector is counted back
