@@ -23,6 +23,8 @@
  * in it, and a pass over an index array. */
 enum { ENTRY_CYCLES = 6, TEST_CYCLES = 3, LEVEL_FACTOR = 2, PASS_CYCLES = 60 };
 
+enum { FEWEST_TRIPS = 4, SHORT_FACTOR = 100 };
+
 static bool note_plan(Stmt *stmt, void *data)
 {
     const LoopMarks *marks = stmt->kind == STMT_DO ? stmt->loop.marks : NULL;
@@ -128,6 +130,23 @@ static double least_cycles(const Region *region, Work work, Overlap overlap)
     return overlap.passes.count > 0 ? cycles + PASS_CYCLES : cycles;
 }
 
+/* A nest whose innermost loop makes only a few trips never reaches its vectors, so only threads
+ * could repay its fast form. */
+static const Expr *is_worth_entering(Arena *arena, Work work, double cycles)
+{
+    const Expr *large = work_reaches(arena, work, cycles);
+
+    if (work.factors->len < 2)
+        return large;
+
+    const Expr *long_enough = expr_binary(arena, OP_GE, work.factors->pdata[work.factors->len - 1],
+                                          expr_integer(arena, INTEGER_TYPE, FEWEST_TRIPS));
+
+    return expr_binary(
+        arena, OP_AND, large,
+        expr_binary(arena, OP_OR, long_enough, work_reaches(arena, work, SHORT_FACTOR * cycles)));
+}
+
 /* An empty range is often written as HUGE to -HUGE, whose count of trips overflows. */
 static const Expr *with_bounds_in_order(Arena *arena, const Stmt *loop, const Expr *test)
 {
@@ -172,7 +191,7 @@ Verdict fast_form(const Planner *planner, Work work, Overlap overlap, Block *res
     const Region *region = planner->region;
     const Stmt *source = region->source;
     Arena *arena = region->arena;
-    const Expr *large = work_reaches(arena, work, least_cycles(region, work, overlap));
+    const Expr *large = is_worth_entering(arena, work, least_cycles(region, work, overlap));
 
     large = with_bounds_in_order(arena, source, large);
     if (region->entered)

@@ -164,7 +164,7 @@ static double access_cost(const Value *access, int lanes, const Target *target)
     case LAYOUT_FIXED:
         return stores ? lanes : whole;
     case LAYOUT_STRIDED:
-        return lanes * (stores ? 1 : 0.55) * scattered;
+        return lanes * (stores ? 1.3 : 0.7) * scattered;
     case LAYOUT_INDEXED:
         return lanes * (stores ? 1.3 : 0.8) * scattered;
     }
