@@ -251,6 +251,7 @@ static Nest *nest_at_home(const Chooser *chooser, const Access *home)
         Verdict verdict = find_cut(chooser, nest, &cut);
         bool ordered = false;
 
+        nest->unfollowed += !verdict.allowed;
         if (verdict.allowed) {
             verdict = trips_may_run_apart(spmd, chooser->root, &cut);
             ordered = !verdict.allowed && may_run_in_order(chooser, nest, &cut);
@@ -276,8 +277,12 @@ static bool is_better(const Nest *nest, const Nest *best)
 {
     if (!best || !best->home || !nest->home)
         return !best || (nest->home && !best->home);
-    return nest->uncovered != best->uncovered ? nest->uncovered < best->uncovered
-                                              : nest->count > best->count;
+    if (nest->uncovered != best->uncovered)
+        return nest->uncovered < best->uncovered;
+
+    /* Of two that do as well, the one that follows its loops has the obstacle that matters. */
+    return nest->count != best->count ? nest->count > best->count
+                                      : nest->unfollowed < best->unfollowed;
 }
 
 static Nest *best_nest(Spmd *spmd, const Stmt *loop, Sharing wish)

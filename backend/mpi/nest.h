@@ -54,6 +54,7 @@ typedef struct {
     const Scan *scan;
 
     int uncovered;    /* the home's distributed dimensions that are neither cut nor pinned */
+    int unfollowed;   /* those among them whose subscripts follow no loop */
     Verdict obstacle; /* to covering the first of them */
     GPtrArray *windows;
 } Nest;

@@ -15,6 +15,8 @@ TEST(the_report_names_each_message)
         {"do j = 1, 50\np(:, j) = q(:, k)\nend do", "before broadcast of Q(1:50,K)"},
         {"do i = 1, 100\na(i) = b(ix(i))\nend do", "before gather of B(:)"},
         {"!HPF$ INDEPENDENT\ndo i = 1, 100\na(ix(i)) = b(i)\nend do", "after scatter of A(:)"},
+        {"!HPF$ INDEPENDENT\ndo i = 1, 100\ns = sqrt(s + c(i))\na(ix(i)) = s\nend do",
+         "because the I loop carries S"},
         {"s = sum(a*b)", "after reduction of"},
         {"do i = 2, 100\na(i) = b(i)*a(i-1) + 1\nend do", "during scan of A(I-1)"},
         {"do i = 2, 100\na(i) = sqrt(a(i-1))\nend do", "the ranks take turns"},
