@@ -18,13 +18,15 @@ DRIVER := $(patsubst %.c,$(BUILD)/%.o,$(wildcard driver/*.c driver/*/*.c))
 
 # `make test ONLY=analysis/` runs the tests whose names hold that text.
 # `make test TESTS='tests/analysis/*.c'` builds no others.
-TESTS ?= $(sort $(shell find tests -name '*.c' -not -path 'tests/harness/*' -not -path '*/data/*'))
+TESTS ?= $(sort $(shell find tests -name '*.c' -not -path 'tests/harness/*' \
+                                   -not -path 'tests/fuzz/*' -not -path '*/data/*'))
 TEST_OBJECTS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard $(TESTS)))
 HARNESS := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/harness/*.c))
+FUZZ_SOURCES := $(wildcard tests/fuzz/*.c tests/fuzz/targets/*.c)
 
 all: $(BUILD)/doall
 
-# These three install what they need first, and then build on every processor.
+# These four install what they need first, and then build on every processor.
 PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 
 demo:
@@ -43,9 +45,20 @@ race:
 	@$(MAKE) $(PARALLEL) --silent all
 	benchmarks/race/race --doall $(BUILD)/doall $(RACE)
 
+# `make fuzz FUZZ=source FUZZ_SECONDS=3600`; docs/testing.md describes the targets.
+FUZZ ?= $(basename $(notdir $(wildcard tests/fuzz/targets/*.c)))
+FUZZ_SECONDS ?= 60
+FUZZ_FLAGS := -O1 -g1 -DFUZZING -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+fuzz:
+	@scripts/packages build fuzz
+	@$(MAKE) $(PARALLEL) --silent all
+	@$(MAKE) $(PARALLEL) --silent BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(FUZZ_FLAGS)' WARNINGS= \
+	    $(FUZZ:%=$(BUILD)/fuzz/fuzzers/%)
+	tests/fuzz/run $(BUILD)/doall $(BUILD)/fuzz/fuzzers $(FUZZ_SECONDS) $(FUZZ)
+
 # `make tidy` runs clang-tidy on each C file that has changed since it last passed.
 # Unbounded, its analyzer would take longer than the rest of CI together.
-TIDY_SOURCES := $(SOURCES) $(wildcard backend/runtime/mpi/*.c) \
+TIDY_SOURCES := $(SOURCES) $(FUZZ_SOURCES) $(wildcard backend/runtime/mpi/*.c) \
                 $(wildcard driver/*.c driver/*/*.c tests/harness/*.c benchmarks/*/*.c $(TESTS))
 tidy: $(TIDY_SOURCES:%.c=$(BUILD)/%.tidy)
 
@@ -63,6 +76,10 @@ $(BUILD)/doall: $(DRIVER) $(BUILD)/compiler.a
 
 $(BUILD)/run-tests: $(TEST_OBJECTS) $(BUILD)/harness.a $(BUILD)/compiler.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -lcunit -o $@
+
+$(BUILD)/fuzzers/%: $(addprefix $(BUILD)/tests/fuzz/,targets/%.o fuzz.o mutate.o) $(BUILD)/compiler.a
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
 $(BUILD)/compiler.a: $(OBJECTS)
 $(BUILD)/harness.a: $(HARNESS)
@@ -112,7 +129,8 @@ deb: $(BUILD)/doall
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all demo test race tidy install uninstall dist deb clean $(BUILD)/run-tests
+.PHONY: all demo test race fuzz tidy install uninstall dist deb clean $(BUILD)/run-tests
 .SUFFIXES:
 .SECONDARY:
--include $(OBJECTS:.o=.d) $(DRIVER:.o=.d) $(TEST_OBJECTS:.o=.d) $(HARNESS:.o=.d)
+-include $(OBJECTS:.o=.d) $(DRIVER:.o=.d) $(TEST_OBJECTS:.o=.d) $(HARNESS:.o=.d) \
+         $(FUZZ_SOURCES:%.c=$(BUILD)/%.d)

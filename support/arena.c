@@ -47,6 +47,9 @@ void *arena_own(Arena *arena, void *object, GDestroyNotify release)
 
 void *arena_alloc(Arena *arena, size_t size)
 {
+#ifdef FUZZING /* AddressSanitizer sees no overrun within a chunk. */
+    return arena_own(arena, g_malloc0(MAX(size, 1)), g_free);
+#endif
     size = (MAX(size, 1) + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
     if (size > arena->left) {
         arena->chunk_size = MIN(2 * arena->chunk_size, LARGEST_CHUNK);

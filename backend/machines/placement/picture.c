@@ -181,10 +181,12 @@ static void draw_placement(Sheet *sheet)
     sheet->y += ROW + 8;
     if (runs)
         draw_modules(sheet);
-    for (const Home *home = placement->homes; home < placement->homes + placement->home_count;
-         home++)
+    for (int i = 0; i < placement->home_count; i++) {
+        const Home *home = &placement->homes[i];
+
         draw_array(sheet, home, home->offset,
                    arena_printf(sheet->arena, "%s at home", home->array->name));
+    }
     for (guint i = 0; i < placement->sweeps.sweeps->len; i++)
         draw_sweep(sheet, &placement->placed[i]);
     sheet->y += ROW;

@@ -41,9 +41,9 @@ void choose_homes(Placement *placement, Skew skew)
             }
         }
     }
-    for (Home *home = placement->homes; home < placement->homes + placement->home_count; home++)
-        if (skew == SKEW_ALL && crossed < 1U << home->array->rank)
-            home->dimensions |= crossed;
+    for (int i = 0; i < placement->home_count; i++)
+        if (skew == SKEW_ALL && crossed < 1U << placement->homes[i].array->rank)
+            placement->homes[i].dimensions |= crossed;
 }
 
 /* Without the array's offset. */

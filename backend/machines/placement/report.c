@@ -119,8 +119,8 @@ static void describe_homes(const Placement *placement, Document *document)
     Table *table = document_table(document);
 
     table_row(table, "Element", "Position", NULL);
-    for (const Home *home = placement->homes; home < placement->homes + placement->home_count;
-         home++) {
+    for (int h = 0; h < placement->home_count; h++) {
+        const Home *home = &placement->homes[h];
         GString *element = arena_string(arena), *position = arena_string(arena);
 
         for (int i = 0; i < home->array->rank; i++) {
