@@ -2,6 +2,7 @@
  * in `DO I = 1, N`, the references Y(I-1) and Y(I) make Y(0:N). */
 #include "frontend/semantics/extent.h"
 
+#include "frontend/semantics/array/shape.h"
 #include "frontend/walk.h"
 
 enum { LOWER, UPPER, MOST_CANDIDATES = 4 };
@@ -173,6 +174,13 @@ static const Expr *size_variable(Scope *scope, const Symbol *array, int dimensio
     return expr_name(scope->arena, &size->symbol);
 }
 
+static void fit_step(Scope *scope, void *data)
+{
+    const Symbol *array = data;
+
+    check_shape_fits(scope, array, array->dimensions, array->rank);
+}
+
 static void set_bounds(Scope *scope, Symbol *array, End *ends)
 {
     Dimension *dimensions = (Dimension *)array->dimensions;
@@ -189,6 +197,7 @@ static void set_bounds(Scope *scope, Symbol *array, End *ends)
                                   ? size_variable(scope, array, i)
                                   : widest(scope->arena, upper, UPPER);
     }
+    attempt(scope, fit_step, array);
 }
 
 void infer_extents(Scope *scope)

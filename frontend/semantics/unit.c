@@ -337,10 +337,10 @@ static bool resolve_own_part(Scope *scope)
     if (unit->fragment)
         fragment_prepare(scope, scope->statements);
     read_body(scope, scope->statements);
+    if (unit->fragment && !scope_has_errors(scope))
+        fragment_finish(scope, scope->path);
     if (unit->fragment && scope_has_errors(scope))
         return false;
-    if (unit->fragment)
-        fragment_finish(scope, scope->path);
     for_each_name(scope, order_step);
     if (!scope_has_errors(scope))
         list_shared_symbols(scope);

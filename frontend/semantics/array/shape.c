@@ -32,6 +32,27 @@ static Dimension resolve_dimension(Scope *scope, const Syntax *syntax, bool open
     };
 }
 
+void check_shape_fits(Scope *scope, const Symbol *array, const Dimension *dimensions, int rank)
+{
+    const int64_t largest = INT64_C(1) << 60;
+    int64_t elements = 1;
+
+    for (int i = 0; i < rank; i++) {
+        Dimension bounds = dimensions[i];
+        int64_t lower = 0, upper = 0;
+        bool has_lower = expr_integer_value(bounds.lower, &lower);
+        bool has_upper = bounds.upper && expr_integer_value(bounds.upper, &upper);
+
+        if ((has_lower && (lower < -largest || lower > largest)) ||
+            (has_upper && (upper < -largest || upper > largest)))
+            fail(scope, array->span, "a bound of %s is too large: it lies beyond 2**60",
+                 array->name);
+        if (has_lower && has_upper && upper > lower &&
+            (__builtin_mul_overflow(elements, upper - lower + 1, &elements) || elements > largest))
+            fail(scope, array->span, "%s is too large", array->name);
+    }
+}
+
 void resolve_shape(Scope *scope, Name *name)
 {
     Symbol *array = &name->symbol;
@@ -54,6 +75,8 @@ void resolve_shape(Scope *scope, Name *name)
              "%s needs bounds: it is not ALLOCATABLE, a POINTER or a dummy argument", array->name);
     if (array->result && !symbol_is_dynamic(array) && !dimensions[rank - 1].upper)
         fail(scope, name->shape->span, "the size of a function's result cannot be '*'");
+    if (!symbol_is_dynamic(array))
+        check_shape_fits(scope, array, dimensions, rank);
     array->assumed_shape = !symbol_is_dynamic(array) && (open || array->result);
     array->dimensions = dimensions;
     array->rank = rank;

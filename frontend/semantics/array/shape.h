@@ -6,6 +6,9 @@
 /* Gives a name, already typed, the dimensions that it is declared with. */
 void resolve_shape(Scope *scope, Name *name);
 
+/* Refuses constant bounds with which the position of an element could overflow. */
+void check_shape_fits(Scope *scope, const Symbol *array, const Dimension *dimensions, int rank);
+
 /* `array` is a whole array, as resolve_data gives it: a name, or EXPR_WHOLE for such as P(I)%X. */
 int array_rank(const Expr *array);
 

@@ -31,6 +31,7 @@ Array fixed_array(Scope *scope, const char *stem, Type type, const Sweep *shape)
         dimensions[i].lower = index_literal(scope, 1);
         dimensions[i].upper = index_literal(scope, MAX(extent, 1));
     }
+    check_shape_fits(scope, symbol, dimensions, shape->rank);
     symbol->rank = shape->rank;
     symbol->dimensions = dimensions;
     return swept(scope, expr_name(scope->arena, symbol), shape);

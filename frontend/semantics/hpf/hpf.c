@@ -2,6 +2,7 @@
  * templates and PROCESSORS are made first. */
 #include "frontend/semantics/hpf/hpf.h"
 
+#include "frontend/semantics/array/shape.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/hpf/extrinsic.h"
 #include "frontend/semantics/hpf/mapping.h"
@@ -46,6 +47,7 @@ static void declare_index_space(Scope *scope, const MappingClauses *clauses, con
         fail(scope, entity->span, "a template needs bounds");
     for (; shape; shape = shape->next)
         dimensions[name->symbol.rank++] = resolve_extent(scope, shape);
+    check_shape_fits(scope, &name->symbol, dimensions, name->symbol.rank);
     name->symbol.dimensions = dimensions;
     name->symbol.type = scope->integer;
     name->state = NAME_COMPLETE;
