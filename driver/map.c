@@ -6,6 +6,7 @@
 #include "driver/load.h"
 #include "driver/output.h"
 #include "driver/progress.h"
+#include "support/text.h"
 
 #define FORMATS "text|json|svg"
 
@@ -186,8 +187,7 @@ static const GPtrArray *load_hosts(const Request *request, int nodes)
 
         if (!file)
             return NULL;
-        add_hosts(arena, file->str + (g_str_has_prefix(file->str, "\xEF\xBB\xBF") ? 3 : 0), "\r\n",
-                  hosts);
+        add_hosts(arena, file->str + text_start(file->str), "\r\n", hosts);
     } else if (given->hosts) {
         add_hosts(arena, given->hosts, ", \r\n", hosts);
     } else if (request->cluster->node_cores == request->cluster->cores) {

@@ -6,6 +6,7 @@
 #include "frontend/source/directive.h"
 #include "support/embed.h"
 #include "support/file.h"
+#include "support/text.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -343,7 +344,7 @@ static void read_free_line(Reader *reader, uint32_t start, uint32_t end)
 static void read_lines(Reader *reader, uint32_t length)
 {
     const char *text = reader->gatherer.text;
-    uint32_t start = g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0;
+    uint32_t start = text_start(text);
 
     while (start < length && !reader->gave_up) {
         const char *newline = memchr(text + start, '\n', length - start);
@@ -366,18 +367,6 @@ static void read_lines(Reader *reader, uint32_t length)
     }
 }
 
-static void check_is_text(Reader *reader, const char *text, size_t length)
-{
-    const char *nul = memchr(text, '\0', length), *carriage_return = memchr(text, '\r', length);
-
-    if (nul)
-        give_up(reader, span_of(reader, nul - text, nul - text),
-                "a NUL byte: this file is binary or in UTF-16; save it as UTF-8");
-    else if (carriage_return && carriage_return < text + length - 1 && !memchr(text, '\n', length))
-        give_up(reader, span_of(reader, carriage_return - text, carriage_return - text),
-                "lines end with a carriage return alone; save the file with LF or CRLF");
-}
-
 static void read_file(Reader *reader, const char *path, const char *text, size_t length)
 {
     Gatherer *gatherer = &reader->gatherer;
@@ -389,7 +378,7 @@ static void read_file(Reader *reader, const char *path, const char *text, size_t
     gatherer->file = source_file_new(gatherer->arena, path, text, length);
     gatherer->text = source_file_text(gatherer->file, &size);
     g_ptr_array_add(reader->open_paths, (void *)path);
-    check_is_text(reader, gatherer->text, size);
+    reader->gave_up |= !text_check(gatherer->file, gatherer->diagnostics);
     read_lines(reader, size);
     g_ptr_array_set_size(reader->open_paths, (int)reader->open_paths->len - 1);
     gatherer->file = outer;

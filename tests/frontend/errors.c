@@ -90,6 +90,7 @@ TEST(the_wrong_form_is_named_as_the_cause)
          "text after column 72 is ignored"},
         {"#define N 1\n      end", "1:1: error: this line is for the C preprocessor"},
         {"      i = 1\r      end\r", "carriage return"},
+        {"c first\r      end\r\n", "1:8: error: lines end with a carriage return alone"},
         {"      i = 1\n", "has no END"},
     };
 

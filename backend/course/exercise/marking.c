@@ -2,6 +2,7 @@
 #include "backend/course/exercise/marking.h"
 
 #include "backend/course/exercise/blank.h"
+#include "support/text.h"
 
 typedef struct {
     MarkKind kind;
@@ -54,6 +55,8 @@ Document *exercise_mark(const Exercise *exercise, const SourceFile *file, Diagno
     Marking marking = {exercise, arena, file, .diagnostics = diagnostics,
                        .marks = arena_array(arena, sizeof(Mark))};
 
+    if (!text_check(file, diagnostics))
+        return NULL;
     if (!exercise->open.is_fortran) {
         marking.lines = phrases_of(arena, file);
         mark_blanks(&marking);

@@ -1,6 +1,8 @@
 /* Reads a communication graph from a METIS graph file, or from Open MPI's monitoring output. */
 #include "backend/machines/mapping/traffic.h"
 
+#include "support/text.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +21,7 @@ static Reader reader_of(const SourceFile *file, Diagnostics *diagnostics)
     Reader reader = {diagnostics, .line.file = file, .word.file = file};
 
     reader.text = source_file_text(file, &reader.length);
-    reader.next = g_str_has_prefix(reader.text, "\xEF\xBB\xBF") ? 3 : 0;
+    reader.next = text_start(reader.text);
     return reader;
 }
 
@@ -335,6 +337,9 @@ Traffic *traffic_read(Arena *arena, const GPtrArray *files, Diagnostics *diagnos
 {
     Reader reader = reader_of(files->pdata[0], diagnostics);
 
+    for (guint i = 0; i < files->len; i++)
+        if (!text_check(files->pdata[i], diagnostics))
+            return NULL;
     if (files->len > 1 || is_monitoring(reader))
         return read_monitoring(arena, files, diagnostics);
     return read_metis(arena, &reader);

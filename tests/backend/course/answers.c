@@ -154,6 +154,7 @@ TEST(blanks_in_many_spellings)
         {"reverse J: perhaps",
          "answer:1:12: error: cannot read 'perhaps' here; 'reverse J' takes yes or no"},
         {"level 1 Y: 3 -4 S", "answer:1:17: error: cannot read 'S' here"},
+        {"! Ann\roperations: 17\r", "answer:1:6: error: lines end with a carriage return alone"},
         {"\nlevel 2 Y: 1", "answer:2:1: error: cannot tell which question this answers"},
         {"operations: 1\noperations: 17",
          "answer:2:13: error: line 1 has answered 'operations' already"},

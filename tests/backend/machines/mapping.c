@@ -171,6 +171,7 @@ TEST(a_faulty_graph_is_refused_at_its_place)
         {"2 2\n2 2\n1 1\n", "vertex 1 lists vertex 2 twice"},
         {"2 1 1\n2 -5\n1 -5\n", "g:2:3: error: the edge's weight must be"},
         {"", "holds no graph"},
+        {"% a pair\r2 1\r2\r1\r", "g:1:9: error: lines end with a carriage return alone"},
         {"5 0\n\n\n\n\n\n", "more ranks than cores: 5 ranks, but the machine has 4"},
         {"# POINT TO POINT\nE\t0\t1\t80 bytes\t1 msgs sent\n", "the output of rank 1 is missing"},
         {"# POINT TO POINT\nE\t0\t1\t80 by", "expected 'bytes'"},
