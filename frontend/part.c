@@ -172,17 +172,6 @@ const Expr *expr_bound(Arena *arena, const Expr *reference, PartKind kind, int d
     return at(expr_reference(arena, bound, outer_subscripts(reference)), reference);
 }
 
-const Expr *expr_component(Arena *arena, const Expr *structure, const Symbol *component)
-{
-    const Symbol *symbol = symbol_component(arena, structure->symbol, component);
-
-    if (component->rank > 0 && structure->count > 0)
-        return at(expr_of_whole(arena, symbol, structure->operands), structure);
-    return at(component->rank > 0 ? expr_name(arena, symbol)
-                                  : expr_reference(arena, symbol, structure->operands),
-              structure);
-}
-
 const Expr *expr_without_view(Arena *arena, const Expr *reference)
 {
     const Part *part = reference->symbol->part;
@@ -369,7 +358,7 @@ static Axis *nested(Arena *arena, const Symbol *symbol, const Axis *around, int 
     return axes;
 }
 
-const Symbol *symbol_component(Arena *arena, const Symbol *parent, const Symbol *component)
+static const Symbol *symbol_component(Arena *arena, const Symbol *parent, const Symbol *component)
 {
     Part part = {.kind = PART_COMPONENT, .of = parent, .component = component};
     const Symbol *known = find_part(&part, component->type);
@@ -392,6 +381,17 @@ const Symbol *symbol_component(Arena *arena, const Symbol *parent, const Symbol 
     else
         set_axes(arena, symbol, nested(arena, symbol, axes_of(arena, parent), parent->rank));
     return keep_part(arena, symbol);
+}
+
+const Expr *expr_component(Arena *arena, const Expr *structure, const Symbol *component)
+{
+    const Symbol *symbol = symbol_component(arena, structure->symbol, component);
+
+    if (component->rank > 0 && structure->count > 0)
+        return at(expr_of_whole(arena, symbol, structure->operands), structure);
+    return at(component->rank > 0 ? expr_name(arena, symbol)
+                                  : expr_reference(arena, symbol, structure->operands),
+              structure);
 }
 
 /* ---- Views ---- */

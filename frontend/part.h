@@ -25,8 +25,6 @@ struct Part {
     const Expr **fixed;      /* PART_VIEW: the last subscripts of `of`, which the view lacks */
 };
 
-const Symbol *symbol_component(Arena *arena, const Symbol *parent, const Symbol *component);
-
 /* It takes the array's outer subscripts. */
 const Symbol *symbol_bound(Arena *arena, const Symbol *array, PartKind kind, int dimension,
                            Type type);

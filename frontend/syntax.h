@@ -2,6 +2,7 @@
  * or a call, and `(A, B)` a complex constant or a list of specifiers. */
 #pragma once
 
+#include "frontend/ast.h"
 #include "frontend/source/reader.h"
 
 typedef enum {

@@ -1,7 +1,8 @@
 /* The source reader: either source form in, logical statements out. */
 #pragma once
 
-#include "frontend/parse.h"
+#include "frontend/source/dialect.h"
+#include "support/diagnostic.h"
 
 enum { LARGEST_LABEL = 99999 };
 
