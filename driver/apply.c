@@ -3,6 +3,7 @@
 #include "analysis/liveness.h"
 #include "backend/report/change.h"
 #include "driver/choice.h"
+#include "driver/command_line.h"
 #include "driver/graphviz.h"
 #include "driver/load.h"
 #include "driver/output.h"

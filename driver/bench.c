@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "driver/caller.h"
+#include "driver/command_line.h"
 #include "driver/executable.h"
 #include "driver/load.h"
 #include "driver/original.h"

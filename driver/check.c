@@ -3,6 +3,7 @@
 
 #include "driver/caller.h"
 #include "driver/choice.h"
+#include "driver/command_line.h"
 #include "driver/executable.h"
 #include "driver/load.h"
 #include "driver/original.h"

@@ -1,6 +1,7 @@
 /* doall deps: the dependences, and the verdict on each loop. */
 #include "backend/mpi/report.h"
 #include "driver/choice.h"
+#include "driver/command_line.h"
 #include "driver/graphviz.h"
 #include "driver/load.h"
 #include "driver/output.h"

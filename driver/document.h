@@ -2,7 +2,7 @@
 #pragma once
 
 #include "backend/report/document.h"
-#include "driver/options.h"
+#include "driver/command_line.h"
 
 /* False, having said why, on failure. */
 bool write_document(const Options *options, const Document *document, OutputFormat format);

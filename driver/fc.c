@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "driver/command_line.h"
 #include "driver/compiler.h"
 #include "driver/executable.h"
 #include "driver/load.h"

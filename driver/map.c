@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "backend/machines/mapping/report.h"
+#include "driver/command_line.h"
 #include "driver/load.h"
 #include "driver/output.h"
 #include "driver/progress.h"

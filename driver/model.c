@@ -2,6 +2,7 @@
 #include "driver/model.h"
 
 #include "driver/choice.h"
+#include "driver/command_line.h"
 #include "driver/output.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"

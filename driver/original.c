@@ -1,6 +1,7 @@
 /* The original, as another compiler builds it, and thread counts. */
 #include "driver/original.h"
 
+#include "driver/command_line.h"
 #include "driver/load.h"
 #include "driver/output.h"
 #include "driver/process.h"

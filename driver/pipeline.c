@@ -4,6 +4,7 @@
 #include "backend/machines/pipeline/report.h"
 #include "backend/machines/words.h"
 #include "driver/choice.h"
+#include "driver/command_line.h"
 #include "driver/document.h"
 #include "driver/graphviz.h"
 #include "driver/load.h"

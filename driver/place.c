@@ -3,6 +3,7 @@
 
 #include "backend/machines/placement/report.h"
 #include "driver/choice.h"
+#include "driver/command_line.h"
 #include "driver/document.h"
 #include "driver/load.h"
 #include "driver/model.h"

@@ -1,5 +1,6 @@
 /* doall report: the loops of a program as one page to explore. */
 #include "backend/report/html.h"
+#include "driver/command_line.h"
 #include "driver/graphviz.h"
 #include "driver/load.h"
 #include "driver/output.h"

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "driver/caller.h"
+#include "driver/command_line.h"
 #include "driver/executable.h"
 #include "driver/mpi.h"
 #include "driver/output.h"

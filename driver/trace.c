@@ -1,6 +1,7 @@
 /* doall trace: a loop run on small data, step by step. */
 #include "backend/course/trace/trace.h"
 #include "driver/choice.h"
+#include "driver/command_line.h"
 #include "driver/document.h"
 #include "driver/load.h"
 #include "driver/output.h"

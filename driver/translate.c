@@ -1,4 +1,5 @@
 /* doall translate: Fortran to C. */
+#include "driver/command_line.h"
 #include "driver/load.h"
 #include "driver/mpi.h"
 #include "driver/output.h"

@@ -1,6 +1,6 @@
 /* Reading a command line. GLib reads a command's own options; flags.c reads the shared ones,
  * since gfortran's spelling (-O2, -Idir, -fno-automatic) is beyond an ordinary option parser. */
-#include "driver/options.h"
+#include "driver/command_line.h"
 
 #include <stdio.h>
 #include <string.h>
