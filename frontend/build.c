@@ -175,11 +175,6 @@ const Expr *expr_intrinsic(Arena *arena, Intrinsic intrinsic, Type type, int cou
     return expr;
 }
 
-bool operator_compares(Operator op)
-{
-    return op >= OP_LT && op <= OP_GT;
-}
-
 Operator operator_opposite(Operator comparison)
 {
     static const Operator opposites[] = {[OP_LT] = OP_GE, [OP_LE] = OP_GT, [OP_EQ] = OP_NE,
@@ -487,11 +482,6 @@ void block_append(Arena *arena, Block *block, Block more)
 {
     for (int i = 0; i < more.count; i++)
         block_add(arena, block, more.items[i]);
-}
-
-Block block_slice(Block block, int start, int end)
-{
-    return start < end ? (Block){block.items + start, end - start, end - start} : NO_STATEMENTS;
 }
 
 /* ---- Symbols ---- */

@@ -16,7 +16,6 @@ bool type_owns_memory(Type type);       /* it has ALLOCATABLE components */
 int64_t type_largest(Type type);           /* of an INTEGER: HUGE */
 bool type_holds(Type type, int64_t value); /* it lies from -HUGE to HUGE */
 
-bool operator_compares(Operator op);
 Operator operator_opposite(Operator comparison); /* >= for <, though a NaN fails both */
 
 /* ---- Expressions. A node takes its span from its operands. ---- */
@@ -65,7 +64,6 @@ const Stmt *stmt_source(const Stmt *stmt);
 Block block_of(Arena *arena, Stmt *stmt);
 void block_add(Arena *arena, Block *block, Stmt *stmt);
 void block_append(Arena *arena, Block *block, Block more);
-Block block_slice(Block block, int start, int end); /* shares the items from `start` up to `end` */
 
 /* ---- Symbols ---- */
 

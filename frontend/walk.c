@@ -122,6 +122,11 @@ bool expr_has(const Expr *expr, ExprKind kind)
     return expr && expr->kind == kind;
 }
 
+bool operator_compares(Operator op)
+{
+    return op >= OP_LT && op <= OP_GT;
+}
+
 static bool integer_power(int64_t base, int64_t exponent, int64_t *value)
 {
     *value = 1;
@@ -270,6 +275,11 @@ Block *stmt_block(const Stmt *stmt, int index)
     default:
         return NULL;
     }
+}
+
+Block block_slice(Block block, int start, int end)
+{
+    return start < end ? (Block){block.items + start, end - start, end - start} : (Block){0};
 }
 
 const IoSpecifier *stmt_specifier(const Stmt *stmt, const char *keyword)

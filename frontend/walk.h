@@ -16,6 +16,8 @@ bool expr_divides(const Expr *expr);            /* it is /, MOD or MODULO, by it
  * shared node counts each time, but the counting stops there. */
 bool expr_is_larger(const Expr *expr, int nodes);
 
+bool operator_compares(Operator op);
+
 /* Arithmetic, or a comparison that gives 0 or 1. False on overflow or division by zero. */
 bool integer_operation(Operator op, int64_t a, int64_t b, int64_t *value);
 
@@ -47,6 +49,8 @@ const Expr *statement_function_value(Arena *arena, const Symbol *function, const
 
 /* The blocks directly within a statement: NULL after the last. */
 Block *stmt_block(const Stmt *stmt, int index);
+
+Block block_slice(Block block, int start, int end); /* shares the items from `start` up to `end` */
 
 /* Of an I/O statement; NULL if it has none with that keyword. */
 const IoSpecifier *stmt_specifier(const Stmt *stmt, const char *keyword);

@@ -17,6 +17,7 @@
 #include "frontend/build.h"
 #include "frontend/part.h"
 #include "frontend/print.h"
+#include "frontend/walk.h"
 
 #include <string.h>
 

@@ -9,6 +9,7 @@
 #include "backend/mpi/scalapack.h"
 #include "backend/mpi/value.h"
 #include "backend/mpi/window.h"
+#include "frontend/walk.h"
 #include "transforms/loops.h"
 
 static bool is_intrinsic(const Expr *expr, Intrinsic intrinsic)

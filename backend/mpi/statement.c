@@ -9,6 +9,7 @@
 #include "backend/mpi/note.h"
 #include "backend/mpi/speaker.h"
 #include "backend/mpi/value.h"
+#include "frontend/walk.h"
 
 typedef struct {
     Spmd *spmd;

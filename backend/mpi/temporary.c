@@ -5,6 +5,7 @@
 #include "analysis/affine.h"
 #include "backend/mpi/independence.h"
 #include "backend/mpi/layout.h"
+#include "frontend/walk.h"
 #include "transforms/loops.h"
 
 typedef struct {

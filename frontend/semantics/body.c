@@ -2,6 +2,7 @@
 #include "frontend/semantics/body.h"
 
 #include "frontend/semantics/array/block.h"
+#include "frontend/walk.h"
 
 #include <string.h>
 

@@ -3,6 +3,7 @@
 
 #include "analysis/interpreter/interpreter.h"
 #include "frontend/build.h"
+#include "frontend/walk.h"
 
 /* The written cells with their last values, or the refusal. */
 static const char *outcome(const Test *test, const char *text, bool as_vector)

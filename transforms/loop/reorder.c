@@ -7,6 +7,7 @@
  * Any order that keeps the dependences within a trip is legal; the carried ones choose among them.
  */
 #include "frontend/build.h"
+#include "frontend/walk.h"
 #include "transforms/loop/statements.h"
 #include "transforms/loop/transforms.h"
 #include "transforms/loops.h"

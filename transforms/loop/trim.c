@@ -10,6 +10,7 @@
 
 #include "analysis/access.h"
 #include "frontend/build.h"
+#include "frontend/walk.h"
 #include "transforms/loops.h"
 
 const Stmt *trim_branch(const Region *region, const Stmt *loop)
