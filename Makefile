@@ -48,7 +48,9 @@ race:
 # `make fuzz FUZZ=source FUZZ_SECONDS=3600`; docs/testing.md describes the targets.
 FUZZ ?= $(basename $(notdir $(wildcard tests/fuzz/targets/*.c)))
 FUZZ_SECONDS ?= 60
-FUZZ_FLAGS := -O1 -g1 -DFUZZING -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
+# Tracing comparisons would take half of the time, to guess at words that the dictionary has.
+FUZZ_FLAGS := -O1 -g1 -DFUZZING -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all \
+              -fno-sanitize-coverage=trace-cmp
 fuzz:
 	@scripts/packages build fuzz
 	@$(MAKE) $(PARALLEL) --silent all
