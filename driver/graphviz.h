@@ -3,7 +3,7 @@
 
 #include "backend/report/graph.h"
 
-#include "driver/options.h"
+#include "driver/command_line.h"
 
 /* For each of the `graphs`, which are DOT text, its <svg> element as text: all by one run of dot.
  * NULL, having said why or what to install, on failure. */
