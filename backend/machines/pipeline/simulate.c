@@ -26,7 +26,7 @@ typedef struct {
     int64_t lands;
     Cell cell;
     Constant value;
-    bool enabled;
+    bool enabled, failed;
 } Landing;
 
 typedef struct {
@@ -36,6 +36,7 @@ typedef struct {
     Interpreter *run;
     const GPtrArray *trips;
     int64_t cycles, trips_made;
+    GHashTable *spoiled; /* the Cells through which a failed value passes to a later frame */
 
     /* The frame that is running. */
     const Frame *frame;
@@ -159,10 +160,12 @@ static void start_write(const Machine *machine, const Node *node, const Token *i
 {
     Landing landing = {machine->cycle + node_latency(&machine->pipeline->hardware, node),
                        .value = inputs[0].value,
+                       .failed = inputs[0].failed && node->expr->symbol->temporary,
                        .enabled = !node->masked || inputs[1].failed || inputs[1].value.integer};
     bool known = address(machine, node, inputs + 1 + node->masked, trip, &landing.cell);
 
-    if (landing.enabled && (!known || inputs[0].failed || (node->masked && inputs[1].failed)))
+    if (landing.enabled &&
+        (!known || (inputs[0].failed && !landing.failed) || (node->masked && inputs[1].failed)))
         trial_fault(machine->trial, "%s has no value: %s", fortran_expr(machine->arena, node->expr),
                     machine->run->refusal);
     g_array_append_val(machine->landings, landing);
@@ -180,7 +183,8 @@ static Token start_unit(const Machine *machine, const Node *node, int64_t trip)
     else if (node_stores(node))
         start_write(machine, node, inputs, trip);
     else if (address(machine, node, inputs, trip, &cell))
-        result.value = memory_read(machine->run->memory, &cell);
+        result = (Token){memory_read(machine->run->memory, &cell),
+                         .failed = g_hash_table_contains(machine->spoiled, &cell)};
     else
         result.failed = true;
     result.trip = trip + 1;
@@ -197,7 +201,12 @@ static void land_writes(const Machine *machine)
          g_array_remove_index(landings, 0)) {
         const Landing *landing = &g_array_index(landings, Landing, 0);
 
-        if (landing->enabled)
+        if (landing->enabled && landing->failed)
+            g_hash_table_add(machine->spoiled,
+                             arena_copy(machine->arena, &landing->cell, sizeof(Cell)));
+        else if (landing->enabled)
+            g_hash_table_remove(machine->spoiled, &landing->cell);
+        if (landing->enabled && !landing->failed)
             memory_write(machine->run->memory, &landing->cell, landing->value);
     }
 }
@@ -266,6 +275,7 @@ const Simulation *pipeline_simulate(const Pipeline *pipeline, Sample sample)
                        pipeline,
                        &trial,
                        trial.machine,
+                       .spoiled = cell_map(arena),
                        .landings = arena_array(arena, sizeof(Landing)),
                        .busy = arena_map(arena)};
     GPtrArray *loops = arena_list(arena);

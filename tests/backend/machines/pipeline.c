@@ -45,6 +45,7 @@ TEST(intervals_and_frames_come_out)
         {"IF (A(I) > X) X = A(I)", 0, 0, 0, "2: 2N + 2"},
         {"IF (A(I) > 4) THEN\nB(I) = 1\nELSE\nB(I) = A(I)\nEND IF", 0, 0, 0, "1: N + 3"},
         {"IF (L(I) /= 3) M(I) = 100/(L(I) - 3)", 0, 0, 0, "1: N + 11"},
+        {"IF (L(I) /= 3) M(I) = 100/(L(I) - 3) + 1", 1, 0, 0, "1 1 1 1: "},
         {"H(IP(I)) = H(IP(I)) + 1", 0, 0, 0, "4: 4N + 1"},
         {"T = X\nX = Y\nY = T", 0, 0, 0, "1: "},
         {"E(I) = A(I)*B(I) + C(I)*D(I)", 2, 0, 0, "1 1: 2N + 110"},
