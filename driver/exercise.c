@@ -1,5 +1,6 @@
 /* doall exercise: an exercise, its key, or the marks of an answer. */
 #include "backend/course/exercise/marking.h"
+#include "backend/course/topics/topics.h"
 #include "driver/command_line.h"
 #include "driver/document.h"
 #include "driver/load.h"

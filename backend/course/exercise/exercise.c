@@ -1,27 +1,10 @@
-/* The table of topics, and what all exercises share: the sheet, the key and the answer file. */
+/* What all exercises share: the sheet, the key and the answer file. */
 #include "backend/course/exercise/exercise.h"
 
-#include "backend/course/topics/topics.h"
 #include "frontend/parse.h"
 
 #include <inttypes.h>
 #include <string.h>
-
-static const Topic topics[] = {
-    {"dependences", "classify the dependences", pose_dependences},
-    {"vectors", "distance and direction vectors", pose_vectors},
-    {"legality", "is this transform legal?", pose_legality},
-    {"vectorize", "make this loop vectorizable", pose_vectorize},
-    {"cascade", "cascade sums", pose_cascade},
-    {"cyclic-reduction", "cyclic reduction", pose_cyclic_reduction},
-    {"place", "transfers on a ring of memories", pose_place},
-    {"pipeline", "a recurrence on a reconfigurable pipeline", pose_pipeline},
-};
-
-const Topic *topic_at(int index)
-{
-    return index < (int)G_N_ELEMENTS(topics) ? &topics[index] : NULL;
-}
 
 const char *difficulty_name(Difficulty difficulty)
 {

@@ -1,4 +1,4 @@
-/* Exercises. A topic is one function, named in the table of exercise.c, that poses one:
+/* Exercises. A topic is one function, named in the table of topics/topics.c, that poses one:
  *
  *     void pose_trips(Exercise *exercise)
  *     {
@@ -85,7 +85,6 @@ Blank *exercise_ask_number(Exercise *exercise, const char *label, int64_t soluti
 
 /* ---- For the command ---- */
 
-const Topic *topic_at(int index); /* NULL after the last */
 const char *difficulty_name(Difficulty difficulty);
 
 Exercise *exercise_new(Arena *arena, const Topic *topic, Difficulty difficulty, int seed);

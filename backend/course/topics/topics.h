@@ -3,6 +3,8 @@
 
 #include "backend/course/exercise/exercise.h"
 
+const Topic *topic_at(int index); /* NULL after the last */
+
 void pose_dependences(Exercise *exercise);
 void pose_vectors(Exercise *exercise);
 void pose_legality(Exercise *exercise);

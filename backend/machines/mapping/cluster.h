@@ -27,9 +27,6 @@ typedef struct {
 /* Reads a SPEC such as "2:4e9:2e-6,4:8e9,hwloc". Returns NULL and sets `*fault` if it is wrong. */
 Cluster *cluster_parse(Arena *arena, const char *spec, const char **fault);
 
-/* The level at which two cores part. */
-int cluster_parting(const Cluster *cluster, int core, int other);
-
 /* The seconds that `rank` spends on its links, given the core of each rank. */
 double rank_time(const Cluster *cluster, const Traffic *traffic, const int *cores, int rank);
 

@@ -45,7 +45,6 @@ typedef struct {
 } SweepRow;
 
 SweepRow sweep_row(const Cluster *cluster, const Traffic *traffic, double effort);
-const char *swept_name(int method);
 
 /* `rows` is of SweepRow, by rising ranks. */
 void sweep_text(Arena *arena, const GArray *rows, GString *out);

@@ -4,7 +4,8 @@
 
 #include <stdlib.h>
 
-int cluster_parting(const Cluster *cluster, int core, int other)
+/* The level at which two cores part. */
+static int cluster_parting(const Cluster *cluster, int core, int other)
 {
     int level = 0;
 

@@ -7,7 +7,7 @@
 
 enum { TIMED_METHODS = PARTITIONERS + 1 };
 
-const char *swept_name(int method)
+static const char *swept_name(int method)
 {
     return method < TIMED_METHODS ? partitioner_name(method) : placing_name(method - PARTITIONERS);
 }

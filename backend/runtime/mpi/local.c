@@ -14,7 +14,8 @@ const Array *lent_array(const void *argument)
     return found;
 }
 
-Layout lent_layout(const void *argument)
+/* With the bounds of the caller's own array. */
+static Layout lent_layout(const void *argument)
 {
     const Array *array = lent_array(argument);
     Layout layout = array->layout;

@@ -7,8 +7,5 @@
 /* The array behind an extrinsic procedure's argument. Fails if there is none. */
 INTERNAL const Array *lent_array(const void *argument);
 
-/* Its layout, with the bounds of the caller's own array. */
-INTERNAL Layout lent_layout(const void *argument);
-
 /* The template or the array at the end of its alignments. */
 INTERNAL const Array *root_of(const Array *array);

@@ -4,6 +4,7 @@
 
 #include "analysis/interpreter/interpreter.h"
 #include "backend/course/exercise/marking.h"
+#include "backend/course/topics/topics.h"
 #include "frontend/build.h"
 #include "frontend/print.h"
 #include "frontend/walk.h"

@@ -1,6 +1,6 @@
 /* The loops that the exercises on machines pose are plans that the simulators bear out.
  * tests/backend/course/keys.c checks their marking. */
-#include "backend/course/exercise/exercise.h"
+#include "backend/course/topics/topics.h"
 #include "backend/machines/pipeline/pipeline.h"
 #include "backend/machines/placement/placement.h"
 #include "tests/backend/machines/loops.h"
@@ -36,7 +36,7 @@ TEST(the_best_layout_of_a_key_runs)
 
 TEST(the_interval_of_a_key_is_what_one_more_trip_costs)
 {
-    for (int seed = 1; seed <= 30; seed++) {
+    for (int seed = 1; seed <= 200; seed++) {
         const Exercise *exercise = posed(test, "pipeline", DIFFICULTY_EASY, seed);
         const Pipeline *pipeline = pipeline_plan(region_of(test, exercise->source), USUAL_HARDWARE);
         const Simulation *four = pipeline_simulate(pipeline, (Sample){4, 0});
