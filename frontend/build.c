@@ -285,7 +285,7 @@ static const Expr *fold_integers(Arena *arena, Operator op, const Expr *left, co
     }
     if (op == OP_ADD || op == OP_SUBTRACT)
         return fold_sum(arena, op, left, right);
-    if (op == OP_MULTIPLY && a->kind == EXPR_INTEGER && ABS(a->integer) <= 1)
+    if (op == OP_MULTIPLY && a->kind == EXPR_INTEGER && a->integer >= -1 && a->integer <= 1)
         return fold_integers(arena, op, right, left);
     if (op == OP_MULTIPLY && is_literal(b, 0) && !expr_has(a, EXPR_CALL))
         return b;
@@ -379,7 +379,7 @@ const Expr *loop_trips(Arena *arena, const Loop *loop)
 {
     int64_t step = 0;
 
-    if (expr_integer_value(loop->step, &step) && step < 0) {
+    if (expr_integer_value(loop->step, &step) && step < 0 && type_holds(loop->step->type, step)) {
         const Expr *range = expr_binary(arena, OP_SUBTRACT, loop->first, loop->last);
 
         return expr_binary(arena, OP_DIVIDE, expr_plus(arena, range, -step),

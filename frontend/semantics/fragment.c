@@ -74,6 +74,12 @@ static void make_vector(Scope *scope, const Syntax *syntax)
 
     if (!size->symbol.type.base)
         size->symbol.type = scope->integer;
+    if (size->symbol.type.base != TYPE_INTEGER || size->symbol.rank > 0 || name_is_procedure(size))
+        fail(scope, syntax->span,
+             "%s would run from 1 to N, but N is no INTEGER scalar; declare the bounds of %s",
+             syntax->text, syntax->text);
+    size->holds_data = true;
+
     Dimension bounds = {expr_integer(scope->arena, scope->integer, 1),
                         expr_name(scope->arena, &size->symbol)};
 

@@ -321,9 +321,16 @@ static void capture_step(Scope *scope, G_GNUC_UNUSED void *data)
     capture_host_variables(scope);
 }
 
+static void prepare_step(Scope *scope, void *prepared)
+{
+    fragment_prepare(scope, scope->statements);
+    *(bool *)prepared = true;
+}
+
 static bool resolve_own_part(Scope *scope)
 {
     Unit *unit = scope->unit;
+    bool prepared = false;
     int errors = scope->diagnostics->errors;
 
     if (!specify_unit(scope))
@@ -335,7 +342,9 @@ static bool resolve_own_part(Scope *scope)
     if (!scope_is_alone(scope) && scope->diagnostics->errors > errors)
         return false;
     if (unit->fragment)
-        fragment_prepare(scope, scope->statements);
+        attempt(scope, prepare_step, &prepared);
+    if (unit->fragment && !prepared)
+        return false;
     read_body(scope, scope->statements);
     if (unit->fragment && !scope_has_errors(scope))
         fragment_finish(scope, scope->path);

@@ -109,9 +109,11 @@ static void read_line_marker(Reader *reader, uint32_t start, uint32_t end, uint3
     Gatherer *gatherer = &reader->gatherer;
     const char *text = gatherer->text, *number = text + skip_blanks(text, start + 1, end);
     const char *open = memchr(text + start, '"', end - start);
-    const char *close = memrchr(text + start, '"', end - start);
+    const char *close = open ? open + 1 : text + end;
 
-    if (g_ascii_isdigit(*number) && open != close) {
+    while (close < text + end && *close != '"')
+        close += close[0] == '\\' && close + 1 < text + end ? 2 : 1;
+    if (g_ascii_isdigit(*number) && close < text + end) {
         g_autofree char *escaped = g_strndup(open + 1, close - open - 1);
         char *path = arena_own(gatherer->arena, g_strcompress(escaped), g_free);
         long line = strtol(number, NULL, 10);
