@@ -79,7 +79,8 @@ $(BUILD)/doall: $(DRIVER) $(BUILD)/compiler.a
 $(BUILD)/run-tests: $(TEST_OBJECTS) $(BUILD)/harness.a $(BUILD)/compiler.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -lcunit -o $@
 
-$(BUILD)/fuzzers/%: $(addprefix $(BUILD)/tests/fuzz/,targets/%.o fuzz.o mutate.o) $(BUILD)/compiler.a
+$(BUILD)/fuzzers/%: $(addprefix $(BUILD)/tests/fuzz/,targets/%.o dialect.o fuzz.o mutate.o) \
+                    $(BUILD)/compiler.a
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 

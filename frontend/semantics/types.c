@@ -70,6 +70,8 @@ static Type with_length(Scope *scope, const Syntax *length)
 {
     if (!length)
         return character_type(scope, 1);
+    if (length->kind == SYNTAX_RANGE && (length->first || length->second || length->third))
+        fail(scope, length->span, "a length is one value, '*' or ':'");
     if (length->kind == SYNTAX_STAR || length->kind == SYNTAX_RANGE)
         return character_type(scope, -1);
     Type type = {

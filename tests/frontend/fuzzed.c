@@ -6,6 +6,9 @@ TEST(in_a_program)
     static const Fault faults[] = {
         {"real z(-60:9223372036854775807_8)", "1:6: error: a bound of Z is too large"},
         {"real z(2**30, 2**30, 2**30)", "1:6: error: Z is too large"},
+        {"print *, [character(len=1:0) :: 'a', 'bc']", "1:25: error: a length is one value"},
+        {"print *, [character(len=:) :: 'a', 'bc']", "1:11: error: the length in a constructor"},
+        {"print *, [character(*) :: 'a', 'bc']", "cannot be '*' or ':'"},
         {"# 1 \"a\\\"", "1:1: error: this line is for the C preprocessor"},
         {"# 7 \"a\\\"b\" 2\nx = (", "a\"b:7:5: error:"},
     };

@@ -1,11 +1,16 @@
 /* What the libFuzzer targets in targets/ share. */
 #pragma once
 
+#include "frontend/source/dialect.h"
 #include "support/diagnostic.h"
 
 /* A target defines this: it reads `text`, which has a NUL after its `length` bytes. It returns
  * whether the text was accepted; if not, `diagnostics` must say why. */
 bool fuzz(Arena *arena, Diagnostics *diagnostics, const char *text, size_t length);
+
+/* The first line of Fortran, a comment, names the flags to read it with. It is a fragment unless
+ * they give a form. */
+Dialect dialect_named_in(const char *text);
 
 /* NOLINTBEGIN(readability-identifier-naming): libFuzzer's names */
 int LLVMFuzzerInitialize(int *count, char ***arguments);

@@ -334,6 +334,8 @@ const Expr *sweep_constructor(Scope *scope, const Syntax *syntax)
 
     if (constructor.typed)
         constructor.type = resolve_type(scope, syntax->second, NULL);
+    if (constructor.type.base == TYPE_CHARACTER && !constructor.type.length)
+        fail(scope, syntax->second->span, "the length in a constructor cannot be '*' or ':'");
     if (!constructor.typed && !syntax->first)
         fail(scope, syntax->span, "an empty constructor needs a type, as in [INTEGER ::]");
     const Item *items = resolve_items(&constructor, syntax->first, NULL, false);
