@@ -158,7 +158,7 @@ static Status bench_programs(Arena *arena, char **arguments)
     GArray *thread_counts = threads_parse(arena, &bench_command, threads);
     if (options->operands->len == 0)
         return usage_error(&bench_command, "no input file");
-    if (!thread_counts)
+    if (!thread_counts || !ledger_add_input(options->ledger, input))
         return STATUS_USAGE;
     if (thread_counts->len == 0)
         add_usual_counts(options, thread_counts);

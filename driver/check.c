@@ -103,7 +103,7 @@ static Status check(Arena *arena, char **arguments)
     Options *options = options_parse(arena, &check_command, own, arguments);
     GArray *counts = options ? threads_parse(arena, &check_command, threads) : NULL;
 
-    if (!counts)
+    if (!counts || !ledger_add_input(options->ledger, input))
         return STATUS_USAGE;
 
     g_autoptr(GError) error = NULL;

@@ -2,6 +2,7 @@
  * since gfortran's spelling (-O2, -Idir, -fno-automatic) is beyond an ordinary option parser. */
 #include "driver/command_line.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -12,6 +13,7 @@
 #include "driver/output.h"
 #include "driver/process.h"
 #include "driver/reference.h"
+#include "support/file.h"
 
 Status usage_error(const Command *command, const char *format, ...)
 {
@@ -55,6 +57,7 @@ static Options *options_new(Arena *arena)
         .plan = {.optimize = true, .threads = true, .contract = true},
         .c = {.write_vector_loop = simd_write_loop},
         .level = "-O3",
+        .ledger = ledger_new(arena),
         .operands = arena_list(arena),
         .link_line = arena_list(arena),
         .includes = arena_list(arena),
@@ -67,19 +70,26 @@ static Options *options_new(Arena *arena)
 }
 
 /* Build systems pass long command lines as @FILE. Returns NULL, having said why, on failure. */
-static char **expand_response_files(Arena *arena, char **arguments)
+static char **expand_response_files(const Options *options, char **arguments)
 {
+    Arena *arena = options->arena;
     GPtrArray *words = arena_list(arena);
     bool ours = true;
 
     for (char **word = arguments; *word; word++) {
-        g_autofree char *text = NULL;
+        g_autoptr(GString) text = g_string_new(NULL);
+        const char *path = *word + 1;
 
         ours = ours && strcmp(*word, "--") != 0;
-        if (!ours || **word != '@' || !g_file_get_contents(*word + 1, &text, NULL, NULL)) {
+        if (!ours || **word != '@' || !g_file_test(path, G_FILE_TEST_EXISTS)) {
             g_ptr_array_add(words, *word);
-        } else if (*g_strstrip(text) && !words_split(arena, words, text)) {
-            complain("'%s' has an unclosed quotation", *word + 1);
+        } else if (!read_path(path, text, LARGEST_SOURCE)) {
+            complain("%s", read_failure(arena, path, errno, LARGEST_SOURCE));
+            return NULL;
+        } else if (*g_strstrip(text->str) && !words_split(arena, words, text->str)) {
+            complain("'%s' has an unclosed quotation", path);
+            return NULL;
+        } else if (!ledger_add_input(options->ledger, path)) {
             return NULL;
         }
     }
@@ -136,7 +146,8 @@ static bool settle(Options *options)
     options->dialect.include_paths = includes;
     options->plan.contract = options->plan.contract && !options->plan.strict_fp;
     options->plan.trapping = options->c.fpe_traps != 0;
-    return output_spares_inputs(options->output, options->operands) && machine_choose(options);
+    return ledger_add_inputs(options->ledger, options->operands) &&
+           ledger_add_output(options->ledger, options->output) && machine_choose(options);
 }
 
 Options *options_parse(Arena *arena, const Command *command, const GOptionEntry *own,
@@ -144,7 +155,7 @@ Options *options_parse(Arena *arena, const Command *command, const GOptionEntry 
 {
     Options *options = options_new(arena);
     GPtrArray *own_words = arena_list(arena);
-    char **word = expand_response_files(arena, arguments);
+    char **word = expand_response_files(options, arguments);
 
     if (answer_reference(arena, command, own, arguments) || !word)
         return NULL;
@@ -187,5 +198,5 @@ Options *options_parse_files(Arena *arena, const Command *command, const GOption
         usage_error(command, "no input file");
         return NULL;
     }
-    return output_spares_inputs(options->output, options->operands) ? options : NULL;
+    return ledger_add_inputs(options->ledger, options->operands) ? options : NULL;
 }

@@ -21,9 +21,10 @@ static GPtrArray *compiler_words(const Options *options)
     return words;
 }
 
-static bool run_compiler(const Options *options, GPtrArray *words)
+/* `output` is the file that it writes, or NULL. */
+static bool run_compiler(const Options *options, GPtrArray *words, const char *output)
 {
-    return process_run(&(Process){.words = words, .show = options->verbose});
+    return process_run(&(Process){.words = words, .show = options->verbose, .product = output});
 }
 
 /* What the compiler prints, or NULL. */
@@ -102,8 +103,11 @@ static bool compile_with(const Options *options, const CFile *file, const char *
     words_split(options->arena, words, flags);
     words_add(words, "-Werror=implicit-function-declaration", stage_flag(options), "-x", "c", "-",
               "-o", output, NULL);
-    return process_run(&(Process){
-        .words = words, .input = file->text, .errors = messages, .show = options->verbose});
+    return process_run(&(Process){.words = words,
+                                  .input = file->text,
+                                  .errors = messages,
+                                  .show = options->verbose,
+                                  .product = output});
 }
 
 /* The shortcut leans on how the headers are arranged. Where they differ it ends in an error, never
@@ -124,7 +128,12 @@ bool compiler_compile(const Options *options, const CFile *file, const char *out
 static bool add_mpi_headers(const Options *options, const char *folder, bool source,
                             GPtrArray *words)
 {
-    return folder && mpi_write_runtime(options->arena, folder, source) &&
+    Output files[MPI_FILES];
+
+    if (!folder)
+        return false;
+    mpi_runtime_files(options->arena, folder, files);
+    return write_outputs(files, source ? MPI_FILES : 1) &&
            mpi_add_compile_flags(options, folder, words);
 }
 
@@ -135,10 +144,11 @@ bool compiler_compile_other(const Options *options, const char *path, const char
     words_extend(words, options->cpp_flags);
     words_add(words, stage_flag(options), path, "-o", output, NULL);
     if (!options->dialect.hpf)
-        return run_compiler(options, words);
+        return run_compiler(options, words, output);
 
     g_auto(ScratchFolder) folder = scratch_folder_new();
-    return add_mpi_headers(options, folder.path, false, words) && run_compiler(options, words);
+    return add_mpi_headers(options, folder.path, false, words) &&
+           run_compiler(options, words, output);
 }
 
 static bool has_library(const Options *options, const char *file)
@@ -165,7 +175,7 @@ static bool add_mpi_runtime(const Options *options, const char *folder, GPtrArra
     words_add(link, object, "-lgfortran", NULL);
     if (has_library(options, "libscalapack-openmpi.so"))
         words_add(link, "-lscalapack-openmpi", NULL);
-    return mpi_add_link_flags(options, link) && run_compiler(options, words);
+    return mpi_add_link_flags(options, link) && run_compiler(options, words, object);
 }
 
 /* Once a program has threads, libgfortran calls these. It refers to them weakly, so that a static
@@ -197,10 +207,10 @@ bool compiler_link(const Options *options, const GPtrArray *inputs, const char *
         words_add(words, "-lquadmath", NULL);
     words_add(words, "-lm", "-o", output, NULL);
     if (!options->dialect.hpf)
-        return run_compiler(options, words);
+        return run_compiler(options, words, output);
 
     g_auto(ScratchFolder) folder = scratch_folder_new();
-    return add_mpi_runtime(options, folder.path, words) && run_compiler(options, words);
+    return add_mpi_runtime(options, folder.path, words) && run_compiler(options, words, output);
 }
 
 bool compiler_print_libraries(const Options *options)
@@ -218,5 +228,5 @@ bool compiler_ask(const Options *options)
     GPtrArray *words = compiler_words(options);
 
     words_extend(words, options->c_flags);
-    return run_compiler(options, words);
+    return run_compiler(options, words, NULL);
 }

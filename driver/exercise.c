@@ -84,10 +84,7 @@ static const SourceFile *load_answer(Arena *arena, const char *path)
 
 static Status mark_answer(const Options *options, const Exercise *exercise, const Request *request)
 {
-    GPtrArray *inputs = arena_list(options->arena);
-
-    g_ptr_array_add(inputs, (void *)request->answer);
-    if (!output_spares_inputs(options->output, inputs))
+    if (!ledger_add_input(options->ledger, request->answer))
         return STATUS_USAGE;
 
     const SourceFile *file = load_answer(options->arena, request->answer);

@@ -60,7 +60,9 @@ static bool reach_goal(const Options *options)
 {
     switch (options->goal) {
     case GOAL_LINK:
-        return executable_build(options, options->output ? options->output : "a.out");
+        return options->output ? executable_build(options, options->output)
+                               : ledger_add_output(options->ledger, "a.out") &&
+                                     executable_build(options, "a.out");
     case GOAL_OBJECT:
     case GOAL_ASSEMBLY:
     case GOAL_SYNTAX:

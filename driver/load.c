@@ -2,6 +2,7 @@
 #include "driver/load.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -60,10 +61,28 @@ GString *load_bytes(Arena *arena, const char *path)
     return load_at_most(arena, path, LARGEST_DATA);
 }
 
+/* cpp marks the start of each file that it reads. */
+static bool note_headers(const Options *options, const GString *text)
+{
+    static const char marker[] = "\n# 1 \"";
+
+    for (const char *at = text->str; (at = strstr(at, marker));) {
+        at += strlen(marker);
+
+        const char *end = memrchr(at, '"', strcspn(at, "\n"));
+        g_autofree char *escaped = g_strndup(at, end ? end - at : 0),
+                        *path = g_strcompress(escaped);
+
+        if (!ledger_add_input(options->ledger, path))
+            return false;
+    }
+    return true;
+}
+
 /* In its traditional mode cpp keeps columns and `//`. -undef spares variables named `linux`. */
 static GString *preprocess(const Options *options, const char *path)
 {
-    GString *text = arena_string(options->arena);
+    GString *text = arena_string(options->arena), *errors = arena_string(options->arena);
     GPtrArray *words = arena_list(options->arena);
 
     words_add(words, "cpp", "-traditional-cpp", "-undef", "-nostdinc", "-w", "-D__GFORTRAN__=1",
@@ -75,17 +94,27 @@ static GString *preprocess(const Options *options, const char *path)
     if (options->dialect.openmp)
         words_add(words, "-D_OPENMP=201511", NULL);
     words_extend(words, options->cpp_flags);
-    words_add(words, "-x", "c", path, NULL);
+    /* After `--` a name may look like an option. */
+    words_add(words, "-x", "c",
+              strchr("-@", *path) && !is_standard_input(path)
+                  ? arena_printf(options->arena, "./%s", path)
+                  : path,
+              NULL);
 
     struct stat source;
     bool fits = stat(path, &source) != 0 || source.st_size <= LARGEST_SOURCE;
+    bool done = fits && process_run(&(Process){.words = words,
+                                               .output = text,
+                                               .errors = errors,
+                                               .show = options->verbose,
+                                               .most_bytes = LARGEST_SOURCE + 1});
 
-    if (fits && !process_run(&(Process){.words = words, .output = text, .show = options->verbose}))
+    if (!fits || text->len > LARGEST_SOURCE) {
+        complain("%s", read_failure(options->arena, path, EFBIG, LARGEST_SOURCE));
         return NULL;
-    if (fits && text->len <= LARGEST_SOURCE)
-        return text;
-    complain("%s", read_failure(options->arena, path, EFBIG, LARGEST_SOURCE));
-    return NULL;
+    }
+    fputs(errors->str, stderr);
+    return done && note_headers(options, text) ? text : NULL;
 }
 
 GString *load_text(const Options *options, const char *path, bool force_cpp)
@@ -103,13 +132,14 @@ static Diagnostics *new_diagnostics(const Options *options)
     return diagnostics;
 }
 
-static bool load_file(const Options *options, Sources *sources, const char *path)
+static bool load_file(const Options *options, Sources *sources, const char *path, GPtrArray *read)
 {
     const GString *text = load_text(options, path, false);
     Dialect dialect = options->dialect;
 
     if (!text)
         return false;
+    dialect.files_read = read;
     dialect.preprocessed = dialect.preprocessed || needs_cpp(options, path);
     if (is_standard_input(path)) {
         path = "stdin";
@@ -121,26 +151,29 @@ static bool load_file(const Options *options, Sources *sources, const char *path
 }
 
 /* One that would not change is left alone, so that make rebuilds nothing for it. */
-static bool write_module_file(const Options *options, const Unit *module)
+static Output module_output(const Options *options, const Unit *module)
 {
     const char *name = module_file_name(options->arena, module->name);
-    g_autofree char *path = g_build_filename(options->module_folder, name, NULL), *old = NULL;
-    g_autoptr(GString) text = g_string_new(module->module_file);
+    const char *path =
+        arena_own(options->arena, g_build_filename(options->module_folder, name, NULL), g_free);
+    GString *text = g_string_append(arena_string(options->arena), module->module_file);
+    g_autoptr(GString) old = g_string_new(NULL);
 
-    if (g_file_get_contents(path, &old, NULL, NULL) && strcmp(old, text->str) == 0)
-        return true;
-    return write_output(path, text);
+    return (Output){path,
+                    read_path(path, old, text->len) && g_string_equal(old, text) ? NULL : text};
 }
 
 static bool write_module_files(const Options *options, const Program *program)
 {
+    GArray *outputs = arena_array(options->arena, sizeof(Output));
+
     for (guint i = 0; i < program->units->len && options->module_folder; i++) {
         const Unit *unit = program->units->pdata[i];
 
-        if (unit->module_file && !write_module_file(options, unit))
-            return false;
+        if (unit->module_file)
+            g_array_append_vals(outputs, (Output[]){module_output(options, unit)}, 1);
     }
-    return true;
+    return write_outputs((const Output *)outputs->data, outputs->len);
 }
 
 Program *load_program(const Options *options, const GPtrArray *paths)
@@ -148,15 +181,19 @@ Program *load_program(const Options *options, const GPtrArray *paths)
     Diagnostics *diagnostics = new_diagnostics(options);
     Program *program = program_new(options->arena);
     Sources *sources = sources_new(options->arena, diagnostics, program);
+    GPtrArray *read = arena_list(options->arena);
     bool loaded = true;
 
     for (guint i = 0; i < paths->len; i++) {
-        loaded &= load_file(options, sources, paths->pdata[i]);
+        loaded &= load_file(options, sources, paths->pdata[i], read);
         print_diagnostics(diagnostics);
     }
     loaded = loaded && sources_finish(sources);
     print_diagnostics(diagnostics);
-    return loaded && write_module_files(options, program) ? program : NULL;
+    return loaded && ledger_add_inputs(options->ledger, read) &&
+                   write_module_files(options, program)
+               ? program
+               : NULL;
 }
 
 Plan *plan_loaded(const Options *options, const Program *program)

@@ -4,8 +4,10 @@
 #include <unistd.h>
 
 #include "driver/command.h"
+#include "driver/interrupts.h"
 #include "driver/output.h"
 #include "driver/reference.h"
+#include "driver/scratch.h"
 #include "driver/version.h"
 
 static const Command *const commands[] = {
@@ -62,6 +64,7 @@ static Status dispatch(char **arguments)
 /* GLib ends the process when an allocation fails, and would do so with a trap. */
 static void report_fatal(const char *domain, GLogLevelFlags level, const char *message, void *data)
 {
+    scratch_folder_remove();
     if (!strstr(message, "allocat")) {
         g_log_default_handler(domain, level, message, data);
         return;
@@ -76,6 +79,7 @@ int main(int argc, char **argv)
     bool as_compiler = argc > 0 && g_str_has_suffix(argv[0], "doall-fc");
 
     g_log_set_handler("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, report_fatal, NULL);
+    catch_interrupts(scratch_folder_remove);
     if (as_compiler)
         argv[0] = (char *)fc_command.name;
 

@@ -208,12 +208,14 @@ static const GPtrArray *load_hosts(const Request *request, int nodes)
 
 /* ---- Output ---- */
 
-static bool write_for_launchers(const Request *request, const Comparison *comparison)
+/* `report` may be NULL. */
+static bool write_mapping(const Request *request, const Comparison *comparison,
+                          const GString *report)
 {
     const Given *given = request->given;
 
     if (!given->rankfile && !given->slurm)
-        return true;
+        return write_output(request->options->output, report);
 
     const GPtrArray *hosts = load_hosts(request, nodes_used(comparison));
     GString *rankfile = arena_string(request->arena), *slurm = arena_string(request->arena);
@@ -222,8 +224,12 @@ static bool write_for_launchers(const Request *request, const Comparison *compar
         return false;
     write_rankfile(comparison, hosts, rankfile);
     write_slurm_hosts(comparison, hosts, slurm);
-    return (!given->rankfile || write_output(given->rankfile, rankfile)) &&
-           (!given->slurm || write_output(given->slurm, slurm));
+
+    const Output outputs[] = {{given->rankfile, given->rankfile ? rankfile : NULL},
+                              {given->slurm, given->slurm ? slurm : NULL},
+                              {request->options->output, report}};
+
+    return write_outputs(outputs, G_N_ELEMENTS(outputs));
 }
 
 static bool map_once(const Request *request, const Traffic *whole, GString *out)
@@ -245,14 +251,14 @@ static bool map_once(const Request *request, const Traffic *whole, GString *out)
     bool piped = g_strcmp0(given->rankfile, "-") == 0 || g_strcmp0(given->slurm, "-") == 0;
 
     if (piped && !request->options->output)
-        return write_for_launchers(request, comparison);
+        return write_mapping(request, comparison, NULL);
     if (request->format == FORMAT_JSON)
         comparison_json(comparison, out);
     else if (request->format == FORMAT_SVG)
         comparison_svg(arena, comparison, out);
     else
         comparison_text(arena, comparison, out);
-    return write_for_launchers(request, comparison);
+    return write_mapping(request, comparison, out);
 }
 
 static bool map_each(const Request *request, const Traffic *whole, GString *out)
@@ -279,22 +285,17 @@ static bool map_each(const Request *request, const Traffic *whole, GString *out)
         sweep_svg(request->arena, rows, out);
     else
         sweep_text(request->arena, rows, out);
-    return true;
+    return write_output(request->options->output, out);
 }
 
 static bool outputs_spare_inputs(const Request *request)
 {
     const Given *given = request->given;
-    GPtrArray *inputs = arena_list(request->arena);
+    Ledger *ledger = request->options->ledger;
 
-    list_include_all(inputs, request->options->operands);
-    if (given->hostfile)
-        g_ptr_array_add(inputs, given->hostfile);
-    if (request->cluster->topology)
-        g_ptr_array_add(inputs, (char *)request->cluster->topology);
-    return output_spares_inputs(request->options->output, inputs) &&
-           output_spares_inputs(given->rankfile, inputs) &&
-           output_spares_inputs(given->slurm, inputs);
+    return ledger_add_input(ledger, given->hostfile) &&
+           ledger_add_input(ledger, request->cluster->topology) &&
+           ledger_add_output(ledger, given->rankfile) && ledger_add_output(ledger, given->slurm);
 }
 
 static Status map(Arena *arena, char **arguments)
@@ -335,9 +336,8 @@ static Status map(Arena *arena, char **arguments)
 
     const Traffic *whole = given.pattern ? NULL : load_traffic(&request);
     GString *out = arena_string(arena);
-    bool done = (whole || given.pattern) &&
-                (given.sweep ? map_each : map_once)(&request, whole, out) &&
-                write_output(request.options->output, out);
+    bool done =
+        (whole || given.pattern) && (given.sweep ? map_each : map_once)(&request, whole, out);
 
     return done ? STATUS_DONE : STATUS_FAULT;
 }

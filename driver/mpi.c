@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "backend/mpi/runtime.h"
-#include "driver/output.h"
 #include "driver/process.h"
 
 static const char *wrapper(void)
@@ -55,12 +54,10 @@ void mpi_find_includes(Options *options)
         add_answer(options->arena, "--showme:incdirs", options->includes);
 }
 
-bool mpi_write_runtime(Arena *arena, const char *folder, bool source)
+void mpi_runtime_files(Arena *arena, const char *folder, Output files[MPI_FILES])
 {
-    return write_output(arena_printf(arena, "%s/" MPI_HEADER_NAME, folder),
-                        mpi_header_text(arena)) &&
-           (!source ||
-            write_output(arena_printf(arena, "%s/doall_hpf.c", folder), mpi_runtime_text(arena)));
+    files[0] = (Output){arena_printf(arena, "%s/" MPI_HEADER_NAME, folder), mpi_header_text(arena)};
+    files[1] = (Output){arena_printf(arena, "%s/doall_hpf.c", folder), mpi_runtime_text(arena)};
 }
 
 bool mpi_add_compile_flags(const Options *options, const char *folder, GPtrArray *words)

@@ -3,12 +3,14 @@
 #pragma once
 
 #include "driver/options.h"
+#include "driver/output.h"
 
 /* Adds the folder of mpif.h to those of INCLUDE, if MPI is installed. */
 void mpi_find_includes(Options *options);
 
-/* Writes the runtime's header, and with `source` the runtime too, as doall_hpf.c. */
-bool mpi_write_runtime(Arena *arena, const char *folder, bool source);
+/* What to write in a folder: the runtime's header, and then the runtime, as doall_hpf.c. */
+enum { MPI_FILES = 2 };
+void mpi_runtime_files(Arena *arena, const char *folder, Output files[MPI_FILES]);
 
 /* Add the flags for C that uses MPI and that header, and for linking. */
 bool mpi_add_compile_flags(const Options *options, const char *folder, GPtrArray *words);

@@ -3,6 +3,7 @@
 
 #include "backend/c/translate.h"
 #include "driver/command.h"
+#include "driver/ledger.h"
 #include "frontend/parse.h"
 
 /* How far `doall fc` goes, or what it is asked instead. Of two, the later in this list wins. */
@@ -29,6 +30,7 @@ typedef struct {
     Goal goal;
     Preprocessing preprocessing;
     const char *output;        /* -o, or NULL */
+    Ledger *ledger;            /* has the operands and -o; a command adds its other files */
     const char *module_folder; /* -J: where module files go; NULL to write none */
     const char *simd;          /* --simd, or NULL */
     const char *level;         /* the C compiler's -O flag */

@@ -10,12 +10,17 @@ bool complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* Prints what has been collected on standard error, and empties it. */
 void print_diagnostics(Diagnostics *diagnostics);
 
-/* False, having said why, if `output` is one of the files in `inputs` under any name. */
-bool output_spares_inputs(const char *output, const GPtrArray *inputs);
-
 /* Replaces the file whole or not at all; NULL and "-" are standard output.
  * False, having said why, on failure. */
 bool write_output(const char *path, const GString *text);
+
+typedef struct {
+    const char *path;
+    const GString *text; /* NULL for an output that is not wanted */
+} Output;
+
+/* The same for several: no file is replaced unless all could be written. */
+bool write_outputs(const Output *outputs, size_t count);
 
 /* Whether the descriptor is a terminal, whose user has not asked for no colour. */
 bool stream_has_colour(int descriptor);

@@ -6,6 +6,8 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -59,6 +61,27 @@ void close_stream(int descriptor, GString *into)
     close(descriptor);
 }
 
+static void prepare_child(void *process)
+{
+    rlim_t most = ((const Process *)process)->most_bytes;
+
+    admit_interrupts();
+    if (most > 0) {
+        setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){most, most});
+    }
+}
+
+/* When the plain file last changed, in nanoseconds; 0 if there is none. */
+static int64_t last_change(const char *path)
+{
+    struct stat file;
+
+    if (!path || lstat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return 0;
+    return file.st_ctim.tv_sec * INT64_C(1000000000) + file.st_ctim.tv_nsec;
+}
+
 static bool spawn_and_wait(const Process *process, const int streams[3])
 {
     g_autoptr(GPtrArray) words = g_ptr_array_new();
@@ -79,13 +102,15 @@ static bool spawn_and_wait(const Process *process, const int streams[3])
         fprintf(stderr, "%s\n", joined);
     }
 
-    int64_t start = g_get_monotonic_time();
-    if (!g_spawn_async_with_fds(process->folder, line, process->environment, flags,
-                                admit_interrupts, NULL, &child, streams[0], streams[1], streams[2],
+    int64_t before = last_change(process->product), start = g_get_monotonic_time();
+    if (!g_spawn_async_with_fds(process->folder, line, process->environment, flags, prepare_child,
+                                (void *)process, &child, streams[0], streams[1], streams[2],
                                 &error))
         return complain("cannot run '%s' %s", line[0], strrchr(error->message, '('));
     if (await_child(child, &status) && WIFSIGNALED(status))
         complain("%s was ended by a signal: %s", line[0], strsignal(WTERMSIG(status)));
+    if (status != 0 && process->product && last_change(process->product) > before)
+        unlink(process->product);
     if (process->status)
         *process->status = status;
     if (process->seconds)

@@ -20,6 +20,8 @@ typedef struct {
     const char *folder;   /* where it runs; NULL for doall's own */
     bool show;            /* print the command line first */
     int *status;          /* set to its wait status, if it ran; or NULL */
+    const char *product;  /* a file that is removed if it starts on that and then fails; or NULL */
+    size_t most_bytes;    /* it is ended if it writes more to one file or stream; 0 for no limit */
 } Process;
 
 /* Whether it ran and ended with status 0. If not, the cause has been said, by doall or by it. */

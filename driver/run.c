@@ -8,6 +8,7 @@
 #include "driver/caller.h"
 #include "driver/command_line.h"
 #include "driver/executable.h"
+#include "driver/load.h"
 #include "driver/mpi.h"
 #include "driver/output.h"
 #include "driver/process.h"
@@ -41,7 +42,18 @@ static Status run_on_ranks(Options *options, CallerWish wish, int ranks, const c
     g_auto(ScratchFolder) folder = scratch_folder_new();
     const char *path = build_in(folder.path, options, wish);
 
-    return path ? mpi_launch(options, ranks, graph, command_line(options, path)) : STATUS_FAULT;
+    if (!path)
+        return STATUS_FAULT;
+
+    const char *draft = graph ? arena_printf(options->arena, "%s/graph", folder.path) : NULL;
+    Status status = mpi_launch(options, ranks, draft, command_line(options, path));
+
+    if (!draft || !g_file_test(draft, G_FILE_TEST_EXISTS))
+        return status;
+
+    const GString *text = load_bytes(options->arena, draft);
+
+    return text && write_output(graph, text) ? status : STATUS_FAULT;
 }
 
 /* Returns the executable as an open file that no longer has a name, or -1. */
@@ -84,7 +96,7 @@ static Status run(Arena *arena, char **arguments)
         return usage_error(&run_command, "--ranks and --graph are for --mpi");
     if (ranks != UNSAID && ranks < 1)
         return usage_error(&run_command, "--ranks must be at least 1");
-    if (!output_spares_inputs(graph, options->operands))
+    if (!ledger_add_output(options->ledger, graph))
         return STATUS_USAGE;
     if (options->dialect.hpf)
         return run_on_ranks(options, wish, ranks == UNSAID ? (int)g_get_num_processors() : ranks,

@@ -1,37 +1,66 @@
-/* Making and removing a temporary folder. */
+/* Making and removing the temporary folder. */
 #include "driver/scratch.h"
 
+#include <dirent.h>
 #include <errno.h>
-#include <ftw.h>
-#include <stdio.h>
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "driver/interrupts.h"
 #include "driver/output.h"
+
+/* A signal handler reads these, so they change only while interrupts are held. */
+static char path[PATH_MAX];
+static int holders;
 
 ScratchFolder scratch_folder_new(void)
 {
-    ScratchFolder folder = {.held = hold_interrupts()};
+    G_GNUC_UNUSED g_auto(HeldInterrupts) held = hold_interrupts();
 
-    folder.path = g_build_filename(g_get_tmp_dir(), "doall-XXXXXX", NULL);
-    if (!g_mkdtemp(folder.path)) {
-        complain("cannot make a folder in '%s': %s", g_get_tmp_dir(), strerror(errno));
-        g_clear_pointer(&folder.path, g_free);
+    if (holders == 0) {
+        g_snprintf(path, sizeof path, "%s/doall-XXXXXX", g_get_tmp_dir());
+        if (!g_mkdtemp(path)) {
+            complain("cannot make a folder in '%s': %s", g_get_tmp_dir(), strerror(errno));
+            return (ScratchFolder){NULL};
+        }
     }
-    return folder;
+    holders++;
+    return (ScratchFolder){path};
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-                        G_GNUC_UNUSED int kind, G_GNUC_UNUSED struct FTW *place)
+void scratch_folder_release(ScratchFolder *folder)
 {
-    return remove(path);
+    G_GNUC_UNUSED g_auto(HeldInterrupts) held = hold_interrupts();
+
+    if (folder->path && holders == 1)
+        scratch_folder_remove();
+    holders -= folder->path != NULL;
 }
 
-void scratch_folder_remove(ScratchFolder *folder)
+/* nftw and readdir would allocate. */
+static void remove_tree(int parent, const char *name)
 {
-    enum { OPEN_FOLDERS = 8 };
+    if (g_str_equal(name, ".") || g_str_equal(name, "..") || unlinkat(parent, name, 0) == 0)
+        return;
 
-    if (folder->path)
-        nftw(folder->path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-    g_clear_pointer(&folder->path, g_free);
-    release_interrupts(&folder->held);
+    int folder = openat(parent, name, O_RDONLY | O_DIRECTORY | O_NOFOLLOW);
+    struct dirent64 entries[4];
+
+    for (ssize_t length; (length = getdents64(folder, entries, sizeof entries)) > 0;) {
+        for (ssize_t at = 0; at < length;) {
+            const struct dirent64 *entry = (const void *)((const char *)entries + at);
+
+            remove_tree(folder, entry->d_name);
+            at += entry->d_reclen;
+        }
+    }
+    close(folder);
+    unlinkat(parent, name, AT_REMOVEDIR);
+}
+
+void scratch_folder_remove(void)
+{
+    if (holders > 0)
+        remove_tree(AT_FDCWD, path);
 }

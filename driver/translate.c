@@ -4,11 +4,13 @@
 #include "driver/mpi.h"
 #include "driver/output.h"
 
-static bool write_header(Arena *arena, const Program *program, const char *path)
+enum { C_FILE, HEADER, RUNTIME, OUTPUTS = RUNTIME + MPI_FILES };
+
+static const GString *header_text(Arena *arena, const Program *program, const char *path)
 {
     g_autofree char *name = g_path_get_basename(path);
 
-    return write_output(path, c_header(arena, program, name));
+    return c_header(arena, program, name);
 }
 
 static Status translate(Arena *arena, char **arguments)
@@ -22,19 +24,26 @@ static Status translate(Arena *arena, char **arguments)
     };
     const Options *options = options_parse_files(arena, &translate_command, own, arguments);
 
-    if (!options || !output_spares_inputs(header, options->operands))
+    if (!options)
         return STATUS_USAGE;
-    if (header && g_strcmp0(header, options->output) == 0)
-        return usage_error(&translate_command, "the C and its header need two files");
     if (runtime && !options->dialect.hpf)
         return usage_error(&translate_command, "--runtime is for --mpi");
 
+    Output outputs[OUTPUTS] = {[C_FILE].path = options->output, [HEADER].path = header};
+
+    if (runtime)
+        mpi_runtime_files(arena, runtime, &outputs[RUNTIME]);
+    for (int i = HEADER; i < OUTPUTS; i++)
+        if (!ledger_add_output(options->ledger, outputs[i].path))
+            return STATUS_USAGE;
+
     const Program *program = load_program(options, options->operands);
     const CFile *file = program ? translate_program(options, program) : NULL;
-    if (!file || (header && !write_header(arena, program, header)) ||
-        (runtime && !mpi_write_runtime(arena, runtime, true)))
+    if (!file)
         return STATUS_FAULT;
-    return write_output(options->output, file->text) ? STATUS_DONE : STATUS_FAULT;
+    outputs[C_FILE].text = file->text;
+    outputs[HEADER].text = header ? header_text(arena, program, header) : NULL;
+    return write_outputs(outputs, OUTPUTS) ? STATUS_DONE : STATUS_FAULT;
 }
 
 const Command translate_command = {

@@ -29,7 +29,7 @@ typedef struct {
     char **nudged[3]; /* its results when it rounds up and down; made when first needed */
     int threads;      /* on which the translation differed */
     const char *difference;
-    bool interrupted;
+    bool abandoned;
 } Trial;
 
 static Aftermath call_original(const Check *check, const Call *call, int rounding)
@@ -43,7 +43,7 @@ static void run_original(const Check *check, Trial *trial)
     do
         trial->original = call_original(check, trial->call, FE_TONEAREST);
     while (trial->original.overrun >= 0 && call_extend(trial->call, trial->original.overrun));
-    trial->interrupted = trial->original.interrupted;
+    trial->abandoned = trial->original.abandoned;
 }
 
 /* ---- Comparing ---- */
@@ -85,7 +85,7 @@ static bool differs(const Check *check, void *data)
     char **first = NULL;
 
     trial->difference = NULL;
-    for (guint i = 0; i < check->threads->len && !trial->difference && !trial->interrupted; i++) {
+    for (guint i = 0; i < check->threads->len && !trial->difference && !trial->abandoned; i++) {
         trial->threads = g_array_index(check->threads, int, i);
 
         Aftermath found = sandbox_call(
@@ -94,7 +94,7 @@ static bool differs(const Check *check, void *data)
             arena_printf(call->arena, "on %d", g_array_index(check->threads, int, 0)),
             arena_printf(call->arena, "on %d threads", trial->threads)};
 
-        if ((trial->interrupted = found.interrupted))
+        if ((trial->abandoned = found.abandoned))
             break;
         trial->difference = compare_with_original(check, trial, found);
         if (!trial->difference && first)
@@ -107,7 +107,7 @@ static bool differs(const Check *check, void *data)
 
 /* ---- One routine ---- */
 
-typedef enum { AGREES, DIFFERS, UNCHECKED, INTERRUPTED } Finding;
+typedef enum { AGREES, DIFFERS, UNCHECKED, ABANDONED } Finding;
 
 typedef struct {
     int made, failed, largest; /* calls that returned, those that did not, and the size of one */
@@ -133,10 +133,10 @@ static Finding explain(const Check *check, const Plan **plan, Trial *trial)
     print_paragraph(check->report, 2, "with", call_text(trial->call));
     print_paragraph(check->report, 2, "first", trial->difference);
 
-    bool found = bisect(check, *plan, differs, trial) && !trial->interrupted;
+    bool found = bisect(check, *plan, differs, trial) && !trial->abandoned;
 
     *plan = NULL;
-    return found ? DIFFERS : INTERRUPTED;
+    return found ? DIFFERS : ABANDONED;
 }
 
 static void note_failure(Arena *arena, Tally *tally, const Trial *trial)
@@ -179,7 +179,7 @@ static Finding try_call(const Check *check, const Plan **plan, const Routine *ro
     } else {
         note_failure(check->options->arena, tally, &trial);
     }
-    return trial.interrupted ? INTERRUPTED : AGREES;
+    return trial.abandoned ? ABANDONED : AGREES;
 }
 
 /* `*plan` is that of the translation, and NULL afterwards if that has to be built again. */
@@ -287,11 +287,11 @@ bool check_routines(Check *check, const char *const *names)
     Arena *arena = check->options->arena;
     const GPtrArray *routines = choose_routines(check, names);
     const Plan *plan = NULL;
-    int counts[INTERRUPTED + 1] = {0};
+    int counts[ABANDONED + 1] = {0};
 
     if (routines->len > 0 && !build_original(check, routines))
         return false;
-    for (guint i = 0; i < routines->len && counts[INTERRUPTED] == 0; i++) {
+    for (guint i = 0; i < routines->len && counts[ABANDONED] == 0; i++) {
         const Routine *routine = routines->pdata[i];
 
         if (!plan && !(plan = check_build(check, &check->options->plan)))
@@ -302,7 +302,7 @@ bool check_routines(Check *check, const char *const *names)
 
         counts[check_routine(check, &plan, routine)]++;
     }
-    if (counts[INTERRUPTED] > 0)
+    if (counts[ABANDONED] > 0)
         return false;
     if (counts[AGREES] + counts[DIFFERS] == 0) {
         g_string_append(check->report.out,

@@ -147,7 +147,7 @@ static bool run_child(const Call *call, Conditions conditions, const Pen *pens,
     pid_t child = failed ? -1 : fork();
 
     if (child == 0) {
-        admit_interrupts(NULL);
+        admit_interrupts();
         for (int i = 0; i < (int)G_N_ELEMENTS(streams); i++)
             dup2(streams[i], i);
         make_call(call, conditions, pens);
@@ -174,9 +174,9 @@ Aftermath sandbox_call(const Call *call, Conditions conditions)
 
     while (opened < count && pen_open(&pens[opened], &call->arguments[opened]))
         opened++;
-    aftermath.interrupted =
-        opened < count ? !complain("cannot make room for the arguments: %s", strerror(errno))
-                       : !run_child(call, conditions, pens, &aftermath);
+    aftermath.abandoned = opened < count
+                              ? !complain("cannot make room for the arguments: %s", strerror(errno))
+                              : !run_child(call, conditions, pens, &aftermath);
     for (guint i = 0; i < opened; i++) {
         aftermath.results[i] = arena_copy(arena, pens[i].place, pens[i].size);
         munmap(pens[i].base, pens[i].span);

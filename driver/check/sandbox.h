@@ -11,10 +11,10 @@ typedef struct {
 } Conditions;
 
 typedef struct {
-    bool interrupted; /* by the user, or it could not be started: the cause has been said */
-    bool returned;    /* from the call; if not, `status` says how it ended */
-    int status;       /* as wait gives it */
-    int overrun;      /* the argument past whose end it faulted; or -1 */
+    bool abandoned; /* it could not be started, and the cause has been said */
+    bool returned;  /* from the call; if not, `status` says how it ended */
+    int status;     /* as wait gives it */
+    int overrun;    /* the argument past whose end it faulted; or -1 */
     GString *output, *errors;
     char **results; /* the bytes of each argument afterwards */
 } Aftermath;

@@ -3,7 +3,9 @@
 #include "frontend/module/file.h"
 
 #include "frontend/nesting.h"
+#include "support/file.h"
 
+#include <errno.h>
 #include <string.h>
 
 /* The number rises whenever the same text would come to mean other symbols or other calls. */
@@ -186,10 +188,17 @@ const char *module_file_find(Arena *arena, const char *module, const char *user,
     for (guint i = 0; i < folders->len; i++) {
         const char *path =
             i == 0 ? name : arena_printf(arena, "%s/%s", (char *)folders->pdata[i], name);
-        g_autofree char *text = NULL;
+        g_autoptr(GString) bytes = g_string_new(NULL);
 
-        if (!g_file_get_contents(path, &text, NULL, NULL))
+        if (!read_path(path, bytes, LARGEST_SOURCE)) {
+            fault =
+                fault || errno != EFBIG ? fault : read_failure(arena, path, EFBIG, LARGEST_SOURCE);
             continue;
+        }
+        if (dialect->files_read)
+            g_ptr_array_add(dialect->files_read, (void *)path);
+
+        const char *text = bytes->str;
         const ModuleText *last =
             g_str_has_prefix(text, VERSION_LINE) ? read_sections(arena, path, text, copies) : NULL;
 

@@ -23,4 +23,5 @@ typedef struct {
     bool
         whole_shifts; /* for a trace: a shift stays one node, and its loop is not cut at the ends */
     const char *const *include_paths; /* ends with NULL; or NULL */
+    GPtrArray *files_read;            /* gains the path of each INCLUDE and module file; or NULL */
 } Dialect;

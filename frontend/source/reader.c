@@ -173,10 +173,12 @@ EMBED_TEXT(omp_lib_text, "frontend/source/omp_lib.inc");
 
 static void include(Reader *reader, Literal name)
 {
-    g_autofree char *path = find_include(reader, name.bytes);
+    char *path = arena_own(reader->gatherer.arena, find_include(reader, name.bytes), g_free);
     const char *obstacle = include_obstacle(reader, name.bytes, path);
     g_autoptr(GString) text = g_string_new(NULL);
 
+    if (path && reader->dialect->files_read)
+        g_ptr_array_add(reader->dialect->files_read, path);
     /* Open MPI's mpif.h includes this for MPI_SIZEOF alone, which it declares for REAL(16) too. */
     if (strcmp(name.bytes, "mpif-sizeof.h") == 0)
         return;
