@@ -67,7 +67,8 @@ typedef struct {
     int64_t constant;
     int count, capacity;
     AffineTerm *terms;
-    bool failed; /* a number or a product grew too large */
+    bool failed;       /* a number or a product grew too large */
+    AffineTerm few[8]; /* the first place of the terms: most sums are looked at and forgotten */
 } Sum;
 
 static void accumulate(Sum *sum, int64_t *total, int64_t a, int64_t b)
@@ -93,8 +94,11 @@ static void add_term(Sum *sum, int64_t a, int64_t b, const Expr *term)
             return;
         }
     }
-    if (sum->count == sum->capacity) {
-        AffineTerm *larger = NEW_ARRAY(sum->arena, AffineTerm, sum->capacity += sum->count + 2);
+    if (sum->capacity == 0) {
+        sum->terms = sum->few;
+        sum->capacity = G_N_ELEMENTS(sum->few);
+    } else if (sum->count == sum->capacity) {
+        AffineTerm *larger = NEW_ARRAY(sum->arena, AffineTerm, sum->capacity *= 2);
 
         for (int i = 0; i < sum->count; i++)
             larger[i] = sum->terms[i];
@@ -153,9 +157,12 @@ static AffineTerm term_at(Affine form, int index)
     return index < form.count ? form.terms[index] : (AffineTerm){form.constant, NULL};
 }
 
+static Affine form_in(Sum *sum, const Expr *expr);
+
 static bool add_product(Sum *sum, int64_t scale, const Expr *left, const Expr *right)
 {
-    Affine a = affine_of(sum->arena, left), b = affine_of(sum->arena, right);
+    Affine a = form_in(&(Sum){.arena = sum->arena}, left),
+           b = form_in(&(Sum){.arena = sum->arena}, right);
 
     if (a.count > 0 && b.count > 0 &&
         ((a.count + 1) * (b.count + 1) > MOST_PRODUCTS || !expr_is_pure(left) ||
@@ -210,17 +217,26 @@ static bool finish(Sum *sum, Type type, Affine *form)
     return sound;
 }
 
-Affine affine_of(Arena *arena, const Expr *expr)
+/* The form lasts as long as `sum`, which starts empty. */
+static Affine form_in(Sum *sum, const Expr *expr)
 {
-    Sum sum = {.arena = arena};
     Affine form;
 
     if (expr->type.base == TYPE_INTEGER) {
-        add_expr(&sum, 1, expr);
-        if (finish(&sum, expr->type, &form))
+        add_expr(sum, 1, expr);
+        if (finish(sum, expr->type, &form))
             return form;
     }
-    return (Affine){0, 1, arena_copy(arena, &(AffineTerm){1, expr}, sizeof(AffineTerm))};
+    sum->few[0] = (AffineTerm){1, expr};
+    return (Affine){0, 1, sum->few};
+}
+
+Affine affine_of(Arena *arena, const Expr *expr)
+{
+    Affine form = form_in(&(Sum){.arena = arena}, expr);
+
+    form.terms = arena_copy(arena, form.terms, sizeof(AffineTerm) * form.count);
+    return form;
 }
 
 /* ---- Using a form ---- */
@@ -259,7 +275,7 @@ const Expr *affine_simplify(Arena *arena, const Expr *expr)
 {
     if (expr->type.base != TYPE_INTEGER)
         return expr;
-    return affine_expr(arena, affine_of(arena, expr), expr->type);
+    return affine_expr(arena, form_in(&(Sum){.arena = arena}, expr), expr->type);
 }
 
 bool affine_difference(Arena *arena, const Expr *a, const Expr *b, int64_t *difference)
@@ -294,7 +310,7 @@ static int linear_factor(const Expr *const *factors, int count, const Symbol *va
 
 const Expr *affine_slope(Arena *arena, const Expr *expr, const Symbol *variable)
 {
-    Affine form = affine_of(arena, expr);
+    Affine form = form_in(&(Sum){.arena = arena}, expr);
     Sum slope = {.arena = arena};
 
     for (int i = 0; i < form.count; i++) {

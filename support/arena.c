@@ -4,45 +4,63 @@
 #include <stdalign.h>
 #include <string.h>
 
-enum { FIRST_CHUNK = 1 << 12, LARGEST_CHUNK = 1 << 18 };
+/* The first lies in the arena itself, so that a short-lived one costs a single malloc. */
+enum { FIRST_CHUNK = 960, LARGEST_CHUNK = 1 << 18 };
 
-typedef struct {
+typedef struct Owned Owned;
+struct Owned {
     void *object;
     GDestroyNotify release;
-} Owned;
+    Owned *earlier;
+};
+
+typedef struct Chunk Chunk;
+struct Chunk {
+    Chunk *earlier;
+    max_align_t bytes[];
+};
 
 struct Arena {
     char *next;
     size_t left, chunk_size;
-    GArray *owned;
+    Owned *owned;
+    Chunk *chunks;
+    max_align_t first[];
 };
 
 Arena *arena_new(void)
 {
-    Arena *arena = g_new0(Arena, 1);
+    Arena *arena = g_malloc(sizeof(Arena) + FIRST_CHUNK);
 
-    arena->chunk_size = FIRST_CHUNK;
-    arena->owned = g_array_new(false, false, sizeof(Owned));
+    *arena = (Arena){(char *)arena->first, FIRST_CHUNK, FIRST_CHUNK, NULL, NULL};
     return arena;
 }
 
 void arena_free(Arena *arena)
 {
-    for (guint i = arena->owned->len; i > 0; i--) {
-        Owned owned = g_array_index(arena->owned, Owned, i - 1);
-
-        owned.release(owned.object);
-    }
-    g_array_unref(arena->owned);
+    for (const Owned *owned = arena->owned; owned; owned = owned->earlier)
+        owned->release(owned->object);
+    for (Chunk *chunk; (chunk = arena->chunks); g_free(chunk))
+        arena->chunks = chunk->earlier;
     g_free(arena);
 }
 
 void *arena_own(Arena *arena, void *object, GDestroyNotify release)
 {
-    Owned owned = {object, release};
-
-    g_array_append_val(arena->owned, owned);
+    arena->owned = arena_copy(arena, &(Owned){object, release, arena->owned}, sizeof(Owned));
     return object;
+}
+
+static void add_chunk(Arena *arena, size_t least)
+{
+    arena->chunk_size = MIN(2 * arena->chunk_size, LARGEST_CHUNK);
+    arena->left = MAX(least, arena->chunk_size);
+
+    Chunk *chunk = g_malloc(sizeof(Chunk) + arena->left);
+
+    chunk->earlier = arena->chunks;
+    arena->chunks = chunk;
+    arena->next = (char *)chunk->bytes;
 }
 
 void *arena_alloc(Arena *arena, size_t size)
@@ -51,11 +69,9 @@ void *arena_alloc(Arena *arena, size_t size)
     return arena_own(arena, g_malloc0(MAX(size, 1)), g_free);
 #endif
     size = (MAX(size, 1) + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    if (size > arena->left) {
-        arena->chunk_size = MIN(2 * arena->chunk_size, LARGEST_CHUNK);
-        arena->left = MAX(size, arena->chunk_size);
-        arena->next = arena_own(arena, g_malloc(arena->left), g_free);
-    }
+    if (size > arena->left)
+        add_chunk(arena, size);
+
     char *start = arena->next;
 
     arena->next += size;

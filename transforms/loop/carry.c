@@ -36,9 +36,8 @@ typedef struct {
 } Stream;
 
 /* The element that `behind` trips earlier was the store's. */
-static const Expr *element_behind(const Stream *stream, int64_t behind)
+static const Expr *element_behind(Arena *arena, const Stream *stream, int64_t behind)
 {
-    Arena *arena = stream->arena;
     const Expr **subscripts = NEW_ARRAY(arena, const Expr *, stream->store->count);
 
     for (int i = 0; i < stream->store->count; i++) {
@@ -65,8 +64,11 @@ static bool stream_has(const Stream *stream, const Expr *expr, int *behind)
             return false;
         low = high = (int)(gap / stride);
     }
+
+    g_autoptr(Arena) scratch = arena_new();
+
     for (*behind = low; *behind <= high; ++*behind)
-        if (same_element(stream->arena, element_behind(stream, *behind), expr))
+        if (same_element(scratch, element_behind(scratch, stream, *behind), expr))
             return true;
     return false;
 }
@@ -220,9 +222,11 @@ static Verdict check_undisturbed(const Region *region, const Stream *stream, con
 
 static bool always_accessed(const Stream *stream, int nearest, int farthest)
 {
+    g_autoptr(Arena) scratch = arena_new();
+
     for (int behind = nearest; behind <= farthest; behind++)
-        if (block_always_accesses(stream->arena, stream->loop->loop.body,
-                                  element_behind(stream, behind)))
+        if (block_always_accesses(scratch, stream->loop->loop.body,
+                                  element_behind(scratch, stream, behind)))
             return true;
     return false;
 }
@@ -364,11 +368,11 @@ static void carry_stream(Region *region, Stream *stream, const Expr *first, Part
 
     for (int behind = 0; behind <= stream->depth; behind++) {
         const char *name = arena_printf(arena, "%s%d", stream->store->symbol->name, behind);
-        const Expr *element =
-            expr_substitute(arena, element_behind(stream, behind), loop->loop.variable, first);
+        const Expr *element = expr_substitute(arena, element_behind(arena, stream, behind),
+                                              loop->loop.variable, first);
         Symbol *scalar = unit_temporary(arena, region->unit, name, element->type);
 
-        scalar->value = element_behind(stream, behind);
+        scalar->value = element_behind(arena, stream, behind);
         stream->scalars[behind] = expr_name(arena, scalar);
         if (behind > 0 || stream->moving < 0)
             block_add(arena, &parts->before, stmt_assign(arena, loop, scalars[behind], element));

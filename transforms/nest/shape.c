@@ -276,7 +276,8 @@ Stride element_stride(Arena *arena, const Expr *element, const Symbol *variable)
 
 GPtrArray *block_elements(Arena *arena, Block block)
 {
-    GArray *accesses = accesses_of(arena, block);
+    g_autoptr(Arena) scratch = arena_new();
+    GArray *accesses = accesses_of(scratch, block);
     GPtrArray *elements = arena_list(arena);
 
     for (guint i = 0; i < accesses->len; i++) {
@@ -286,12 +287,12 @@ GPtrArray *block_elements(Arena *arena, Block block)
         if (!access->expr || access->expr->kind != EXPR_ELEMENT)
             continue;
         while (k < elements->len &&
-               !same_element(arena, ((const Access *)elements->pdata[k])->expr, access->expr))
+               !same_element(scratch, ((const Access *)elements->pdata[k])->expr, access->expr))
             k++;
         if (k == elements->len)
-            g_ptr_array_add(elements, access);
+            g_ptr_array_add(elements, arena_copy(arena, access, sizeof *access));
         else if (access->write)
-            elements->pdata[k] = access;
+            *(Access *)elements->pdata[k] = *access;
     }
     return elements;
 }
