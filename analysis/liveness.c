@@ -10,7 +10,7 @@
 #include "frontend/walk.h"
 
 typedef uint64_t Bits;
-enum { BATCH = 64 };
+enum { BATCH = 64, NEARBY = 64 /* statements */ };
 
 /* What is live at a place that is reached by a jump or from the end of a loop's body. */
 typedef struct {
@@ -318,13 +318,40 @@ static const Flow *unit_flow(Facts *facts, const Unit *unit, const Symbol *varia
 
 /* ---- Questions ---- */
 
+static bool is_short(Block block, int *room)
+{
+    for (int i = 0; i < block.count && --*room >= 0; i++)
+        for (int k = 0; stmt_block(block.items[i], k); k++)
+            is_short(*stmt_block(block.items[i], k), room);
+    return *room >= 0;
+}
+
+/* A local that is touched only near the region, and is set there before it is read, is dead
+ * everywhere else. Counters and totals are such, and a long unit is spared a walk for each batch of
+ * them. Returns the solved flow that follows it as bit 0, or NULL for any other variable. */
+static const Flow *nearby_flow(Arena *arena, const Region *region, const Symbol *variable)
+{
+    if (variable->rank > 0 || outlives_call(region->unit, variable))
+        return NULL;
+
+    Block near = survey_nearby(region->facts, region->unit, variable, region_last_source(region));
+    Flow flow = {.arena = arena, .variable = variable};
+
+    if (near.count == 0 || !is_short(near, &(int){NEARBY}) || block_has_label(near))
+        return NULL;
+    solve(&flow, near, 0);
+    return flow.on_entry ? NULL : arena_copy(arena, &flow, sizeof flow);
+}
+
 static bool may_reach_a_read(const Region *region, const Stmt *stmt, const Symbol *variable)
 {
     g_autoptr(Arena) scratch = arena_new();
-    Flow flow = {.arena = scratch, .variable = variable, .watched = stmt};
+    Flow flow = {.arena = scratch, .variable = variable, .unit_bit = 1, .watched = stmt};
     Bits after = 0;
 
-    flow.unit = unit_flow(region->facts, region->unit, variable, &flow.unit_bit);
+    flow.unit = nearby_flow(scratch, region, variable);
+    if (!flow.unit)
+        flow.unit = unit_flow(region->facts, region->unit, variable, &flow.unit_bit);
     if (flow.unit) {
         const Point *source = known_point(flow.unit, region_last_source(region));
 

@@ -143,20 +143,39 @@ const GArray *survey_accesses(Facts *facts, const Unit *unit, const Symbol *vari
     return uses_of(&uses, variable);
 }
 
-Block survey_stretch(Facts *facts, const Unit *unit, const Symbol *variable, const Stmt *stmt)
+/* Empty if `block` does not hold them all. */
+static Block stretch_in(Facts *facts, const Unit *unit, Block block, const GArray *accesses,
+                        const Stmt *stmt)
 {
-    const GArray *accesses = survey_accesses(facts, unit, variable);
-
     if (accesses->len == 0)
         return NO_STATEMENTS;
 
     const Stmt *earliest = g_array_index(accesses, Access, 0).stmt;
     const Stmt *latest = g_array_index(accesses, Access, accesses->len - 1).stmt;
-    int first = survey_place(facts, unit, unit->body, earliest);
-    int last = survey_place(facts, unit, unit->body, latest);
-    int own = stmt ? survey_place(facts, unit, unit->body, stmt) : first;
+    int first = survey_place(facts, unit, block, earliest);
+    int last = survey_place(facts, unit, block, latest);
+    int own = stmt ? survey_place(facts, unit, block, stmt) : first;
 
     if (first < 0 || last < 0 || own < 0)
-        return unit->body;
-    return block_slice(unit->body, MIN(first, own), MAX(last, own) + 1);
+        return NO_STATEMENTS;
+    return block_slice(block, MIN(first, own), MAX(last, own) + 1);
+}
+
+Block survey_stretch(Facts *facts, const Unit *unit, const Symbol *variable, const Stmt *stmt)
+{
+    const GArray *accesses = survey_accesses(facts, unit, variable);
+    Block stretch = stretch_in(facts, unit, unit->body, accesses, stmt);
+
+    return stretch.count == 0 && accesses->len > 0 ? unit->body : stretch;
+}
+
+Block survey_nearby(Facts *facts, const Unit *unit, const Symbol *variable, const Stmt *stmt)
+{
+    const Spot *spot = g_hash_table_lookup(layout_of(facts, unit)->spots, stmt);
+
+    if (!spot || !is_current(unit, spot))
+        return NO_STATEMENTS;
+    return stretch_in(facts, unit,
+                      spot->outer ? *stmt_block(spot->outer->stmt, spot->block) : unit->body,
+                      survey_accesses(facts, unit, variable), stmt);
 }

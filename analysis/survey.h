@@ -17,5 +17,8 @@ const GArray *survey_accesses(Facts *facts, const Unit *unit, const Symbol *vari
 /* The least slice of the unit's body that holds those, and `stmt` too unless it is NULL. */
 Block survey_stretch(Facts *facts, const Unit *unit, const Symbol *variable, const Stmt *stmt);
 
+/* The same within the block that `stmt` stands in; empty if there are none, or some outside it. */
+Block survey_nearby(Facts *facts, const Unit *unit, const Symbol *variable, const Stmt *stmt);
+
 /* Of Stmt: the unit's DO loops that start where `span` does, but for those that seldom run. */
 const GPtrArray *survey_loops_at(Arena *arena, Facts *facts, const Unit *unit, Span span);

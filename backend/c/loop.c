@@ -339,7 +339,12 @@ void c_do_statement(CWriter *writer, const Stmt *stmt)
     const Exit *exit = push_exit(writer);
 
     if (loop->marks && loop->marks->vector && writer->options.write_vector_loop) {
+        g_autoptr(Arena) own = arena_new();
+        Arena *outer = writer->passing;
+
+        writer->passing = own;
         writer->options.write_vector_loop(writer, stmt);
+        writer->passing = outer;
     } else if (loop->marks && loop->marks->threads) {
         write_threaded_loop(writer, loop, exit);
     } else {

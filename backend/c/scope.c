@@ -125,28 +125,45 @@ static const char *pooled_name(CWriter *writer, const Symbol *symbol)
     }
 }
 
+/* Of Symbol: the unit's scalar temporaries that have just this name; or NULL. */
+static const GPtrArray *temporaries_named(CWriter *writer, const char *name)
+{
+    Routine *routine = writer->routine;
+    const GPtrArray *symbols = routine->unit->symbols;
+
+    for (; routine->indexed < symbols->len; routine->indexed++) {
+        Symbol *symbol = symbols->pdata[routine->indexed];
+
+        if (!is_temporary_scalar(symbol) || strpbrk(symbol->name, G_CSET_DIGITS))
+            continue;
+        if (!g_hash_table_contains(routine->lenders, symbol->name))
+            g_hash_table_insert(routine->lenders, (void *)symbol->name, arena_list(writer->arena));
+        g_ptr_array_add(g_hash_table_lookup(routine->lenders, symbol->name), symbol);
+    }
+    return g_hash_table_lookup(routine->lenders, name);
+}
+
 /* Temporaries are numbered throughout the unit. A helper that has LAST3 but no LAST calls it that.
  */
 static const char *name_here(CWriter *writer, const Symbol *symbol)
 {
     const Function *function = writer->function;
-    const GPtrArray *symbols = writer->routine->unit->symbols;
     size_t stem = strcspn(symbol->name, G_CSET_DIGITS);
 
     if (function->helper && (symbol->part || symbol->assumed_shape || symbol_is_dynamic(symbol)))
         return pooled_name(writer, symbol);
     if (symbol->assumed_shape)
         return elements_name(writer, symbol);
-    if (!function->helper || !is_temporary_scalar(symbol) ||
+    if (!function->helper || !is_temporary_scalar(symbol) || !symbol->name[stem] ||
         !use_of(function->usage, symbol)->mentioned)
         return c_name(writer, symbol);
-    for (guint i = 0; i < symbols->len && symbol->name[stem]; i++) {
-        const Symbol *first = symbols->pdata[i], *user = NULL;
 
-        if (!is_temporary_scalar(first) || strncmp(first->name, symbol->name, stem) != 0 ||
-            first->name[stem])
-            continue;
-        user = g_hash_table_lookup(function->borrowed, first);
+    g_autofree char *name = g_strndup(symbol->name, stem);
+    const GPtrArray *lenders = temporaries_named(writer, name);
+
+    for (guint i = 0; lenders && i < lenders->len; i++) {
+        const Symbol *first = lenders->pdata[i];
+        const Symbol *user = g_hash_table_lookup(function->borrowed, first);
         if (user ? user == symbol : !use_of(function->usage, first)->mentioned) {
             g_hash_table_insert(function->borrowed, (void *)first, (void *)symbol);
             return c_name(writer, first);

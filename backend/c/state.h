@@ -50,7 +50,9 @@ typedef struct {
     GHashTable *formats;  /* labels to their Format */
     GPtrArray *macros;    /* of Macro, in the order of their names */
     GHashTable *pools; /* a stem to the names that helpers give parts, and what has a descriptor */
-    GString *statics;  /* statement functions, and intrinsics passed as arguments */
+    GHashTable *lenders; /* a name without digits to the scalar temporaries that have it */
+    guint indexed;       /* how many of the unit's symbols that covers */
+    GString *statics;    /* statement functions, and intrinsics passed as arguments */
     GString *fast_forms; /* helpers */
     const char *fence;   /* the macro that gave the last of them its compiler options; or NULL */
     bool has_epilogue, reaches_epilogue; /* to which RETURN goes, to release memory */
@@ -59,6 +61,7 @@ typedef struct {
 
 struct CWriter {
     Arena *arena;   /* while a unit is being written, one that ends with it */
+    Arena *passing; /* while a vector loop is being written, one that ends with that */
     Arena *lasting; /* for what the rest of the file needs */
     const PlanOptions *plan_options;
     COptions options;

@@ -383,6 +383,7 @@ static void begin_routine(CWriter *writer, const UnitPlan *plan)
         .bounds = arena_map(arena),
         .macros = arena_list(arena),
         .pools = arena_text_map(arena),
+        .lenders = arena_text_map(arena),
         .strides = arena_list(arena),
         .made = arena_map(arena),
         .outlined = arena_map(arena),

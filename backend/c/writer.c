@@ -35,6 +35,7 @@ CWriter *c_writer_new(Arena *arena, const PlanOptions *options, GString *out)
 
     *writer = (CWriter){
         .arena = arena,
+        .passing = arena,
         .lasting = arena,
         .plan_options = options,
         .library = library_new(arena),
@@ -63,7 +64,7 @@ CWriter *c_writer_new(Arena *arena, const PlanOptions *options, GString *out)
 
 Arena *c_arena(const CWriter *writer)
 {
-    return writer->arena;
+    return writer->passing;
 }
 
 const PlanOptions *c_plan_options(const CWriter *writer)

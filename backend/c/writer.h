@@ -8,7 +8,7 @@ typedef struct CWriter CWriter;
 /* Lines go to `out` until a function is begun. */
 CWriter *c_writer_new(Arena *arena, const PlanOptions *options, GString *out);
 
-Arena *c_arena(const CWriter *writer);
+Arena *c_arena(const CWriter *writer); /* it may end with the vector loop that is being written */
 const PlanOptions *c_plan_options(const CWriter *writer);
 
 /* One line at the present depth, folded if it is long. One that starts with `#` is not indented. */

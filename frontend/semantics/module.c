@@ -47,10 +47,24 @@ void check_protection(Scope *scope, const Name *name, Span span)
 
 /* ---- USE ---- */
 
+/* A USE without ONLY. Its names are taken as they are asked for, since a unit wants few of them. */
+typedef struct {
+    const Scope *module;
+    GPtrArray *renamed;
+} Whole;
+
+struct Used {
+    Scope *scope;
+    GHashTable *names; /* from spelling to Name */
+    GArray *wholes;    /* of Whole */
+    GHashTable *asked; /* from spelling to how many of those have been asked for it */
+};
+
 /* That two modules offer different things under one spelling is an error only if it is used. */
-static void take_name(Scope *scope, const char *spelling, Name *name)
+static void take_name(Used *used, const char *spelling, Name *name)
 {
-    Name *other = g_hash_table_lookup(scope->used, spelling);
+    Scope *scope = used->scope;
+    Name *other = g_hash_table_lookup(used->names, spelling);
 
     if (other && other != name && other->specifics && name->specifics) {
         name = generics_merged(scope, other, name);
@@ -61,7 +75,7 @@ static void take_name(Scope *scope, const char *spelling, Name *name)
         name = name_new(scope, spelling, name->symbol.span);
         name->rivals = rivals;
     }
-    g_hash_table_insert(scope->used, (void *)spelling, name);
+    g_hash_table_insert(used->names, (void *)spelling, name);
 }
 
 static const char *module_spelling(const Syntax *item)
@@ -87,18 +101,43 @@ static GPtrArray *renamed_spellings(const Scope *scope, const Statement *use)
     return spellings;
 }
 
-static void take_all(Scope *scope, const Statement *use, const Scope *module, GHashTable *names)
+static Name *offered_by(const Whole *whole, const char *spelling)
 {
-    GPtrArray *renamed = renamed_spellings(scope, use);
-    GHashTableIter each;
-    void *spelling, *name;
+    Name *name = scope_find(whole->module, spelling);
 
-    g_hash_table_iter_init(&each, names);
-    while (g_hash_table_iter_next(&each, &spelling, &name))
-        if (name && name_is_shared(name) && scope_find(module, spelling) == name &&
-            !is_private(module, spelling) &&
-            !g_ptr_array_find_with_equal_func(renamed, spelling, g_str_equal, NULL))
-            take_name(scope, spelling, name);
+    return name && name_is_shared(name) && !is_private(whole->module, spelling) &&
+                   !g_ptr_array_find_with_equal_func(whole->renamed, spelling, g_str_equal, NULL)
+               ? name
+               : NULL;
+}
+
+Name *used_find(Used *used, const char *spelling)
+{
+    if (!used)
+        return NULL;
+    guint asked = GPOINTER_TO_UINT(g_hash_table_lookup(used->asked, spelling));
+
+    if (asked < used->wholes->len) {
+        char *key = arena_strndup(used->scope->scratch, spelling, strlen(spelling));
+
+        g_hash_table_insert(used->asked, key, GUINT_TO_POINTER(used->wholes->len));
+        for (; asked < used->wholes->len; asked++) {
+            Name *name = offered_by(&g_array_index(used->wholes, Whole, asked), key);
+
+            if (name)
+                take_name(used, key, name);
+        }
+    }
+    return g_hash_table_lookup(used->names, spelling);
+}
+
+static Used *used_new(Scope *scope)
+{
+    Arena *arena = scope->scratch;
+    Used used = {scope, arena_text_map(arena), arena_array(arena, sizeof(Whole)),
+                 arena_text_map(arena)};
+
+    return arena_copy(arena, &used, sizeof used);
 }
 
 void declare_use(Scope *scope, const Statement *statement)
@@ -110,6 +149,8 @@ void declare_use(Scope *scope, const Statement *statement)
         return;
     }
     scope->uses_modules = true;
+    if (!scope->used)
+        scope->used = used_new(scope);
     for (const Syntax *item = statement->items; item; item = item->next) {
         const char *spelling = module_spelling(item);
         Name *name = scope_find(module, spelling);
@@ -124,10 +165,10 @@ void declare_use(Scope *scope, const Statement *statement)
                  : module->unit->file_scope ? "%s of the module %s is not supported"
                                             : "there is no %s in the module %s",
                  spelling, module->unit->name);
-        take_name(scope, generic_spelling(item->text), name);
+        used_find(scope->used, generic_spelling(item->text)); /* earlier USEs come first */
+        take_name(scope->used, generic_spelling(item->text), name);
     }
-    if (!statement->only) {
-        take_all(scope, statement, module, module->table);
-        take_all(scope, statement, module, module->used);
-    }
+    if (!statement->only)
+        g_array_append_vals(scope->used->wholes,
+                            &(Whole){module, renamed_spellings(scope, statement)}, 1);
 }

@@ -2,6 +2,7 @@
 #include "frontend/semantics/scope.h"
 
 #include "frontend/part.h"
+#include "frontend/semantics/module.h"
 #include "frontend/taken.h"
 
 #include <string.h>
@@ -25,7 +26,6 @@ Scope *scope_new(Arena *arena, Arena *scratch, Diagnostics *diagnostics, const D
         .unit = unit,
         .contained = arena_list(scratch),
         .interfaces = arena_list(scratch),
-        .used = arena_text_map(scratch),
         .access = arena_text_map(scratch),
         .stand_ins = arena_map(scratch),
         .captures = arena_list(scratch),
@@ -122,7 +122,7 @@ void layer_open(Scope *scope)
 
     scope->layer = arena_copy(scope->scratch, &layer, sizeof layer);
     scope->table = arena_text_map(scope->scratch);
-    scope->used = arena_text_map(scope->scratch);
+    scope->used = NULL;
 }
 
 void layer_close(Scope *scope)
@@ -147,11 +147,11 @@ Name *scope_find(const Scope *scope, const char *spelling)
 {
     Name *name = g_hash_table_lookup(scope->table, spelling);
 
-    if (!name && g_hash_table_size(scope->used) > 0)
-        name = g_hash_table_lookup(scope->used, spelling);
+    if (!name)
+        name = used_find(scope->used, spelling);
     for (const Layer *layer = scope->layer; layer && !name; layer = layer->outer) {
         name = g_hash_table_lookup(layer->table, spelling);
-        name = name ? name : g_hash_table_lookup(layer->used, spelling);
+        name = name ? name : used_find(layer->used, spelling);
     }
     if (name || !scope->host)
         return name;
@@ -208,7 +208,7 @@ Name *scope_name(Scope *scope, const char *spelling, Span span)
 Name *scope_declare(Scope *scope, const char *spelling, Span span)
 {
     Name *name = g_hash_table_lookup(scope->table, spelling);
-    const Name *used = name ? NULL : g_hash_table_lookup(scope->used, spelling);
+    const Name *used = name ? NULL : used_find(scope->used, spelling);
 
     if (used && !used->specifics)
         fail(scope, span, "%s comes from the module %s, and cannot be declared again", spelling,

@@ -12,6 +12,7 @@ enum { HIGHEST_RANK = 15 };
 typedef struct Equivalence Equivalence;
 typedef struct Layer Layer;
 typedef struct Scope Scope;
+typedef struct Used Used;
 typedef struct Sweep Sweep;
 
 /* A symbol, with what the specifications say of it. They may come in any order, so their syntax
@@ -53,7 +54,8 @@ typedef enum { STAGE_NEW, STAGE_GATHERED, STAGE_SPECIFYING, STAGE_SPECIFIED, STA
 /* While a construct with names of its own is open: the tables that its own lie over. */
 struct Layer {
     Layer *outer;
-    GHashTable *table, *used;
+    GHashTable *table;
+    Used *used;
     GPtrArray *allocatables; /* of Name: the construct's, which end with it */
 };
 
@@ -75,7 +77,7 @@ struct Scope {
     bool imported;         /* a module whose code is in another file */
     bool called;           /* a contained procedure that something refers to */
     GHashTable *modules;   /* from name to Scope: those that it may use */
-    GHashTable *used;      /* from spelling to Name */
+    Used *used;            /* what its USE statements give; or NULL */
     GHashTable *access;    /* from spelling, "" for all others, to "PUBLIC" or "PRIVATE" */
     GHashTable *stand_ins; /* from another unit's Name to the one that this has in its place */
     GPtrArray *captures;   /* of the host's Names: see procedure/host.c */

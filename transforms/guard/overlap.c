@@ -11,6 +11,9 @@
 #include "transforms/guard/box.h"
 #include "transforms/guard/columns.h"
 
+/* Each pair is a line of C, and their number is the square of the arrays'. */
+enum { MOST_TESTS = 1024 };
+
 typedef struct {
     const Symbol *variable;
     Span span;
@@ -290,6 +293,13 @@ Overlap overlap_tests(Region *region)
 
             if (!a->written || (b->written && k <= i) || !may_be_aliases(a->variable, b->variable))
                 continue;
+            if (overlap.tests->len >= MOST_TESTS)
+                return (Overlap){
+                    .verdict =
+                        decline(arena, a->span,
+                                "more than %d pairs of its arrays may overlap, too many to test",
+                                MOST_TESTS),
+                    .tests = overlap.tests};
             if (!(overlap.verdict = measure(&survey, a)).allowed ||
                 !(overlap.verdict = measure(&survey, b)).allowed)
                 return overlap;

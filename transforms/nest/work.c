@@ -168,7 +168,8 @@ const Expr *work_reaches(Arena *arena, Work work, double cycles)
 
 GPtrArray *heaviest_path(const Region *region, const Stmt *outer)
 {
-    const Stmt *inner = work_of(region->arena, block_of(region->arena, (Stmt *)outer)).heaviest;
+    g_autoptr(Arena) scratch = arena_new();
+    const Stmt *inner = work_of(scratch, block_of(scratch, (Stmt *)outer)).heaviest;
 
     return loops_between(region, outer, inner && inner->kind == STMT_DO ? inner : outer);
 }

@@ -81,9 +81,10 @@ static Verdict check_flow(Arena *arena, const Stmt *stmt, int depth)
 
 static Verdict check_variables(Arena *arena, const Stmt *stmt)
 {
-    Block block = block_of(arena, (Stmt *)stmt);
-    GArray *accesses = accesses_of(arena, block);
-    GPtrArray *written = variables_written(arena, block);
+    g_autoptr(Arena) scratch = arena_new();
+    Block block = block_of(scratch, (Stmt *)stmt);
+    GArray *accesses = accesses_of(scratch, block);
+    GPtrArray *written = variables_written(scratch, block);
 
     for (guint i = 0; i < accesses->len; i++) {
         const Access *access = &g_array_index(accesses, Access, i);
@@ -142,9 +143,10 @@ static bool is_changed(const GPtrArray *written, const Symbol *variable)
 /* A helper has its variables by value or as `restrict`, which a procedure in COMMON would miss. */
 static Verdict check_calls(Arena *arena, const Stmt *stmt)
 {
-    Block block = block_of(arena, (Stmt *)stmt);
-    GArray *accesses = accesses_of(arena, block);
-    GPtrArray *written = variables_written(arena, block);
+    g_autoptr(Arena) scratch = arena_new();
+    Block block = block_of(scratch, (Stmt *)stmt);
+    GArray *accesses = accesses_of(scratch, block);
+    GPtrArray *written = variables_written(scratch, block);
     const Stmt *found = block_find(block, stmt_has_side_effects);
 
     if (found)

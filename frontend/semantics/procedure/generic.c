@@ -6,6 +6,7 @@
 #include "frontend/semantics/array/temporary.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/literal.h"
+#include "frontend/semantics/module.h"
 #include "frontend/semantics/procedure/call.h"
 #include "frontend/semantics/procedure/interface.h"
 #include "frontend/semantics/types.h"
@@ -72,8 +73,7 @@ void declare_generic(Scope *scope, const Syntax *syntax)
 
     if (syntax->kind != SYNTAX_NAME || syntax->next)
         fail(scope, syntax->span, "an INTERFACE has one name, or none");
-    if (name && name->scope != scope &&
-        (name->specifics || g_hash_table_contains(scope->used, spelling))) {
+    if (name && name->scope != scope && (name->specifics || used_find(scope->used, spelling))) {
         scope_shadow(scope, spelling, generic_copy(scope, name));
         return;
     }
