@@ -13,6 +13,7 @@ TEST(names_never_meet_a_shell)
     run_ok(test, "mkdir 't m p' && TMPDIR='t m p' doall fc %s -o 'c d'", word);
     expect_text("the program", run_ok(test, "'./c d'"), "hello\n");
     run_ok(test, "doall fc -c %s && rmdir 't m p'", word);
+    run_ok(test, "cp %s ./-E.F && doall translate -- -E.F && rm ./-E.F", word);
     expect_text("the folder", run_ok(test, "LC_ALL=C ls"),
                 "a b;$(touch x)'\".F\na b;$(touch x)'\".o\nc d\n");
 }
@@ -25,10 +26,61 @@ TEST(a_failure_leaves_the_old_output)
     CU_ASSERT_EQUAL(run(test, "doall fc -c bad.f -o old").status, 1);
     write_file("hello.f", hello);
     expect_contains("the message on a full disk",
-                    run(test, "trap '' XFSZ; ulimit -f 1; doall translate hello.f -o old").err,
+                    run(test, "ulimit -f 1; doall translate hello.f -o old").err,
                     "cannot write 'old'");
     expect_text("the output", read_file(test, "old"), "old\n");
-    expect_text("the folder", run_ok(test, "ls"), "bad.f\nhello.f\nold\n");
+    expect_text("the folder", run_ok(test, "ls -A"), "bad.f\nhello.f\nold\n");
+}
+
+TEST(outputs_are_written_all_or_none)
+{
+    write_file("hello.f", hello);
+    CU_ASSERT_EQUAL(run(test, "doall translate hello.f --header new.h -o absent/new.c").status, 1);
+    CU_ASSERT_EQUAL(run(test, "doall translate hello.f --header new.h >/dev/full").status, 1);
+    CU_ASSERT_EQUAL(
+        run(test, "doall map --pattern ring --machine 4:1e9 --rankfile ranks -o absent/new").status,
+        1);
+    expect_text("the folder", run_ok(test, "ls -A"), "hello.f\n");
+    expect_text(
+        "a file's permissions",
+        run_ok(test,
+               "install -m 600 /dev/null own && doall translate hello.f -o own && stat -c %%a own"),
+        "600\n");
+}
+
+TEST(no_output_replaces_what_is_read)
+{
+    static const char *const commands[] = {
+        "translate includer.f -o kept",
+        "translate includer.f --header ./kept",
+        "fc -c includer.f -o kept",
+        "deps header.F -o kept",
+        "fc -E header.F -o kept",
+        "translate - -o kept <kept",
+        "translate @flags -o flags",
+        "check includer.f --input flags -o flags",
+        "bench includer.f --input flags -o flags",
+        "translate user.f90 -o m.mod",
+        "fc includer.f a.out",
+    };
+
+    write_file("kept", "      X = 1\n");
+    write_file("includer.f", "      INCLUDE 'kept'\n      END\n");
+    write_file("header.F", "#include \"kept\"\n      END\n");
+    write_file("flags", "includer.f");
+    write_file("a.out", "");
+    write_file("m.f90", "module m\nend\n");
+    write_file("user.f90", "use m\nend\n");
+
+    const char *before = run_ok(test, "doall fc -fsyntax-only m.f90 && cksum *");
+
+    for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
+        expect_contains(commands[i], run(test, "doall %s", commands[i]).err,
+                        "would overwrite the input");
+    expect_contains("two names of one",
+                    run(test, "doall translate includer.f -o new --header ./new").err,
+                    "need two files");
+    expect_text("the files", run_ok(test, "cksum *"), before);
 }
 
 TEST(links_and_pipes_are_written_through)
@@ -52,6 +104,21 @@ TEST(an_interrupt_leaves_nothing_behind)
     write_file("compiler", "kill -TERM $PPID\nexec sleep 1000\n");
     Outcome outcome =
         run(test, "mkdir tmp && CC='sh compiler' TMPDIR=tmp doall run --simd avx2 hello.f");
+
+    CU_ASSERT_EQUAL(outcome.status, 128 + SIGTERM);
+    expect_text("the temporary folder", run_ok(test, "ls tmp"), "");
+
+    write_file("compiler", "echo half >hello.o\nkill -TERM $PPID\nexec sleep 1000\n");
+    CU_ASSERT_EQUAL(run(test, "CC='sh compiler' doall fc -c --simd avx2 hello.f").status,
+                    128 + SIGTERM);
+    expect_text("the folder", run_ok(test, "ls -A"), "compiler\nhello.f\ntmp\n");
+}
+
+/* doall has made its folder by the time that it opens the pipe, and then waits for a source. */
+TEST(an_interrupt_needs_no_child_to_take_effect)
+{
+    Outcome outcome = run(test, "mkdir tmp; mkfifo late.f; TMPDIR=tmp doall check late.f & "
+                                "exec 3>late.f; kill $!; wait $!");
 
     CU_ASSERT_EQUAL(outcome.status, 128 + SIGTERM);
     expect_text("the temporary folder", run_ok(test, "ls tmp"), "");

@@ -126,6 +126,13 @@ TEST(files_are_limited)
     expect_refusal(test, "huge.F90", message);
     expect_refusal(test, "includer.f90", message);
     expect_refusal(test, "- < /dev/zero", message);
+    expect_contains("a response file", run(test, CAPPED "doall fc @huge.f90").err, message);
+    write_file("user.f90", "use huge\nend\n");
+    run_ok(test, "ln huge.f90 huge.mod");
+    expect_refusal(test, "user.f90", message);
+    write_file("line.h", copies(test, "abcdefghij", 10000));
+    run_ok(test, "yes '#include \"line.h\"' | head -100000 >endless.F90");
+    expect_refusal(test, "endless.F90", message);
 }
 
 TEST(includes_are_limited)
@@ -140,6 +147,14 @@ TEST(includes_are_limited)
     write_file("70.f90", "");
     expect_refusal(test, "0.f90", "INCLUDE files nest more than 64 deep");
     expect_refusal(test, "30.f90", "more than 100000 INCLUDE lines");
+}
+
+TEST(tests_for_overlap_are_limited)
+{
+    write_file("many.loop", arena_printf(test->arena, "DO I = 1, N\n%sEND DO\n",
+                                         copies(test, "A#(I) = B#(I)\n", 40)));
+    expect_contains("the verdict", run_ok(test, "doall deps many.loop"),
+                    "more than 1024 pairs of its arrays");
 }
 
 static int occurrences(const char *text, const char *part)
@@ -176,6 +191,7 @@ TEST(running_out_of_memory_is_an_error)
 
     CU_ASSERT_EQUAL(outcome.status, 1);
     expect_text("the message", outcome.err, "doall: error: out of memory\n");
-    expect_text("the folder", run_ok(test, "ls"), "case.f90\n");
+    CU_ASSERT_EQUAL(run(test, "ulimit -v 150000; TMPDIR=. doall check case.f90").status, 1);
+    expect_text("the folder", run_ok(test, "ls -A"), "case.f90\n");
 }
 #endif
