@@ -1,6 +1,7 @@
 /* How Fortran text is to be read. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
 
 enum { LARGEST_SOURCE = 64 << 20 }; /* bytes, in a file and all that it includes */
