@@ -151,7 +151,8 @@ static bool calls_procedure(const Expr *expr)
 bool operand_is_address(const Expr *expr, int index)
 {
     return expr->kind == EXPR_INTRINSIC && index < 4 &&
-           (expr->intrinsic == INTRINSIC_APART || expr->intrinsic == INTRINSIC_ROWS_APART);
+           (expr->intrinsic == INTRINSIC_APART || expr->intrinsic == INTRINSIC_ROWS_APART ||
+            expr->intrinsic == INTRINSIC_BYTE_RANGE);
 }
 
 /* These set or read where an object lies, and read no value of it. */

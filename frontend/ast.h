@@ -329,8 +329,9 @@ struct Entry {
 
 struct Stmt {
     StmtKind kind;
-    int label;   /* 0 unless something branches here */
-    bool seldom; /* the front end made it for data that programs seldom have */
+    int label;      /* 0 unless something branches here */
+    bool seldom;    /* the front end made it for data that programs seldom have */
+    bool few_trips; /* a loop that the planner has left only the sizes too small for vectors */
     Span span;
     const char *comments; /* those before and beside it, without their markers, a line each */
     const Stmt *origin;   /* the source's statement that this one was made from; else NULL */

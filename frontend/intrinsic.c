@@ -102,6 +102,8 @@ static const char *const names[] = {
     NAMED(FMA),
     NAMED(APART),
     NAMED(ROWS_APART),
+    NAMED(ALL_APART),
+    NAMED(BYTE_RANGE),
     NAMED(SAME_BITS),
     NAMED(THREADS),
     NAMED(TEAM),

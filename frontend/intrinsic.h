@@ -106,6 +106,8 @@ typedef enum {
                            * share no byte. Only addresses are taken. */
     INTRINSIC_ROWS_APART, /* (A1, A2, B1, B2, PERIOD): as APART, with the ends in order and of one
                            * type, where each range repeats every PERIOD elements */
+    INTRINSIC_ALL_APART,  /* (K, RANGES...): whether each of the first K is apart from all others */
+    INTRINSIC_BYTE_RANGE, /* (A1, A2), as for APART: one of those ranges */
     INTRINSIC_SAME_BITS,  /* (X, Y) */
     INTRINSIC_THREADS,    /* (): how many threads a parallel loop would get here; 1 within one */
     INTRINSIC_TEAM,       /* (): how many threads are running this parallel region */

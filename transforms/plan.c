@@ -191,7 +191,8 @@ static Outcome plan_region(Attempt *attempt, Block *result)
     keep_threads_together(region, region->body);
     if (attempt->limits.steps > 0 && attempt->limits.steps <= region->applied->len)
         region->body = ((const Applied *)region->applied->pdata[attempt->limits.steps - 1])->result;
-    verdict = overlap.verdict.allowed ? fast_form(planner, work, overlap, result) : overlap.verdict;
+    verdict = overlap.verdict.allowed ? fast_form(planner, work, gain.setup, overlap, result)
+                                      : overlap.verdict;
     if (!verdict.allowed) {
         leave_serial(attempt->unit, attempt->loop, verdict);
         return DECLINED;

@@ -114,7 +114,7 @@ static void declare_allocated(Declarer *declarer, const Binding *binding)
     const Shape *shape = c_shape(writer, variable);
     const char *type = c_type(variable->type), *count = needed(declarer, shape->size);
 
-    c_line(writer, "%s *const %s = allocate_array(%s, %s);", type, binding->name, count,
+    c_line(writer, "%s *const %s = allocate_local(%s, %s);", type, binding->name, count,
            shape->length ? needed(declarer, expr_plus(writer->arena, shape->length, 1))
                          : c_concat(writer, "sizeof(", type, ")"));
 }

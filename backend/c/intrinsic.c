@@ -1,6 +1,7 @@
 /* Intrinsic procedures in C: from its math library, the run-time library or libgfortran. */
 #include "backend/c/intrinsic.h"
 
+#include "analysis/access.h"
 #include "backend/c/call.h"
 #include "backend/c/literal.h"
 #include "backend/c/names.h"
@@ -101,6 +102,8 @@ static const struct {
     [INTRINSIC_FMA] = {MATH, "fma"},
     [INTRINSIC_APART] = {PLACES, "APART"},
     [INTRINSIC_ROWS_APART] = {PLACES, "ROWS_APART"},
+    [INTRINSIC_ALL_APART] = {PLACES, "ALL_APART"},
+    [INTRINSIC_BYTE_RANGE] = {PLACES, "BYTE_RANGE"},
     [INTRINSIC_SAME_BITS] = {GENERIC, "same_bits"},
     [INTRINSIC_THREADS] = {PATTERN, "available_threads()"},
     [INTRINSIC_PROCESSORS] = {PATTERN, "hpf_rank_count()"},
@@ -178,7 +181,8 @@ static Code of_places(CWriter *writer, const char *macro, const Expr *expr)
     g_autoptr(GPtrArray) operands = g_ptr_array_new();
 
     for (int i = 0; i < expr->count; i++)
-        g_ptr_array_add(operands, (void *)(i < 4 ? c_place : c_expr)(writer, expr->operands[i]));
+        g_ptr_array_add(operands, (void *)(operand_is_address(expr, i) ? c_place : c_expr)(
+                                      writer, expr->operands[i]));
     return c_primary(c_concat(writer, macro, "(", c_join(writer, operands, ", "), ")"));
 }
 

@@ -123,5 +123,5 @@ void c_release_variable(CWriter *writer, const Binding *binding, bool own_copy)
     if (type_owns_memory(symbol->type))
         c_release_elements(writer, object_for(writer, symbol));
     if (c_lifetime(writer, symbol, own_copy) == ON_HEAP)
-        c_line(writer, "free(%s);", binding->name);
+        c_line(writer, "free_local(%s);", binding->name);
 }

@@ -350,6 +350,8 @@ void c_do_statement(CWriter *writer, const Stmt *stmt)
     } else {
         explain_serial_loop(writer, stmt);
         c_open_for(writer, loop, stmt, NULL);
+        if (stmt->few_trips)
+            c_line(writer, "FEW_TRIPS();");
         write_body(writer, loop->body, exit);
         c_close(writer);
     }

@@ -283,7 +283,7 @@ static inline void *array_pack(void *copy, const void *descriptor, int rank, siz
     if (!array || !array->base || array_is_contiguous(array, rank))
         return array ? array->base : NULL;
     free(packed->base);
-    packed->base = allocate_array(array_elements(array, rank), size);
+    packed->base = allocate_array(array_elements(array, rank), size, 0);
     array_exchange(packed->base, array->base, array->axis, rank, size, false);
     return packed->base;
 }

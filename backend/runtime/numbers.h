@@ -236,16 +236,36 @@ static inline bool same_bits_T(T a, T b)
     return memcmp(&a, &b, sizeof a) == 0;
 }
 
-/* Whether the elements from a1 to a2 and those from b1 to b2, in either order, share no byte. */
-#define APART(a1, a2, b1, b2) ranges_apart(&(a1), &(a2), sizeof(a1), &(b1), &(b2), sizeof(b1))
-static inline bool ranges_apart(const void *a_first, const void *a_last, size_t a_size,
-                                const void *b_first, const void *b_last, size_t b_size)
-{
-    uintptr_t a1 = (uintptr_t)a_first, a2 = (uintptr_t)a_last;
-    uintptr_t b1 = (uintptr_t)b_first, b2 = (uintptr_t)b_last;
+typedef struct {
+    uintptr_t start, end;
+} ByteRange;
 
-    return (a1 > a2 ? a1 : a2) + a_size <= (b1 < b2 ? b1 : b2) ||
-           (b1 > b2 ? b1 : b2) + b_size <= (a1 < a2 ? a1 : a2);
+/* The bytes of the elements from a1 to a2, in either order. */
+#define BYTE_RANGE(a1, a2) byte_range((uintptr_t)(&(a1)), (uintptr_t)(&(a2)), sizeof(a1))
+static inline ByteRange byte_range(uintptr_t a1, uintptr_t a2, size_t size)
+{
+    return (ByteRange){a1 < a2 ? a1 : a2, (a1 > a2 ? a1 : a2) + size};
+}
+
+static inline bool ranges_apart(ByteRange a, ByteRange b)
+{
+    return a.end <= b.start || b.end <= a.start;
+}
+
+/* Whether the elements from a1 to a2 and those from b1 to b2 share no byte. */
+#define APART(a1, a2, b1, b2) ranges_apart(BYTE_RANGE(a1, a2), BYTE_RANGE(b1, b2))
+
+/* Whether each of the first `written` ranges shares no byte with any other. */
+#define ALL_APART(written, ...)                          \
+    all_apart(written, (const ByteRange[]){__VA_ARGS__}, \
+              sizeof((ByteRange[]){__VA_ARGS__}) / sizeof(ByteRange))
+static inline bool all_apart(size_t written, const ByteRange *ranges, size_t count)
+{
+    for (size_t i = 0; i < written; i++)
+        for (size_t k = i + 1; k < count; k++)
+            if (!ranges_apart(ranges[i], ranges[k]))
+                return false;
+    return true;
 }
 
 /* Whether the rows a1 to a2 and b1 to b2 share no byte in any of the columns, which are `period`

@@ -11,15 +11,22 @@
 #include "transforms/guard/box.h"
 #include "transforms/guard/columns.h"
 
-/* Each pair is a line of C, and their number is the square of the arrays'. */
+/* Each pair is compared at run time, and their number is the square of the arrays'. */
 enum { MOST_TESTS = 1024 };
+
+enum { LEAST_LISTED = 12, MOST_PAIRED = 40 }; /* pairs of variables */
 
 typedef struct {
     const Symbol *variable;
     Span span;
     bool written;
+    bool paired;          /* it has to be tested against another */
     const Expr **ends[2]; /* by End, then by dimension; NULL until it is measured */
 } Reach;
+
+typedef struct {
+    const Reach *written, *other;
+} Pair;
 
 typedef struct {
     Arena *arena;
@@ -254,17 +261,45 @@ static const Expr *rows_apart(const Survey *survey, const Reach *matrix, const R
     return expr_binary(arena, OP_AND, expr_binary(arena, OP_EQ, a.period, b.period), apart);
 }
 
+static const Expr *either_rows_apart(const Survey *survey, const Reach *a, const Reach *b)
+{
+    const Expr *rows = rows_apart(survey, a, b);
+
+    return rows ? rows : rows_apart(survey, b, a);
+}
+
+/* ---- The tests ---- */
+
 static const Expr *pair_test(const Survey *survey, const Reach *a, const Reach *b)
 {
     Arena *arena = survey->arena;
     const Expr *corners[] = {corner(arena, a, END_LOW), corner(arena, a, END_HIGH),
                              corner(arena, b, END_LOW), corner(arena, b, END_HIGH)};
     const Expr *apart = expr_intrinsic(arena, INTRINSIC_APART, LOGICAL_TYPE, 4, corners);
-    const Expr *rows = rows_apart(survey, a, b);
+    const Expr *rows = either_rows_apart(survey, a, b);
 
-    if (!rows)
-        rows = rows_apart(survey, b, a);
     return rows ? expr_binary(arena, OP_OR, apart, rows) : apart;
+}
+
+/* One test of a list, with the variables that are written first. */
+static const Expr *list_test(Arena *arena, const GArray *reaches)
+{
+    const Expr **operands = NEW_ARRAY(arena, const Expr *, reaches->len + 1);
+    int count = 1;
+
+    for (int written = 1; written >= 0; written--) {
+        operands[0] = expr_integer(arena, INTEGER_TYPE, count - 1);
+        for (guint i = 0; i < reaches->len; i++) {
+            const Reach *reach = &g_array_index(reaches, Reach, i);
+
+            if (reach->paired && reach->written == written)
+                operands[count++] =
+                    expr_intrinsic(arena, INTRINSIC_BYTE_RANGE, INTEGER_TYPE, 2,
+                                   (const Expr *[]){corner(arena, reach, END_LOW),
+                                                    corner(arena, reach, END_HIGH)});
+        }
+    }
+    return expr_intrinsic(arena, INTRINSIC_ALL_APART, LOGICAL_TYPE, count, operands);
 }
 
 /* Of one variable, only two views of one part can be the same, unless a pointer leads there. */
@@ -277,13 +312,37 @@ static bool may_be_aliases(const Symbol *a, const Symbol *b)
     return is_visible(a) && is_visible(b) && (symbol_root(a)->dummy || symbol_root(b)->dummy);
 }
 
+/* A list is shorter than many pairs, but tells neither rows of one matrix apart, nor components
+ * that take turns in one array. */
+static bool prefers_list(const Survey *survey, const GArray *reaches, const GArray *pairs)
+{
+    if (pairs->len < LEAST_LISTED)
+        return false;
+    for (guint i = 0; i < reaches->len; i++)
+        for (guint k = 0; k < i; k++) {
+            const Reach *a = &g_array_index(reaches, Reach, i);
+            const Reach *b = &g_array_index(reaches, Reach, k);
+
+            if (a->paired && b->paired && (a->written || b->written) &&
+                !may_be_aliases(a->variable, b->variable) &&
+                symbol_root(a->variable) == symbol_root(b->variable) &&
+                symbol_root(a->variable)->rank > 0)
+                return false;
+        }
+    for (guint i = 0; pairs->len < MOST_PAIRED && i < pairs->len; i++)
+        if (either_rows_apart(survey, g_array_index(pairs, Pair, i).written,
+                              g_array_index(pairs, Pair, i).other))
+            return false;
+    return true;
+}
+
 Overlap overlap_tests(Region *region)
 {
     Arena *arena = region->arena;
     const Control *control = control_of(arena, region->body);
     Survey survey = {arena, ranges_new(control, region->unit), control->accesses, control,
                      block_find(region->body, stmt_is_loop)};
-    GArray *reaches = reaches_of(&survey);
+    GArray *reaches = reaches_of(&survey), *pairs = arena_array(arena, sizeof(Pair));
     Overlap overlap = {.verdict = allow(), .tests = arena_list(arena)};
 
     columns_test(region, survey.ranges, control, overlap.tests);
@@ -293,7 +352,7 @@ Overlap overlap_tests(Region *region)
 
             if (!a->written || (b->written && k <= i) || !may_be_aliases(a->variable, b->variable))
                 continue;
-            if (overlap.tests->len >= MOST_TESTS)
+            if (pairs->len >= MOST_TESTS)
                 return (Overlap){
                     .verdict =
                         decline(arena, a->span,
@@ -303,8 +362,17 @@ Overlap overlap_tests(Region *region)
             if (!(overlap.verdict = measure(&survey, a)).allowed ||
                 !(overlap.verdict = measure(&survey, b)).allowed)
                 return overlap;
-            g_ptr_array_add(overlap.tests, (void *)pair_test(&survey, a, b));
+            a->paired = b->paired = true;
+            g_array_append_vals(pairs, &(Pair){a, b}, 1);
         }
+    overlap.comparisons = overlap.tests->len + pairs->len;
+    if (prefers_list(&survey, reaches, pairs))
+        g_ptr_array_add(overlap.tests, (void *)list_test(arena, reaches));
+    else
+        for (guint i = 0; i < pairs->len; i++)
+            g_ptr_array_add(overlap.tests,
+                            (void *)pair_test(&survey, g_array_index(pairs, Pair, i).written,
+                                              g_array_index(pairs, Pair, i).other));
     overlap.passes = range_passes(survey.ranges);
     return overlap;
 }

@@ -5,9 +5,10 @@
 #include "transforms/verdict.h"
 
 typedef struct {
-    Verdict verdict;  /* declined if some variable's reach cannot be bounded */
-    Block passes;     /* to be run before the tests: they find the ranges of index arrays */
-    GPtrArray *tests; /* of LOGICAL Expr */
+    Verdict verdict;   /* declined if some variable's reach cannot be bounded */
+    Block passes;      /* to be run before the tests: they find the ranges of index arrays */
+    GPtrArray *tests;  /* of LOGICAL Expr */
+    guint comparisons; /* that they make, as a measure of their cost */
 } Overlap;
 
 /* The tests under which the variables of the region's body are as distinct as their names, and

@@ -123,7 +123,7 @@ static const Expr *all_of(Arena *arena, const Expr *first, const GPtrArray *test
 
 static double least_cycles(const Region *region, Work work, Overlap overlap)
 {
-    double cycles = ENTRY_CYCLES + TEST_CYCLES * (double)(overlap.tests->len + region->tests->len);
+    double cycles = ENTRY_CYCLES + TEST_CYCLES * (double)(overlap.comparisons + region->tests->len);
 
     for (guint level = 1; level < MIN(work.factors->len, 3); level++)
         cycles *= LEVEL_FACTOR;
@@ -162,6 +162,12 @@ static const Expr *with_bounds_in_order(Arena *arena, const Stmt *loop, const Ex
     return expr_is_pure(ordered) ? expr_binary(arena, OP_AND, ordered, test) : test;
 }
 
+static bool mark_few_trips(Stmt *stmt, G_GNUC_UNUSED void *data)
+{
+    stmt->few_trips = stmt->kind == STMT_DO && loop_is_innermost(stmt);
+    return true;
+}
+
 /* What runs when `tests` fail: the loop as written, unless they fail only if it makes no trip. */
 static Block plain_form(const Region *region, const Expr *tests)
 {
@@ -186,12 +192,12 @@ static Block plain_form(const Region *region, const Expr *tests)
     return form;
 }
 
-Verdict fast_form(const Planner *planner, Work work, Overlap overlap, Block *result)
+Verdict fast_form(const Planner *planner, Work work, double setup, Overlap overlap, Block *result)
 {
     const Region *region = planner->region;
     const Stmt *source = region->source;
     Arena *arena = region->arena;
-    const Expr *large = is_worth_entering(arena, work, least_cycles(region, work, overlap));
+    const Expr *large = is_worth_entering(arena, work, setup + least_cycles(region, work, overlap));
 
     large = with_bounds_in_order(arena, source, large);
     if (region->entered)
@@ -211,6 +217,9 @@ Verdict fast_form(const Planner *planner, Work work, Overlap overlap, Block *res
 
         block_add(arena, &form, stmt_if(arena, source, admitted, passes, NO_STATEMENTS));
     }
+    /* A nest that reuses its operands makes little sense on arrays that overlap. */
+    if (setup > 0)
+        block_walk(region->run, mark_few_trips, NULL);
     if (tests->kind == EXPR_LOGICAL)
         form = outline_region(region);
     else

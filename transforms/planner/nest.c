@@ -34,8 +34,8 @@ bool plan_innermost(Setting setting, Stmt *loop)
 
 void gain_include(Gain *gain, Gain within)
 {
-    *gain =
-        (Gain){gain->inner || within.inner, true, gain->missed, MAX(gain->speedup, within.speedup)};
+    *gain = (Gain){gain->inner || within.inner, true, gain->missed,
+                   MAX(gain->speedup, within.speedup), MAX(gain->setup, within.setup)};
 }
 
 Verdict why_serial(Setting setting, const Stmt *loop)

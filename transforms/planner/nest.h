@@ -9,6 +9,7 @@ typedef struct {
     bool outer;     /* an outer loop was threaded, vectorized or restructured */
     bool missed;    /* an innermost loop was left as it was */
     double speedup; /* about how much faster than scalar code the best part runs on one thread */
+    double setup;   /* the scalar cycles of work below which its buffers and tiles do not pay */
 } Gain;
 
 /* Plans every loop within `block`, which is part of the region. `threads` says that no loop around

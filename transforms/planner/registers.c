@@ -18,6 +18,9 @@ enum {
     MOST_JAMMED_SIZE = 30,  /* statements, before it */
 };
 
+/* The scalar cycles of work that repay jammed trips, jammed sums, and register tiles. */
+enum { JAM_SETUP = 100, SUMS_SETUP = 300, TILE_SETUP = 200, TRIANGLE_SETUP = 1800 };
+
 static Stmt *last_of(const GPtrArray *path)
 {
     return path->pdata[path->len - 1];
@@ -83,7 +86,9 @@ static bool tile_product(Setting setting, const Stmt *nest)
     planner_explain(planner, product.columns,
                     decline(region->arena, product.columns->span,
                             "its trips are the columns of a register tile"));
-    *setting.gain = (Gain){true, true, setting.gain->missed, 5.0 * vector_lanes(planner, nest)};
+    *setting.gain =
+        (Gain){true, true, setting.gain->missed, 5.0 * vector_lanes(planner, nest),
+               setting.blocked || product_is_ragged(&product) ? TRIANGLE_SETUP : TILE_SETUP};
     return true;
 }
 
@@ -295,6 +300,7 @@ bool try_jam(Setting setting, Stmt *loop)
 
     Checkpoint *checkpoint = region_checkpoint(region);
     Verdict serial = why_serial(setting, loop);
+    bool reusing = reuses(region->arena, loop, inner, true) > 0;
     Stmt *enclosure = region_enclose(region, loop);
     Stmt *jammed = jam_apply(region, loop, factor);
 
@@ -306,6 +312,8 @@ bool try_jam(Setting setting, Stmt *loop)
     setting.jammed = setting.reordered = true;
     setting.threads = false;
     setting.gain->outer = true;
+    if (reusing)
+        setting.gain->setup = MAX(setting.gain->setup, chained ? SUMS_SETUP : JAM_SETUP);
 
     Block loops = enclosure->branch.then;
 

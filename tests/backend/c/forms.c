@@ -61,8 +61,8 @@ TEST(statements)
         {"REAL X(N)\nREAD (9) (X(I), I = 2, N)", "READ(9, NULL, REALS(&x[1], *n - 1));", NULL},
         {"! Halve it.\nX = X/2", "    /* Halve it. */\n    *x /= 2.0f;", NULL},
         {"DOUBLE = 1\nDOUBLE_ = DOUBLE\nX = DOUBLE_", "double_2 = double_;", NULL},
-        {"REAL W(99999)\nW(N) = W(N) + 1\nX = W(N)", "static float w[99999];", "allocate_array"},
-        {"REAL W(N)\nCALL T(W)", "t_(w);\n    free(w);", NULL},
+        {"REAL W(99999)\nW(N) = W(N) + 1\nX = W(N)", "static float w[99999];", "allocate_local"},
+        {"REAL W(N)\nCALL T(W)", "t_(w);\n    free_local(w);", NULL},
     };
 
     check_forms(test, forms, G_N_ELEMENTS(forms), (PlanOptions){.contract = true});

@@ -537,6 +537,16 @@ subroutine gather(n, index, from, to, scale)
   end do
 end
 
+! It has so many arguments that they are tested as a list.
+subroutine mix(n, p, q, r, s, t, u, v)
+  double precision p(n), q(n), r(n), s(n), t(n), u(n), v(n)
+  do i = 1, n ! plan: vector
+    p(i) = s(i) - t(i)
+    q(i) = u(i) + v(i)
+    r(i) = p(i) - q(i)
+  end do
+end
+
 ! Arguments that overlap, in each way that a test has to catch, and blocks that only interleave.
 subroutine overlaps(ld, n, m, a, b, c, x, y)
   double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
@@ -550,6 +560,10 @@ subroutine overlaps(ld, n, m, a, b, c, x, y)
   end do
   call gather(n, index, b, b(1,2), x(1))
   call gather(n, index, a, y, y(2))
+  call mix(n, a(1,1), a(1,2), a(1,3), b(1,1), b(2,1), b(1,1), y)
+  call mix(n, a(1,1), a(1,2), a(2,2), b(1,1), b(1,2), b(1,3), y)
+  call mix(n, a(1,1), a(1,2), c(2,1), b(1,1), b(1,2), b(1,3), c(1,1))
+  call mix(n, c(2,2), a(1,2), a(1,3), c(1,2), b(1,2), b(1,3), y)
 end
 
 program nests
