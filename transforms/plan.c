@@ -235,7 +235,8 @@ static Outcome plan_run(const UnitPlanner *unit, Block run, Block *result, int *
 
     Unit *owner = unit->result->unit;
     guint symbols = owner->symbols->len;
-    Region *region = region_new(unit->arena, unit->plan->facts, owner, loop, options->strict_fp);
+    Region *region = region_new(unit->arena, unit->plan->facts, owner, loop,
+                                options->strict_fp || options->trapping);
     Attempt attempt = {unit, {options, region, arena_map(unit->arena)}, loop, 0, limits};
 
     region->keeps_history = options->history;

@@ -23,17 +23,18 @@ static Guesser guesser_for(Region *region, const Stmt *nest)
     return (Guesser){region, region->arena, control, ranges_new(control, NULL)};
 }
 
+static void assume(const Guesser *guesser, const Expr *test)
+{
+    if (region_can_test(guesser->region, test))
+        region_assume(guesser->region, test);
+}
+
 static void assume_at_most(const Guesser *guesser, const Expr *a, const Expr *b)
 {
     int64_t difference = 0;
 
-    if (!a || !b || affine_difference(guesser->arena, a, b, &difference))
-        return;
-
-    const Expr *test = expr_binary(guesser->arena, OP_LE, a, b);
-
-    if (region_can_test(guesser->region, test))
-        region_assume(guesser->region, test);
+    if (a && b && !affine_difference(guesser->arena, a, b, &difference))
+        assume(guesser, expr_binary(guesser->arena, OP_LE, a, b));
 }
 
 static bool is_element_of(const Access *access, const Symbol *array)
@@ -81,7 +82,8 @@ static const Expr *row_stride(const Guesser *guesser, const Expr *subscript)
 }
 
 /* Writes each index as within + stride*row, tests that `within` spans less than the stride, and
- * does the same for the rows. Parts of the array that start at unrelated offsets are left alone. */
+ * does the same for the rows. Rows of one element, as in Y(K + J*INCY), may run either way. Parts
+ * of the array that start at unrelated offsets are left alone. */
 static void separate(const Guesser *guesser, GArray *indices)
 {
     Arena *arena = guesser->arena;
@@ -105,8 +107,12 @@ static void separate(const Guesser *guesser, GArray *indices)
                 ends[end] = far;
         }
     }
-    if (!stride || expr_equal(ends[END_LOW], ends[END_HIGH]))
+    if (!stride)
         return;
+    if (expr_equal(ends[END_LOW], ends[END_HIGH])) {
+        assume(guesser, expr_binary(arena, OP_NE, stride, expr_integer(arena, stride->type, 0)));
+        return;
+    }
     assume_at_most(
         guesser,
         integer_binary(arena, OP_SUBTRACT, expr_plus(arena, ends[END_HIGH], 1), ends[END_LOW]),

@@ -12,25 +12,29 @@
 #include "transforms/loop/transforms.h"
 #include "transforms/loops.h"
 
-Verdict scalars_check_own(const Region *region, const Stmt *loop, Block ending)
+static Verdict check_own(const Region *region, const Stmt *loop, const Symbol *scalar, Block ending)
 {
     Arena *arena = region->arena;
-    Block body = loop->loop.body;
-    const GPtrArray *written = variables_written(arena, body);
 
-    for (guint i = 0; i < written->len; i++) {
-        const Symbol *scalar = written->pdata[i];
-
-        if (scalar->rank == 0 && (!is_lone_scalar(scalar) || read_before_written(body, scalar)))
-            return blame_variable(scalar, decline(arena, loop->span,
-                                                  "%s carries a value from one trip to the next",
-                                                  scalar->name));
-        if (scalar->rank == 0 && live_after(region, loop, scalar) &&
-            !always_written(ending, scalar))
-            return blame_variable(
-                scalar, decline(arena, loop->span, "%s is read after the loop", scalar->name));
-    }
+    if (!is_lone_scalar(scalar) || read_before_written(loop->loop.body, scalar))
+        return blame_variable(scalar, decline(arena, loop->span,
+                                              "%s carries a value from one trip to the next",
+                                              scalar->name));
+    if (live_after(region, loop, scalar) && !always_written(ending, scalar))
+        return blame_variable(
+            scalar, decline(arena, loop->span, "%s is read after the loop", scalar->name));
     return allow();
+}
+
+Verdict scalars_check_own(const Region *region, const Stmt *loop, Block ending)
+{
+    const GPtrArray *written = variables_written(region->arena, loop->loop.body);
+    Verdict verdict = allow();
+
+    for (guint i = 0; verdict.allowed && i < written->len; i++)
+        if (((const Symbol *)written->pdata[i])->rank == 0)
+            verdict = check_own(region, loop, written->pdata[i], ending);
+    return verdict;
 }
 
 /* The IF that ends the body, if the loop leaves nothing but the scalars that it sets; or NULL. */
@@ -84,6 +88,69 @@ Verdict reverse_check(const Region *region, const Stmt *loop)
 bool reverse_stops_early(const Region *region, const Stmt *loop)
 {
     return final_test(region, loop) && reverse_check(region, loop).allowed;
+}
+
+/* The T that S = T + E or S = T - E reads, if it is the same as S; or NULL. */
+static const Expr *running_total(const Stmt *stmt)
+{
+    const Expr *value = stmt->kind == STMT_ASSIGN ? expr_bare(stmt->assign.value) : NULL;
+
+    return value && value->kind == EXPR_BINARY &&
+                   (value->op == OP_ADD || value->op == OP_SUBTRACT) &&
+                   expr_equal(value->operands[0], stmt->assign.target)
+               ? value->operands[0]
+               : NULL;
+}
+
+/* The one statement that stores, if the others only count trips; or NULL. */
+static const Stmt *only_store(const GArray *accesses)
+{
+    const Stmt *only = NULL;
+
+    for (guint i = 0; i < accesses->len; i++) {
+        const Access *access = &g_array_index(accesses, Access, i);
+
+        if (!access->write || access->stmt->kind == STMT_DO)
+            continue;
+        if (only)
+            return NULL;
+        only = access->stmt;
+    }
+    return only;
+}
+
+bool reverse_regroups(const Region *region, const Stmt *loop)
+{
+    const GArray *accesses = accesses_of(region->arena, loop->loop.body);
+    const Stmt *update = only_store(accesses);
+    const Expr *total = update ? running_total(update) : NULL;
+    int mentions = 0;
+
+    if (!total || region->strict_fp || !loop_check_plain(region, loop).allowed ||
+        (total->symbol->rank == 0 && !is_lone_scalar(total->symbol)))
+        return false;
+    for (guint i = 0; i < accesses->len; i++) {
+        const Access *access = &g_array_index(accesses, Access, i);
+
+        if (!access->certain)
+            return false;
+        mentions += access->variable == total->symbol &&
+                    (total->symbol->rank == 0 || expr_equal(access->expr, total));
+        if (access->write && access->stmt != update &&
+            !check_own(region, loop, access->variable, NO_STATEMENTS).allowed)
+            return false;
+    }
+
+    const GPtrArray *edges = dependences_of(region, loop, DEPS_ARRAYS)->edges;
+
+    for (guint i = 0; i < edges->len; i++) {
+        const Dependence *dep = edges->pdata[i];
+
+        if (dep_carried_by(dep, loop) &&
+            !(expr_equal(dep->source->expr, total) && expr_equal(dep->sink->expr, total)))
+            return false;
+    }
+    return mentions == 2;
 }
 
 void reverse_apply(Region *region, Stmt *loop)

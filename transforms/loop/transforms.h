@@ -49,6 +49,7 @@ void split_at_apply(Region *region, Stmt *loop, int point);
 Verdict reverse_check(const Region *region, const Stmt *loop);
 void reverse_apply(Region *region, Stmt *loop);
 bool reverse_stops_early(const Region *region, const Stmt *loop); /* it is allowed, and a search */
+bool reverse_regroups(const Region *region, const Stmt *loop);    /* it only turns one sum around */
 
 /* Whether no scalar passes from trip to trip, nor out of the loop unless `ending` assigns it. */
 Verdict scalars_check_own(const Region *region, const Stmt *loop, Block ending);

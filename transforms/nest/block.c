@@ -19,7 +19,7 @@
 
 enum { STRIP = 24, EXPANDED_STRIP = 96 }; /* of the loop that bounds the others; of the outermost */
 
-static Stmt *leading_loop(const GPtrArray *path)
+Stmt *leading_loop(const GPtrArray *path)
 {
     for (guint i = 0; i < path->len; i++)
         for (guint k = i + 1; k < path->len; k++)

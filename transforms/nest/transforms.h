@@ -88,6 +88,9 @@ typedef enum {
     BLOCK_EXPANDED,  /* and what the second loop works out for the third, guards too, is kept */
 } Blocking;
 
+/* The first loop of `path` whose variable bounds a later one; or NULL. */
+Stmt *leading_loop(const GPtrArray *path);
+
 /* Blocks a triangular nest, so that most of its work falls in a perfect nest, which it returns.
  * With NULL, the caller rolls back. */
 Stmt *block_triangle(Region *region, Stmt *outer, Blocking blocking);

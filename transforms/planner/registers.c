@@ -19,7 +19,7 @@ enum {
 };
 
 /* The scalar cycles of work that repay jammed trips, jammed sums, and register tiles. */
-enum { JAM_SETUP = 100, SUMS_SETUP = 300, TILE_SETUP = 200, TRIANGLE_SETUP = 1800 };
+enum { JAM_SETUP = 100, SUMS_SETUP = 300, TILE_SETUP = 800, TRIANGLE_SETUP = 1800 };
 
 static Stmt *last_of(const GPtrArray *path)
 {
@@ -86,18 +86,43 @@ static bool tile_product(Setting setting, const Stmt *nest)
     planner_explain(planner, product.columns,
                     decline(region->arena, product.columns->span,
                             "its trips are the columns of a register tile"));
-    *setting.gain =
-        (Gain){true, true, setting.gain->missed, 5.0 * vector_lanes(planner, nest),
-               setting.blocked || product_is_ragged(&product) ? TRIANGLE_SETUP : TILE_SETUP};
+    gain_include(setting.gain, (Gain){.inner = true, .speedup = 5.0 * vector_lanes(planner, nest)});
     return true;
 }
 
-bool try_register_tiles(Setting setting, Stmt *loop)
+/* A sum that starts at the diagonal needs the newest results first, so no block of it can be done
+ * ahead. From its other end it can. */
+static bool turn_sum_around(Region *region, const Stmt *nest)
+{
+    GPtrArray *path = heaviest_path(region, nest);
+
+    for (guint i = 1; path->len == 3 && i < path->len; i++) {
+        Stmt *sum = path->pdata[i];
+
+        for (guint k = 0; k < i; k++)
+            if (expr_mentions(sum->loop.first, ((const Stmt *)path->pdata[k])->loop.variable) &&
+                reverse_regroups(region, sum)) {
+                reverse_apply(region, sum);
+                return true;
+            }
+    }
+    return false;
+}
+
+static bool expose(Region *region, Stmt *loop)
+{
+    Checkpoint *checkpoint = region_checkpoint(region);
+
+    if (product_expose(region, loop))
+        return true;
+    region_roll_back(region, checkpoint);
+    return turn_sum_around(region, loop) && product_expose(region, loop);
+}
+
+static bool tile_nest(Setting setting, Stmt *loop)
 {
     Region *region = setting.planner->region;
 
-    if (setting.planner->options->target->vector_bytes == 0 || setting.in_tile)
-        return false;
     if (tile_product(setting, loop))
         return true;
     if (setting.blocked || setting.reordered || product_check(region, loop, &(Product){0}).allowed)
@@ -106,12 +131,25 @@ bool try_register_tiles(Setting setting, Stmt *loop)
     Checkpoint *checkpoint = region_checkpoint(region);
     Stmt *enclosure = region_enclose(region, loop);
 
-    if (!product_expose(region, loop)) {
+    if (!expose(region, loop)) {
         region_roll_back(region, checkpoint);
         return false;
     }
     setting.blocked = true;
     plan_enclosed(setting, enclosure);
+    return true;
+}
+
+bool try_register_tiles(Setting setting, Stmt *loop)
+{
+    if (setting.planner->options->target->vector_bytes == 0 || setting.in_tile)
+        return false;
+
+    bool triangular = leading_loop(heaviest_path(setting.planner->region, loop));
+
+    if (!tile_nest(setting, loop))
+        return false;
+    setting.gain->setup = MAX(setting.gain->setup, triangular ? TRIANGLE_SETUP : TILE_SETUP);
     return true;
 }
 

@@ -88,6 +88,60 @@ subroutine backward(ld, n, m, a, b, c, x, y)
   end do
 end
 
+! Sums that start at the diagonal; the last one's terms depend on the total so far.
+subroutine turned(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*), t
+  do j = 1, m ! plan: threads pack
+    do i = n, 1, -1
+      t = b(i,j)
+      do k = i + 1, n ! plan: reverse
+        t = t - a(k,i)*b(k,j)
+      end do
+      b(i,j) = t/(a(i,i) + n + 1)
+    end do
+  end do
+  do j = n, 1, -1 ! plan: pack
+    do k = j + 1, n ! plan: reverse
+      if (a(k,j) /= 0) then
+        do i = 1, m
+          c(i,j) = c(i,j) - a(k,j)*c(i,k)
+        end do
+      end if
+    end do
+    do i = 1, m
+      c(i,j) = c(i,j)/(n + 1)
+    end do
+  end do
+  do j = n, 1, -1
+    do k = j + 1, n ! plan: -reverse
+      do i = 1, m
+        c(i,j) = c(i,j) - a(k,j)*c(i,k)*cos(c(i,j))/n
+      end do
+    end do
+  end do
+end
+
+! The results go to every INC-th element: forwards, backwards, and all to one.
+subroutine spaced(ld, n, m, a, b, c, x, y)
+  double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
+  do inc = -2, 2
+    call products(ld, n, m, a, x, c, 2*m + 1, inc)
+  end do
+end
+
+subroutine products(ld, n, m, a, x, y, ky, inc)
+  double precision a(ld,*), x(*), y(*), t
+  jy = ky
+  do j = 1, m ! plan: threads -scan
+    t = 0
+    do i = 1, n
+      t = t + a(i,j)*x(i)
+    end do
+    y(jy) = 0.5d0*y(jy) + t
+    jy = jy + inc
+  end do
+end
+
 ! The division may make the guard false, so the guard is kept for the inner loop.
 subroutine sparse(ld, n, m, a, b, c, x, y)
   double precision a(ld,*), b(ld,*), c(ld,*), x(*), y(*)
@@ -570,7 +624,9 @@ program nests
   external columns, textbook, dots, guarded, factor, backward, shortest, rowsums, slanted, triangle
   external transposed, pairs, mask, jacobi, seidel, totals, pencils, workspace, fused, linear
   external overlaps, applied, sparse, reread, both_ways, singles, eliminate, solves, iterate, waves
-  external corners
+  external corners, turned, spaced
+  call try('turned', turned)
+  call try('spaced', spaced)
   call try('columns', columns)
   call try('corners', corners)
   call try('textbook', textbook)
