@@ -226,6 +226,31 @@ bool is_lone_scalar(const Symbol *symbol)
            (variable_is_view(symbol) || !symbol_may_be_target(symbol));
 }
 
+Verdict scalar_check_own(const Region *region, const Stmt *loop, const Symbol *scalar, Block ending)
+{
+    Arena *arena = region->arena;
+
+    if (!is_lone_scalar(scalar) || read_before_written(loop->loop.body, scalar))
+        return blame_variable(scalar, decline(arena, loop->span,
+                                              "%s carries a value from one trip to the next",
+                                              scalar->name));
+    if (live_after(region, loop, scalar) && !always_written(ending, scalar))
+        return blame_variable(
+            scalar, decline(arena, loop->span, "%s is read after the loop", scalar->name));
+    return allow();
+}
+
+Verdict scalars_check_own(const Region *region, const Stmt *loop, Block ending)
+{
+    const GPtrArray *written = variables_written(region->arena, loop->loop.body);
+    Verdict verdict = allow();
+
+    for (guint i = 0; verdict.allowed && i < written->len; i++)
+        if (((const Symbol *)written->pdata[i])->rank == 0)
+            verdict = scalar_check_own(region, loop, written->pdata[i], ending);
+    return verdict;
+}
+
 /* ---- Expressions ---- */
 
 const Expr *integer_binary(Arena *arena, Operator op, const Expr *left, const Expr *right)

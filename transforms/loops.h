@@ -38,6 +38,12 @@ bool expr_is_harmless(const Expr *expr);
 /* Whether it is a scalar variable that shares no bytes with another. */
 bool is_lone_scalar(const Symbol *symbol);
 
+/* Whether the scalar does not pass from trip to trip, nor out of the loop unless `ending` assigns
+ * it; and the same for each scalar that the loop writes. */
+Verdict scalar_check_own(const Region *region, const Stmt *loop, const Symbol *scalar,
+                         Block ending);
+Verdict scalars_check_own(const Region *region, const Stmt *loop, Block ending);
+
 /* ---- Expressions, with their like terms gathered ---- */
 
 const Expr *integer_binary(Arena *arena, Operator op, const Expr *left, const Expr *right);

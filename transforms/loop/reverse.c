@@ -12,31 +12,6 @@
 #include "transforms/loop/transforms.h"
 #include "transforms/loops.h"
 
-static Verdict check_own(const Region *region, const Stmt *loop, const Symbol *scalar, Block ending)
-{
-    Arena *arena = region->arena;
-
-    if (!is_lone_scalar(scalar) || read_before_written(loop->loop.body, scalar))
-        return blame_variable(scalar, decline(arena, loop->span,
-                                              "%s carries a value from one trip to the next",
-                                              scalar->name));
-    if (live_after(region, loop, scalar) && !always_written(ending, scalar))
-        return blame_variable(
-            scalar, decline(arena, loop->span, "%s is read after the loop", scalar->name));
-    return allow();
-}
-
-Verdict scalars_check_own(const Region *region, const Stmt *loop, Block ending)
-{
-    const GPtrArray *written = variables_written(region->arena, loop->loop.body);
-    Verdict verdict = allow();
-
-    for (guint i = 0; verdict.allowed && i < written->len; i++)
-        if (((const Symbol *)written->pdata[i])->rank == 0)
-            verdict = check_own(region, loop, written->pdata[i], ending);
-    return verdict;
-}
-
 /* The IF that ends the body, if the loop leaves nothing but the scalars that it sets; or NULL. */
 static const Stmt *final_test(const Region *region, const Stmt *loop)
 {
@@ -137,7 +112,7 @@ bool reverse_regroups(const Region *region, const Stmt *loop)
         mentions += access->variable == total->symbol &&
                     (total->symbol->rank == 0 || expr_equal(access->expr, total));
         if (access->write && access->stmt != update &&
-            !check_own(region, loop, access->variable, NO_STATEMENTS).allowed)
+            !scalar_check_own(region, loop, access->variable, NO_STATEMENTS).allowed)
             return false;
     }
 

@@ -51,9 +51,6 @@ void reverse_apply(Region *region, Stmt *loop);
 bool reverse_stops_early(const Region *region, const Stmt *loop); /* it is allowed, and a search */
 bool reverse_regroups(const Region *region, const Stmt *loop);    /* it only turns one sum around */
 
-/* Whether no scalar passes from trip to trip, nor out of the loop unless `ending` assigns it. */
-Verdict scalars_check_own(const Region *region, const Stmt *loop, Block ending);
-
 Verdict fold_check(const Region *region, const Stmt *loop);
 void fold_apply(Region *region, Stmt *loop);
 

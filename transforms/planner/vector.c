@@ -4,6 +4,7 @@
 #include "analysis/contract.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/vector/cost.h"
 #include "transforms/vector/describe.h"
 #include "transforms/vector/passage.h"
 #include "transforms/vector/pieces.h"

@@ -61,7 +61,3 @@ bool is_scan(const Recurrence *recurrence);
 /* Whether its result is tested only after the last step: that of a REAL product, or of chains. If
  * it fails, the scalar loop takes all the trips. */
 bool is_tested_last(const Recurrence *recurrence);
-
-/* Estimated cycles of one trip: in the scalar loop, and in vectors. */
-double scalar_cycles(const VectorLoop *loop);
-double vector_cycles(const VectorLoop *loop, const PlanOptions *options);

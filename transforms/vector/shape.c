@@ -1,5 +1,7 @@
 #include "transforms/vector/shape.h"
 
+#include "transforms/vector/cost.h"
+
 static int operations(const VectorLoop *vector)
 {
     int count = 0;
