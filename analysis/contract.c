@@ -1,7 +1,18 @@
 #include "analysis/contract.h"
 
+#include "analysis/access.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
+
+/* What may be spelled twice: a variable, or the difference or sum of two. */
+static bool is_short(const Expr *expr)
+{
+    expr = expr_bare(expr);
+    if (expr->kind == EXPR_BINARY && (expr->op == OP_ADD || expr->op == OP_SUBTRACT))
+        return expr_is_reference(expr->operands[0]) && expr_is_reference(expr->operands[1]) &&
+               expr_is_pure(expr);
+    return expr_is_reference(expr) && expr_is_pure(expr);
+}
 
 static bool is_product(const Expr *expr)
 {
@@ -10,7 +21,7 @@ static bool is_product(const Expr *expr)
     return expr->kind == EXPR_BINARY &&
            (expr->op == OP_MULTIPLY ||
             (expr->op == OP_POWER && expr_is_integer(expr->operands[1], 2) &&
-             (expr->operands[0]->kind == EXPR_NAME || expr->operands[0]->kind == EXPR_ELEMENT)));
+             is_short(expr->operands[0])));
 }
 
 static const Expr *fuse(Arena *arena, const Expr *product, bool negated, const Expr *addend)

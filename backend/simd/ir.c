@@ -101,6 +101,7 @@ static LaneType result_type(VectorOp op, LaneType on)
     case VEC_FIRST:
     case VEC_BITS:
     case VEC_ANY:
+    case VEC_EITHER:
     case VEC_ALL:
         return LANE_TYPES;
     case VEC_LT:
@@ -392,11 +393,18 @@ void vec_perform(VecProgram *program, Vec *store)
 void vec_require(VecProgram *program, Vec *mask)
 {
     if (is_op(mask, VEC_NOT))
-        vec_statement(program, "if ($1)\nbreak; /* to the scalar loop */",
-                      vec_unary(program, VEC_ANY, mask->operands[0]), NULL);
+        vec_forbid(program, mask->operands[0], NULL);
     else if (!mask->all_true)
         vec_statement(program, "if (!$1)\nbreak; /* to the scalar loop */",
                       vec_unary(program, VEC_ALL, mask), NULL);
+}
+
+void vec_forbid(VecProgram *program, Vec *mask, Vec *other)
+{
+    vec_statement(program, "if ($1)\nbreak; /* to the scalar loop */",
+                  other ? vec_binary(program, VEC_EITHER, mask, other)
+                        : vec_unary(program, VEC_ANY, mask),
+                  NULL);
 }
 
 void vec_require_either(VecProgram *program, Vec *mask, Vec *other)

@@ -69,6 +69,7 @@ void vec_perform(VecProgram *program, Vec *store);
 /* Leaves the innermost loop unless the mask is set in every lane. */
 void vec_require(VecProgram *program, Vec *mask);
 void vec_require_either(VecProgram *program, Vec *mask, Vec *other);
+void vec_forbid(VecProgram *program, Vec *mask, Vec *other); /* any lane; `other` may be NULL */
 
 /* Where the invariant values go. */
 void vec_hoist_here(VecProgram *program);

@@ -63,6 +63,7 @@ static const char *const op_names[VEC_OPS] = {
     [VEC_FIRST_LANES] = "first_lanes",
     [VEC_BITS] = "bits",
     [VEC_ANY] = "any",
+    [VEC_EITHER] = "either",
     [VEC_ALL] = "all",
 };
 

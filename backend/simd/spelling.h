@@ -76,6 +76,7 @@ typedef enum {
     VEC_FIRST_LANES, /* a count, as an int from 0 to the number of lanes: those lanes set */
     VEC_BITS,        /* an unsigned with a bit for each lane, lane 0 lowest */
     VEC_ANY,         /* a C truth value */
+    VEC_EITHER,      /* the same of two masks */
     VEC_ALL,
 
     VEC_OPS

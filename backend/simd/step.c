@@ -106,13 +106,21 @@ static void lower_begin(const Lowering *lowering, const Value *begin)
         vec_open(program, loops ? "$1" : "if ($1)", text, NULL);
 }
 
+/* The copies are tested in pairs, for which AVX-512 has an instruction. */
+static void lower_bail(const Lowering *lowering, const Value *bail)
+{
+    for (int copy = 0; copy < lowering->copies; copy += 2)
+        vec_forbid(lowering->program, lowered_reach(lowering, bail, copy),
+                   copy + 1 < lowering->copies ? lowered_reach(lowering, bail, copy + 1) : NULL);
+}
+
 /* What is one statement for the whole step. Returns false for any other value. */
 static bool lower_control(const Lowering *lowering, const Value *value)
 {
     VecProgram *program = lowering->program;
 
     if (value->kind == VALUE_BAIL)
-        vec_require(program, vec_unary(program, VEC_NOT, in_any_copy(lowering, value)));
+        lower_bail(lowering, value);
     else if (value->kind == VALUE_BEGIN)
         lower_begin(lowering, value);
     else if (value->kind == VALUE_ELSE)

@@ -98,6 +98,7 @@ static const Operation operations[] = {
     {VEC_FIRST_LANES, MASK, "#", TRUTHS, "k < s->count", NULL, NULL},
     {VEC_BITS, MASK, "m", BITS, "s->bits", NULL, NULL},
     {VEC_ANY, MASK, "m", BITS, "s->bits != 0", NULL, NULL},
+    {VEC_EITHER, MASK, "mn", BITS, "s->bits != 0 || memchr(s->n.i32, 1, 4 * LANES)", NULL, NULL},
     {VEC_ALL, MASK, "m", BITS, "s->bits + 1 == 1u << LANES", NULL, NULL},
 };
 
@@ -111,6 +112,7 @@ static const struct {
 };
 
 static const char preamble[] = "#include \"lanes.h\"\n"
+                               "#include <string.h>\n"
                                "#include <tgmath.h>\n"
                                "#define A a[k]\n"
                                "#define B b[k]\n"

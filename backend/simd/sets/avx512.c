@@ -61,6 +61,7 @@ static const Row rows[] = {
     {"not", MASKS, "_knot_mask<lanes>($1)"},
     {"first_lanes", MASKS, "return (<vector>)((1u << count) - 1);\n"},
     {"bits", MASKS, "(unsigned)$1"},
+    {"either", MASKS, "return !_kortestz_mask<lanes>_u8(a, b);\n"},
     {0},
 };
 

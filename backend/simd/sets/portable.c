@@ -61,6 +61,7 @@ const Row portable_rows[] = {
     {"first_lanes()", MASKS, "<vector> $1(int count)"},
     {"bits()", MASKS, "unsigned $1(<vector> mask)"},
     {"any()", MASKS, "int $1(<vector> mask)"},
+    {"either()", MASKS, "int $1(<vector> a, <vector> b)"},
     {"all()", MASKS, "int $1(<vector> mask)"},
     {"lane_math1()", REALS, UNARY},
     {"lane_math2()", REALS, BINARY},
@@ -116,6 +117,7 @@ const Row portable_rows[] = {
     {"first_lanes", WIDE_MASK, "return <i64.less>(<i64.iota>, <i64.splat>(count));\n"},
     {"first_lanes", NARROW_MASK, "return <i32.less>(<i32.iota>, <i32.splat>(count));\n"},
     {"any", MASKS, "return <bits>(mask) != 0;\n"},
+    {"either", MASKS, "return <any>(<or>(a, b));\n"},
     {"all", MASKS, "return <bits>(mask) == (1u << <lanes>) - 1;\n"},
 
     /* Here `$1` is the function of the math library. */
