@@ -31,6 +31,7 @@ typedef struct {
     PlanOptions options; /* for the loops in hand */
     const Team *team;    /* that runs them; or NULL */
     GHashTable *limits;
+    Work neighbour; /* of the loop in hand */
 } UnitPlanner;
 
 /* One try at a loop, or at a run of them. Its remarks are drafts until they are adopted. */
@@ -237,7 +238,8 @@ static Outcome plan_run(const UnitPlanner *unit, Block run, Block *result, int *
     guint symbols = owner->symbols->len;
     Region *region = region_new(unit->arena, unit->plan->facts, owner, loop,
                                 options->strict_fp || options->trapping);
-    Attempt attempt = {unit, {options, region, arena_map(unit->arena)}, loop, 0, limits};
+    Attempt attempt = {
+        unit, {options, region, arena_map(unit->arena), unit->neighbour}, loop, 0, limits};
 
     region->keeps_history = options->history;
     region_extend(region, run);
@@ -301,8 +303,12 @@ static Block plan_block(const UnitPlanner *unit, Block block, bool only_innermos
         Outcome outcome = only_innermost ? ONLY_INNERMOST : DECLINED;
         Block fast = NO_STATEMENTS, run = block_slice(block, i, block.count);
 
-        if (stmt->kind == STMT_DO && !(only_innermost && block_has(stmt->loop.body, STMT_DO)))
-            outcome = plan_loop(unit, &run, &fast);
+        if (stmt->kind == STMT_DO && !(only_innermost && block_has(stmt->loop.body, STMT_DO))) {
+            UnitPlanner own = *unit;
+
+            own.neighbour = neighbouring_sweep(unit->arena, block, i);
+            outcome = plan_loop(&own, &run, &fast);
+        }
         if (outcome == FAST) {
             block_append(unit->arena, &planned, fast);
             i += run.count - 1;
@@ -322,13 +328,12 @@ static Block plan_block(const UnitPlanner *unit, Block block, bool only_innermos
 
 static UnitPlan *plan_body(Arena *arena, const Plan *plan, Unit *unit, Block body)
 {
-    UnitPlanner planner = {arena,
-                           plan,
-                           NEW(arena, UnitPlan),
-                           arena_map(arena),
-                           plan->options,
-                           NULL,
-                           limits_of(arena, unit->body, plan->options.limits)};
+    UnitPlanner planner = {.arena = arena,
+                           .plan = plan,
+                           .result = NEW(arena, UnitPlan),
+                           .remarks = arena_map(arena),
+                           .options = plan->options,
+                           .limits = limits_of(arena, unit->body, plan->options.limits)};
 
     *planner.result = (UnitPlan){.unit = unit, .body = body, .remarks = arena_list(arena)};
     planner.result->strict = limits_any_strict(planner.limits);

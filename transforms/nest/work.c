@@ -188,3 +188,35 @@ Work heaviest_sweep(const Region *region, const Stmt *outer)
     return path->len < 2 ? (Work){0}
                          : work_of(region->arena, block_of(region->arena, path->pdata[1]));
 }
+
+static bool is_nest(Block block, int place)
+{
+    return place >= 0 && place < block.count && block.items[place]->kind == STMT_DO &&
+           block_has(block.items[place]->loop.body, STMT_DO);
+}
+
+static bool has_same_trips(Work a, Work b)
+{
+    bool same = a.factors->len == b.factors->len && a.factors->len >= 2;
+
+    for (guint i = 0; same && i < a.factors->len; i++)
+        same = expr_equal(a.factors->pdata[i], b.factors->pdata[i]);
+    return same;
+}
+
+Work neighbouring_sweep(Arena *arena, Block block, int place)
+{
+    Work heaviest = {0};
+
+    for (int other = place - 1; is_nest(block, place) && other <= place + 1; other += 2) {
+        if (!is_nest(block, other))
+            continue;
+
+        Work work = work_of(arena, block_slice(block, other, other + 1));
+
+        if (work.cycles > heaviest.cycles &&
+            has_same_trips(work, work_of(arena, block_slice(block, place, place + 1))))
+            heaviest = work;
+    }
+    return heaviest;
+}

@@ -29,3 +29,7 @@ Stmt *heaviest_loop(const Region *region, const Stmt *outer); /* the last of the
 
 /* The work of the second of them; nothing if there is none. */
 Work heaviest_sweep(const Region *region, const Stmt *outer);
+
+/* The work of the heavier of the nests just before and after the one at `place`, if it makes the
+ * same trips in two loops or more; else nothing. */
+Work neighbouring_sweep(Arena *arena, Block block, int place);

@@ -97,7 +97,7 @@ static Block plan_passes(const Planner *planner, Block passes, const Expr *tests
 {
     Arena *arena = planner->region->arena;
     Region region = *planner->region;
-    Planner own = {planner->options, &region, arena_map(arena)};
+    Planner own = {.options = planner->options, .region = &region, .remarks = arena_map(arena)};
     Stmt *place = stmt_if(arena, NULL, expr_logical(arena, true), passes, NO_STATEMENTS);
 
     region.body = block_of(arena, place);

@@ -125,6 +125,9 @@ Gain planner_block(const Planner *planner, Block block, bool threads)
 {
     Gain gain = {.speedup = 1};
 
-    plan_loops((Setting){.planner = planner, .threads = threads, .gain = &gain}, block);
+    plan_loops(
+        (Setting){
+            .planner = planner, .threads = threads, .company = planner->neighbour, .gain = &gain},
+        block);
     return gain;
 }

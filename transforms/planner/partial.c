@@ -86,7 +86,8 @@ static const double *weigh_groups(const Planner *planner, Stmt *loop, Groups gro
                                   WholePlanner *plan_whole)
 {
     Region *region = planner->region;
-    Planner trial = {planner->options, region, arena_map(region->arena)};
+    Planner trial = {
+        .options = planner->options, .region = region, .remarks = arena_map(region->arena)};
     Checkpoint *start = region_checkpoint(region);
     const GPtrArray *loops = distribute_in_strips(region, loop, groups);
     double *cycles = NEW_ARRAY(region->arena, double, groups.count);

@@ -1,6 +1,7 @@
 /* What the planner's stages share while they work on one region. */
 #pragma once
 
+#include "transforms/nest/work.h"
 #include "transforms/plan.h"
 #include "transforms/verdict.h"
 
@@ -8,6 +9,7 @@ typedef struct {
     const PlanOptions *options;
     Region *region;
     GHashTable *remarks; /* the source's loops to their Remark */
+    Work neighbour;      /* of a sweep over the same grid, beside the region; or nothing */
 } Planner;
 
 /* The remark of the source's loop from which `loop` was made. */

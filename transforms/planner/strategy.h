@@ -17,7 +17,7 @@ typedef struct {
     bool reordered; /* the loops around and within it have their final order */
     bool jammed;    /* it is, or lies in, a loop that was unrolled and jammed */
     bool left_over; /* from jamming: it has the last few trips */
-    Work company; /* of the heaviest sweep in the serial loop around it; nothing if there is none */
+    Work company; /* of the heaviest sweep in the serial loop around it, or beside it; or nothing */
     Gain *gain;
 } Setting;
 
