@@ -230,8 +230,8 @@ static bool write_result(const Work *work, Block result, const GPtrArray *after)
 
     Sheet sheet = graph_sheet(work->region->arena);
 
-    draw_listings(sheet, "Before", work->before, work->nodes);
-    draw_listings(sheet, "After", after, work->nodes);
+    draw_listings(sheet, "Before", work->before, work->nodes, work->format == FORMAT_SVG);
+    draw_listings(sheet, "After", after, work->nodes, work->format == FORMAT_SVG);
     return write_sheet(work->options, sheet, work->format);
 }
 

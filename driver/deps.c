@@ -67,7 +67,7 @@ static bool write_graphs(const Options *options, const Plan *plan, const Selecti
                          OutputFormat format, Nodes nodes)
 {
     Progress *progress = progress_start("explaining the loops");
-    Sheet sheet = report_graphs(options->arena, plan, selection, nodes);
+    Sheet sheet = report_graphs(options->arena, plan, selection, nodes, format == FORMAT_SVG);
 
     progress_end(progress);
     return write_sheet(options, sheet, format);

@@ -83,7 +83,8 @@ void print_listings(GString *out, const char *heading, const GPtrArray *listings
         g_string_append_printf(out, "!%s%s\n", **line ? " " : "", *line);
 }
 
-void draw_listings(Sheet sheet, const char *heading, const GPtrArray *listings, Nodes nodes)
+void draw_listings(Sheet sheet, const char *heading, const GPtrArray *listings, Nodes nodes,
+                   bool thinned)
 {
     for (guint i = 0; i < listings->len; i++) {
         const Listing *listing = listings->pdata[i];
@@ -92,6 +93,7 @@ void draw_listings(Sheet sheet, const char *heading, const GPtrArray *listings, 
         graph_add(sheet,
                   arena_printf(listing->region->arena, "%s\n%s", heading,
                                listing_statement(listing, loop)),
-                  (Picture){listing, loop, listing_within(listing, loop, 0), NULL, nodes, false});
+                  (Picture){listing, loop, listing_within(listing, loop, 0), NULL, nodes,
+                            .thinned = thinned});
     }
 }

@@ -16,4 +16,5 @@ void add_listings(GPtrArray *listings, const Region *region);
 void print_listings(GString *out, const char *heading, const GPtrArray *listings);
 
 /* The same as panels. */
-void draw_listings(Sheet sheet, const char *heading, const GPtrArray *listings, Nodes nodes);
+void draw_listings(Sheet sheet, const char *heading, const GPtrArray *listings, Nodes nodes,
+                   bool thinned);

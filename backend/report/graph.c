@@ -8,8 +8,8 @@
 
 enum { LONGEST_LABEL = 56, MOST_LINES = 3, MOST_LABELLED = 60, MOST_LABELLED_IF_NARROW = 8 };
 
-/* With more arrows than these, dot would take minutes over their order, and over their curves. */
-enum { MOST_UNTANGLED = 250, MOST_CURVED = 1000 };
+/* With more arrows a picture tells nothing, and dot takes long. */
+enum { MOST_ARROWS = 250 };
 
 /* A page's style knows these colours. */
 static const struct {
@@ -35,7 +35,7 @@ typedef struct {
     DepKind kind;
     GPtrArray *lines; /* of its label */
     GString *classes;
-    bool blocking;
+    bool blocking, flows;
 } Arrow;
 
 Sheet graph_sheet(Arena *arena)
@@ -163,7 +163,8 @@ static GPtrArray *arrows_of(const Drawing *drawing)
 
         if (!arrow) {
             arrow = NEW(arena, Arrow);
-            *arrow = (Arrow){from, to, dep->kind, arena_list(arena), arena_string(arena), false};
+            *arrow =
+                (Arrow){from, to, dep->kind, arena_list(arena), arena_string(arena), false, false};
             g_hash_table_insert(by_ends, key, arrow);
             g_ptr_array_add(arrows, arrow);
         }
@@ -171,8 +172,27 @@ static GPtrArray *arrows_of(const Drawing *drawing)
             g_ptr_array_insert(arrow->lines, blocks ? 0 : -1, (void *)line);
         g_string_append_printf(arrow->classes, " dep-%u", i);
         arrow->blocking |= blocks;
+        arrow->flows |= picture.thinned && listing_has_flow(picture.listing, dep);
     }
     return arrows;
+}
+
+static int compare_weights(const void *first, const void *second)
+{
+    const Arrow *a = *(const Arrow *const *)first, *b = *(const Arrow *const *)second;
+
+    if (a->blocking != b->blocking)
+        return b->blocking - a->blocking;
+    if (a->flows != b->flows)
+        return b->flows - a->flows;
+    return ABS((int)a->from - (int)a->to) - ABS((int)b->from - (int)b->to);
+}
+
+/* Keeps those that block the loop, then those that carry a value, then the shortest. */
+static void thin_out(GPtrArray *arrows)
+{
+    g_ptr_array_sort(arrows, compare_weights);
+    g_ptr_array_set_size(arrows, MOST_ARROWS);
 }
 
 /* Adds the arrow's lines to a label in DOT's HTML. */
@@ -235,14 +255,17 @@ static void write_arrow(const Drawing *drawing, const GPtrArray *arrows, const A
 void graph_add(Sheet sheet, const char *title, Picture picture)
 {
     g_autoptr(Arena) arena = arena_new();
-    GString *out = sheet_add_panel(sheet, title);
-    Drawing drawing = {picture, arena, out, sheet.panels->len, nodes_of(arena, picture)};
-    const GPtrArray *arrows = arrows_of(&drawing);
+    Drawing drawing = {picture, arena, NULL, sheet.panels->len, nodes_of(arena, picture)};
+    GPtrArray *arrows = arrows_of(&drawing);
 
-    if (arrows->len > MOST_UNTANGLED)
-        g_string_append(out, "  graph [nslimit=0.2, mclimit=0.1];\n");
-    if (arrows->len > MOST_CURVED)
-        g_string_append(out, "  graph [splines=line];\n");
+    if (picture.thinned && arrows->len > MOST_ARROWS) {
+        title = arena_printf(arena, "%s\nonly %d of its %u arrows are drawn; --format dot has all",
+                             title, MOST_ARROWS, arrows->len);
+        thin_out(arrows);
+    }
+
+    GString *out = drawing.out = sheet_add_panel(sheet, title);
+
     for (guint i = 0; i < drawing.nodes->len; i++)
         write_node(&drawing, i);
     if (drawing.nodes->len == 0)
@@ -257,7 +280,7 @@ void graph_add(Sheet sheet, const char *title, Picture picture)
 
 /* ---- The report ---- */
 
-static void add_nest(Sheet sheet, const Nest *nest, unsigned kinds, Nodes nodes)
+static void add_nest(Sheet sheet, const Nest *nest, unsigned kinds, Nodes nodes, bool thinned)
 {
     g_autoptr(Arena) arena = arena_new();
     const Listing *listing = nest_listing(arena, nest);
@@ -273,20 +296,21 @@ static void add_nest(Sheet sheet, const Nest *nest, unsigned kinds, Nodes nodes)
                 blocking,
                 obstacle_of(listing, nest_loop(nest, listing, remark), remark->blame).path);
     }
-    graph_add(
-        sheet,
-        arena_printf(arena, "%s, line %d\n%s: %s", nest->unit->unit->name,
-                     span_line(root->loop->span), nest_title(arena, nest, root),
-                     verdict_text(arena, root->plan)),
-        (Picture){listing, loop, listing_within(listing, loop, kinds), blocking, nodes, false});
+    graph_add(sheet,
+              arena_printf(arena, "%s, line %d\n%s: %s", nest->unit->unit->name,
+                           span_line(root->loop->span), nest_title(arena, nest, root),
+                           verdict_text(arena, root->plan)),
+              (Picture){listing, loop, listing_within(listing, loop, kinds), blocking, nodes,
+                        .thinned = thinned});
 }
 
-Sheet report_graphs(Arena *arena, const Plan *plan, const Selection *selection, Nodes nodes)
+Sheet report_graphs(Arena *arena, const Plan *plan, const Selection *selection, Nodes nodes,
+                    bool thinned)
 {
     const GPtrArray *nests = selected_nests(arena, plan, selection);
     Sheet sheet = graph_sheet(arena);
 
     for (guint i = 0; i < nests->len; i++)
-        add_nest(sheet, nests->pdata[i], selection->kinds, nodes);
+        add_nest(sheet, nests->pdata[i], selection->kinds, nodes, thinned);
     return sheet;
 }

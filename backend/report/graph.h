@@ -15,7 +15,8 @@ typedef struct {
     const GPtrArray *dependences; /* within it; a class gives a place in this list */
     const GPtrArray *blocking;    /* those to draw heavily; or NULL */
     Nodes nodes;
-    bool narrow; /* if it has many arrows, only the heavy ones get labels */
+    bool narrow;  /* if it has many arrows, only the heavy ones get labels */
+    bool thinned; /* if it has very many, only the weightiest are drawn, as its title then says */
 } Picture;
 
 Sheet graph_sheet(Arena *arena);

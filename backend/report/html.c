@@ -148,7 +148,8 @@ static json_t *loop_json(const Page *page, const Nest *nest, const Listing *list
     const Stmt *loop = nest_loop(nest, listing, remark);
     const GPtrArray *dependences = listing_within(listing, loop, 0);
     Story story = nest_story(nest, listing, remark);
-    Picture picture = {listing, loop, dependences, story.obstacle.path, BY_STATEMENT, true};
+    Picture picture = {listing,      loop,          dependences, story.obstacle.path,
+                       BY_STATEMENT, .narrow = true};
     json_t *by_statement = graph_json(page, picture);
     Span range = range_of(remark->loop);
 

@@ -10,4 +10,5 @@ void report_text(Arena *arena, const Plan *plan, const Selection *selection, Ter
 void report_json(Arena *arena, const Plan *plan, const Selection *selection, GString *out);
 
 /* A panel for each nest. */
-Sheet report_graphs(Arena *arena, const Plan *plan, const Selection *selection, Nodes nodes);
+Sheet report_graphs(Arena *arena, const Plan *plan, const Selection *selection, Nodes nodes,
+                    bool thinned);

@@ -205,6 +205,22 @@ TEST(each_nest_of_a_picture_lies_below_the_last)
     run_ok(test, "doall deps --format dot two.loop | dot -Tsvg");
 }
 
+TEST(a_dense_picture_keeps_the_arrows_that_matter)
+{
+    GString *loop = g_string_append(arena_string(test->arena), "DO I = 1, N\n");
+
+    for (int i = 0; i < 20; i++)
+        g_string_append(loop, "T = SQRT(T)\n");
+    write_file("dense.loop", g_string_append(loop, "END DO\n")->str);
+
+    const char *svg = run_ok(test, "doall deps -O0 --format svg dense.loop | tee dense.svg");
+
+    expect_contains("the title", svg, "only 250 of its 1200 arrows are drawn");
+    expect_text("the arrows", run_ok(test, "grep -c 'class=\"edge' dense.svg"), "250\n");
+    expect_text("the whole graph",
+                run_ok(test, "doall deps -O0 --format dot dense.loop | grep -c dep-"), "1200\n");
+}
+
 TEST(the_json_follows_its_schema)
 {
     const char *data = quoted(test, project_path(test, "tests/backend/report/data"));
