@@ -8,6 +8,7 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/nest/shape.h"
+#include "transforms/nest/variables.h"
 #include "transforms/steps.h"
 
 typedef struct {

@@ -5,7 +5,7 @@
 #include "analysis/liveness.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
-#include "transforms/plan.h"
+#include "transforms/marks.h"
 
 typedef struct {
     Arena *arena;

@@ -5,7 +5,6 @@
 
 #include "frontend/build.h"
 #include "frontend/walk.h"
-#include "transforms/guard/premises.h"
 #include "transforms/loop/transforms.h"
 #include "transforms/nest/shape.h"
 #include "transforms/nest/together.h"
@@ -16,6 +15,7 @@
 #include "transforms/planner/limits.h"
 #include "transforms/planner/minor.h"
 #include "transforms/planner/nest.h"
+#include "transforms/planner/premises.h"
 #include "transforms/planner/runs.h"
 #include "transforms/planner/team.h"
 #include "transforms/planner/views.h"

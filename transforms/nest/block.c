@@ -15,6 +15,7 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/nest/edge.h"
+#include "transforms/nest/variables.h"
 #include "transforms/nest/work.h"
 
 enum { STRIP = 24, EXPANDED_STRIP = 96 }; /* of the loop that bounds the others; of the outermost */

@@ -4,6 +4,7 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/guard/range.h"
+#include "transforms/nest/variables.h"
 
 static int64_t slope_of(Arena *arena, const Expr *expr, const Symbol *variable)
 {
@@ -12,7 +13,9 @@ static int64_t slope_of(Arena *arena, const Expr *expr, const Symbol *variable)
     return expr_integer_value(affine_slope(arena, expr, variable), &slope) ? slope : 0;
 }
 
-bool loop_is_slanted(Arena *arena, const Stmt *loop, const Symbol *variable)
+/* Whether the loop has a step of 1 or -1, and just one limit that mentions the variable, which it
+ * follows up or down one for one. */
+static bool loop_is_slanted(Arena *arena, const Stmt *loop, const Symbol *variable)
 {
     const Expr *first = loop->loop.first, *last = loop->loop.last;
 

@@ -3,10 +3,6 @@
 
 #include "transforms/nest/shape.h"
 
-/* Whether the loop has a step of 1 or -1, and just one limit that mentions the variable, which it
- * follows up or down one for one. */
-bool loop_is_slanted(Arena *arena, const Stmt *loop, const Symbol *variable);
-
 /* Splits a loop that is slanted by the variable of `strip` at the furthest that its limit goes.
  * Returns the part beyond, which keeps the loop's own statements, and sets the other. NULL if it
  * cannot be split. */

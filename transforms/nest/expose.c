@@ -6,6 +6,7 @@
 #include "analysis/private.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/nest/references.h"
 #include "transforms/nest/transforms.h"
 #include "transforms/nest/work.h"
 
@@ -43,7 +44,7 @@ static Stmt *expand_sum(Region *region, Stmt *outer, const GPtrArray *path)
     const Symbol *sum = lone_sum(heaviest_loop(region, outer));
 
     if (!sum || loop_child(outer) != path->pdata[1] ||
-        !scalar_check_private(region, path->pdata[1], sum).allowed ||
+        !scalar_check_own(region, path->pdata[1], sum, NO_STATEMENTS).allowed ||
         !tile_check(region, outer, SUM_TILE).allowed)
         return NULL;
     outer = tile_apply(region, outer, SUM_TILE);

@@ -9,6 +9,7 @@
 #include "analysis/affine.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/nest/variables.h"
 
 static bool same_bounds(Arena *arena, const Loop *a, const Loop *b)
 {
@@ -51,9 +52,9 @@ static Verdict check_scalars(const Region *region, const Stmt *writer, const Stm
 
         if (scalar->rank > 0 || !list_has(touched, scalar))
             continue;
-        verdict = scalar_check_private(region, writer, scalar);
+        verdict = scalar_check_own(region, writer, scalar, NO_STATEMENTS);
         if (verdict.allowed)
-            verdict = scalar_check_private(region, other, scalar);
+            verdict = scalar_check_own(region, other, scalar, NO_STATEMENTS);
     }
     return verdict;
 }

@@ -10,6 +10,8 @@
 #include "frontend/walk.h"
 #include "transforms/guard/range.h"
 #include "transforms/nest/reduction.h"
+#include "transforms/nest/references.h"
+#include "transforms/nest/variables.h"
 
 /* The limits of both variables in the new order, by End. */
 typedef struct {
@@ -137,7 +139,7 @@ static Verdict check_scalars(const Region *region, const Stmt *outer, const Stmt
         const Symbol *scalar = written->pdata[i];
 
         if (scalar->rank == 0 && !reduction_find(region, inner->loop.body, scalar, &reduction))
-            verdict = scalar_check_private(region, inner, scalar);
+            verdict = scalar_check_own(region, inner, scalar, NO_STATEMENTS);
     }
     return verdict;
 }

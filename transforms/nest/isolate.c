@@ -12,6 +12,7 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "support/graph.h"
+#include "transforms/nest/variables.h"
 
 static void tie(Graph *graph, int a, int b)
 {
@@ -24,7 +25,7 @@ static void tie(Graph *graph, int a, int b)
 static void tie_scalar(const Region *region, const Stmt *loop, const Symbol *scalar, Graph *graph)
 {
     Block body = loop->loop.body;
-    bool private = scalar_check_private(region, loop, scalar).allowed;
+    bool private = scalar_check_own(region, loop, scalar, NO_STATEMENTS).allowed;
     int previous = -1;
 
     for (int i = 0; i < body.count; i++) {

@@ -16,6 +16,8 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/nest/edge.h"
+#include "transforms/nest/references.h"
+#include "transforms/nest/variables.h"
 
 enum { MOST_COPIES = 16 };
 
@@ -108,7 +110,7 @@ static Verdict check_scalars(const Region *region, const Stmt *loop)
             block_sets(arena, body, scalar, STMT_ASSIGN))
             return decline(arena, loop->span, "%s is both a DO variable and assigned",
                            scalar->name);
-        verdict = scalar_check_private(region, loop, scalar);
+        verdict = scalar_check_own(region, loop, scalar, NO_STATEMENTS);
     }
     return verdict;
 }

@@ -17,7 +17,9 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/guard/range.h"
+#include "transforms/nest/references.h"
 #include "transforms/nest/transforms.h"
+#include "transforms/nest/variables.h"
 
 enum { MOST_COLUMNS = 8, LEAST_COLUMNS = 3 }; /* to a tile; and to repay the packing */
 

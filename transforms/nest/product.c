@@ -3,7 +3,9 @@
 
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/nest/references.h"
 #include "transforms/nest/transforms.h"
+#include "transforms/nest/variables.h"
 
 enum { MOST_UPDATES = 4, LEAST_TRIPS = 8 };
 

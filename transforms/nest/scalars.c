@@ -13,6 +13,8 @@
 #include "analysis/liveness.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/nest/references.h"
+#include "transforms/nest/variables.h"
 
 static const Stmt *loop_around(const Region *region, const Stmt *stmt)
 {
@@ -284,7 +286,7 @@ Verdict scalars_expand_in_tile(Region *region, Stmt *tile, int size)
         if (block_sets(arena, last->loop.body, scalar, STMT_DO))
             continue;
 
-        Verdict verdict = scalar_check_private(region, last, scalar);
+        Verdict verdict = scalar_check_own(region, last, scalar, NO_STATEMENTS);
 
         if (!verdict.allowed)
             return verdict;

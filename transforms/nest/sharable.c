@@ -8,7 +8,9 @@
 #include "frontend/part.h"
 #include "frontend/walk.h"
 #include "transforms/guard/box.h"
+#include "transforms/nest/references.h"
 #include "transforms/nest/transforms.h"
+#include "transforms/nest/variables.h"
 
 static const Stmt *find_exit(Block block, int depth)
 {
@@ -76,7 +78,7 @@ static Verdict check_repeated(const Region *region, const Stmt *nest, const Stmt
         if (access->variable->rank > 0)
             return decline(arena, access->stmt->span, "%s is written outside the %s loop",
                            access->variable->name, cut->loop.variable->name);
-        verdict = scalar_check_private(region, within ? cut : nest, access->variable);
+        verdict = scalar_check_own(region, within ? cut : nest, access->variable, NO_STATEMENTS);
     }
     return verdict;
 }
@@ -85,7 +87,7 @@ static Verdict check_scalar(const Region *region, const Stmt *loop, const Symbol
                             Variables *variables)
 {
     Block body = loop->loop.body;
-    Verdict verdict = scalar_check_private(region, loop, scalar);
+    Verdict verdict = scalar_check_own(region, loop, scalar, NO_STATEMENTS);
     Reduction reduction;
 
     if (verdict.allowed)

@@ -14,9 +14,11 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/loops.h"
+#include "transforms/marks.h"
 #include "transforms/nest/copies.h"
+#include "transforms/nest/references.h"
+#include "transforms/nest/variables.h"
 #include "transforms/outline.h"
-#include "transforms/plan.h"
 
 enum { IRREGULAR_PARTS = 16 }; /* to a thread, where trips differ in cost */
 

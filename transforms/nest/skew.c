@@ -8,6 +8,7 @@
 
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/nest/variables.h"
 
 Verdict skew_check(const Region *region, const Stmt *outer, int factor)
 {

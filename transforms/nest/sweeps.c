@@ -7,6 +7,7 @@
 #include "frontend/print.h"
 #include "frontend/walk.h"
 #include "transforms/nest/share.h"
+#include "transforms/nest/variables.h"
 
 enum { MOST_SWEEPS = 12, MOST_SKEW = 16 };
 
@@ -118,11 +119,12 @@ static Verdict check_sweep(const Region *region, const Stmt *time, const Sweep *
 
     for (guint i = 0; i < written->len; i++) {
         const Symbol *scalar = written->pdata[i];
-        Verdict verdict = scalar->rank > 0 ? allow() : scalar_check_private(region, time, scalar);
+        Verdict verdict =
+            scalar->rank > 0 ? allow() : scalar_check_own(region, time, scalar, NO_STATEMENTS);
 
         if (verdict.allowed && scalar->rank == 0 && stmt->kind == STMT_DO &&
             scalar != stmt->loop.variable)
-            verdict = scalar_check_private(region, stmt, scalar);
+            verdict = scalar_check_own(region, stmt, scalar, NO_STATEMENTS);
         else if (verdict.allowed && scalar->rank == 0 && live_after(region, stmt, scalar))
             verdict = decline(arena, stmt->span, "%s passes from sweep to sweep", scalar->name);
         if (!verdict.allowed)

@@ -9,6 +9,7 @@
 
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/nest/variables.h"
 
 const Expr *strip_end(Arena *arena, const Stmt *loop, const Expr *start, int size)
 {

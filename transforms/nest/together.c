@@ -15,7 +15,7 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/loops.h"
-#include "transforms/plan.h"
+#include "transforms/marks.h"
 
 typedef struct {
     Region *region;

@@ -19,7 +19,9 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/guard/range.h"
+#include "transforms/nest/references.h"
 #include "transforms/nest/share.h"
+#include "transforms/nest/variables.h"
 #include "transforms/outline.h"
 
 enum { MOST_STEPS = 16, TILES_TO_A_STAGE = 6, LEAST_WIDTH = 4 };

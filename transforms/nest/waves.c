@@ -14,6 +14,7 @@
 #include "frontend/walk.h"
 #include "transforms/nest/share.h"
 #include "transforms/nest/together.h"
+#include "transforms/nest/variables.h"
 #include "transforms/outline.h"
 
 enum { MOST_CHUNKS = 64 };

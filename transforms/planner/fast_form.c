@@ -13,6 +13,7 @@
 #include "analysis/liveness.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/nest/references.h"
 #include "transforms/nest/shape.h"
 #include "transforms/outline.h"
 #include "transforms/planner/eligible.h"

@@ -12,6 +12,7 @@
 #include "transforms/nest/shape.h"
 #include "transforms/nest/share.h"
 #include "transforms/nest/transforms.h"
+#include "transforms/nest/variables.h"
 #include "transforms/planner/runs.h"
 
 /* ---- Ranges ---- */

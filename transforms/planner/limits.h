@@ -1,7 +1,8 @@
 /* What the planner may not do with a loop: by the source's directives, or by its caller's order. */
 #pragma once
 
-#include "transforms/plan.h"
+#include "transforms/options.h"
+#include "transforms/verdict.h"
 
 typedef struct {
     bool serial;       /* it and the loops within stay as they are written */

@@ -4,13 +4,15 @@
 
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/nest/references.h"
 #include "transforms/nest/share.h"
 #include "transforms/nest/transforms.h"
+#include "transforms/nest/variables.h"
 
 enum {
     FAR_COST = 6, /* of a reference that touches a new line each trip, against one that streams */
-    LEAST_TRIPS = 8, /* of a loop with constant bounds that is to be innermost */
-    STRIP = 1024,    /* trips whose scalars are expanded at a time */
+    LEAST_INNER_TRIPS = 8, /* of a loop with constant bounds that is to be innermost */
+    STRIP = 1024,          /* trips whose scalars are expanded at a time */
     TILE = 64,
     TURNS = 4, /* trips whose own columns fit the first cache together */
 };
@@ -37,7 +39,7 @@ static bool belongs_innermost(Arena *arena, const GPtrArray *path)
     int cost = memory_cost(arena, inner, outer->loop.variable);
 
     if (path->len < 2 || cost == 0 || far_references(arena, inner, inner->loop.variable) == 0 ||
-        loop_has_fewer_trips(arena, outer, LEAST_TRIPS))
+        loop_has_fewer_trips(arena, outer, LEAST_INNER_TRIPS))
         return false;
     for (guint i = 1; i < path->len; i++) {
         int other = memory_cost(arena, inner, ((const Stmt *)path->pdata[i])->loop.variable);

@@ -8,6 +8,7 @@
 #include "frontend/walk.h"
 #include "transforms/loop/transforms.h"
 #include "transforms/loops.h"
+#include "transforms/nest/references.h"
 #include "transforms/nest/shape.h"
 #include "transforms/nest/work.h"
 

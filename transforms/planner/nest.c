@@ -4,6 +4,7 @@
 
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/nest/references.h"
 #include "transforms/nest/sharable.h"
 #include "transforms/nest/transforms.h"
 #include "transforms/nest/work.h"
@@ -30,6 +31,19 @@ bool plan_innermost(Setting setting, Stmt *loop)
     setting.gain->inner = true;
     setting.gain->speedup = MAX(setting.gain->speedup, lanes);
     return true;
+}
+
+bool inner_gains(Setting setting, Stmt *inner)
+{
+    Planner trial = *setting.planner;
+    Checkpoint *checkpoint = region_checkpoint(trial.region);
+
+    trial.remarks = arena_map(trial.region->arena);
+
+    bool gains = plan_innermost((Setting){.planner = &trial, .gain = &(Gain){0}}, inner);
+
+    region_roll_back(trial.region, checkpoint);
+    return gains;
 }
 
 void gain_include(Gain *gain, Gain within)

@@ -1,8 +1,10 @@
 /* What the planner's stages share while they work on one region. */
 #pragma once
 
+#include "transforms/marks.h"
 #include "transforms/nest/work.h"
-#include "transforms/plan.h"
+#include "transforms/options.h"
+#include "transforms/remark.h"
 #include "transforms/verdict.h"
 
 typedef struct {

@@ -9,6 +9,7 @@
 #include "frontend/build.h"
 #include "frontend/part.h"
 #include "frontend/walk.h"
+#include "transforms/nest/references.h"
 #include "transforms/nest/shape.h"
 
 /* More streams than this defeat the prefetchers, and the first cache's few ways. */

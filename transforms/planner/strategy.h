@@ -7,6 +7,9 @@
 #include "transforms/planner/nest.h"
 
 enum { FORK_CYCLES = 12000 }; /* the work that repays a fork and a join, which take about 4000 */
+enum {
+    LEAST_TRIPS = 4
+}; /* of a loop with constant bounds, for any strategy to be worth its code */
 
 /* Where a loop stands. */
 typedef struct {
@@ -26,7 +29,8 @@ typedef bool Strategy(Setting setting, Stmt *loop);
 Strategy try_threads;                                  /* threads.c */
 Strategy try_time_tiles, try_waves;                    /* wavefronts.c */
 Strategy try_register_tiles;                           /* registers.c */
-Strategy try_jam, try_outer_vectors;                   /* registers.c */
+Strategy try_jam;                                      /* jam.c */
+Strategy try_outer_vectors;                            /* outer.c */
 Strategy try_reordering, try_fusion, try_taking_turns; /* locality.c */
 
 /* Whether the nest, as it stands, is a product that register tiles can take. */
@@ -39,6 +43,9 @@ void plan_enclosed(Setting setting, Stmt *enclosure);
 
 /* Vectorizes an innermost loop, with its cures, if that pays. */
 bool plan_innermost(Setting setting, Stmt *loop);
+
+/* Whether that would pay; nothing is changed. */
+bool inner_gains(Setting setting, Stmt *inner);
 
 /* Takes in what was gained within a loop that threads share. */
 void gain_include(Gain *gain, Gain within);

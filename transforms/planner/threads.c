@@ -4,6 +4,7 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/nest/copies.h"
+#include "transforms/nest/references.h"
 #include "transforms/nest/sharable.h"
 #include "transforms/nest/share.h"
 #include "transforms/nest/work.h"
@@ -11,7 +12,6 @@
 enum {
     HANDOVER =
         3, /* times a fork's work in a strip of a triangle, whose data one thread has just had */
-    LEAST_TRIPS = 4,      /* of a loop with constant bounds */
     LEAST_STREAMED = 256, /* trips to a part of an inner loop: its ends share cache lines */
     MOST_GRAIN = 32,      /* longer strips are for the caches, and may start anywhere */
     CYCLES_TO_A_COPIED_ELEMENT = 64, /* of work in a part, which then loses about 3% */

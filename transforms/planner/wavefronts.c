@@ -4,6 +4,7 @@
 #include "analysis/private.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/nest/references.h"
 #include "transforms/nest/share.h"
 #include "transforms/nest/wavefront.h"
 #include "transforms/nest/waves.h"

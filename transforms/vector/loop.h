@@ -1,7 +1,8 @@
 /* How one loop runs in vectors: all that the planner decided, for the back end to carry out. */
 #pragma once
 
-#include "transforms/plan.h"
+#include "transforms/marks.h"
+#include "transforms/options.h"
 #include "transforms/vector/contest.h"
 #include "transforms/vector/schedule.h"
 

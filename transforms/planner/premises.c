@@ -1,6 +1,6 @@
 /* Run-time tests that remove dependences. Each is a guess, which is kept only if the analysis then
  * finds the gain: when a test fails, the plain loop runs. */
-#include "transforms/guard/premises.h"
+#include "transforms/planner/premises.h"
 
 #include "analysis/affine.h"
 #include "analysis/private.h"
