@@ -211,7 +211,7 @@ const Expr *expr_unary(Arena *arena, Operator op, const Expr *operand)
         return bare->operands[0];
     /* An ordering of REALs has no opposite: a NaN fails both. */
     if (bare->kind == EXPR_BINARY && operator_compares(bare->op) &&
-        (bare->operands[0]->type.base == TYPE_INTEGER || bare->op == OP_EQ || bare->op == OP_NE))
+        (bare->operands[0]->type.base != TYPE_REAL || bare->op == OP_EQ || bare->op == OP_NE))
         return operation(arena, operator_opposite(bare->op), bare->operands[0], bare->operands[1]);
     return operation(arena, op, operand, NULL);
 }

@@ -2,10 +2,9 @@
 #include "frontend/structure.h"
 
 #include "frontend/branch.h"
+#include "frontend/source/reader.h"
 #include "frontend/structure/structurer.h"
 #include "frontend/walk.h"
-
-enum { HIGHEST_SOURCE_LABEL = 99999 };
 
 static void count_reference(int label, void *structurer)
 {
@@ -46,7 +45,7 @@ void unit_structure(Arena *arena, Unit *unit)
 {
     g_autoptr(GHashTable) labels = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) reshaped = g_hash_table_new(NULL, NULL);
-    Structurer structurer = {arena, unit, labels, reshaped, HIGHEST_SOURCE_LABEL};
+    Structurer structurer = {arena, unit, labels, reshaped, LARGEST_LABEL};
 
     block_walk(unit->body, count_references, &structurer);
     if (g_hash_table_size(labels) > 0)

@@ -31,4 +31,5 @@ const char *fortran_structure(Arena *arena, const Expr *structure);
 /* NULL for an intrinsic that is written as any other. */
 const char *fortran_memory(Arena *arena, const Expr *call);
 
+const char *fortran_names(Arena *arena, const GPtrArray *symbols); /* NULL is `*` */
 const char *fortran_heading(Arena *arena, const char *keyword, const Entry *entry);

@@ -51,14 +51,18 @@ static bool starts_with(const char *text, const char *word)
     return g_ascii_strncasecmp(text, word, strlen(word)) == 0;
 }
 
+/* The last column of fixed form; negative for no limit. */
+static int last_column(const Reader *reader)
+{
+    return reader->dialect->fixed_line_length ? reader->dialect->fixed_line_length : CARD_COLUMNS;
+}
+
 /* Where fixed form cuts the line whose first column is just before `start`; else 0. */
 static uint32_t card_end(const Reader *reader, uint32_t start, uint32_t end)
 {
-    int columns = reader->dialect->fixed_line_length;
-
     if (!reader->gatherer.statement.fixed_form || span_column(span_of(reader, start, start)) != 2)
         return 0;
-    return columns < 0 ? end : start - 1 + (columns ? columns : CARD_COLUMNS);
+    return last_column(reader) < 0 ? end : start - 1 + last_column(reader);
 }
 
 /* `start` is just after the comment's marker. */
@@ -282,10 +286,9 @@ static void read_fixed_line(Reader *reader, uint32_t start, uint32_t line_end)
         read_comment(reader, start + 1, line_end);
         return;
     }
-    int columns = reader->dialect->fixed_line_length;
+    int columns = last_column(reader);
     Card card = split_card(text, start, line_end);
-    uint32_t width = columns < 0 ? line_end - card.code
-                                 : MAX(columns ? columns : CARD_COLUMNS, 7) - LABEL_COLUMNS - 1U;
+    uint32_t width = columns < 0 ? line_end - card.code : MAX(columns, 7) - LABEL_COLUMNS - 1U;
     uint32_t end = MIN(line_end, card.code + width);
     uint32_t first = skip_blanks(text, start + ignored, end);
 

@@ -19,11 +19,6 @@ enum {
     MOST_SKIPS = 3, /* more of IF (C) GOTO L, to one label, read better as they are than nested */
 };
 
-static bool is_choice(const Stmt *stmt)
-{
-    return stmt && (stmt->kind == STMT_IF || stmt->kind == STMT_SELECT);
-}
-
 static bool is_bare_goto(Block arm)
 {
     return arm.count == 1 && arm.items[0]->kind == STMT_GOTO;
@@ -50,14 +45,13 @@ static bool awaits_label(const Structurer *structurer, Block block, bool skips_c
 static Block *arm_for(const Structurer *structurer, const Stmt *choice, const Stmt *next)
 {
     int references = next->label ? label_of(structurer, next->label)->references : 0;
-    bool pays = references > 0, complete = choice->kind == STMT_IF;
+    bool pays = references > 0;
     Block *found = NULL;
 
     for (int i = 0; stmt_block(choice, i); i++) {
         Block *arm = stmt_block(choice, i);
         int gotos = references > 0 ? count_gotos(*arm, next->label) : 0;
 
-        complete |= choice->kind == STMT_SELECT && !choice->select.cases[i].ranges;
         if (gotos == 0 && !block_falls_through(*arm))
             pays = pays || awaits_label(structurer, *arm, choice->kind == STMT_SELECT);
         else if (found || gotos < references)
@@ -65,7 +59,7 @@ static Block *arm_for(const Structurer *structurer, const Stmt *choice, const St
         else
             found = arm;
     }
-    return pays && complete ? found : NULL;
+    return pays && always_takes_an_arm(choice) ? found : NULL;
 }
 
 static void drop_final_gotos(const Structurer *structurer, Block block, int label)

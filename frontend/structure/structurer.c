@@ -75,37 +75,34 @@ Stmt *last_work(Block block)
     return NULL;
 }
 
+bool is_choice(const Stmt *stmt)
+{
+    return stmt && (stmt->kind == STMT_IF || stmt->kind == STMT_SELECT);
+}
+
+bool always_takes_an_arm(const Stmt *choice)
+{
+    for (int i = 0; choice->kind == STMT_SELECT && i < choice->select.count; i++)
+        if (!choice->select.cases[i].ranges)
+            return true;
+    return choice->kind == STMT_IF;
+}
+
 bool block_falls_through(Block block)
 {
     const Stmt *last = last_work(block);
-    bool complete = last && last->kind == STMT_IF;
 
-    if (!last || (last->kind != STMT_IF && last->kind != STMT_SELECT))
+    if (!is_choice(last))
         return !last || stmt_falls_through(last);
-    for (int i = 0; stmt_block(last, i); i++) {
+    for (int i = 0; stmt_block(last, i); i++)
         if (block_falls_through(*stmt_block(last, i)))
             return true;
-        complete |= last->kind == STMT_SELECT && !last->select.cases[i].ranges;
-    }
-    return !complete;
+    return !always_takes_an_arm(last);
 }
 
-/* A REAL is neither less than a NaN nor otherwise, so only .EQ. and .NE. are each other's opposite
- * for every type. */
 const Expr *negation(Arena *arena, const Expr *condition)
 {
-    const Expr *expr = expr_bare(condition);
-
-    if (expr->kind == EXPR_UNARY && expr->op == OP_NOT)
-        return expr_bare(expr->operands[0]);
-    if (expr->kind == EXPR_BINARY && operator_compares(expr->op) &&
-        (expr->op == OP_EQ || expr->op == OP_NE || expr->operands[0]->type.base != TYPE_REAL)) {
-        Expr *opposite = arena_copy(arena, expr, sizeof *expr);
-
-        opposite->op = operator_opposite(expr->op);
-        return opposite;
-    }
-    return expr_unary(arena, OP_NOT, expr);
+    return expr_bare(expr_unary(arena, OP_NOT, expr_bare(condition)));
 }
 
 void invert_if(const Structurer *structurer, Stmt *stmt)

@@ -31,6 +31,9 @@ int count_gotos(Block block, int label); /* at any depth */
 Stmt *last_work(Block block); /* the last statement that is not a bare CONTINUE; or NULL */
 bool block_falls_through(Block block);
 
+bool is_choice(const Stmt *stmt); /* an IF or a SELECT; it may be NULL */
+bool always_takes_an_arm(const Stmt *choice);
+
 /* Negates the condition and swaps the arms. */
 void invert_if(const Structurer *structurer, Stmt *stmt);
 const Expr *negation(Arena *arena, const Expr *condition);
