@@ -7,12 +7,14 @@
 #include "driver/command_line.h"
 #include "driver/executable.h"
 #include "driver/load.h"
+#include "driver/messages.h"
 #include "driver/original.h"
 #include "driver/output.h"
 #include "driver/process.h"
 #include "driver/progress.h"
 #include "driver/scratch.h"
 #include "driver/timings.h"
+#include "driver/values.h"
 
 enum { MOST_RUNS = 1000000 };
 
@@ -31,8 +33,7 @@ static GString *run_once(const Bench *bench, const Contender *contender, double 
     g_autoptr(GString) output = g_string_new(NULL), errors = g_string_new(NULL);
 
     words_add(words, contender->path, NULL);
-    for (char **word = bench->options->program_arguments; word && *word; word++)
-        words_add(words, *word, NULL);
+    words_add_all(words, bench->options->program_arguments);
     if (process_run(
             &(Process){words, bench->input, output, errors, environment, .seconds = seconds}))
         return g_steal_pointer(&output);

@@ -8,8 +8,9 @@
 
 #include "analysis/access.h"
 #include "driver/load.h"
+#include "driver/messages.h"
 #include "driver/output.h"
-#include "driver/process.h"
+#include "driver/words.h"
 #include "frontend/print.h"
 #include "frontend/walk.h"
 
@@ -168,13 +169,13 @@ static GString *main_program(Arena *arena, const Unit *unit, CallerWish wish)
     return text;
 }
 
-static bool add_source(Options *options, const char *folder, const char *name, const GString *text)
+static char *write_source(Options *options, const char *folder, const char *name,
+                          const GString *text)
 {
-    const char *path = arena_printf(options->arena, "%s/%s", folder, name);
+    char *path = arena_printf(options->arena, "%s/%s", folder, name);
 
-    words_add(options->operands, path, NULL);
-    g_ptr_array_insert(options->link_line, 0, (char *)path);
-    return text && write_output(path, text);
+    g_ptr_array_insert(options->link_line, 0, path);
+    return text && write_output(path, text) ? path : NULL;
 }
 
 bool is_fragment_path(const char *path)
@@ -182,16 +183,28 @@ bool is_fragment_path(const char *path)
     return strcmp(path, "-") == 0 || g_str_has_suffix(path, ".loop");
 }
 
-Unit *fragment_as_subroutine(Arena *arena, const Unit *fragment)
+char *fragment_write(Options *options, const Program *program, const char *operand,
+                     const char *folder)
 {
-    Unit *unit = arena_copy(arena, fragment, sizeof *unit);
-    Entry *heading = arena_copy(arena, unit->entries->pdata[0], sizeof *heading);
+    GString *text = arena_string(options->arena);
 
-    unit->fragment = false;
-    unit->name = heading->name = "FRAGMENT_";
-    unit->entries = arena_list(arena);
-    g_ptr_array_add(unit->entries, heading);
-    return unit;
+    for (guint i = 0; i < program->units->len; i++) {
+        Unit printed = *(const Unit *)program->units->pdata[i];
+
+        if (printed.fragment)
+            printed.name = ((Entry *)printed.entries->pdata[0])->name = "FRAGMENT_";
+        printed.fragment = false;
+        fortran_print_unit(text, &printed);
+    }
+    g_ptr_array_remove(options->link_line, (char *)operand);
+    words_add(options->fortran_flags, "-ffree-form", "-ffree-line-length-none", NULL);
+    return write_source(options, folder, "fragment.f90", text);
+}
+
+static bool add_operand(Options *options, const char *path)
+{
+    words_add(options->operands, path, NULL);
+    return path != NULL;
 }
 
 bool caller_provide(Options *options, CallerWish wish, const char *folder)
@@ -205,21 +218,17 @@ bool caller_provide(Options *options, CallerWish wish, const char *folder)
         return true;
 
     const Program *program = load_program(options, options->operands);
-    GString *units = arena_string(arena);
     if (!program)
         return false;
 
-    g_ptr_array_remove(options->link_line, (char *)operand);
     g_ptr_array_set_size(options->operands, 0);
     options->dialect.form = FORM_FREE;
-    words_add(options->fortran_flags, "-ffree-form", "-ffree-line-length-none", NULL);
     for (guint i = 0; i < program->units->len; i++) {
         const Unit *unit = program->units->pdata[i];
 
-        if (unit->fragment &&
-            !add_source(options, folder, "caller.f90", main_program(arena, unit, wish)))
+        if (unit->fragment && !add_operand(options, write_source(options, folder, "caller.f90",
+                                                                 main_program(arena, unit, wish))))
             return false;
-        fortran_print_unit(units, unit->fragment ? fragment_as_subroutine(arena, unit) : unit);
     }
-    return add_source(options, folder, "fragment.f90", units);
+    return add_operand(options, fragment_write(options, program, operand, folder));
 }

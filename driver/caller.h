@@ -16,5 +16,8 @@ bool caller_provide(Options *options, CallerWish wish, const char *folder);
 
 bool is_fragment_path(const char *path);
 
-/* A copy that is the subroutine FRAGMENT_, a name that none of its variables has. */
-Unit *fragment_as_subroutine(Arena *arena, const Unit *fragment);
+/* Prints the program, read from the fragment `operand`, as a source in `folder` that takes its
+ * place on the link line. The fragment's entry becomes FRAGMENT_, a name that none of its variables
+ * has. Returns the path; NULL, having said why, on failure. */
+char *fragment_write(Options *options, const Program *program, const char *operand,
+                     const char *folder);

@@ -6,11 +6,10 @@
 #include "driver/command_line.h"
 #include "driver/executable.h"
 #include "driver/load.h"
-#include "driver/original.h"
+#include "driver/messages.h"
 #include "driver/output.h"
-#include "driver/process.h"
 #include "driver/scratch.h"
-#include "frontend/print.h"
+#include "driver/values.h"
 
 #include <unistd.h>
 
@@ -26,36 +25,15 @@ static void add_usual_counts(const Options *options, GArray *counts)
         g_array_append_val(counts, processors);
 }
 
-/* gfortran gets a fragment as doall prints it, and both know it by one name. */
-static bool print_fragment(const Check *check, const char *operand)
-{
-    Options *options = check->options;
-    Arena *arena = options->arena;
-    char *path = arena_printf(arena, "%s/fragment.f90", check->folder);
-    GString *text = arena_string(arena);
-
-    for (guint i = 0; i < check->program->units->len; i++) {
-        Unit *unit = check->program->units->pdata[i];
-        const Unit *printed = unit->fragment ? fragment_as_subroutine(arena, unit) : unit;
-
-        fortran_print_unit(text, printed);
-        unit->entries = printed->entries;
-    }
-    g_ptr_array_remove(options->link_line, (char *)operand);
-    g_ptr_array_insert(options->link_line, 0, path);
-    words_add(options->fortran_flags, "-ffree-form", "-ffree-line-length-none", NULL);
-    return write_output(path, text);
-}
-
 static bool load(Check *check)
 {
-    const Options *options = check->options;
+    Options *options = check->options;
     GPtrArray *sources = arena_list(options->arena);
     const char *fragment = NULL;
 
     for (guint i = 0; i < options->link_line->len; i++) {
         char *word = options->link_line->pdata[i];
-        bool fortran = list_has(options->operands, word) && is_fortran_source(word);
+        bool fortran = is_source_operand(options, word);
 
         g_ptr_array_add(fortran ? sources : check->linked, word);
         fragment = fortran && is_fragment_path(word) ? word : fragment;
@@ -65,7 +43,8 @@ static bool load(Check *check)
     if (fragment && sources->len > 1)
         return complain("a fragment is checked by itself, with no other source");
     check->program = load_program(options, sources);
-    return check->program && (!fragment || print_fragment(check, fragment));
+    return check->program &&
+           (!fragment || fragment_write(options, check->program, fragment, check->folder));
 }
 
 static bool run_check(Check *check, const char *const *names)

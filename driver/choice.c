@@ -1,7 +1,7 @@
 /* Choosing a loop by --loop LINE, and units by --unit NAME. */
 #include "driver/choice.h"
 
-#include "driver/output.h"
+#include "driver/messages.h"
 #include "frontend/walk.h"
 
 enum { MOST_LINES_NAMED = 30 };

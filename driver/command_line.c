@@ -9,10 +9,10 @@
 #include "backend/simd/loop.h"
 #include "driver/flags.h"
 #include "driver/machine.h"
+#include "driver/messages.h"
 #include "driver/mpi.h"
-#include "driver/output.h"
-#include "driver/process.h"
 #include "driver/reference.h"
+#include "driver/words.h"
 #include "support/file.h"
 
 Status usage_error(const Command *command, const char *format, ...)
@@ -25,27 +25,6 @@ Status usage_error(const Command *command, const char *format, ...)
     complain("%s", message);
     fprintf(stderr, "Usage: doall %s %s\n", command->name, command->usage);
     return STATUS_USAGE;
-}
-
-GOptionEntry format_option(char **given, const char *offered)
-{
-    return (GOptionEntry){
-        "format", 0, 0, G_OPTION_ARG_STRING, given, "The form of the output; by default the first",
-        offered};
-}
-
-bool format_parse(const Command *command, const char *given, const char *offered,
-                  OutputFormat *format)
-{
-    static const char *const names[] = {"text", "json", "dot", "svg", "html", "markdown"};
-    g_auto(GStrv) choices = g_strsplit(offered, "|", -1);
-    const char *name = given ? given : choices[0];
-
-    for (*format = 0; *format < G_N_ELEMENTS(names); ++*format)
-        if (strcmp(name, names[*format]) == 0 && g_strv_contains((const char **)choices, name))
-            return true;
-    usage_error(command, "there is no format '%s'; the choice is %s", name, offered);
-    return false;
 }
 
 static Options *options_new(Arena *arena)
@@ -192,8 +171,7 @@ Options *options_parse_files(Arena *arena, const Command *command, const GOption
 
     if (!options)
         return NULL;
-    for (char **word = options->program_arguments; word && *word; word++)
-        words_add(options->operands, *word, NULL);
+    words_add_all(options->operands, options->program_arguments);
     if (options->operands->len == 0) {
         usage_error(command, "no input file");
         return NULL;

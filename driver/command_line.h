@@ -12,22 +12,5 @@ Options *options_parse(Arena *arena, const Command *command, const GOptionEntry 
 Options *options_parse_files(Arena *arena, const Command *command, const GOptionEntry *own,
                              char **arguments);
 
-typedef enum {
-    FORMAT_TEXT,
-    FORMAT_JSON,
-    FORMAT_DOT,
-    FORMAT_SVG,
-    FORMAT_HTML,
-    FORMAT_MARKDOWN,
-} OutputFormat;
-
-/* The entry for --format. `offered` is like "text|json|dot", with the default first. The caller
- * frees `*given`. */
-GOptionEntry format_option(char **given, const char *offered);
-
-/* Reads what --format gave, which may be NULL. False, having said why, if it is not offered. */
-bool format_parse(const Command *command, const char *given, const char *offered,
-                  OutputFormat *format);
-
 /* Says what is wrong and how the command is used. Returns STATUS_USAGE. */
 Status usage_error(const Command *command, const char *format, ...) G_GNUC_PRINTF(2, 3);

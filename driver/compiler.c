@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "driver/mpi.h"
+#include "driver/output.h"
 #include "driver/process.h"
 #include "driver/progress.h"
 #include "driver/scratch.h"

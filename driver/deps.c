@@ -4,8 +4,11 @@
 #include "driver/command_line.h"
 #include "driver/graphviz.h"
 #include "driver/load.h"
+#include "driver/messages.h"
 #include "driver/output.h"
 #include "driver/progress.h"
+#include "driver/translation.h"
+#include "driver/values.h"
 
 #include <unistd.h>
 

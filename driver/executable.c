@@ -3,8 +3,9 @@
 
 #include "driver/compiler.h"
 #include "driver/load.h"
-#include "driver/output.h"
+#include "driver/messages.h"
 #include "driver/scratch.h"
+#include "driver/translation.h"
 
 bool has_main_program(const Program *program)
 {
@@ -21,7 +22,7 @@ bool executable_build(const Options *options, const char *output)
 
     for (guint i = 0; i < options->link_line->len; i++) {
         char *word = options->link_line->pdata[i];
-        bool fortran = list_has(options->operands, word) && is_fortran_source(word);
+        bool fortran = is_source_operand(options, word);
 
         place += !fortran && sources->len == 0;
         g_ptr_array_add(fortran ? sources : inputs, word);

@@ -4,11 +4,14 @@
 #include "driver/command_line.h"
 #include "driver/document.h"
 #include "driver/load.h"
+#include "driver/messages.h"
 #include "driver/output.h"
+#include "driver/values.h"
 
 #include <string.h>
 
 static const char formats[] = "markdown|html|text";
+static const char difficulties[] = "easy|medium|hard";
 
 typedef struct {
     gboolean key, template, solution, source;
@@ -55,31 +58,13 @@ static const Topic *topic_named(Arena *arena, const char *name)
     return NULL;
 }
 
-static bool read_difficulty(const char *given, Difficulty *difficulty)
-{
-    for (*difficulty = 0; *difficulty < DIFFICULTIES; (*difficulty)++)
-        if (!given || strcmp(given, difficulty_name(*difficulty)) == 0)
-            return true;
-    usage_error(&exercise_command, "--difficulty is easy, medium or hard, not '%s'", given);
-    return false;
-}
-
-/* Some editors save UTF-16, with a mark that says so. */
 static const SourceFile *load_answer(Arena *arena, const char *path)
 {
-    const GString *bytes = load_bytes(arena, path);
+    const GString *text = load_bytes(arena, path);
 
-    if (!bytes)
-        return NULL;
-
-    bool wide =
-        g_str_has_prefix(bytes->str, "\xFF\xFE") || g_str_has_prefix(bytes->str, "\xFE\xFF");
-    g_autofree char *narrow =
-        wide ? g_convert(bytes->str, (gssize)bytes->len, "UTF-8", "UTF-16", NULL, NULL, NULL)
-             : NULL;
-
-    return source_file_new(arena, strcmp(path, "-") == 0 ? "<stdin>" : path,
-                           narrow ? narrow : bytes->str, narrow ? strlen(narrow) : bytes->len);
+    return text ? source_file_new(arena, strcmp(path, "-") == 0 ? "<stdin>" : path, text->str,
+                                  text->len)
+                : NULL;
 }
 
 static Status mark_answer(const Options *options, const Exercise *exercise, const Request *request)
@@ -128,8 +113,7 @@ static Status exercise(Arena *arena, char **arguments)
     const GOptionEntry own[] = {
         {"topic", 0, 0, G_OPTION_ARG_STRING, &name, "What it is about", "TOPIC"},
         {"list", 0, 0, G_OPTION_ARG_NONE, &list, "Name the topics", NULL},
-        {"difficulty", 0, 0, G_OPTION_ARG_STRING, &level, "By default the first",
-         "easy|medium|hard"},
+        {"difficulty", 0, 0, G_OPTION_ARG_STRING, &level, "By default the first", difficulties},
         {"seed", 0, 0, G_OPTION_ARG_INT, &seed, "Which exercise; 1 by default", "N"},
         {"key", 0, 0, G_OPTION_ARG_NONE, &request.key, "Print the worked key", NULL},
         {"mark", 0, 0, G_OPTION_ARG_FILENAME, &answer, "Mark the answers in this file", "FILE"},
@@ -142,7 +126,7 @@ static Status exercise(Arena *arena, char **arguments)
         G_OPTION_ENTRY_NULL,
     };
     const Options *options = options_parse(arena, &exercise_command, own, arguments);
-    Difficulty difficulty;
+    int difficulty = 0;
 
     if (!options)
         return STATUS_USAGE;
@@ -159,7 +143,8 @@ static Status exercise(Arena *arena, char **arguments)
 
     const Topic *topic = topic_named(arena, name);
 
-    if (!topic || !read_difficulty(level, &difficulty) ||
+    if (!topic ||
+        !word_parse(&exercise_command, "--difficulty", level, difficulties, &difficulty) ||
         !format_parse(&exercise_command, format ? format : usual_format(options, &request), formats,
                       &request.format))
         return STATUS_USAGE;

@@ -7,6 +7,7 @@
 #include "driver/executable.h"
 #include "driver/load.h"
 #include "driver/output.h"
+#include "driver/translation.h"
 #include "driver/version.h"
 
 /* In the current folder, as gfortran has it. */

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "driver/output.h"
-#include "driver/process.h"
+#include "driver/messages.h"
+#include "driver/words.h"
 
 /* One flag as it was met. */
 typedef struct {

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "driver/messages.h"
 #include "driver/output.h"
 #include "driver/process.h"
 
@@ -81,24 +82,4 @@ bool write_sheet(const Options *options, Sheet sheet, OutputFormat format)
         sheet_print(text, sheet);
     }
     return write_output(options->output, text);
-}
-
-GOptionEntry nodes_option(char **given)
-{
-    return (GOptionEntry){"by",
-                          0,
-                          0,
-                          G_OPTION_ARG_STRING,
-                          given,
-                          "The nodes of a graph; by default the first",
-                          "statement|reference"};
-}
-
-bool nodes_parse(const Command *command, const char *given, Nodes *nodes)
-{
-    *nodes = g_strcmp0(given, "reference") == 0 ? BY_REFERENCE : BY_STATEMENT;
-    if (!given || *nodes == BY_REFERENCE || strcmp(given, "statement") == 0)
-        return true;
-    usage_error(command, "--by takes statement or reference, not '%s'", given);
-    return false;
 }

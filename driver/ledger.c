@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "driver/output.h"
+#include "driver/messages.h"
 
 struct Ledger {
     Arena *arena;

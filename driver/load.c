@@ -7,10 +7,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "backend/mpi/distribute.h"
+#include "driver/messages.h"
 #include "driver/output.h"
 #include "driver/process.h"
-#include "driver/progress.h"
 #include "frontend/module/file.h"
 #include "support/file.h"
 
@@ -37,6 +36,11 @@ bool is_fortran_source(const char *path)
 {
     return is_standard_input(path) || has_extension(path, plain_extensions) ||
            has_extension(path, cpp_extensions);
+}
+
+bool is_source_operand(const Options *options, const char *word)
+{
+    return list_has(options->operands, word) && is_fortran_source(word);
 }
 
 static bool needs_cpp(const Options *options, const char *path)
@@ -124,14 +128,6 @@ GString *load_text(const Options *options, const char *path, bool force_cpp)
                : load_at_most(options->arena, path, LARGEST_SOURCE);
 }
 
-static Diagnostics *new_diagnostics(const Options *options)
-{
-    Diagnostics *diagnostics = diagnostics_new(options->arena);
-
-    diagnostics->quiet = options->quiet;
-    return diagnostics;
-}
-
 static bool load_file(const Options *options, Sources *sources, const char *path, GPtrArray *read)
 {
     const GString *text = load_text(options, path, false);
@@ -178,7 +174,7 @@ static bool write_module_files(const Options *options, const Program *program)
 
 Program *load_program(const Options *options, const GPtrArray *paths)
 {
-    Diagnostics *diagnostics = new_diagnostics(options);
+    Diagnostics *diagnostics = diagnostics_for(options->arena, options->quiet);
     Program *program = program_new(options->arena);
     Sources *sources = sources_new(options->arena, diagnostics, program);
     GPtrArray *read = arena_list(options->arena);
@@ -194,47 +190,4 @@ Program *load_program(const Options *options, const GPtrArray *paths)
                    write_module_files(options, program)
                ? program
                : NULL;
-}
-
-Plan *plan_loaded(const Options *options, const Program *program)
-{
-    G_GNUC_UNUSED g_autoptr(Progress) progress = progress_start("analysing the loops");
-
-    return plan_program(options->arena, program, &options->plan);
-}
-
-CFile *translate_plan(const Options *options, const Plan *plan)
-{
-    Diagnostics *diagnostics = new_diagnostics(options);
-    Progress *progress = progress_start("writing the C");
-    CFile *file = c_translate(options->arena, diagnostics, plan, &options->c);
-
-    progress_end(progress);
-    print_diagnostics(diagnostics);
-    return file;
-}
-
-GPtrArray *distribute_loaded(const Options *options, const Program *program)
-{
-    Diagnostics *diagnostics = new_diagnostics(options);
-    GPtrArray *notes = distribute_program(options->arena, diagnostics, program, &options->plan,
-                                          options->goal == GOAL_LINK);
-
-    print_diagnostics(diagnostics);
-    return notes;
-}
-
-CFile *translate_program(const Options *options, const Program *program)
-{
-    if (options->dialect.hpf && !distribute_loaded(options, program))
-        return NULL;
-    return translate_plan(options, plan_loaded(options, program));
-}
-
-CFile *translate_for_compiler(const Options *options, const Program *program)
-{
-    Options with_lines = *options;
-
-    with_lines.c.line_directives = true;
-    return translate_program(&with_lines, program);
 }

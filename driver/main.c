@@ -5,7 +5,7 @@
 
 #include "driver/command.h"
 #include "driver/interrupts.h"
-#include "driver/output.h"
+#include "driver/messages.h"
 #include "driver/reference.h"
 #include "driver/scratch.h"
 #include "driver/version.h"

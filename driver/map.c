@@ -5,8 +5,10 @@
 #include "backend/machines/mapping/report.h"
 #include "driver/command_line.h"
 #include "driver/load.h"
+#include "driver/messages.h"
 #include "driver/output.h"
 #include "driver/progress.h"
+#include "driver/values.h"
 #include "support/text.h"
 
 #define FORMATS "text|json|svg"

@@ -2,12 +2,9 @@
 #include "driver/model.h"
 
 #include "driver/choice.h"
-#include "driver/command_line.h"
-#include "driver/output.h"
+#include "driver/messages.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
-
-enum { LARGEST_SIZE = 10000 };
 
 GOptionEntry simulate_option(ModelRequest *request)
 {
@@ -40,16 +37,6 @@ GOptionEntry seed_option(ModelRequest *request)
                           &request->sample.seed,
                           "Simulate on other data, some of it negative",
                           "N"};
-}
-
-bool model_request_settle(const Command *command, ModelRequest *request, int usual_size)
-{
-    int *size = &request->sample.size;
-
-    *size = *size == -1 ? usual_size : *size;
-    if (*size < 0 || *size > LARGEST_SIZE)
-        usage_error(command, "--size must lie between 0 and %d", LARGEST_SIZE);
-    return *size >= 0 && *size <= LARGEST_SIZE;
 }
 
 typedef struct {

@@ -3,21 +3,19 @@
 
 #include "backend/machines/simulation.h"
 #include "driver/options.h"
+#include "driver/values.h"
 
 typedef struct {
     int line; /* of --loop, or 0 */
     gboolean simulate;
-    Sample sample; /* its size is -1 until it is given */
+    Sample sample; /* its size is NOT_GIVEN at first */
 } ModelRequest;
 
-#define MODEL_REQUEST ((ModelRequest){.sample.size = -1})
+#define MODEL_REQUEST ((ModelRequest){.sample.size = NOT_GIVEN})
 
 GOptionEntry simulate_option(ModelRequest *request);
 GOptionEntry size_option(ModelRequest *request);
 GOptionEntry seed_option(ModelRequest *request);
-
-/* Fills in the size. False, having said why, on wrong usage. */
-bool model_request_settle(const Command *command, ModelRequest *request, int usual_size);
 
 /* Of Region: one for each outermost DO loop, or each innermost. With a line, only those of the loop
  * that starts there. NULL, having said why, if there are none. */

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "backend/mpi/runtime.h"
+#include "driver/messages.h"
 #include "driver/process.h"
 
 static const char *wrapper(void)

@@ -1,15 +1,12 @@
-/* The original, as another compiler builds it, and thread counts. */
+/* The original, as another compiler builds it. */
 #include "driver/original.h"
 
-#include "driver/command_line.h"
 #include "driver/load.h"
-#include "driver/output.h"
+#include "driver/messages.h"
 #include "driver/process.h"
 
 #include <stdio.h>
 #include <string.h>
-
-enum { MOST_THREADS = 4096 };
 
 static const char *absolute(Arena *arena, const char *path)
 {
@@ -87,28 +84,4 @@ bool original_build(const Options *options, const char *command, const char *fol
     }
     fputs(errors->str, stderr);
     return built;
-}
-
-GArray *threads_parse(Arena *arena, const Command *command, const char *list)
-{
-    GArray *counts = arena_array(arena, sizeof(int));
-    g_auto(GStrv) parts = g_strsplit(list ? list : "", ",", 0);
-
-    for (char **part = parts; *part; part++) {
-        guint64 count;
-
-        if (!g_ascii_string_to_unsigned(*part, 10, 1, MOST_THREADS, &count, NULL)) {
-            usage_error(command, "--threads takes a list of counts, such as 1,2,8");
-            return NULL;
-        }
-        g_array_append_vals(counts, &(int){(int)count}, 1);
-    }
-    return counts;
-}
-
-GStrv environment_with_threads(int threads)
-{
-    g_autofree char *count = g_strdup_printf("%d", threads);
-
-    return g_environ_setenv(g_get_environ(), "OMP_NUM_THREADS", count, TRUE);
 }

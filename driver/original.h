@@ -1,5 +1,4 @@
-/* What `bench` and `check` share: the original, as another compiler builds it, and thread counts.
- */
+/* For `bench` and `check`: the original, as another compiler builds it. */
 #pragma once
 
 #include "driver/options.h"
@@ -8,9 +7,3 @@
  * module files go to `folder`. False, having said why, on failure. */
 bool original_build(const Options *options, const char *command, const char *folder,
                     const GPtrArray *more, const char *output);
-
-/* Of int: what --threads gave, which is nothing for NULL. NULL, having said why, if malformed. */
-GArray *threads_parse(Arena *arena, const Command *command, const char *list);
-
-/* This process's environment, with that number of threads. The caller frees it. */
-GStrv environment_with_threads(int threads);

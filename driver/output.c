@@ -1,4 +1,4 @@
-/* Messages, and files that are written whole or not at all. */
+/* Files that are written whole or not at all. */
 #include "driver/output.h"
 
 #include <errno.h>
@@ -10,23 +10,7 @@
 #include <unistd.h>
 
 #include "driver/interrupts.h"
-
-bool complain(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-
-    fprintf(stderr, "doall: error: %s\n", message);
-    return false;
-}
-
-void print_diagnostics(Diagnostics *diagnostics)
-{
-    fwrite(diagnostics->text->str, 1, diagnostics->text->len, stderr);
-    g_string_truncate(diagnostics->text, 0);
-}
+#include "driver/messages.h"
 
 /* Closes the descriptor, which may be -1. False, with errno set, on failure. */
 static bool write_all(int descriptor, const GString *text)
@@ -121,11 +105,4 @@ bool write_outputs(const Output *outputs, size_t count)
 bool write_output(const char *path, const GString *text)
 {
     return write_outputs(&(Output){path, text}, 1);
-}
-
-bool stream_has_colour(int descriptor)
-{
-    const char *refusal = g_getenv("NO_COLOR");
-
-    return isatty(descriptor) && !(refusal && *refusal) && g_strcmp0(g_getenv("TERM"), "dumb") != 0;
 }

@@ -8,17 +8,20 @@
 #include "driver/document.h"
 #include "driver/graphviz.h"
 #include "driver/load.h"
+#include "driver/messages.h"
 #include "driver/model.h"
 #include "driver/output.h"
 #include "driver/progress.h"
+#include "driver/values.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 
 static const char formats[] = "text|json|dot|svg|markdown|html";
+static const char showings[] = "plan|statement|unrolled|folded";
 
-enum { NOT_GIVEN = INT_MIN, LONGEST_LATENCY = 1000, LONGEST_RESET = 1000000000, MOST_TRIPS = 64 };
+enum { MOST_PARTS = 1000000, LONGEST_LATENCY = 1000, LONGEST_RESET = 1000000000, MOST_TRIPS = 64 };
 
-typedef enum { SHOW_PLAN, SHOW_STATEMENT, SHOW_UNROLLED, SHOW_FOLDED, SHOWINGS } Showing;
+typedef enum { SHOW_PLAN, SHOW_STATEMENT, SHOW_UNROLLED, SHOW_FOLDED } Showing;
 
 typedef struct {
     ModelRequest model;
@@ -56,31 +59,22 @@ static bool read_latencies(const char *given, int *latencies)
     return true;
 }
 
-/* One that was not given becomes `usual`. */
 static bool settle_count(const char *option, int *count, int most, int usual)
 {
-    bool right = *count == NOT_GIVEN || (*count >= 1 && *count <= most);
-
-    if (!right)
-        usage_error(&pipeline_command, "--%s must lie between 1 and %d", option, most);
-    *count = *count == NOT_GIVEN ? usual : *count;
-    return right;
+    return number_settle(&pipeline_command, option, count, (NumberRule){1, most, usual});
 }
 
 static bool read_showing(const char *given, Request *request)
 {
-    static const char *const names[] = {"plan", "statement", "unrolled", "folded"};
-    const char *name = given ? given : request->trips != NOT_GIVEN ? "unrolled" : "plan";
+    int place = SHOW_UNROLLED;
 
-    while (request->showing < SHOWINGS && strcmp(name, names[request->showing]) != 0)
-        request->showing++;
-    if (request->showing == SHOWINGS)
-        usage_error(&pipeline_command, "--graph is plan, statement, unrolled or folded, not '%s'",
-                    name);
-    else if (request->showing != SHOW_PLAN && request->model.simulate)
-        usage_error(&pipeline_command, "--simulate runs the plan, not a graph by itself");
-    else
+    if ((given || request->trips == NOT_GIVEN) &&
+        !word_parse(&pipeline_command, "--graph", given, showings, &place))
+        return false;
+    request->showing = place;
+    if (request->showing == SHOW_PLAN || !request->model.simulate)
         return true;
+    usage_error(&pipeline_command, "--simulate runs the plan, not a graph by itself");
     return false;
 }
 
@@ -231,7 +225,7 @@ static Status pipeline(Arena *arena, char **arguments)
         {"look-ahead", 0, 0, G_OPTION_ARG_INT, &hardware->look_ahead,
          "Have each linear recurrence reach back this many trips", "TRIPS"},
         {"graph", 0, 0, G_OPTION_ARG_STRING, &graph, "Show a computation graph by itself",
-         "plan|statement|unrolled|folded"},
+         showings},
         {"unroll", 0, 0, G_OPTION_ARG_INT, &request.trips,
          "Show the graph of this many trips; 3 by default", "TRIPS"},
         loop_option(&request.model.line),
@@ -248,11 +242,11 @@ static Status pipeline(Arena *arena, char **arguments)
 
     if (!options || !format_parse(&pipeline_command, format, formats, &request.format) ||
         !read_latencies(latencies, hardware->latencies) || !read_showing(graph, &request) ||
-        !settle_count("processors", &hardware->processors, 1000000, 0) ||
-        !settle_count("sectors", &hardware->sectors, 1000000, 0) ||
-        !settle_count("look-ahead", &hardware->look_ahead, MOST_TRIPS, 0) ||
-        !settle_count("unroll", &request.trips, MOST_TRIPS, 3) ||
-        !model_request_settle(&pipeline_command, &request.model, 10))
+        !settle_count("--processors", &hardware->processors, MOST_PARTS, 0) ||
+        !settle_count("--sectors", &hardware->sectors, MOST_PARTS, 0) ||
+        !settle_count("--look-ahead", &hardware->look_ahead, MOST_TRIPS, 0) ||
+        !settle_count("--unroll", &request.trips, MOST_TRIPS, 3) ||
+        !size_settle(&pipeline_command, &request.model.sample.size, 10))
         return STATUS_USAGE;
     return pipeline_files(options, &request) ? STATUS_DONE : STATUS_FAULT;
 }

@@ -6,28 +6,27 @@
 #include "driver/command_line.h"
 #include "driver/document.h"
 #include "driver/load.h"
+#include "driver/messages.h"
 #include "driver/model.h"
 #include "driver/output.h"
 #include "driver/progress.h"
+#include "driver/values.h"
 
 static const char formats[] = "text|json|svg|markdown|html";
+static const char distributions[] = "cyclic|block";
 
-enum { MOST_MODULES = 65536, LARGEST_OFFSET = 1000000, NOT_GIVEN = INT_MIN };
+enum { MOST_MODULES = 65536, LARGEST_OFFSET = 1000000 };
 
-static bool read_ring(const char *distribution, int modules, int block, Ring *ring)
+/* Cyclic is in blocks of 1. */
+static bool settle_ring(const char *distribution, Ring *ring)
 {
-    bool blocks = g_strcmp0(distribution, "block") == 0;
+    int blocks = 0;
 
-    *ring = (Ring){modules == NOT_GIVEN ? 0 : modules, block != NOT_GIVEN ? block : !blocks};
-    if (distribution && !blocks && strcmp(distribution, "cyclic") != 0)
-        usage_error(&place_command, "--distribution is cyclic or block, not '%s'", distribution);
-    else if (modules != NOT_GIVEN && (modules < 1 || modules > MOST_MODULES))
-        usage_error(&place_command, "--processors must lie between 1 and %d", MOST_MODULES);
-    else if (block != NOT_GIVEN && block < 1)
-        usage_error(&place_command, "--block must be at least 1");
-    else
-        return true;
-    return false;
+    return word_parse(&place_command, "--distribution", distribution, distributions, &blocks) &&
+           number_settle(&place_command, "--processors", &ring->modules,
+                         (NumberRule){1, MOST_MODULES, 0}) &&
+           number_settle(&place_command, "--block", &ring->block,
+                         (NumberRule){1, INT_MAX, !blocks});
 }
 
 /* The items of a list with commas, which may be NULL, in upper case. */
@@ -157,7 +156,7 @@ static Status place(Arena *arena, char **arguments)
         {"layout", 0, 0, G_OPTION_ARG_STRING, &layout,
          "The fewest transfers, or element I and trip I together", "best|plain"},
         {"distribution", 0, 0, G_OPTION_ARG_STRING, &distribution,
-         "How positions are dealt to the modules", "cyclic|block"},
+         "How positions are dealt to the modules", distributions},
         {"block", 0, 0, G_OPTION_ARG_INT, &block, "Deal them in blocks of this many", "B"},
         {"offsets", 0, 0, G_OPTION_ARG_STRING, &offsets, "Store these arrays so far up, as in W=-1",
          "NAME=N,..."},
@@ -171,14 +170,15 @@ static Status place(Arena *arena, char **arguments)
         G_OPTION_ENTRY_NULL,
     };
     const Options *options = options_parse_files(arena, &place_command, own, arguments);
-    PlaceWish wish = {.best = g_strcmp0(layout, "plain") != 0,
+    PlaceWish wish = {.ring = {modules, block},
+                      .best = g_strcmp0(layout, "plain") != 0,
                       .displaced = items_of(arena, displaced)};
     OutputFormat form = FORMAT_TEXT;
 
     if (!options || !format_parse(&place_command, format, formats, &form) ||
-        !read_ring(distribution, modules, block, &wish.ring) ||
-        !read_offsets(arena, offsets, &wish) ||
-        !model_request_settle(&place_command, &request, CLAMP(2 * wish.ring.modules + 3, 11, 19)))
+        !settle_ring(distribution, &wish.ring) || !read_offsets(arena, offsets, &wish) ||
+        !size_settle(&place_command, &request.sample.size,
+                     CLAMP(2 * wish.ring.modules + 3, 11, 19)))
         return STATUS_USAGE;
     if (layout && wish.best && strcmp(layout, "best") != 0)
         return usage_error(&place_command,

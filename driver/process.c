@@ -12,33 +12,14 @@
 #include <unistd.h>
 
 #include "driver/interrupts.h"
-#include "driver/output.h"
+#include "driver/messages.h"
 #include "support/file.h"
 
-void words_add(GPtrArray *words, ...)
+GStrv environment_with_threads(int threads)
 {
-    va_list more;
+    g_autofree char *count = g_strdup_printf("%d", threads);
 
-    va_start(more, words);
-    for (char *word; (word = va_arg(more, char *));)
-        g_ptr_array_add(words, word);
-    va_end(more);
-}
-
-void words_extend(GPtrArray *words, const GPtrArray *more)
-{
-    g_ptr_array_extend(words, (GPtrArray *)more, NULL, NULL);
-}
-
-bool words_split(Arena *arena, GPtrArray *words, const char *text)
-{
-    char **split = NULL;
-
-    if (!g_shell_parse_argv(text, NULL, &split, NULL))
-        return false;
-    for (char **word = arena_own(arena, split, (GDestroyNotify)g_strfreev); *word; word++)
-        g_ptr_array_add(words, *word);
-    return true;
+    return g_environ_setenv(g_get_environ(), "OMP_NUM_THREADS", count, TRUE);
 }
 
 int open_stream(const GString *text, size_t length, bool *failed)

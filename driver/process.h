@@ -1,14 +1,7 @@
 /* Other programs: started without a shell, and stopped when doall is. */
 #pragma once
 
-#include "support/arena.h"
-
-/* A command line is a list of strings. */
-void words_add(GPtrArray *words, ...) G_GNUC_NULL_TERMINATED;
-void words_extend(GPtrArray *words, const GPtrArray *more);
-
-/* Appends the words of `text`, split as sh would. False if it has none, or an open quotation. */
-bool words_split(Arena *arena, GPtrArray *words, const char *text);
+#include "driver/words.h"
 
 typedef struct {
     GPtrArray *words;
@@ -26,6 +19,9 @@ typedef struct {
 
 /* Whether it ran and ended with status 0. If not, the cause has been said, by doall or by it. */
 bool process_run(const Process *process);
+
+/* This process's environment, with that number of threads. The caller frees it. */
+GStrv environment_with_threads(int threads);
 
 /* A stream for a child, holding the first `length` bytes of `text`; -1 if there is no text. */
 int open_stream(const GString *text, size_t length, bool *failed);

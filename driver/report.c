@@ -5,6 +5,7 @@
 #include "driver/load.h"
 #include "driver/output.h"
 #include "driver/progress.h"
+#include "driver/translation.h"
 
 #include <unistd.h>
 

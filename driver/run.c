@@ -9,12 +9,12 @@
 #include "driver/command_line.h"
 #include "driver/executable.h"
 #include "driver/load.h"
+#include "driver/messages.h"
 #include "driver/mpi.h"
 #include "driver/output.h"
-#include "driver/process.h"
 #include "driver/scratch.h"
-
-enum { UNSAID = INT_MIN };
+#include "driver/values.h"
+#include "driver/words.h"
 
 /* Returns the executable's path, or NULL. */
 static const char *build_in(const char *folder, Options *options, CallerWish wish)
@@ -31,8 +31,7 @@ static GPtrArray *command_line(const Options *options, const char *program)
     GPtrArray *words = arena_list(options->arena);
 
     words_add(words, program, NULL);
-    for (char **word = options->program_arguments; word && *word; word++)
-        words_add(words, *word, NULL);
+    words_add_all(words, options->program_arguments);
     return words;
 }
 
@@ -74,7 +73,7 @@ static int build_nameless(Options *options, CallerWish wish)
 static Status run(Arena *arena, char **arguments)
 {
     CallerWish wish = {.timed = false};
-    int ranks = UNSAID;
+    int ranks = NOT_GIVEN;
     g_autofree char *graph = NULL;
     const GOptionEntry own[] = {
         caller_size_option(&wish),
@@ -92,15 +91,14 @@ static Status run(Arena *arena, char **arguments)
         return usage_error(&run_command, "no input file");
     if (options->output || options->goal != GOAL_LINK)
         return usage_error(&run_command, "run keeps no file; -o and -c are for `doall fc`");
-    if ((ranks != UNSAID || graph) && !options->dialect.hpf)
+    if ((ranks != NOT_GIVEN || graph) && !options->dialect.hpf)
         return usage_error(&run_command, "--ranks and --graph are for --mpi");
-    if (ranks != UNSAID && ranks < 1)
-        return usage_error(&run_command, "--ranks must be at least 1");
-    if (!ledger_add_output(options->ledger, graph))
+    if (!number_settle(&run_command, "--ranks", &ranks,
+                       (NumberRule){1, INT_MAX, (int)g_get_num_processors()}) ||
+        !ledger_add_output(options->ledger, graph))
         return STATUS_USAGE;
     if (options->dialect.hpf)
-        return run_on_ranks(options, wish, ranks == UNSAID ? (int)g_get_num_processors() : ranks,
-                            graph);
+        return run_on_ranks(options, wish, ranks, graph);
 
     int executable = build_nameless(options, wish);
     if (executable < 0)

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "driver/interrupts.h"
-#include "driver/output.h"
+#include "driver/messages.h"
 
 /* A signal handler reads these, so they change only while interrupts are held. */
 static char path[PATH_MAX];

@@ -2,7 +2,7 @@
 #include "driver/settings.h"
 
 #include "analysis/access.h"
-#include "driver/output.h"
+#include "driver/messages.h"
 #include "frontend/walk.h"
 
 #include <math.h>

@@ -1,9 +1,7 @@
 /* Timings as a table and as JSON. */
 #include "driver/timings.h"
 
-#include <jansson.h>
-#include <stdlib.h>
-
+#include "backend/page/json.h"
 #include "support/statistics.h"
 
 typedef struct {
@@ -68,7 +66,6 @@ static json_t *time_json(const Timings *timings, Row row)
 
 void timings_json(const Timings *timings, GString *out)
 {
-    g_autofree char *reference = g_utf8_make_valid(timings->reference, -1);
     json_t *translations = json_array();
 
     for (guint i = 1; i < timings->contenders->len; i++) {
@@ -81,12 +78,8 @@ void timings_json(const Timings *timings, GString *out)
                                         row.speedup_interval.high, "same_output",
                                         row.contender->same_output));
     }
-    json_auto_t *whole =
-        json_pack("{si sf sf s{ss so} so}", "runs", timings->runs, "confidence",
-                  timings->confidence, "trim", timings->trim, "original", "compiler", reference,
-                  "time", time_json(timings, row_at(timings, 0)), "translation", translations);
-    char *text = json_dumps(whole, JSON_INDENT(2) | JSON_REAL_PRECISION(6));
-
-    g_string_append_printf(out, "%s\n", text);
-    free(text);
+    json_print(out, json_pack("{si sf sf s{so so} so}", "runs", timings->runs, "confidence",
+                              timings->confidence, "trim", timings->trim, "original", "compiler",
+                              json_text(timings->reference), "time",
+                              time_json(timings, row_at(timings, 0)), "translation", translations));
 }

@@ -4,8 +4,9 @@
 #include "driver/command_line.h"
 #include "driver/document.h"
 #include "driver/load.h"
-#include "driver/output.h"
+#include "driver/messages.h"
 #include "driver/settings.h"
+#include "driver/values.h"
 #include "frontend/build.h"
 
 static const char formats[] = "text|markdown|html";
@@ -19,16 +20,13 @@ typedef struct {
 
 static bool read_order(const char *given, Order *orders)
 {
-    static const char *const names[] = {[ORDER_SEQUENTIAL] = "sequential",
-                                        [ORDER_VECTOR] = "vector",
-                                        [ORDER_SCAN] = "scan",
-                                        [ORDER_ALL] = "all"};
+    static const Order by_place[] = {ORDER_ALL, ORDER_SEQUENTIAL, ORDER_VECTOR, ORDER_SCAN};
+    int place = 0;
+    bool offered =
+        word_parse(&trace_command, "--order", given, "all|sequential|vector|scan", &place);
 
-    for (*orders = ORDER_ALL; *orders > 0; (*orders)--)
-        if (!given || g_strcmp0(given, names[*orders]) == 0)
-            return true;
-    usage_error(&trace_command, "--order is sequential, vector, scan or all, not '%s'", given);
-    return false;
+    *orders = by_place[place];
+    return offered;
 }
 
 /* A fragment is run whole. Of a routine, only the loop is. */
@@ -68,7 +66,7 @@ static Status trace_file(const Options *options, const Request *request)
     if (!settings)
         return STATUS_USAGE;
 
-    int size = request->size >= 0               ? request->size
+    int size = request->size != NOT_GIVEN       ? request->size
                : settings_longest(settings) > 0 ? settings_longest(settings)
                                                 : trace_size(trace.block);
     Diagnostics *diagnostics = diagnostics_new(arena);
@@ -85,7 +83,7 @@ static Status trace_file(const Options *options, const Request *request)
 
 static Status trace(Arena *arena, char **arguments)
 {
-    Request request = {.size = INT_MIN, .steps = 100};
+    Request request = {.size = NOT_GIVEN, .steps = NOT_GIVEN};
     g_autofree char *format = NULL, *order = NULL;
     g_auto(GStrv) settings = NULL;
     const GOptionEntry own[] = {
@@ -106,14 +104,12 @@ static Status trace(Arena *arena, char **arguments)
     Options *options = options_parse_files(arena, &trace_command, own, arguments);
 
     if (!options || !format_parse(&trace_command, format, formats, &request.format) ||
-        !read_order(order, &request.orders))
+        !read_order(order, &request.orders) ||
+        !size_settle(&trace_command, &request.size, NOT_GIVEN) ||
+        !number_settle(&trace_command, "--steps", &request.steps, (NumberRule){1, INT_MAX, 100}))
         return STATUS_USAGE;
     if (options->operands->len > 1)
         return usage_error(&trace_command, "it takes one file");
-    if (request.size != INT_MIN && (request.size < 0 || request.size > 10000))
-        return usage_error(&trace_command, "--size must lie between 0 and 10000");
-    if (request.steps < 1)
-        return usage_error(&trace_command, "--steps must be at least 1");
     request.settings = settings;
     options->dialect.whole_shifts = true;
     return trace_file(options, &request);

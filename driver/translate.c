@@ -3,6 +3,7 @@
 #include "driver/load.h"
 #include "driver/mpi.h"
 #include "driver/output.h"
+#include "driver/translation.h"
 
 enum { C_FILE, HEADER, RUNTIME, OUTPUTS = RUNTIME + MPI_FILES };
 

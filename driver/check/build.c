@@ -2,8 +2,8 @@
 #include "driver/check/check.h"
 
 #include "driver/compiler.h"
-#include "driver/load.h"
-#include "driver/process.h"
+#include "driver/translation.h"
+#include "driver/words.h"
 
 #include <string.h>
 #include <sys/wait.h>

@@ -1,8 +1,8 @@
 /* Checking a whole program: what it prints, and how it ends. */
 #include "driver/check/check.h"
 
+#include "driver/messages.h"
 #include "driver/original.h"
-#include "driver/output.h"
 #include "driver/process.h"
 #include "driver/progress.h"
 
@@ -31,8 +31,7 @@ static Run run(const Check *check, const char *path, int threads)
                        arena_string(arena), environment,  .status = &result.status};
 
     words_add(process.words, path, NULL);
-    for (char **word = check->options->program_arguments; word && *word; word++)
-        words_add(process.words, *word, NULL);
+    words_add_all(process.words, check->options->program_arguments);
     process_run(&process);
     return result;
 }

@@ -5,8 +5,8 @@
 #include "driver/check/sandbox.h"
 #include "driver/original.h"
 #include "driver/output.h"
-#include "driver/process.h"
 #include "driver/progress.h"
+#include "driver/words.h"
 
 #include <fenv.h>
 #include <signal.h>

@@ -3,7 +3,7 @@
 #include "driver/check/sandbox.h"
 
 #include "driver/interrupts.h"
-#include "driver/output.h"
+#include "driver/messages.h"
 #include "driver/process.h"
 
 #include <dlfcn.h>

@@ -132,7 +132,7 @@ TEST(exercises)
         {POSED "--key -o key.html; cat key.html", 0, "<h2>Working</h2>"},
         {POSED "--source | doall deps - --format json", 0, "\"dependences\""},
         {POSED "--solution > right; " POSED "--mark right", 0, "Right, line 1:"},
-        {"iconv -f UTF-8 -t UTF-16 right | " POSED "--mark -", 0, "Right, line 1:"},
+        {"iconv -f UTF-8 -t UTF-16 right | " POSED "--mark -", 1, "in UTF-16; save it as UTF-8"},
         {POSED "--template | " POSED "--mark -", 1, "Missing: parallel."},
         {POSED "--mark right -o right", 2, "right"},
         {POSED "--mark absent", 1, "cannot read 'absent'"},
