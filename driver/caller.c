@@ -4,7 +4,6 @@
 #include "driver/caller.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "analysis/access.h"
 #include "driver/load.h"
@@ -176,11 +175,6 @@ static char *write_source(Options *options, const char *folder, const char *name
 
     g_ptr_array_insert(options->link_line, 0, path);
     return text && write_output(path, text) ? path : NULL;
-}
-
-bool is_fragment_path(const char *path)
-{
-    return strcmp(path, "-") == 0 || g_str_has_suffix(path, ".loop");
 }
 
 char *fragment_write(Options *options, const Program *program, const char *operand,

@@ -14,8 +14,6 @@ GOptionEntry caller_size_option(CallerWish *wish);
  * into `folder`, and makes those the operands. False, having said why, on failure. */
 bool caller_provide(Options *options, CallerWish wish, const char *folder);
 
-bool is_fragment_path(const char *path);
-
 /* Prints the program, read from the fragment `operand`, as a source in `folder` that takes its
  * place on the link line. The fragment's entry becomes FRAGMENT_, a name that none of its variables
  * has. Returns the path; NULL, having said why, on failure. */

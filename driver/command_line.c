@@ -14,6 +14,7 @@
 #include "driver/reference.h"
 #include "driver/words.h"
 #include "support/file.h"
+#include "support/text.h"
 
 Status usage_error(const Command *command, const char *format, ...)
 {
@@ -48,6 +49,13 @@ static Options *options_new(Arena *arena)
     return options;
 }
 
+/* False if a quotation is left open. */
+static bool add_file_words(Arena *arena, GPtrArray *words, char *text)
+{
+    text = g_strstrip(g_strdelimit(text + text_start(text), "\r", ' '));
+    return !*text || words_split(arena, words, text);
+}
+
 /* Build systems pass long command lines as @FILE. Returns NULL, having said why, on failure. */
 static char **expand_response_files(const Options *options, char **arguments)
 {
@@ -65,7 +73,7 @@ static char **expand_response_files(const Options *options, char **arguments)
         } else if (!read_path(path, text, LARGEST_SOURCE)) {
             complain("%s", read_failure(arena, path, errno, LARGEST_SOURCE));
             return NULL;
-        } else if (*g_strstrip(text->str) && !words_split(arena, words, text->str)) {
+        } else if (!add_file_words(arena, words, text->str)) {
             complain("'%s' has an unclosed quotation", path);
             return NULL;
         } else if (!ledger_add_input(options->ledger, path)) {

@@ -15,8 +15,9 @@
 
 enum { LARGEST_DATA = 256 << 20 }; /* bytes, in an input that is no Fortran */
 
-static const char *const plain_extensions[] = {".f",   ".for", ".ftn", ".f77",  ".f90",
-                                               ".f95", ".f03", ".f08", ".loop", NULL};
+static const char *const plain_extensions[] = {".f",   ".for", ".ftn", ".f77", ".f90",
+                                               ".f95", ".f03", ".f08", NULL};
+static const char *const fragment_extensions[] = {".loop", ".LOOP", NULL};
 static const char *const cpp_extensions[] = {".F",   ".FOR", ".FTN", ".F77", ".fpp", ".FPP",
                                              ".F90", ".F95", ".F03", ".F08", NULL};
 
@@ -32,9 +33,14 @@ static bool is_standard_input(const char *path)
     return strcmp(path, "-") == 0;
 }
 
+bool is_fragment_path(const char *path)
+{
+    return is_standard_input(path) || has_extension(path, fragment_extensions);
+}
+
 bool is_fortran_source(const char *path)
 {
-    return is_standard_input(path) || has_extension(path, plain_extensions) ||
+    return is_fragment_path(path) || has_extension(path, plain_extensions) ||
            has_extension(path, cpp_extensions);
 }
 

@@ -3,7 +3,8 @@
 
 #include "driver/options.h"
 
-/* By its extension; "-" is. */
+/* By its extension; "-" is both. */
+bool is_fragment_path(const char *path);
 bool is_fortran_source(const char *path);
 
 /* Whether this word of the link line is one. */

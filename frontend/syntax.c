@@ -4,6 +4,7 @@
 #include "frontend/classify.h"
 #include "frontend/grammar.h"
 #include "frontend/hint.h"
+#include "frontend/source/stray.h"
 
 #include <string.h>
 
@@ -74,7 +75,7 @@ static void check_characters(StatementParser *parser)
     for (int at = 0; at < source->length && depth >= 0; at++) {
         if (!g_ascii_isgraph(source->text[at]))
             syntax_error(parser, source_span(source, at, at + 1), "%s",
-                         character_complaint(parser->arena, source, at));
+                         character_complaint(parser->arena, source->text + at));
         else if (source->text[at] == '(' && depth++ == 0)
             outermost = at;
         else if (source->text[at] == ')' && --depth < 0)

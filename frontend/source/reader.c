@@ -4,6 +4,7 @@
 
 #include "frontend/restraint.h"
 #include "frontend/source/directive.h"
+#include "frontend/source/stray.h"
 #include "support/embed.h"
 #include "support/file.h"
 #include "support/text.h"
@@ -238,18 +239,24 @@ static Card split_card(const char *text, uint32_t start, uint32_t end)
     return (Card){sixth, sixth + 1, !is_blank(text[sixth]) && text[sixth] != '0'};
 }
 
+static const char *label_field_complaint(Arena *arena, const char *text)
+{
+    if (!g_ascii_isgraph(text[0]))
+        return character_complaint(arena, text);
+    if (g_ascii_toupper(text[0]) == 'D' && !g_ascii_isalpha(text[1]))
+        return "a D line needs -fd-lines-as-code or -fd-lines-as-comments";
+    return "in fixed form, columns 1 to 5 hold only a label; if this file is in free form, use "
+           "--free-form (-ffree-form) or name it .f90";
+}
+
 static bool check_label_field(Reader *reader, uint32_t start, uint32_t end)
 {
     const char *text = reader->gatherer.text;
 
     for (uint32_t at = start; at < end; at++) {
         if (!g_ascii_isdigit(text[at]) && !is_blank(text[at])) {
-            give_up(
-                reader, span_of(reader, at, at + 1),
-                g_ascii_toupper(text[at]) == 'D' && !g_ascii_isalpha(text[at + 1])
-                    ? "a D line needs -fd-lines-as-code or -fd-lines-as-comments"
-                    : "in fixed form, columns 1 to 5 hold only a label; if this file is in free "
-                      "form, use --free-form (-ffree-form) or name it .f90");
+            give_up(reader, span_of(reader, at, at + 1),
+                    label_field_complaint(reader->gatherer.arena, text + at));
             return false;
         }
     }

@@ -139,6 +139,14 @@ TEST(run_hands_over_arguments_input_and_status)
     expect_text("the temporary folder", run_ok(test, "ls tmp"), "");
 }
 
+TEST(files_as_windows_saves_them)
+{
+    write_file("SUMS.LOOP", "\uFEFFDO J = 1, N\r\n  K(J) = K(J-1) + J\r\nEND DO\r\n");
+    write_file("flags", "\uFEFF-O0\r\n--size 3\r\nSUMS.LOOP\r\n");
+    expect_text("the output", run_ok(test, "doall run @flags | tr -s ' '"),
+                " N = 3\n K = 4 6 1 3\n K becomes 4 5 7 10\n");
+}
+
 TEST(a_fragment_runs_on_made_up_values)
 {
     write_file("sums.loop", "DO J = 1, N\n  K(J) = K(J-1) + J\nEND DO\n");

@@ -86,6 +86,7 @@ TEST(the_wrong_form_is_named_as_the_cause)
     static const Fault faults[] = {
         {"program p\nprint *, 1\nend", "1:1: error: in fixed form, columns 1 to 5"},
         {"      i = 1 + &\n      end", "--free-form"},
+        {"\u00A0     end", "1:1: error: '\u00A0' is not one of Fortran's characters"},
         {"      i = (1                                                            )\n      end",
          "text after column 72 is ignored"},
         {"#define N 1\n      end", "1:1: error: this line is for the C preprocessor"},
