@@ -1,6 +1,7 @@
 /* An answer file, read and marked. Its first line, a comment, names the topic and the difficulty.
  */
 #include "backend/course/exercise/marking.h"
+#include "backend/course/topics/topics.h"
 #include "tests/fuzz/fuzz.h"
 
 #include <string.h>
