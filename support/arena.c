@@ -51,26 +51,26 @@ void *arena_own(Arena *arena, void *object, GDestroyNotify release)
     return object;
 }
 
-static void add_chunk(Arena *arena, size_t least)
+static char *add_chunk(Arena *arena, size_t size)
 {
-    arena->chunk_size = MIN(2 * arena->chunk_size, LARGEST_CHUNK);
-    arena->left = MAX(least, arena->chunk_size);
-
-    Chunk *chunk = g_malloc(sizeof(Chunk) + arena->left);
+    Chunk *chunk = g_malloc(sizeof(Chunk) + size);
 
     chunk->earlier = arena->chunks;
     arena->chunks = chunk;
-    arena->next = (char *)chunk->bytes;
+    return (char *)chunk->bytes;
 }
 
 void *arena_alloc(Arena *arena, size_t size)
 {
 #ifdef FUZZING /* AddressSanitizer sees no overrun within a chunk. */
-    return arena_own(arena, g_malloc0(MAX(size, 1)), g_free);
+    return memset(add_chunk(arena, size), 0, size);
 #endif
     size = (MAX(size, 1) + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
-    if (size > arena->left)
-        add_chunk(arena, size);
+    if (size > arena->left) {
+        arena->chunk_size = MIN(2 * arena->chunk_size, LARGEST_CHUNK);
+        arena->left = MAX(size, arena->chunk_size);
+        arena->next = add_chunk(arena, arena->left);
+    }
 
     char *start = arena->next;
 
