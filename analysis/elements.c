@@ -18,6 +18,14 @@ bool same_element(Arena *arena, const Expr *a, const Expr *b)
     return true;
 }
 
+bool element_is_fixed(const Expr *element, const GPtrArray *changing)
+{
+    for (int i = 0; i < element->count; i++)
+        if (!expr_is_invariant(element->operands[i], changing))
+            return false;
+    return true;
+}
+
 /* "A" for A and for A(:,:), "A(2:N)" for that; NULL for an element. */
 static const char *section_spelling(Arena *arena, const Access *access)
 {

@@ -3,6 +3,7 @@
  * that is private to the loop that carries the dependence. */
 #include "analysis/flow.h"
 
+#include "analysis/elements.h"
 #include "analysis/liveness.h"
 #include "analysis/private.h"
 #include "frontend/walk.h"
@@ -48,9 +49,8 @@ static bool covers_sink(const Region *region, const Dependence *dep)
         variables_written(region->arena, dep->levels[dep->depth - 1].loop->loop.body);
     bool dominates = false;
 
-    for (int i = 0; i < written->count; i++)
-        if (!expr_is_invariant(written->operands[i], changed))
-            return false;
+    if (!element_is_fixed(written, changed))
+        return false;
     for (guint i = 0; i < around->len; i++)
         for (int k = 0; stmt_block(around->pdata[i], k); k++)
             dominates |= precedes_in(*stmt_block(around->pdata[i], k), dep->source->stmt,

@@ -280,6 +280,20 @@ const Expr *loop_value_after(Arena *arena, const Loop *loop, const Expr *trips)
                           expr_binary(arena, OP_MULTIPLY, loop->step, trips));
 }
 
+const Expr *loop_last_value(Arena *arena, const Loop *loop)
+{
+    return loop_value_after(arena, loop, expr_plus(arena, loop_trips(arena, loop), -1));
+}
+
+const Expr *gather_terms(const Expr *expr, void *arena)
+{
+    const Expr *made = expr_rewrite_operands(arena, expr, gather_terms, arena);
+
+    return made->type.base == TYPE_INTEGER && !expr_is_reference(made)
+               ? affine_simplify(arena, made)
+               : made;
+}
+
 /* ---- Statements ---- */
 
 Stmt *loop_with_range(Arena *arena, const Stmt *loop, const Expr *first, const Expr *last,

@@ -42,6 +42,22 @@ ValueKind recurrence_sole_operation(const Recurrence *recurrence)
     return recurrence->offset[0] || recurrence->op->gated ? VALUE_CARRIED : recurrence->op->scale;
 }
 
+const Recurrence *recurrence_through(const GPtrArray *recurrences, const Value *value)
+{
+    for (guint i = 0; i < recurrences->len; i++) {
+        const Recurrence *recurrence = recurrences->pdata[i];
+
+        if (list_has(recurrence->members, value))
+            return recurrence;
+    }
+    return NULL;
+}
+
+bool is_scan(const Recurrence *recurrence)
+{
+    return recurrence && recurrence->op && !recurrence->reduction && !recurrence->counted;
+}
+
 Guard recurrence_guard(const Recurrence *recurrence)
 {
     if (recurrence->reduction)

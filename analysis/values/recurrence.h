@@ -2,8 +2,7 @@
  *
  * Every trip maps the carried scalars x to `scale (x) x (+) offset`, with a matrix and a vector
  * that do not depend on x. Such maps compose into maps of the same form whenever (x) distributes
- * over
- * (+), so the trips can be combined in any grouping (Kogge and Stone, 1973). */
+ * over (+), so the trips can be combined in any grouping (Kogge and Stone, 1973). */
 #pragma once
 
 #include "analysis/values/trip.h"
@@ -49,6 +48,12 @@ typedef struct {
 
 /* Of Recurrence. Adds their scales and offsets to the graph. */
 GPtrArray *recurrences_of(Trip *trip);
+
+/* The one of them that `value` is on, or NULL. */
+const Recurrence *recurrence_through(const GPtrArray *recurrences, const Value *value);
+
+/* Whether its running values are computed by composing trips. It may be NULL. */
+bool is_scan(const Recurrence *recurrence);
 
 /* The rows of its matrix. */
 int recurrence_size(const Recurrence *recurrence);

@@ -183,9 +183,8 @@ static void load_ahead(Builder *builder, const Stmt *stmt)
         bool settled = access->stmt != stmt && !access->write && element &&
                        element->kind == EXPR_ELEMENT && lane_type(element->type) != LANE_TYPES;
 
-        for (int k = 0; settled && k < element->count; k++)
-            settled = expr_is_invariant(element->operands[k], written);
-        if (settled && block_always_accesses(arena, whole, element))
+        if (settled && element_is_fixed(element, written) &&
+            block_always_accesses(arena, whole, element))
             value_of(builder, element);
     }
 }

@@ -2,6 +2,7 @@
 #include "backend/machines/loops.h"
 
 #include "analysis/affine.h"
+#include "analysis/elements.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/catalog.h"
@@ -150,11 +151,8 @@ bool trips_apart(Arena *arena, const Stmt *loop, const Expr *a, const Expr *b, i
     bool known = false;
 
     *trips = 0;
-    if (a->symbol != b->symbol)
+    if (a->symbol != b->symbol || !element_is_fixed(a, written))
         return false;
-    for (int i = 0; i < a->count; i++)
-        if (!expr_is_invariant(a->operands[i], written))
-            return false;
     if (same_element(arena, a, b))
         return true;
     for (int i = 0; i < a->count; i++) {

@@ -6,8 +6,6 @@
 
 #include "backend/simd/spelling.h"
 
-enum { MOST_LANES = 16 };
-
 typedef struct Vec Vec;
 typedef struct VecProgram VecProgram;
 

@@ -20,8 +20,6 @@ typedef enum {
     NODE_HOIST,
 } NodeKind;
 
-enum { MOST_OPERANDS = 4 };
-
 struct Vec {
     NodeKind kind;
     VectorOp op;

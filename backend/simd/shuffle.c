@@ -7,7 +7,6 @@
 #include <string.h>
 
 enum {
-    MOST_LANES = 16,
     BLOCK_BYTES = 16,
     ZERO = -1,     /* a lane of zero bits */
     ANYTHING = -2, /* a lane that nobody reads */

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { MOST_OPERANDS = 4, LINE_WIDTH = 100 };
+enum { LINE_WIDTH = 100 };
 
 static const char *const op_names[VEC_OPS] = {
     [VEC_SPLAT] = "splat",

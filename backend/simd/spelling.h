@@ -8,6 +8,8 @@
 #include "analysis/values/value.h"
 #include "backend/c/writer.h"
 
+enum { MOST_LANES = 16, MOST_OPERANDS = 4 };
+
 /* Operands are listed in order. An operation belongs to the type of the values it works on: a
  * comparison or a conversion to that of its operands. A lane that a mask leaves out touches no
  * memory. INTEGER arithmetic wraps. */

@@ -11,7 +11,6 @@ enum {
     INTEGERS = 1 << LANE_I64 | 1 << LANE_I32,
     NUMBERS = REALS | INTEGERS,
     MASK = 1 << LANE_MASK,
-    MOST_LANES = 16,
 };
 
 typedef enum { SAME, SCALAR, NOTHING, TRUTHS, BITS, F64, F32, I64, I32 } Result;

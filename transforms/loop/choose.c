@@ -35,10 +35,7 @@ static const Expr *in_arm(const Choice *choice, const Expr *element, int arm)
         if (!list_has(choice->later, entry.scalar))
             element = expr_substitute(choice->arena, element, entry.scalar, entry.value);
     }
-    for (int d = 0; d < element->count; d++)
-        if (!expr_is_invariant(element->operands[d], choice->varying))
-            return NULL;
-    return element;
+    return element_is_fixed(element, choice->varying) ? element : NULL;
 }
 
 static const Expr *choose(const Expr *expr, void *data)

@@ -16,12 +16,9 @@ typedef enum { UNSEEN, ACCESSED, LOST } Finding; /* LOST: what came earlier tell
 static bool disturbs(Block block, const Expr *element)
 {
     g_autoptr(Arena) scratch = arena_new();
-    const GPtrArray *written = variables_written(scratch, block);
 
-    for (int i = 0; i < element->count; i++)
-        if (!expr_is_invariant(element->operands[i], written))
-            return true;
-    return block_has_label(block) || block_has(block, STMT_ENTRY) || block_calls(block);
+    return !element_is_fixed(element, variables_written(scratch, block)) ||
+           block_has_label(block) || block_has(block, STMT_ENTRY) || block_calls(block);
 }
 
 /* Looks back from `stmt` to the start of `block`, which holds it. */

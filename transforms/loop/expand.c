@@ -81,8 +81,7 @@ Block loop_expanded(const Region *region, const Stmt *loop, Block body, const GP
 {
     Arena *arena = region->arena;
     const Loop *control = &loop->loop;
-    const Expr *last =
-        loop_value_after(arena, control, expr_plus(arena, loop_trips(arena, control), -1));
+    const Expr *last = loop_last_value(arena, control);
     Block last_values = NO_STATEMENTS;
 
     for (guint i = 0; i < variables->len; i++) {

@@ -18,15 +18,6 @@ static const Expr *mirror_image(Arena *arena, const Loop *loop)
                           expr_name(arena, loop->variable));
 }
 
-static const Expr *gather_terms(const Expr *expr, void *data)
-{
-    const Expr *made = expr_rewrite_operands(data, expr, gather_terms, data);
-
-    return made->kind == EXPR_BINARY && made->type.base == TYPE_INTEGER
-               ? affine_simplify(data, made)
-               : made;
-}
-
 /* Whether some subscript of the one is that of the other in the mirrored trip, and in no other. */
 static bool joins_mirror_images(Arena *arena, const Stmt *loop, const Dependence *dep)
 {

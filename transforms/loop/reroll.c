@@ -2,7 +2,6 @@
  *
  *     DO I = 1, N, 2                           DO I = 1, 2*((N + 1)/2)
  *       S = S + X(I)*Y(I) + X(I+1)*Y(I+1)  =>    S = S + X(I)*Y(I) */
-#include "analysis/affine.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/loop/transforms.h"
@@ -43,16 +42,9 @@ static Block pieces_of(Arena *arena, Block body)
     return pieces;
 }
 
-static const Expr *gathered(const Expr *expr, void *data)
-{
-    const Expr *made = expr_rewrite_operands(data, expr, gathered, data);
-
-    return made->type.base == TYPE_INTEGER ? affine_simplify(data, made) : made;
-}
-
 static bool alike(Arena *arena, const Expr *a, const Expr *b)
 {
-    return expr_equal(gathered(a, arena), gathered(b, arena));
+    return expr_equal(gather_terms(a, arena), gather_terms(b, arena));
 }
 
 static bool blocks_alike(Arena *arena, Block a, Block b)

@@ -133,8 +133,7 @@ void reverse_apply(Region *region, Stmt *loop)
     Arena *arena = region->arena;
     const Loop *control = &loop->loop;
     const Stmt *test = reverse_stops_early(region, loop) ? final_test(region, loop) : NULL;
-    const Expr *last =
-        loop_value_after(arena, control, expr_plus(arena, loop_trips(arena, control), -1));
+    const Expr *last = loop_last_value(arena, control);
     Stmt *reversed = loop_with_range(arena, loop, last, control->first, control->body);
     Block result = block_of(arena, reversed);
 

@@ -29,10 +29,7 @@ static const Access *passing_store(Arena *arena, Block body, const Symbol *array
     }
     if (!store || !store->write || body.items[block_place(body, store->stmt)] != store->stmt)
         return NULL;
-    for (int d = 0; d < array->rank; d++)
-        if (!expr_is_invariant(store->expr->operands[d], written))
-            return NULL;
-    return store;
+    return element_is_fixed(store->expr, written) ? store : NULL;
 }
 
 static bool list_source(Stmt *stmt, void *sources)

@@ -43,10 +43,8 @@ static const Expr *element_of(const Scan *scan, const Value *access)
     const GPtrArray *written = variables_written(scan->arena, scan->loop->loop.body);
     ValueKind condition = access->operands[0]->kind;
 
-    for (int i = 0; i < element->count; i++)
-        if (!expr_is_invariant(element->operands[i], written))
-            return NULL;
-    return (condition == VALUE_CONSTANT || condition == VALUE_ACTIVE) &&
+    return element_is_fixed(element, written) &&
+                   (condition == VALUE_CONSTANT || condition == VALUE_ACTIVE) &&
                    element->type.base != TYPE_COMPLEX
                ? element
                : NULL;

@@ -26,9 +26,8 @@ static Verdict check_read(Arena *arena, const Stmt *loop, const GArray *edges, c
     const GPtrArray *written = variables_written(arena, loop->loop.body);
     const char *text = fortran_expr(arena, read->expr);
 
-    for (int i = 0; i < read->expr->count; i++)
-        if (!expr_is_invariant(read->expr->operands[i], written))
-            return decline(arena, read->expr->span, "the trip computes a subscript of %s", text);
+    if (!element_is_fixed(read->expr, written))
+        return decline(arena, read->expr->span, "the trip computes a subscript of %s", text);
     if (!block_always_accesses(arena, loop->loop.body, read->expr))
         return decline(arena, read->expr->span, "not every trip reads %s", text);
     for (guint i = 0; i < edges->len; i++) {

@@ -177,10 +177,7 @@ static bool store_early(Region *region, Block block, int start)
     Block whole = block_slice(block, start, start + 1 + uses.count);
     GPtrArray *written = variables_written(arena, whole);
 
-    for (int d = 0; d < element->count; d++)
-        if (!expr_is_invariant(element->operands[d], written))
-            return false;
-    if (block_sets(arena, uses, scalar, STMT_DO) ||
+    if (!element_is_fixed(element, written) || block_sets(arena, uses, scalar, STMT_DO) ||
         expr_mentions(store->assign.value, element->symbol) ||
         joined_within_trip(region, loop_around(region, store), uses,
                            block_slice(uses, uses.count - 1, uses.count), element->symbol))

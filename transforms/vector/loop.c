@@ -42,13 +42,7 @@ bool vector_only_reduces(const VectorLoop *vector)
 
 const Recurrence *vector_recurrence(const VectorLoop *loop, const Value *value)
 {
-    for (guint i = 0; i < loop->recurrences->len; i++) {
-        const Recurrence *recurrence = loop->recurrences->pdata[i];
-
-        if (list_has(recurrence->members, value))
-            return recurrence;
-    }
-    return NULL;
+    return recurrence_through(loop->recurrences, value);
 }
 
 bool vector_reads_carried(const VectorLoop *loop, const Value *carried)
@@ -94,11 +88,6 @@ bool vector_is_exact(const VectorLoop *loop)
             return false;
     }
     return true;
-}
-
-bool is_scan(const Recurrence *recurrence)
-{
-    return recurrence && recurrence->op && !recurrence->reduction && !recurrence->counted;
 }
 
 bool is_tested_last(const Recurrence *recurrence)

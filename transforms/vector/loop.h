@@ -56,9 +56,6 @@ int vector_load_period(const VectorLoop *loop, const Reference *load);
 /* Whether its results are the same wherever the vectors start. */
 bool vector_is_exact(const VectorLoop *loop);
 
-/* Whether the recurrence needs its running values computed by composing trips. */
-bool is_scan(const Recurrence *recurrence);
-
 /* Whether its result is tested only after the last step: that of a REAL product, or of chains. If
  * it fails, the scalar loop takes all the trips. */
 bool is_tested_last(const Recurrence *recurrence);

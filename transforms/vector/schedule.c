@@ -52,14 +52,6 @@ static void refuse(Scheduler *scheduler, Verdict verdict)
 
 /* ---- Values ---- */
 
-static bool is_recurrent(const GPtrArray *recurrences, const Value *carried)
-{
-    for (guint i = 0; i < recurrences->len; i++)
-        if (list_has(((const Recurrence *)recurrences->pdata[i])->members, carried))
-            return true;
-    return false;
-}
-
 /* A scan runs in the place of its first carried scalar, and gives all that is on its cycle. */
 static void connect_scan(Scheduler *scheduler, const Recurrence *recurrence)
 {
@@ -94,16 +86,13 @@ static void connect_values(Scheduler *scheduler, const GPtrArray *recurrences)
         for (int i = 0; i < value->count; i++)
             precede(scheduler, value->operands[i], value);
         precede(scheduler, value->after, value);
-        if (value->next && !is_recurrent(recurrences, value))
+        if (value->next && !recurrence_through(recurrences, value))
             precede(scheduler, value->next, value);
     }
     precede_stores(scheduler, scheduler->trip->bail);
-    for (guint i = 0; i < recurrences->len; i++) {
-        const Recurrence *recurrence = recurrences->pdata[i];
-
-        if (recurrence->op && !recurrence->reduction && !recurrence->counted)
-            connect_scan(scheduler, recurrence);
-    }
+    for (guint i = 0; i < recurrences->len; i++)
+        if (is_scan(recurrences->pdata[i]))
+            connect_scan(scheduler, recurrences->pdata[i]);
 }
 
 /* ---- Running ahead of a bail ---- */
