@@ -28,6 +28,7 @@ typedef struct {
 typedef struct {
     bool strict;
     char *rooms[VARIABLES];
+    char *data, *results; /* of the run on one thread: all the variables, end to end */
     Progress *progress;
 } Bench;
 
@@ -40,24 +41,53 @@ static void *map(size_t size, int protection, int sharing)
     return memory;
 }
 
-/* Runs the trial, and returns the first variable beside which it wrote, or -1. */
-static int run(const Bench *bench, const Routine *routine, Trial *trial, bool at_end)
+static size_t bytes_of(const Trial *trial, int variable)
 {
-    char *bases[VARIABLES], *margins[VARIABLES];
+    const Extent *extent = &trial->extents[variable];
 
-    for (int i = 0; i < VARIABLES; i++) {
+    return (size_t)((extent->end - extent->first) * element_size(variable));
+}
+
+/* Each routine's process would otherwise spend its time in faulting the pages in. */
+static char *map_copies(void)
+{
+    char *memory = map((size_t)VARIABLES * ROOM, PROT_READ | PROT_WRITE, MAP_PRIVATE);
+
+    madvise(memory, (size_t)VARIABLES * ROOM, MADV_HUGEPAGE);
+    return memory;
+}
+
+/* Runs the trial, and returns the first variable beside which it wrote, or -1. Making data and
+ * digests takes longer than most routines do, so a run that is not the first starts from a copy,
+ * and leaves the first's digests unless some byte differs. */
+static int run(const Bench *bench, const Routine *routine, Trial *trial, int threads)
+{
+    char *starts[VARIABLES], *bases[VARIABLES], *margins[VARIABLES];
+    char *data = bench->data, *results = bench->results;
+    bool fresh = threads == 1;
+
+    for (int i = 0; i < VARIABLES; data += bytes_of(trial, i++)) {
         const Extent *extent = &trial->extents[i];
-        long bytes = (extent->end - extent->first) * element_size(i);
-        char *start = at_end || bytes == 0 ? bench->rooms[i] + ROOM - bytes : bench->rooms[i];
+        size_t bytes = bytes_of(trial, i);
 
-        bases[i] = start - extent->first * element_size(i);
-        margins[i] = start == bench->rooms[i] ? start + bytes : start - MARGIN;
+        starts[i] = threads != 2 || bytes == 0 ? bench->rooms[i] + ROOM - bytes : bench->rooms[i];
+        bases[i] = starts[i] - extent->first * element_size(i);
+        margins[i] = starts[i] == bench->rooms[i] ? starts[i] + bytes : starts[i] - MARGIN;
         memset(margins[i], UNTOUCHED, MARGIN);
-        fill(trial, bases, i, extent->first, extent->end);
+        if (threads == 1)
+            fill(trial, bases, i, extent->first, extent->end);
+        memcpy(threads == 1 ? data : starts[i], threads == 1 ? starts[i] : data, bytes);
     }
+    omp_set_num_threads(threads);
     call(routine, trial, bases);
-    summarize(trial, bases);
-    if (bench->progress->threads == 1)
+    for (int i = 0; i < VARIABLES; results += bytes_of(trial, i++)) {
+        if (threads == 1)
+            memcpy(results, starts[i], bytes_of(trial, i));
+        fresh = fresh || memcmp(results, starts[i], bytes_of(trial, i)) != 0;
+    }
+    if (fresh)
+        summarize(trial, bases);
+    if (threads == 1)
         show(trial, bench->progress->number, bases);
     for (int i = 0; i < VARIABLES; i++)
         for (int byte = 0; byte < MARGIN; byte++)
@@ -96,11 +126,8 @@ static void check(const Bench *bench, const Routine *routine, const Trial *expec
     Trial first = *expected;
 
     for (progress->threads = 1; progress->threads <= MOST_THREADS; progress->threads++) {
-        Trial trial = *expected;
-
-        omp_set_num_threads(progress->threads);
-
-        int overrun = run(bench, routine, &trial, progress->threads != 2);
+        Trial trial = first;
+        int overrun = run(bench, routine, &trial, progress->threads);
 
         if (overrun >= 0)
             fail(bench, overrun, "is written out of bounds");
@@ -164,6 +191,8 @@ static void check_routine(const Bench *bench, const Routine *routine, const Tria
 int main(int argc, char **argv)
 {
     Bench bench = {.strict = argc > 1 && strcmp(argv[1], "strict") == 0,
+                   .data = map_copies(),
+                   .results = map_copies(),
                    .progress = map(sizeof(Progress), PROT_READ | PROT_WRITE, MAP_SHARED)};
     Progress *progress = bench.progress;
     Trial trials[TRIALS];
