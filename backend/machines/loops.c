@@ -6,8 +6,8 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 #include "transforms/catalog.h"
-#include "transforms/guard/premises.h"
 #include "transforms/loops.h"
+#include "transforms/planner/premises.h"
 
 #include <string.h>
 
