@@ -184,7 +184,7 @@ struct Symbol {
     const Part *part;  /* NULL unless it stands for a part of another variable: see part.h */
     GPtrArray *parts;  /* of Symbol: its own, as far as they have been asked for; or NULL */
     GPtrArray *members;
-    const Symbol *presence; /* of an OPTIONAL dummy: a LOGICAL that holds PRESENT from the start */
+    const Symbol *presence; /* of an OPTIONAL dummy or its copy: a LOGICAL that holds PRESENT */
     const char *label;      /* its name for the linker, if that is not gfortran's for an external */
     const Entry *interface; /* of a procedure, if it is explicit */
     Mapping *mapping;       /* what HPF's directives say of it: see mapping.h; or NULL */

@@ -41,3 +41,20 @@ const char *statement_hint(Arena *arena, const SourceStatement *source)
             return arena_printf(arena, "; %s", habits[i][1]);
     return "";
 }
+
+const char *later_feature(const SourceStatement *source)
+{
+    static const char *const features[][2] = {
+        {"\\w\\(\\.\\.\\)", "assumed-rank arrays"},
+        {"^(END)?INTERFACE(READ|WRITE)\\((UN)?FORMATTED\\)$", "procedures for derived-type I/O"},
+        {"^WAIT\\(", "WAIT statements"},
+        {"^IMPLICIT.*CLASS\\(", "polymorphic types"},
+        {"STOP.*,QUIET=", "STOP statements with QUIET="},
+        {"^UNSIGNED", "UNSIGNED types"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(features); i++)
+        if (g_regex_match_simple(features[i][0], source->text, G_REGEX_RAW, 0))
+            return features[i][1];
+    return NULL;
+}

@@ -5,3 +5,6 @@
 
 /* "; " and the likely cause, to follow the message; or "". */
 const char *statement_hint(Arena *arena, const SourceStatement *source);
+
+/* In the plural, the feature of a later standard that the statement uses; or NULL. */
+const char *later_feature(const SourceStatement *source);

@@ -11,7 +11,7 @@
 %option noyywrap noinput nounput
 
 %x IN_HEADING IN_TYPE AFTER_TYPE IN_IMPLICIT IN_DO IN_ASSIGN IN_THEN
-%s IN_GENERICS
+%s IN_GENERICS IN_LOCALITY
 
 %{
 #include <string.h>
@@ -166,7 +166,8 @@ EXPONENT  [EDQ][+-]?{DIGITS}
 }
 <IN_IMPLICIT,IN_DO>","  return ',';
 <IN_DO>WHILE/"("        return WHILE;
-<IN_DO>CONCURRENT/"("   yyextra->typed_depth = 1; return CONCURRENT;
+<IN_DO>CONCURRENT/"("   ENTER(IN_LOCALITY); yyextra->typed_depth = 1; return CONCURRENT;
+<IN_LOCALITY>"REDUCE("[^():]+":"[^()]+")" /* the analysis finds reductions by itself */
 <IN_ASSIGN>TO           ENTER(INITIAL); return TO;
 <IN_THEN>THEN           ENTER(INITIAL); return THEN;
 

@@ -62,8 +62,13 @@ void syntax_error(StatementParser *parser, Span span, const char *format, ...)
     va_start(arguments, format);
     const char *message = arena_vprintf(parser->arena, format, arguments);
     va_end(arguments);
-    diagnose_error(parser->diagnostics, span, "%s%s", message,
-                   statement_hint(parser->arena, parser->source));
+    const char *feature = later_feature(parser->source);
+
+    if (feature)
+        diagnose_error(parser->diagnostics, span, "%s are not supported", feature);
+    else
+        diagnose_error(parser->diagnostics, span, "%s%s", message,
+                       statement_hint(parser->arena, parser->source));
     parser->statement->broken = true;
 }
 

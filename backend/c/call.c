@@ -65,7 +65,8 @@ const char *c_reference(CWriter *writer, const Expr *expr)
 static void add_string(CWriter *writer, Arguments *arguments, GPtrArray *lengths,
                        const Expr *string)
 {
-    bool copy = string->kind == EXPR_PARENS && c_is_designator(expr_bare(string));
+    bool copy = string->kind == EXPR_PARENS &&
+                (c_is_designator(expr_bare(string)) || expr_bare(string)->kind == EXPR_INTRINSIC);
     Text text = copy ? c_text_copy(writer, string) : c_text(writer, string);
     bool hollerith = string->kind == EXPR_STRING && string->string.hollerith;
     bool plain =
@@ -110,6 +111,14 @@ static const char *closure_text(CWriter *writer, const Expr *closure)
     return c_closure(writer, c_procedure(writer, procedure), hidden.texts, lengths);
 }
 
+/* Where the function works its length out, so does whoever calls it. */
+static const char *result_length(CWriter *writer, const Symbol *function)
+{
+    return function->interface && !function->dummy && type_size(function->type) < 0
+               ? "0"
+               : c_expr(writer, c_shape(writer, function)->length);
+}
+
 static void add_actual(CWriter *writer, Arguments *arguments, GPtrArray *lengths,
                        const Expr *actual)
 {
@@ -121,8 +130,7 @@ static void add_actual(CWriter *writer, Arguments *arguments, GPtrArray *lengths
                      "Procedure *");
         actual = is_closure ? actual->operands[0] : actual;
         if (actual->symbol->type.base == TYPE_CHARACTER)
-            g_ptr_array_add(lengths,
-                            (void *)c_expr(writer, c_shape(writer, actual->symbol)->length));
+            g_ptr_array_add(lengths, (void *)result_length(writer, actual->symbol));
     } else if (c_is_object_argument(actual)) {
         add_object(writer, arguments, lengths, actual, NULL);
     } else if (actual->type.base == TYPE_CHARACTER || actual->kind == EXPR_STRING) {

@@ -58,6 +58,14 @@ bool c_needs_release(CWriter *writer, const Symbol *variable, bool own_copy)
 
 /* ---- Beginning and ending ---- */
 
+bool c_may_be_absent(CWriter *writer, const Symbol *variable)
+{
+    return variable->optional ||
+           (variable->dummy && writer->routine->unit->entries->len > 1 && !variable->by_value &&
+            (symbol_has_descriptor(variable) || symbol_is_dynamic(variable) ||
+             variable->type.record));
+}
+
 static Object object_for(CWriter *writer, const Symbol *symbol)
 {
     if (symbol_is_dynamic(symbol))
@@ -102,7 +110,7 @@ void c_begin_variable(CWriter *writer, Binding *binding)
             c_format(writer, "array_element_at(%s, %d, %s)", descriptor, symbol->rank, each);
     } else {
         object = object_for(writer, symbol);
-        if (symbol->optional && symbol->rank > 0)
+        if (c_may_be_absent(writer, symbol) && symbol->rank > 0)
             object.count = c_concat(writer, object.holder, " ? ", object.count, " : 0");
     }
     if (renewed)

@@ -11,6 +11,9 @@ Lifetime c_lifetime(CWriter *writer, const Symbol *variable, bool own_copy);
 /* Whether a local structure is so large that the function in hand has only a pointer to it. */
 bool c_is_on_heap(CWriter *writer, const Symbol *structure);
 
+/* An OPTIONAL dummy, or one that is looked into on the way in though some ENTRY may lack it. */
+bool c_may_be_absent(CWriter *writer, const Symbol *variable);
+
 /* Whether it begins with the scope, and needs statements for that: a local or a result of a type
  * with defaults, or an INTENT(OUT) dummy. */
 bool c_needs_beginning(CWriter *writer, const Binding *binding, bool own_copy);

@@ -325,8 +325,13 @@ Code c_memory_inquiry(CWriter *writer, const Expr *call)
 
     if (call->count == 1)
         return (Code){c_concat(writer, memory, " != NULL"), BINDS_COMPARISON};
-    return (Code){c_concat(writer, memory, " && ", memory, " == ", scalar_target(writer, target)),
-                  BINDS_AND};
+
+    const char *same =
+        c_concat(writer, memory, " && ", memory, " == ", scalar_target(writer, target));
+
+    if (object->type.base == TYPE_CHARACTER && type_size(object->type) <= 0)
+        same = c_concat(writer, same, " && ", c_operand(writer, c_length(writer, object)), " > 0");
+    return (Code){same, BINDS_AND};
 }
 
 bool c_object_assignment(CWriter *writer, const Expr *target, const Expr *value)

@@ -220,9 +220,9 @@ void c_declare_overlay(CWriter *writer, const Storage *storage, const char *name
     for (guint i = 0; i < storage->members->len; i++)
         saved |= ((const Symbol *)storage->members->pdata[i])->saved;
     open_type(writer, saved ? "static " : "", storage, initialized);
-    end_declaration(
-        writer, !saved && storage->size <= LARGEST_ZEROED ? c_concat(writer, name, " = {0}") : name,
-        "", initialized);
+    if (!saved && initialized->len == 0 && storage->size <= LARGEST_ZEROED)
+        name = c_concat(writer, name, " = {0}");
+    end_declaration(writer, name, "", initialized);
 }
 
 /* The class is bound as a symbol that has no type. */

@@ -12,9 +12,15 @@
 #include "frontend/build.h"
 #include "frontend/walk.h"
 
+/* A dummy POINTER's string starts at `*p`, which binds less tightly than a subscript. */
+static const char *character_at(CWriter *writer, const char *start, const char *offset)
+{
+    return c_format(writer, *start == '*' ? "(%s)[%s]" : "%s[%s]", start, offset);
+}
+
 static Text text_at(CWriter *writer, const char *start, const Expr *length)
 {
-    Text text = {.start = start, .first = c_concat(writer, start, "[0]"), .constant = -1};
+    Text text = {.start = start, .first = character_at(writer, start, "0"), .constant = -1};
 
     if (expr_integer_value(length, &text.constant)) {
         text.constant = MAX(text.constant, 0);
@@ -76,7 +82,7 @@ static Text substring(CWriter *writer, const Expr *expr)
 
     text.may_be_negative = text.constant < 0;
     if (!expr_is_integer(skipped, 0)) {
-        text.first = c_concat(writer, whole, "[", c_expr(writer, skipped), "]");
+        text.first = character_at(writer, whole, c_expr(writer, skipped));
         text.start = c_concat(writer, "&", text.first);
     }
     return text;

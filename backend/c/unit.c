@@ -219,7 +219,7 @@ static void receive_optional(CWriter *writer, const Scope *scope, const Symbol *
     const char *name = c_name(writer, dummy),
                *type = c_dummy_type(writer, writer->routine->unit, dummy);
 
-    if (presence->used)
+    if (presence && presence->used)
         c_line(writer, "const bool %s = %s != NULL;", presence->name, name);
     if ((binding->used || binding->described) && dummy->kind == SYMBOL_VARIABLE &&
         (symbol_has_descriptor(dummy) || symbol_is_dynamic(dummy) ||
@@ -239,7 +239,7 @@ static void prepend_receipt(CWriter *writer, const Scope *scope, const GPtrArray
         const Symbol *parameter = parameters->pdata[i];
         const char *name = c_name(writer, parameter);
 
-        if (parameter->presence)
+        if (c_may_be_absent(writer, parameter))
             receive_optional(writer, scope, parameter);
         else if (parameter->by_value && is_string(parameter))
             c_line(writer, "char *const %s = &%s_value;", name, name);

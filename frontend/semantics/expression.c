@@ -338,3 +338,10 @@ const Expr *resolve(Scope *scope, const Syntax *syntax)
         fail(scope, syntax->span, "the array %s needs subscripts here", expr->symbol->name);
     return sweep_array(scope, expr, NULL, syntax->span);
 }
+
+const Expr *presence_of(Scope *scope, const Expr *value)
+{
+    const Symbol *presence = expr_is_reference(value) ? symbol_root(value->symbol)->presence : NULL;
+
+    return presence ? expr_name(scope->arena, presence) : NULL;
+}

@@ -41,3 +41,6 @@ typedef struct {
 } ImpliedDo;
 
 ImpliedDo implied_do_of(Scope *scope, const Syntax *syntax);
+
+/* PRESENT of the OPTIONAL dummy that `value` is, or is part of; else NULL. */
+const Expr *presence_of(Scope *scope, const Expr *value);

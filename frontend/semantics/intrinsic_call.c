@@ -205,6 +205,8 @@ const Expr *call_intrinsic_function(Scope *scope, const IntrinsicForm *form, con
     if (scope->unit->fragment && strcmp(form->name, shift_up.name) == 0 &&
         names_array(scope, syntax->second))
         form = &shift_up;
+    if (strcmp(form->name, "ATAN") == 0 && syntax_count(syntax->second) == 2)
+        form = find_intrinsic(scope, "ATAN2", false, syntax->span);
     scope->sweep = is_elemental(form) ? outer : NULL;
     IntrinsicCall call = match_arguments(scope, form, syntax->second, syntax->span);
 

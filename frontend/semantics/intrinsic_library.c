@@ -3,6 +3,8 @@
 #include "frontend/semantics/intrinsic_library.h"
 
 #include "frontend/part.h"
+#include "frontend/semantics/array/assign.h"
+#include "frontend/semantics/array/block.h"
 #include "frontend/semantics/array/loops.h"
 #include "frontend/semantics/array/shape.h"
 #include "frontend/semantics/array/temporary.h"
@@ -31,6 +33,16 @@ static bool is_plain_array(const Expr *array)
            array_is_contiguous(array);
 }
 
+/* A scratch variable for an OPTIONAL dummy is absent whenever that is. Returns the test, or NULL.
+ */
+static const Expr *share_presence(Scope *scope, const Expr *scratch, const Expr *given)
+{
+    const Expr *present = presence_of(scope, given);
+
+    variable_of(scratch)->symbol.presence = present ? present->symbol : NULL;
+    return present;
+}
+
 static const Expr *array_operand(Scope *scope, const Argument *argument, Type type, Block *after)
 {
     Span span = argument->syntax->span;
@@ -42,11 +54,16 @@ static const Expr *array_operand(Scope *scope, const Argument *argument, Type ty
         sweep_of(scope, 1, (const Expr *[]){index_literal(scope, argument_elements(argument))});
     Array given = {.shape = shape, .element = argument->value};
     Array scratch = fixed_array(scope, "VALUES", type, &shape);
+    const Expr *present = share_presence(scope, scratch.whole, given.element);
 
     if (argument_has(argument, '!'))
-        block_append(scope->arena, after, array_filling(scope, given, scratch.element, span));
+        block_append(
+            scope->arena, after,
+            block_under(scope, present, array_filling(scope, given, scratch.element, span)));
     else
-        hoist_all(scope, array_filling(scope, scratch, given.element, span), span);
+        hoist_all(scope,
+                  block_under(scope, present, array_filling(scope, scratch, given.element, span)),
+                  span);
     return scratch.whole;
 }
 
@@ -59,19 +76,21 @@ static const Expr *adapted(Scope *scope, const Argument *argument, int kind, Blo
         type.kind = kind;
     if (!given)
         return expr_intrinsic(scope->arena, INTRINSIC_ABSENT, type, 0, NULL);
-    if (expr_is_reference(given) && symbol_root(given->symbol)->presence &&
-        argument_has(argument, '?') && type.base != TYPE_CHARACTER &&
-        !type_equal(given->type, type))
-        refuse(scope, given->span,
-               "OPTIONAL dummies of this kind, as arguments of this intrinsic,");
     if (argument_elements(argument) > 0)
         return array_operand(scope, argument, type, after);
-    if (!argument_has(argument, '!') || type.base == TYPE_CHARACTER ||
-        type_equal(given->type, type))
+    if ((!argument_has(argument, '!') && !presence_of(scope, given)) ||
+        type.base == TYPE_CHARACTER || type_equal(given->type, type))
         return converted(scope, given, type);
-    const Expr *scratch = hoisted_value(scope, "RESULT", converted(scope, given, type));
+    const Expr *scratch = hoisted_scalar(scope, "RESULT", type);
+    const Expr *present = share_presence(scope, scratch, given);
 
-    block_append(scope->arena, after, block_assigning(scope, given, scratch));
+    hoist_all(
+        scope,
+        block_under(scope, present, block_assigning(scope, scratch, converted(scope, given, type))),
+        given->span);
+    if (argument_has(argument, '!'))
+        block_append(scope->arena, after,
+                     block_under(scope, present, block_assigning(scope, given, scratch)));
     return scratch;
 }
 
@@ -131,9 +150,8 @@ Block call_intrinsic_subroutine(Scope *scope, const IntrinsicForm *form, const S
 
     scope->sweep = NULL;
     if (form->rule == RULE_MVBITS)
-        return sweep_nest(scope, &sweep,
-                          block_assigning(scope, call.arguments[3].value, moved_bits(scope, &call)),
-                          span);
+        return assignment_statements(scope, call.arguments[3].value, moved_bits(scope, &call),
+                                     &sweep, span);
     if (form->code == INTRINSIC_RANDOM_NUMBER)
         return random_numbers(scope, &call);
     const Argument *status = form->rule == RULE_STATUS ? &call.arguments[--call.count] : NULL;

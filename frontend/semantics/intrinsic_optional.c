@@ -1,7 +1,6 @@
 /* An argument that is absent has no storage, so nothing may read it before PRESENT is tested. */
 #include "frontend/semantics/intrinsic_optional.h"
 
-#include "frontend/part.h"
 #include "frontend/semantics/array/function.h"
 #include "frontend/semantics/expression.h"
 
@@ -55,7 +54,7 @@ void supply_defaults(Scope *scope, const IntrinsicCall *call)
         bool optional = argument_has(argument, '?') || (argument_has(argument, '+') && i > 1);
 
         if (!optional || !value || argument->syntax->kind != SYNTAX_NAME ||
-            !expr_is_reference(value) || !symbol_root(value->symbol)->presence)
+            !presence_of(scope, value))
             continue;
         const Expr *otherwise = default_for(scope, call, argument);
 
@@ -67,7 +66,6 @@ void supply_defaults(Scope *scope, const IntrinsicCall *call)
                  "an OPTIONAL dummy is not supported as the argument %s of %s; test PRESENT first, "
                  "and write it in parentheses",
                  argument_keyword(scope, argument), call->form->name);
-        argument->value = or_default(
-            scope, expr_name(scope->arena, symbol_root(value->symbol)->presence), value, otherwise);
+        argument->value = or_default(scope, presence_of(scope, value), value, otherwise);
     }
 }

@@ -133,6 +133,8 @@ const Expr *resolve_target(Scope *scope, const Syntax *syntax)
 {
     const Syntax *base = syntax->kind == SYNTAX_APPLY ? syntax->first : NULL;
 
+    if (base && base->kind == SYNTAX_NAME && name_referenced(scope, base)->interface)
+        refuse(scope, syntax->span, "assignments to a function's POINTER result");
     if (base && base->kind == SYNTAX_NAME && !scope->unit->fragment &&
         name_referenced(scope, base)->symbol.rank == 0 &&
         !(syntax->second && syntax->second->kind == SYNTAX_RANGE))

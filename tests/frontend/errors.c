@@ -76,6 +76,10 @@ TEST(refusals_name_the_feature)
         {"type t\ncontains\nprocedure f\nend type", "2:1: error: type-bound procedures"},
         {"real*16 q", "1:1: error: REAL of kind 16 is not supported"},
         {"call s(%val(1))", "1:8: error: %VAL"},
+        {"subroutine s(a)\nreal a(..)", "2:8: error: assumed-rank arrays are not supported"},
+        {"wait (10)", "1:1: error: WAIT statements are not supported"},
+        {"stop 1, quiet=.true.", "STOP statements with QUIET= are not supported"},
+        {"i = x%kind", "1:5: error: %KIND and %LEN are not supported"},
     };
 
     expect_faults(test, "case.f90", "\nend\n", faults, G_N_ELEMENTS(faults));

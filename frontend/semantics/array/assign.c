@@ -142,6 +142,18 @@ void hoist_assignment(Scope *scope, const Level *outer, const Guard *guard, Assi
     hoist_all(scope, nest, assignment.span);
 }
 
+Block assignment_statements(Scope *scope, const Expr *target, const Expr *value, const Sweep *shape,
+                            Span span)
+{
+    if (shape->rank == 0)
+        return block_assigning(scope, target, value);
+    Frame outer = frame_open(scope);
+
+    hoist_assignment(scope, NULL, NULL,
+                     (Assignment){.target = target, .value = value, .shape = *shape, .span = span});
+    return frame_statements(scope, frame_close(scope, outer));
+}
+
 /* ---- Results made in place ---- */
 
 void array_list(GPtrArray *operands, Array array)

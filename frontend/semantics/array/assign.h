@@ -6,6 +6,10 @@
 /* The statements that carry it out. */
 Block resolve_assignment(Scope *scope, const Statement *statement);
 
+/* The same for a target and a value that are elements in a sweep of that shape. */
+Block assignment_statements(Scope *scope, const Expr *target, const Expr *value, const Sweep *shape,
+                            Span span);
+
 /* ---- For WHERE and FORALL ---- */
 
 typedef struct {

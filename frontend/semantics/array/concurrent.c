@@ -42,18 +42,18 @@ static Block make_local(Scope *scope, const Syntax *syntax, bool initialized)
                        : NO_STATEMENTS;
 }
 
-/* SHARED, REDUCE and DEFAULT say what the analysis finds out anyway. */
+/* SHARED and DEFAULT say what the analysis finds out anyway. */
 static Block read_locality(Scope *scope, const Syntax *clause)
 {
-    static const char *const known[] = {"LOCAL", "LOCAL_INIT", "SHARED", "REDUCE", "DEFAULT", NULL};
+    static const char *const known[] = {"LOCAL", "LOCAL_INIT", "SHARED", "DEFAULT", NULL};
     Block start = NO_STATEMENTS;
 
     for (; clause; clause = clause->next) {
-        const char *word = clause->kind == SYNTAX_APPLY ? clause->first->text : NULL;
+        const char *word = clause->text;
 
-        if (!word || !g_strv_contains(known, word))
+        if (!clause->first || !g_strv_contains(known, word))
             fail(scope, clause->span, "expected LOCAL, LOCAL_INIT, SHARED, REDUCE or DEFAULT");
-        for (const Syntax *name = clause->second; name && g_str_has_prefix(word, "LOCAL");
+        for (const Syntax *name = clause->first; name && g_str_has_prefix(word, "LOCAL");
              name = name->next)
             block_append(scope->arena, &start, make_local(scope, name, strcmp(word, "LOCAL") != 0));
     }

@@ -60,6 +60,17 @@ static bool list_operand(const Expr *expr, void *operands)
     return false;
 }
 
+/* A temporary may be there only within a trip, but the length that it is given is known before. */
+static Type type_of_item(Scope *scope, const Expr *value)
+{
+    const Name *variable = value->kind == EXPR_SUBSTRING ? NULL : variable_of(value);
+    Type type = type_of_value(scope, value);
+
+    if (variable && variable->room)
+        type.length = variable->room;
+    return type;
+}
+
 static void resolve_value(Constructor *constructor, Item *item, const Syntax *syntax)
 {
     Scope *scope = constructor->scope;
@@ -73,7 +84,7 @@ static void resolve_value(Constructor *constructor, Item *item, const Syntax *sy
     scope->sweep = outer;
     item->value.element = item->value.shape.rank > 0 ? hoist_scalars(scope, value, NULL) : value;
     if (type->base == TYPE_NONE)
-        *type = type_of_value(scope, value);
+        *type = type_of_item(scope, value);
     if (value->type.base != type->base || value->type.kind != type->kind ||
         value->type.record != type->record)
         fail(scope, syntax->span, "this value is %s, but the first of the constructor is %s",
@@ -84,6 +95,28 @@ static void resolve_value(Constructor *constructor, Item *item, const Syntax *sy
              "the strings of a constructor must have one length, unless it starts with a type, as "
              "in [CHARACTER(LEN=8) :: ...]");
     array_list(constructor->operands, item->value);
+}
+
+/* The length of the strings is needed before an implied DO runs, and is that of its first trip. */
+static const Expr *length_before(Scope *scope, const Item *item, bool repeated, const Expr *length)
+{
+    Block before = repeated ? item->frame.before : NO_STATEMENTS;
+
+    if (item->items)
+        length = substituted(scope, length, 1, &item->loop.variable, &item->loop.first);
+    for (int i = before.count; i-- > 0;) {
+        const Stmt *stmt = before.items[i];
+
+        if (stmt->kind == STMT_ASSIGN && stmt->assign.target->kind == EXPR_NAME &&
+            stmt->assign.target->type.base == TYPE_INTEGER)
+            length =
+                substituted(scope, length, 1, &stmt->assign.target->symbol, &stmt->assign.value);
+    }
+    if (block_defines(before, length))
+        fail(scope, length->span.file ? length->span : before.items[0]->span,
+             "the length of these strings is not known before the implied DO runs; start the "
+             "constructor with a type, as in [CHARACTER(LEN=8) :: ...]");
+    return length;
 }
 
 static Item *resolve_items(Constructor *constructor, const Syntax *syntax, const Syntax *end,
@@ -110,6 +143,9 @@ static Item *resolve_items(Constructor *constructor, const Syntax *syntax, const
             resolve_value(constructor, item, syntax);
         }
         item->frame = frame_close(scope, outer);
+        if (!constructor->typed && constructor->type.length)
+            constructor->type.length =
+                length_before(scope, item, repeated, constructor->type.length);
         if (repeated) {
             block_walk_exprs(item->frame.before, list_operand, constructor->operands);
         } else {

@@ -30,6 +30,10 @@ const Expr *string_length(Scope *scope, const Expr *string)
 
     if (type_size(string->type) >= 0)
         return expr_integer(scope->arena, scope->integer, type_size(string->type));
+    /* In a declaration, a local string has no length yet but the one that it is declared with. */
+    if (scope->folding && string->kind == EXPR_NAME && !string->symbol->dummy &&
+        name_of(string->symbol)->scope == scope && string->type.length)
+        return not_negative(scope, string->type.length);
     if (keeps_length(string))
         return string_length(scope, operands[0]);
     if (string->kind == EXPR_BINARY)

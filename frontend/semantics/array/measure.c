@@ -98,6 +98,21 @@ static const Expr *total_size(Scope *scope, const IntrinsicCall *call, const Exp
     return each;
 }
 
+/* Only SIZE keeps its rank without DIM, so only its DIM can be an absent dummy. */
+static const Expr *along_if_present(Scope *scope, const IntrinsicCall *call, const Expr *given,
+                                    Type type)
+{
+    const Expr *present = presence_of(scope, given), *array = call->arguments[0].value;
+    const Expr *value = along_given(scope, call, given);
+
+    if (!present || call->form->code != INQUIRY_SIZE ||
+        is_assumed_size(array, argument_rank(&call->arguments[0]) - 1))
+        return value;
+    return chosen(
+        scope, present, converted(scope, value, type),
+        converted(scope, total_size(scope, call, expr_integer(scope->arena, type, 1)), type));
+}
+
 static const Expr *scalar_answer(Scope *scope, const IntrinsicCall *call, Type type)
 {
     const Expr *operand = call->arguments[0].value;
@@ -112,7 +127,7 @@ static const Expr *scalar_answer(Scope *scope, const IntrinsicCall *call, Type t
         return total_size(scope, call, bytes_of(scope, type_of_value(scope, operand)));
     default:
         return call->arguments[1].value
-                   ? along_given(scope, call, call->arguments[1].value)
+                   ? along_if_present(scope, call, call->arguments[1].value, type)
                    : total_size(scope, call, expr_integer(scope->arena, type, 1));
     }
 }
@@ -137,7 +152,7 @@ const Expr *measure(Scope *scope, const IntrinsicCall *call, Type result)
         fail(scope, operand->span, "ALLOCATED needs an ALLOCATABLE variable");
     if (inquiry == INQUIRY_ALLOCATED)
         return available(scope, &call->arguments[0], is_allocated(scope, operand));
-    if (inquiry == INQUIRY_LEN && call->arguments[0].shape.rank == 0 &&
+    if (inquiry == INQUIRY_LEN && call->arguments[0].shape.rank == 0 && !scope->folding &&
         frame_is_empty(call->arguments[0].frame))
         return placed(expr_intrinsic(scope->arena, INTRINSIC_LEN, result, 1, &operand), call->span);
     if (rank == 0 && argument_named(call, "ARRAY"))

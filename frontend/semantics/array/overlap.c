@@ -83,6 +83,36 @@ bool block_reads(Block block, const Expr *target)
     return reading.found;
 }
 
+typedef struct {
+    const Expr *call;
+    bool found;
+} Passing;
+
+static bool find_changed(const Expr *expr, void *data)
+{
+    Passing *passing = data;
+    const Expr *call = passing->call;
+
+    if (!expr_is_reference(expr) || expr->type.base != TYPE_CHARACTER)
+        return true;
+    passing->found |= is_visible(expr->symbol);
+    for (int i = 0; i < call->count; i++) {
+        const Expr *actual = without_substring(call->operands[i]);
+
+        passing->found |=
+            expr_is_reference(actual) && may_share_storage(actual->symbol, expr->symbol);
+    }
+    return true;
+}
+
+bool may_change_operands(const Expr *call, const Expr *string)
+{
+    Passing passing = {call, false};
+
+    expr_walk(string, find_changed, &passing);
+    return passing.found;
+}
+
 /* ---- One read against the store ---- */
 
 typedef struct {

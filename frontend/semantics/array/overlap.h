@@ -9,6 +9,9 @@ bool may_share_storage(const Symbol *a, const Symbol *b);
 bool expr_reads(const Expr *expr, const Expr *target);
 bool block_reads(Block block, const Expr *target);
 
+/* Whether the procedure could change a CHARACTER variable that its argument `string` is made of. */
+bool may_change_operands(const Expr *call, const Expr *string);
+
 /* What it takes to read every element before it is stored. Bits are numbered by `level_loops`. */
 typedef struct {
     bool needs_copy;

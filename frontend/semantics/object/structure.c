@@ -19,6 +19,9 @@ const Expr *resolve_component(Scope *scope, const Syntax *syntax, bool subscript
 {
     const Expr *parent = resolve(scope, syntax->first);
 
+    if (!parent->type.record &&
+        g_strv_contains((const char *[]){"KIND", "LEN", NULL}, syntax->text))
+        refuse(scope, syntax->span, "%KIND and %LEN");
     if (parent->type.base == TYPE_COMPLEX)
         refuse(scope, syntax->span, "%RE and %IM");
     if (!parent->type.record)

@@ -4,6 +4,7 @@
 
 #include "frontend/semantics/array/block.h"
 #include "frontend/semantics/array/loops.h"
+#include "frontend/semantics/array/overlap.h"
 #include "frontend/semantics/array/temporary.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/intrinsic_call.h"
@@ -85,6 +86,48 @@ static Sweep elements_swept(Scope *scope, Arguments arguments)
     return sweep;
 }
 
+static bool is_changed(const Entry *entry, Arguments arguments, int position)
+{
+    const Symbol *dummy = entry->dummies->pdata[position];
+
+    return arguments.items[position].actual.variable && (dummy->intent & INTENT_OUT);
+}
+
+/* An elemental subroutine gets the values that its inputs had before any element was changed. */
+static void save_inputs(Scope *scope, const Entry *entry, Arguments arguments, const Sweep *sweep)
+{
+    Level level = level_of_sweep(scope, NULL, sweep, (Frame){0});
+
+    for (int i = 0; i < arguments.count; i++) {
+        Actual *input = &arguments.items[i].actual;
+        Order order = {0};
+
+        if (!input->value || is_changed(entry, arguments, i) || presence_of(scope, input->value))
+            continue;
+        for (int k = 0; k < arguments.count; k++)
+            if (is_changed(entry, arguments, k))
+                order_add(scope, &order, &level, arguments.items[k].actual.value, input->value);
+        if (order.needs_copy || order.backward || order.backward_if)
+            input->value = level_saved(scope, &level, "COPY", input->value);
+    }
+}
+
+/* TRIM and MERGE leave their results in their operands' storage. In parentheses they are copies,
+ * which they must be if the procedure could change that storage. */
+static void copy_borrowed_strings(Scope *scope, Expr *call)
+{
+    for (int i = 0; i < call->count; i++) {
+        const Expr *value = call->operands[i];
+
+        if (value->kind != EXPR_INTRINSIC ||
+            (value->intrinsic != INTRINSIC_TRIM && value->intrinsic != INTRINSIC_MERGE) ||
+            value->type.base != TYPE_CHARACTER)
+            continue;
+        if (may_change_operands(call, value))
+            call->operands[i] = expr_parens(scope->arena, value);
+    }
+}
+
 static Expr *call_of(Scope *scope, const Name *callee, Arguments arguments, Span span, Block *after)
 {
     const Entry *entry = callee->symbol.interface;
@@ -98,6 +141,7 @@ static Expr *call_of(Scope *scope, const Name *callee, Arguments arguments, Span
         call->operands[i] =
             pass_argument(scope, &argument, entry ? entry->dummies->pdata[i] : NULL, after);
     }
+    copy_borrowed_strings(scope, call);
     return call;
 }
 
@@ -162,6 +206,8 @@ Block call_subroutine(Scope *scope, Name *procedure, Arguments arguments, Span s
     arguments = in_order(scope, callee, arguments, span);
     Sweep sweep = is_elemental(callee) ? elements_swept(scope, arguments) : (Sweep){0};
 
+    if (sweep.rank > 0)
+        save_inputs(scope, callee->symbol.interface, arguments, &sweep);
     stmt->span = span;
     stmt->value = call_of(scope, callee, arguments, span, &block);
     if (block.count > 1 && expr_has(stmt->value, EXPR_LABEL))

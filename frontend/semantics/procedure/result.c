@@ -127,6 +127,16 @@ static const Expr *shape_inquiry(const Call *call, const char *inquiry, const Na
                : expr_binary(arena, OP_ADD, size, expr_plus(arena, lower_of(call, array, i), -1));
 }
 
+/* A local variable whose bounds or length the function works out on entry. */
+static bool is_automatic(const Call *call, const Name *name)
+{
+    const Symbol *symbol = &name->symbol;
+
+    return name->scope == call->function->interface && symbol->kind == SYMBOL_VARIABLE &&
+           !symbol->dummy && !symbol_is_dynamic(symbol) &&
+           (symbol_elements(symbol) < 0 || (symbol->type.length && type_size(symbol->type) < 0));
+}
+
 /* NULL if the argument can answer for its dummy. */
 static const Expr *inquiry_about_dummy(const Call *call, const Syntax *apply)
 {
@@ -138,7 +148,8 @@ static const Expr *inquiry_about_dummy(const Call *call, const Syntax *apply)
     const char *inquiry = apply->first->text;
     const Name *function = scope_find(callee, inquiry), *dummy = scope_find(callee, object->text);
 
-    if (!function || !function->intrinsic || !dummy || !argument_for(call, dummy))
+    if (!function || !function->intrinsic || !dummy ||
+        !(argument_for(call, dummy) || is_automatic(call, dummy)))
         return NULL;
     if (strcmp(inquiry, "LEN") == 0 && dummy->symbol.type.length)
         return length_of(call, dummy);
@@ -246,6 +257,8 @@ static Syntax *name_in_callers_terms(const Call *call, const Syntax *syntax, boo
     Name *name = scope_name(call->function->interface, syntax->text, syntax->span);
     Argument *argument = argument_for(call, name);
 
+    if (!argument && is_automatic(call, name))
+        refuse(scope, call->span, "results that depend on this inquiry about a local variable");
     if (!argument)
         return syntax_copy(scope, *spelled(call, name));
     if (argument->actual.rank == 0 && !argument->actual.variable && !argument->procedure)
