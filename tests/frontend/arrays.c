@@ -100,6 +100,8 @@ TEST(faults_are_named)
         {"a = [1.0, 2, 3]", "2:11: error: this value is INTEGER, but the first"},
         {"a = [1.0, 2.0]", "2:5: error: this array has 2 elements in dimension 1"},
         {"print *, ['a', 'bc']", "2:16: error: the strings of a constructor must have one length"},
+        {"print *, [(repeat('a', count(a > i)), i = 1, 2)]",
+         "2:10: error: the length of these strings is not known before the implied DO runs"},
         {"a = a(reshape([1, 2], [1, 2]))", "a vector subscript must have rank 1, not 2"},
         {"x = sum(m, 3)", "2:12: error: DIM must be from 1 to 2"},
         {"x = sum(x)", "the intrinsic SUM needs an array as ARRAY"},

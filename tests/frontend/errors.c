@@ -77,6 +77,7 @@ TEST(refusals_name_the_feature)
         {"real*16 q", "1:1: error: REAL of kind 16 is not supported"},
         {"call s(%val(1))", "1:8: error: %VAL"},
         {"subroutine s(a)\nreal a(..)", "2:8: error: assumed-rank arrays are not supported"},
+        {"call co_sum(x)", "1:6: error: the intrinsic CO_SUM is not supported"},
         {"wait (10)", "1:1: error: WAIT statements are not supported"},
         {"stop 1, quiet=.true.", "STOP statements with QUIET= are not supported"},
         {"i = x%kind", "1:5: error: %KIND and %LEN are not supported"},

@@ -98,8 +98,10 @@ static void resolve_value(Constructor *constructor, Item *item, const Syntax *sy
 }
 
 /* The length of the strings is needed before an implied DO runs, and is that of its first trip. */
-static const Expr *length_before(Scope *scope, const Item *item, bool repeated, const Expr *length)
+static const Expr *length_before(const Constructor *constructor, const Item *item, bool repeated)
 {
+    Scope *scope = constructor->scope;
+    const Expr *length = constructor->type.length;
     Block before = repeated ? item->frame.before : NO_STATEMENTS;
 
     if (item->items)
@@ -111,11 +113,11 @@ static const Expr *length_before(Scope *scope, const Item *item, bool repeated, 
             stmt->assign.target->type.base == TYPE_INTEGER)
             length =
                 substituted(scope, length, 1, &stmt->assign.target->symbol, &stmt->assign.value);
+        else if (block_defines(block_slice(before, i, i + 1), length))
+            fail(scope, constructor->span,
+                 "the length of these strings is not known before the implied DO runs; start the "
+                 "constructor with a type, as in [CHARACTER(LEN=8) :: ...]");
     }
-    if (block_defines(before, length))
-        fail(scope, length->span.file ? length->span : before.items[0]->span,
-             "the length of these strings is not known before the implied DO runs; start the "
-             "constructor with a type, as in [CHARACTER(LEN=8) :: ...]");
     return length;
 }
 
@@ -144,8 +146,7 @@ static Item *resolve_items(Constructor *constructor, const Syntax *syntax, const
         }
         item->frame = frame_close(scope, outer);
         if (!constructor->typed && constructor->type.length)
-            constructor->type.length =
-                length_before(scope, item, repeated, constructor->type.length);
+            constructor->type.length = length_before(constructor, item, repeated);
         if (repeated) {
             block_walk_exprs(item->frame.before, list_operand, constructor->operands);
         } else {
