@@ -146,6 +146,13 @@ void tests_include(GPtrArray *tests, const Expr *test)
         g_ptr_array_add(tests, (void *)test);
 }
 
+const Expr *tests_joined(Arena *arena, const Expr *first, const GPtrArray *tests)
+{
+    for (guint i = 0; i < tests->len; i++)
+        first = expr_binary(arena, OP_AND, first, tests->pdata[i]);
+    return first;
+}
+
 void region_assume(Region *region, const Expr *test)
 {
     tests_include(region->tests, test);

@@ -49,6 +49,9 @@ void region_assume(Region *region, const Expr *test);
 /* Adds to a list of tests the parts of `test` that it lacks. */
 void tests_include(GPtrArray *tests, const Expr *test);
 
+/* `first`, and then each of the tests. */
+const Expr *tests_joined(Arena *arena, const Expr *first, const GPtrArray *tests);
+
 /* To try a rewrite and take it back. Rolling back restores the very statements that stood at the
  * checkpoint, provided that they were changed only by region_replace. It drops the temporaries made
  * since from the unit. */

@@ -388,16 +388,27 @@ Block loop_guarded(const Region *region, const Stmt *loop, Block block)
     return block_if(arena, loop, loop_runs(arena, &loop->loop), block, otherwise);
 }
 
+const Expr *loop_exit_value(Arena *arena, const Loop *loop)
+{
+    int64_t step = 0;
+
+    if (expr_integer_value(loop->step, &step) && ABS(step) == 1)
+        return (step > 0 ? expr_max : expr_min)(arena, loop->first,
+                                                expr_plus(arena, loop->last, step));
+
+    const Expr *trips =
+        expr_max(arena, loop_trips(arena, loop), expr_integer(arena, loop->variable->type, 0));
+
+    return loop_value_after(arena, loop, trips);
+}
+
 void loop_add_final_value(const Region *region, const Stmt *loop, Block *block)
 {
     Arena *arena = region->arena;
-    const Expr *trips =
-        expr_max(arena, loop_trips(arena, &loop->loop), expr_integer(arena, INTEGER_TYPE, 0));
 
     if (live_after(region, loop, loop->loop.variable))
         block_add(arena, block,
-                  stmt_set(arena, loop, loop->loop.variable,
-                           loop_value_after(arena, &loop->loop, trips)));
+                  stmt_set(arena, loop, loop->loop.variable, loop_exit_value(arena, &loop->loop)));
 }
 
 /* ---- Variables ---- */

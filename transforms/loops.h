@@ -51,6 +51,7 @@ const Expr *integer_binary(Arena *arena, Operator op, const Expr *left, const Ex
 const Expr *loop_runs(Arena *arena, const Loop *loop); /* it makes at least one trip */
 const Expr *loop_value_after(Arena *arena, const Loop *loop, const Expr *trips); /* its variable */
 const Expr *loop_last_value(Arena *arena, const Loop *loop); /* in the last trip */
+const Expr *loop_exit_value(Arena *arena, const Loop *loop); /* after it */
 
 /* An ExprRewriter for all the INTEGER arithmetic within an expression. */
 const Expr *gather_terms(const Expr *expr, void *arena);

@@ -75,10 +75,8 @@ Block region_result(const Region *region)
     head->comments = source->comments;
     plain->label = 0;
     plain->comments = NULL;
-    for (guint i = 0; i < region->tests->len; i++)
-        tests = expr_binary(arena, OP_AND, tests, region->tests->pdata[i]);
     block_append(arena, &result,
-                 block_if(arena, source, tests, with_own_arrays(region, region->body),
-                          block_of(arena, plain)));
+                 block_if(arena, source, tests_joined(arena, tests, region->tests),
+                          with_own_arrays(region, region->body), block_of(arena, plain)));
     return result;
 }

@@ -7,6 +7,7 @@
 #include "frontend/branch.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/loops.h"
 
 static void record_scopes(Control *control, Block block, const Nesting *scope)
 {
@@ -106,21 +107,6 @@ bool control_replay(const Control *control, const Nesting *scope, Block *body)
     return true;
 }
 
-static const Expr *value_after(Arena *arena, const Loop *loop)
-{
-    int64_t step = 0;
-
-    if (expr_integer_value(loop->step, &step) && ABS(step) == 1)
-        return (step > 0 ? expr_max : expr_min)(arena, loop->first,
-                                                expr_plus(arena, loop->last, step));
-
-    const Expr *trips =
-        expr_max(arena, loop_trips(arena, loop), expr_integer(arena, loop->variable->type, 0));
-
-    return expr_binary(arena, OP_ADD, loop->first,
-                       expr_binary(arena, OP_MULTIPLY, trips, loop->step));
-}
-
 /* Appends what leaves in `counter` the value that the nest leaves. The last loop on it decides,
  * provided that it starts whenever an earlier one has. */
 static bool replay_counter(const Control *control, const Symbol *counter, Block *replay)
@@ -149,7 +135,8 @@ static bool replay_counter(const Control *control, const Symbol *counter, Block 
     if (!last || !bounds_can_replay(control, control_scope(control, last), &last->loop))
         return false;
 
-    Block body = block_of(arena, stmt_set(arena, NULL, counter, value_after(arena, &last->loop)));
+    Block body =
+        block_of(arena, stmt_set(arena, NULL, counter, loop_exit_value(arena, &last->loop)));
 
     if (!control_replay(control, control_scope(control, last), &body))
         return false;

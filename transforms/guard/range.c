@@ -21,7 +21,6 @@ struct Ranges {
     Arena *arena;
     const Control *control;
     Unit *unit;
-
     GPtrArray *pending; /* the scalars whose ranges are being worked out */
     GArray *passes;
     Block code;
@@ -38,7 +37,6 @@ Ranges *ranges_new(const Control *control, Unit *unit)
     *ranges = (Ranges){.arena = arena,
                        .control = control,
                        .unit = unit,
-
                        .pending = arena_list(arena),
                        .passes = arena_array(arena, sizeof(Pass))};
     return ranges;
@@ -47,11 +45,6 @@ Ranges *ranges_new(const Control *control, Unit *unit)
 Block range_passes(const Ranges *ranges)
 {
     return ranges->code;
-}
-
-static End opposite(End end)
-{
-    return end == END_LOW ? END_HIGH : END_LOW;
 }
 
 bool range_is_outermost(const Expr *expr, End end)
@@ -457,7 +450,7 @@ static const Expr *by_terms(Ranges *ranges, const Nesting *scope, Affine form, T
 
     for (int i = 0; i < form.count; i++) {
         const Expr *term = form.terms[i].term, *far = NULL;
-        End side = form.terms[i].factor > 0 ? end : opposite(end);
+        End side = form.terms[i].factor > 0 ? end : other_end(end);
 
         if (term->kind == EXPR_NAME && control_can_replay(ranges->control, scope, term)) {
             plain[rest.count++] = form.terms[i];

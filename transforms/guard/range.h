@@ -5,6 +5,11 @@
 
 typedef enum { END_LOW, END_HIGH } End;
 
+static inline End other_end(End end)
+{
+    return end == END_LOW ? END_HIGH : END_LOW;
+}
+
 typedef struct Ranges Ranges;
 
 /* With a `unit` to hold their results, what no formula bounds may be found by passes. */

@@ -20,11 +20,6 @@ typedef struct {
     const Expr *outer[2], *inner[2];
 } Limits;
 
-static End other_end(End end)
-{
-    return end == END_LOW ? END_HIGH : END_LOW;
-}
-
 static const Expr *limit_of(const Stmt *loop, End end)
 {
     return end == END_LOW ? loop_low(loop) : loop_high(loop);

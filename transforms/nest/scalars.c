@@ -23,16 +23,6 @@ static const Stmt *loop_around(const Region *region, const Stmt *stmt)
     return loops->pdata[loops->len - 1];
 }
 
-static GPtrArray *scalars_written(Arena *arena, Block block)
-{
-    GPtrArray *written = variables_written(arena, block);
-
-    for (guint i = written->len; i-- > 0;)
-        if (((const Symbol *)written->pdata[i])->rank > 0)
-            g_ptr_array_remove_index(written, i);
-    return written;
-}
-
 /* Whether a dependence leads from a statement of `sources` to one of `sinks` within a trip. */
 static bool joined_within_trip(const Region *region, const Stmt *loop, Block sources, Block sinks,
                                const Symbol *array)

@@ -16,6 +16,7 @@
 #include "frontend/walk.h"
 #include "transforms/loops.h"
 #include "transforms/marks.h"
+#include "transforms/nest/variables.h"
 
 typedef struct {
     Region *region;
@@ -37,14 +38,6 @@ static bool is_fork(const Stmt *stmt)
 static bool holds_fork(Block block)
 {
     return block_find(block, is_fork) != NULL;
-}
-
-static GPtrArray *of_rank(GPtrArray *variables, bool arrays)
-{
-    for (guint i = variables->len; i-- > 0;)
-        if ((((const Symbol *)variables->pdata[i])->rank > 0) != arrays)
-            g_ptr_array_remove_index(variables, i);
-    return variables;
 }
 
 static Stmt *construct(Arena *arena, OpenMpKind kind, Block body)
@@ -89,7 +82,7 @@ static void add_fork(Team *team, Block *block, Stmt *fork)
     team->forks++;
     team->failed |= !expr_is_integer(loop->first, 0) || loop->marks->worthwhile;
 
-    const GPtrArray *scalars = of_rank(variables_written(arena, loop->body), false);
+    const GPtrArray *scalars = scalars_written(arena, loop->body);
 
     for (guint i = 0; i < scalars->len; i++)
         team->failed |= !list_has(parts->privates, scalars->pdata[i]) &&
@@ -101,7 +94,7 @@ static void add_single(Team *team, Block *block, Stmt *stmt)
 {
     Arena *arena = team->arena;
     Block own = block_of(arena, stmt);
-    const GPtrArray *scalars = of_rank(variables_written(arena, own), false);
+    const GPtrArray *scalars = scalars_written(arena, own);
     const Stmt *last = block->count > 0 ? block->items[block->count - 1] : NULL;
 
     for (guint i = 0; i < scalars->len; i++)
@@ -159,20 +152,6 @@ static Stmt *shared_loop(Team *team, const Stmt *loop)
     return copy;
 }
 
-/* Each of its conjuncts, once. */
-static void add_test(const Team *team, const Expr *test)
-{
-    if (test->kind == EXPR_BINARY && test->op == OP_AND) {
-        add_test(team, test->operands[0]);
-        add_test(team, test->operands[1]);
-        return;
-    }
-    for (guint i = 0; i < team->tests->len; i++)
-        if (expr_equal(team->tests->pdata[i], test))
-            return;
-    g_ptr_array_add(team->tests, (void *)test);
-}
-
 /* The test of an IF that forks is made once, for the whole loop. It may read the scalar that the
  * statement before it sets. */
 static void take_branch(Team *team, Block *block, const Stmt *stmt, const Stmt *previous)
@@ -183,7 +162,7 @@ static void take_branch(Team *team, Block *block, const Stmt *stmt, const Stmt *
         test = expr_substitute(team->arena, test, previous->assign.target->symbol,
                                previous->assign.value);
     team->failed |= !expr_is_invariant(test, team->changes) || !expr_is_harmless(test);
-    add_test(team, test);
+    tests_include(team->tests, test);
     list_include(team->choices, stmt);
     add_statements(team, block, stmt->branch.then);
 }
@@ -215,7 +194,7 @@ static void add_statements(Team *team, Block *block, Block statements)
                 take_helper(team, block, stmt->helper);
             else
                 team->failed = true;
-        } else if (of_rank(variables_written(arena, own), true)->len > 0) {
+        } else if (variables_written(arena, own)->len > scalars_written(arena, own)->len) {
             add_single(team, block, stmt);
         } else {
             block_walk_accesses(own, note_read, team);
@@ -243,7 +222,7 @@ static Block parallel_region(const Team *team, const Stmt *loop, Stmt *shared)
     Arena *arena = team->arena;
     Block before = NO_STATEMENTS, body = NO_STATEMENTS, leaving = NO_STATEMENTS,
           after = NO_STATEMENTS;
-    GPtrArray *scalars = of_rank(variables_written(arena, block_of(arena, shared)), false);
+    GPtrArray *scalars = scalars_written(arena, block_of(arena, shared));
 
     if (read_before_written(block_of(arena, shared), team->size->symbol))
         block_add(arena, &before, stmt_assign(arena, NULL, team->size, expr_threads(arena)));
@@ -309,14 +288,12 @@ static bool keep_together(Region *region, Stmt *loop)
                      expr_name(arena, unit_temporary(arena, region->unit, "TEAM", INTEGER_TYPE)),
                  .pending = arena_list(arena)};
     Stmt *shared = shared_loop(&team, loop);
-    const Expr *test = expr_logical(arena, true);
+    const Expr *test = tests_joined(arena, expr_logical(arena, true), team.tests);
 
     if (team.failed || team.barriers >= 2 * team.forks) {
         region_roll_back(region, start);
         return false;
     }
-    for (guint i = 0; i < team.tests->len; i++)
-        test = expr_binary(arena, OP_AND, test, team.tests->pdata[i]);
     region_replace(region, loop,
                    block_if(arena, loop, test, parallel_region(&team, loop, shared), own),
                    loop->origin ? "team" : NULL);

@@ -81,6 +81,16 @@ Block block_renamed(Arena *arena, Block block, const Symbol *variable, const Sym
     return copy;
 }
 
+GPtrArray *scalars_written(Arena *arena, Block block)
+{
+    GPtrArray *written = variables_written(arena, block);
+
+    for (guint i = written->len; i-- > 0;)
+        if (((const Symbol *)written->pdata[i])->rank > 0)
+            g_ptr_array_remove_index(written, i);
+    return written;
+}
+
 bool block_sets(Arena *arena, Block block, const Symbol *scalar, StmtKind kind)
 {
     GArray *accesses = accesses_of(arena, block);

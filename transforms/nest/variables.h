@@ -15,6 +15,8 @@ Block block_in_layer(Arena *arena, Block block, const Symbol *array, const Symbo
 /* A copy of `block` in which `stand_in` takes the place of the variable. */
 Block block_renamed(Arena *arena, Block block, const Symbol *variable, const Symbol *stand_in);
 
+GPtrArray *scalars_written(Arena *arena, Block block); /* of Symbol */
+
 /* Whether a statement of that kind writes the scalar. */
 bool block_sets(Arena *arena, Block block, const Symbol *scalar, StmtKind kind);
 

@@ -115,13 +115,6 @@ static Block plan_passes(const Planner *planner, Block passes, const Expr *tests
     return block_of(arena, outline_call(arena, region.source, helper));
 }
 
-static const Expr *all_of(Arena *arena, const Expr *first, const GPtrArray *tests)
-{
-    for (guint i = 0; i < tests->len; i++)
-        first = expr_binary(arena, OP_AND, first, tests->pdata[i]);
-    return first;
-}
-
 static double least_cycles(const Region *region, Work work, Overlap overlap)
 {
     double cycles = ENTRY_CYCLES + TEST_CYCLES * (double)(overlap.comparisons + region->tests->len);
@@ -204,8 +197,8 @@ Verdict fast_form(const Planner *planner, Work work, double setup, Overlap overl
     if (region->entered)
         large = expr_binary(arena, OP_AND, region->entered, large);
 
-    const Expr *admitted = all_of(arena, large, region->tests);
-    const Expr *tests = all_of(arena, admitted, overlap.tests);
+    const Expr *admitted = tests_joined(arena, large, region->tests);
+    const Expr *tests = tests_joined(arena, admitted, overlap.tests);
     Block form = NO_STATEMENTS;
 
     if (tests->kind == EXPR_LOGICAL && !tests->logical)

@@ -371,9 +371,7 @@ Verdict region_take_views(Region *region)
     if (!plain)
         region->body = block_copy(arena, region->body, respell, &viewer);
     check_calls(&viewer);
-    for (guint i = 0; i < viewer.entries->len; i++)
-        region->entered =
-            i == 0 ? viewer.entries->pdata[i]
-                   : expr_binary(arena, OP_AND, region->entered, viewer.entries->pdata[i]);
+    if (viewer.entries->len > 0)
+        region->entered = tests_joined(arena, expr_logical(arena, true), viewer.entries);
     return viewer.verdict;
 }
