@@ -451,6 +451,30 @@ static void merge_cycles(Builder *builder)
     }
 }
 
+/* Whether the scalar is read once the vectors stop: after the loop, or by what a bail leaves out.
+ */
+static bool is_result(const Builder *builder, const Symbol *scalar)
+{
+    const Trip *trip = builder->trip;
+
+    if (trip->bail && read_before_written(trip->loop->loop.body, scalar))
+        return true;
+    return builder->options.results ? list_has(builder->options.results, scalar)
+                                    : live_after(builder->region, trip->loop, scalar);
+}
+
+/* The source's own statements take the trips that vectors leave, and compute even what nothing
+ * needs. So a scalar must be kept up if it decides what they load, or divide by. */
+static bool steers_a_fault(const ValueGraph *graph, const Value *carried)
+{
+    const bool *reached = values_from(graph, carried);
+
+    for (guint id = 0; id < graph->values->len; id++)
+        if (reached[id] && value_may_fault(graph->values->pdata[id]))
+            return true;
+    return false;
+}
+
 /* Closes the cycles, and marks what the loop's effects and results depend on. */
 static void close_trip(Builder *builder)
 {
@@ -458,12 +482,8 @@ static void close_trip(Builder *builder)
 
     for (int position = 0; position < written_count(builder); position++) {
         const Symbol *scalar = written_at(builder, position);
-        bool is_result =
-            scalar->rank == 0 && scalar != trip->loop->loop.variable &&
-            (builder->options.results ? list_has(builder->options.results, scalar)
-                                      : live_after(builder->region, trip->loop, scalar));
 
-        if (is_result)
+        if (scalar->rank == 0 && scalar != trip->loop->loop.variable && is_result(builder, scalar))
             g_ptr_array_add(trip->results, (Value *)carried_at(builder, position));
         if (builder->carried[position])
             builder->carried[position]->next =
@@ -476,6 +496,12 @@ static void close_trip(Builder *builder)
         if ((value->kind >= VALUE_STORE && value->kind <= VALUE_UPDATE && !dropped) ||
             list_has(trip->results, value))
             value_keep(value);
+    }
+    for (int position = 0; position < written_count(builder); position++) {
+        const Value *carried = builder->carried[position];
+
+        if (carried && !carried->live && steers_a_fault(trip->graph, carried))
+            value_keep(carried);
     }
     for (int position = 0; position < written_count(builder); position++) {
         const Symbol *scalar = written_at(builder, position);

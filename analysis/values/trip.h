@@ -17,7 +17,7 @@ typedef struct {
     ValueGraph *graph;
     GPtrArray *written;   /* of Symbol: the DO variable, and what the graph's statements change */
     GPtrArray *carried;   /* of Value: the live VALUE_CARRIED nodes */
-    GPtrArray *results;   /* of Value: those whose scalar is live after the loop */
+    GPtrArray *results;   /* of Value: those whose scalar is read after the loop, or a bail */
     GPtrArray *privates;  /* of Symbol: scalars that no trip takes from an earlier one */
     const Value *bail;    /* the last VALUE_BAIL, or NULL */
     bool exits;           /* the loop has an EXIT */
