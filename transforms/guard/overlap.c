@@ -336,6 +336,40 @@ static bool prefers_list(const Survey *survey, const GArray *reaches, const GArr
     return true;
 }
 
+static bool needs_passes(const Reach *reach, const GPtrArray *found)
+{
+    for (End end = END_LOW; end <= END_HIGH; end++)
+        for (int d = 0; d < reach->variable->rank; d++)
+            if (!expr_is_invariant(reach->ends[end][d], found))
+                return true;
+    return false;
+}
+
+/* A pass loads what the source would only if no store changes what steers it. So those pairs move
+ * ahead of the passes. Where they cannot, a store of another type is taken to leave nothing that
+ * a program would steer by. */
+static Verdict protect_passes(const Survey *survey, GArray *pairs, GPtrArray *first)
+{
+    const GPtrArray *found = variables_written(survey->arena, range_passes(survey->ranges));
+
+    for (guint i = 0; i < pairs->len && found->len > 0;) {
+        Pair pair = g_array_index(pairs, Pair, i++);
+        const Symbol *other = pair.other->variable;
+
+        if (!range_steered_by(survey->ranges, other))
+            continue;
+        if (!needs_passes(pair.written, found) && !needs_passes(pair.other, found)) {
+            g_ptr_array_add(first, (void *)pair_test(survey, pair.written, pair.other));
+            g_array_remove_index(pairs, --i);
+        } else if (type_equal(pair.written->variable->type, other->type)) {
+            return decline(survey->arena, pair.written->span,
+                           "%s may overlap %s, which decides the elements that the loop reaches",
+                           pair.written->variable->name, other->name);
+        }
+    }
+    return allow();
+}
+
 Overlap overlap_tests(Region *region)
 {
     Arena *arena = region->arena;
@@ -343,7 +377,7 @@ Overlap overlap_tests(Region *region)
     Survey survey = {arena, ranges_new(control, region->unit), control->accesses, control,
                      block_find(region->body, stmt_is_loop)};
     GArray *reaches = reaches_of(&survey), *pairs = arena_array(arena, sizeof(Pair));
-    Overlap overlap = {.verdict = allow(), .tests = arena_list(arena)};
+    Overlap overlap = {.verdict = allow(), .first = arena_list(arena), .tests = arena_list(arena)};
 
     columns_test(region, survey.ranges, control, overlap.tests);
     for (guint i = 0; i < reaches->len; i++)
@@ -366,6 +400,7 @@ Overlap overlap_tests(Region *region)
             g_array_append_vals(pairs, &(Pair){a, b}, 1);
         }
     overlap.comparisons = overlap.tests->len + pairs->len;
+    overlap.verdict = protect_passes(&survey, pairs, overlap.first);
     if (prefers_list(&survey, reaches, pairs))
         g_ptr_array_add(overlap.tests, (void *)list_test(arena, reaches));
     else

@@ -6,7 +6,8 @@
 
 typedef struct {
     Verdict verdict;   /* declined if some variable's reach cannot be bounded */
-    Block passes;      /* to be run before the tests: they find the ranges of index arrays */
+    GPtrArray *first;  /* of LOGICAL Expr: the tests without which the passes could fault */
+    Block passes;      /* to be run before the other tests: they find the ranges of index arrays */
     GPtrArray *tests;  /* of LOGICAL Expr */
     guint comparisons; /* that they make, as a measure of their cost */
 } Overlap;

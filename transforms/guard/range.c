@@ -509,3 +509,57 @@ const Expr *range_end(Ranges *ranges, const Stmt *stmt, const Expr *expr, End en
 
     return far ? affine_simplify(ranges->arena, far) : NULL;
 }
+
+/* ---- What the passes rely on ---- */
+
+typedef struct {
+    Arena *arena;
+    const Symbol *variable;
+    const Stmt *stmt;
+    bool found;
+} Steering;
+
+/* Whether the IF or the DO loop holds an element that it does not load in any case. */
+static bool guards_a_load(Arena *arena, const Stmt *stmt)
+{
+    const GArray *accesses = accesses_of(arena, *stmt_block(stmt, 0));
+
+    for (guint i = 0; i < accesses->len; i++) {
+        const Access *access = &g_array_index(accesses, Access, i);
+
+        if (access->variable->rank > 0 && !(stmt->kind == STMT_IF && access->expr &&
+                                            contains(stmt->branch.condition, access->expr)))
+            return true;
+    }
+    return false;
+}
+
+static bool steers_expr(const Expr *expr, void *data)
+{
+    Steering *steering = data;
+    bool divides = expr_divides(expr) && expr->type.base == TYPE_INTEGER;
+
+    for (int i = 0; i < expr->count; i++)
+        steering->found |= (expr->kind == EXPR_ELEMENT || (divides && i == 1)) &&
+                           expr_mentions(expr->operands[i], steering->variable);
+    steering->found |= expr_is_reference(expr) && expr->symbol == steering->variable &&
+                       steering->stmt->kind != STMT_ASSIGN &&
+                       guards_a_load(steering->arena, steering->stmt);
+    return true;
+}
+
+static bool steers_stmt(Stmt *stmt, void *data)
+{
+    ((Steering *)data)->stmt = stmt;
+    stmt_walk_exprs(stmt, steers_expr, data);
+    return true;
+}
+
+bool range_steered_by(const Ranges *ranges, const Symbol *variable)
+{
+    g_autoptr(Arena) scratch = arena_new();
+    Steering steering = {.arena = scratch, .variable = variable};
+
+    block_walk(ranges->code, steers_stmt, &steering);
+    return steering.found;
+}

@@ -22,6 +22,9 @@ const Expr *range_end(Ranges *ranges, const Stmt *stmt, const Expr *expr, End en
 /* The loops that find the least and greatest values of index arrays and the like. */
 Block range_passes(const Ranges *ranges);
 
+/* Whether the variable decides what the passes load, or what they divide by. */
+bool range_steered_by(const Ranges *ranges, const Symbol *variable);
+
 /* MIN for the low end and MAX for the high, with no operand that another makes needless. */
 const Expr *range_outermost(Arena *arena, const Expr *a, const Expr *b, End end);
 bool range_is_outermost(const Expr *expr, End end); /* it is such a MIN or MAX */

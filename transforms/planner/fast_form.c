@@ -197,7 +197,8 @@ Verdict fast_form(const Planner *planner, Work work, double setup, Overlap overl
     if (region->entered)
         large = expr_binary(arena, OP_AND, region->entered, large);
 
-    const Expr *admitted = tests_joined(arena, large, region->tests);
+    const Expr *admitted =
+        tests_joined(arena, tests_joined(arena, large, region->tests), overlap.first);
     const Expr *tests = tests_joined(arena, admitted, overlap.tests);
     Block form = NO_STATEMENTS;
 
