@@ -50,6 +50,8 @@ static const char *steps_from(Search *search, Region *region, const Transform *f
     GString *words = arena_string(search->test->arena);
     const Stmt *next = stmt_after(region->unit->body, region->source);
 
+    region->strict_fp = !first->final;
+
     /* Only the command itself puts two loops together, so it may yet refuse. */
     if (first->takes_next)
         return next && next->kind == STMT_DO ? first->name : NULL;
@@ -69,7 +71,8 @@ static bool print_applied(Search *search, Routine *routine, const Region *region
                           const Transform *first, const char *words)
 {
     const Test *test = search->test;
-    const char *command = arena_printf(test->arena, "doall apply one.f90 --loop %d %s",
+    const char *command = arena_printf(test->arena, "doall apply one.f90 %s --loop %d %s",
+                                       region->strict_fp ? "--strict-fp" : "",
                                        span_line(region->source->span), words);
 
     write_file("one.f90", routine->source);
@@ -84,8 +87,10 @@ static bool print_applied(Search *search, Routine *routine, const Region *region
     g_string_append(search->printed, outcome.out);
     routine->note = arena_printf(test->arena, "after `%s`:\n%s", command, outcome.out);
     g_ptr_array_add(routine->marks, "apart"); /* the command takes the standard's word for that */
-    if (first->final)
+    if (first->final) {                       /* it has no guard, so an infinity may become a NaN */
         g_ptr_array_add(routine->marks, "regroups");
+        g_ptr_array_add(routine->marks, "fragile");
+    }
     return true;
 }
 

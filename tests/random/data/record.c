@@ -123,6 +123,21 @@ void on_bad_subscript(void)
     siglongjmp(watched.abandon, 1);
 }
 
+/* NINT rounds to a long, and so would overflow a default INTEGER in silence. */
+long nearest(double value) __asm__("lround");
+long nearest(double value)
+{
+    if (!(fabs(value) < INT32_MAX))
+        siglongjmp(watched.abandon, 1);
+    return (long)round(value);
+}
+
+long nearest_single(float value) __asm__("lroundf");
+long nearest_single(float value)
+{
+    return nearest(value);
+}
+
 /* Returns the exceptions that the call raised, or -1 if it broke a rule. */
 static int watch(const Routine *routine, Trial *trial, int rounding)
 {
