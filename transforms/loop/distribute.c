@@ -28,7 +28,7 @@ static Block distributed(Arena *arena, const Stmt *loop, const GArray *edges)
 Verdict distribute_check(const Region *region, const Stmt *loop)
 {
     Arena *arena = region->arena;
-    Verdict verdict = loop_check_plain(region, loop);
+    Verdict verdict = statements_check_movable(region, loop);
 
     if (!verdict.allowed)
         return verdict;

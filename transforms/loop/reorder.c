@@ -29,7 +29,7 @@ static Components sort_statements(Arena *arena, const Stmt *loop, const GArray *
 Verdict reorder_check(const Region *region, const Stmt *loop)
 {
     Arena *arena = region->arena;
-    Verdict verdict = loop_check_plain(region, loop);
+    Verdict verdict = statements_check_movable(region, loop);
 
     if (!verdict.allowed)
         return verdict;

@@ -1,8 +1,33 @@
 /* The dependence graph of a loop, with the statements of its body as nodes. */
 #include "transforms/loop/statements.h"
 
+#include "analysis/liveness.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"
+#include "transforms/loops.h"
+
+/* No edge joins two loops on one DO variable, but the later decides what is left in it. */
+Verdict statements_check_movable(const Region *region, const Stmt *loop)
+{
+    Arena *arena = region->arena;
+    Block body = loop->loop.body;
+    GPtrArray *earlier = arena_list(arena);
+
+    for (int i = 0; i < body.count; i++) {
+        const GPtrArray *counters = block_counters(arena, block_slice(body, i, i + 1));
+
+        for (guint k = 0; k < counters->len; k++) {
+            const Symbol *counter = counters->pdata[k];
+
+            if (list_has(earlier, counter) && live_after(region, loop, counter))
+                return decline(arena, body.items[i]->span,
+                               "%s counts two inner loops, and is read after the nest",
+                               counter->name);
+        }
+        list_include_all(earlier, counters);
+    }
+    return loop_check_plain(region, loop);
+}
 
 typedef struct {
     GHashTable *places;

@@ -3,6 +3,7 @@
 
 #include "analysis/dependence.h"
 #include "support/graph.h"
+#include "transforms/verdict.h"
 
 typedef struct {
     const Dependence *dep;
@@ -10,6 +11,9 @@ typedef struct {
     bool carried; /* it may join two trips */
     bool within;  /* it may lie within one trip */
 } StatementEdge;
+
+/* The loop is plain, and its edges tell all that orders its statements. */
+Verdict statements_check_movable(const Region *region, const Stmt *loop);
 
 /* Of StatementEdge: the true, anti and output dependences, those on scalars too. */
 GArray *statement_edges(const Region *region, const Stmt *loop);
