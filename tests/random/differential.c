@@ -8,7 +8,7 @@
 enum {
     TRIALS_WANTED = 2,     /* compared bit for bit, on average, for each routine */
     THREADED_PERCENT = 25, /* of the routines, which must start threads in some trial */
-    TRAPS = 17,            /* in the grammar */
+    TRAPS = 18,            /* in the grammar */
     RACING_TRAP = 14,      /* the one that only ThreadSanitizer can judge */
 };
 

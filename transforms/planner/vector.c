@@ -58,6 +58,11 @@ static Verdict check_vectors(const Planner *planner, const VectorLoop *vector)
         return decline(arena, trip->loop->span, "vectors are switched off");
     if (trip->structured && (trip->bail || !vector_only_reduces(vector)))
         return decline(arena, trip->loop->span, "its trips pass values on, around an inner loop");
+    /* A search changes from vectors to scalars at the ends of pages. */
+    if (vector->schedule.read_ahead->len > 0 && vector_has(vector, VALUE_MATH) &&
+        options->target->vector_math && !options->strict_fp)
+        return decline(arena, trip->loop->span,
+                       "the rounding of its math functions would depend on where its arrays lie");
     if (options->trapping && speculates(vector))
         return decline(arena, trip->loop->span,
                        "running both arms of its IF could raise an exception that is trapped");

@@ -87,7 +87,8 @@ bool vector_is_exact(const VectorLoop *loop)
                                                       lane_is_real(recurrence->carried[0]->type))))
             return false;
     }
-    return true;
+    /* The scalar loop's math functions round otherwise, in the trips that a bail leaves to it. */
+    return !loop->trip->bail || !vector_has(loop, VALUE_MATH);
 }
 
 bool is_tested_last(const Recurrence *recurrence)

@@ -16,7 +16,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { MOST_THREADS = 3, GUARD = 1 << 16, ROOM = 8 * CAPACITY, MARGIN = 256, UNTOUCHED = 0x5a };
+/* A guard is so wide that all that a subscript could reach stays clear of the next variable. */
+enum { MOST_THREADS = 3, GUARD = 1 << 23, ROOM = 8 * CAPACITY, MARGIN = 256, UNTOUCHED = 0x5a };
 
 /* Outlives the process that runs a routine, should that crash. */
 typedef struct {
