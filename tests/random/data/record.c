@@ -112,7 +112,7 @@ void start_hooks(void)
 {
 }
 
-static void on_overflow(int signal_number)
+static void on_trap(int signal_number)
 {
     siglongjmp(watched.abandon, signal_number);
 }
@@ -291,8 +291,9 @@ int main(void)
         return EXIT_FAILURE;
     for (int variable = 0; variable < VARIABLES; variable++)
         watched.bases[variable] = watched.storage + (long)variable * SLOT + SLOT / 2;
-    signal(SIGILL, on_overflow);
-    signal(SIGTRAP, on_overflow);
+    signal(SIGILL, on_trap);
+    signal(SIGTRAP, on_trap);
+    signal(SIGSEGV, on_trap); /* libgfortran's MATMUL crashes on columns that run backward */
 
     for (const Routine *routine = routines; routine->call; routine++) {
         Trial trials[TRIALS];
