@@ -50,11 +50,12 @@ static void list_storages_of(const Unit *callee, const Unit *caller, GHashTable 
 
 /* Gives a unit the variables of modules and hosts that the procedures which it calls have, so that
  * it can name all that they do, and take in their statements. */
-static void list_reached_variables(const Facts *facts, const Unit *unit, GHashTable *listed)
+static void list_reached_variables(const Facts *facts, const Unit *unit, GHashTable *listed,
+                                   int depth)
 {
     g_autoptr(GHashTable) known = NULL;
 
-    if (!g_hash_table_add(listed, (void *)unit))
+    if (depth > DEEPEST_CALLS || !g_hash_table_add(listed, (void *)unit))
         return;
     for (guint i = 0; i < unit->symbols->len; i++) {
         const Symbol *symbol = unit->symbols->pdata[i];
@@ -62,7 +63,7 @@ static void list_reached_variables(const Facts *facts, const Unit *unit, GHashTa
 
         if (!callee)
             continue;
-        list_reached_variables(facts, callee, listed);
+        list_reached_variables(facts, callee, listed, depth + 1);
         if (!known) {
             known = g_hash_table_new(NULL, NULL);
             for (guint k = 0; k < unit->storages->len; k++)
@@ -102,7 +103,7 @@ Facts *facts_new(Arena *arena, const Program *program)
     g_autoptr(GHashTable) listed = g_hash_table_new(NULL, NULL);
 
     for (guint i = 0; i < program->units->len; i++) {
-        list_reached_variables(facts, program->units->pdata[i], listed);
+        list_reached_variables(facts, program->units->pdata[i], listed, 0);
         assume_the_worst(arena, program->units->pdata[i]);
     }
     return facts;

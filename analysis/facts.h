@@ -3,6 +3,9 @@
 
 #include "frontend/ast.h"
 
+/* A chain of calls is followed this far. What lies beyond is unknown. */
+enum { DEEPEST_CALLS = 1000 };
+
 /* Only the analysis looks inside. */
 typedef struct {
     Arena *arena;

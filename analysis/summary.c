@@ -119,10 +119,10 @@ static void refine_argument(Facts *facts, const Unit *unit, ArgumentEffect *argu
     argument->read = argument->read || dummy->by_value || is_read_on_entry(unit, dummy);
 }
 
-static const Summary *summary_of(Facts *facts, const Symbol *procedure);
+static const Summary *summary_of(Facts *facts, const Symbol *procedure, int depth);
 
 /* Takes in what the unit's own callees do to COMMON blocks that it may not declare. */
-static bool include_callees(Facts *facts, const Unit *unit, Summary *summary)
+static bool include_callees(Facts *facts, const Unit *unit, Summary *summary, int depth)
 {
     for (guint i = 0; i < unit->symbols->len; i++) {
         const Symbol *symbol = unit->symbols->pdata[i];
@@ -130,7 +130,7 @@ static bool include_callees(Facts *facts, const Unit *unit, Summary *summary)
         if (symbol->kind != SYMBOL_PROCEDURE)
             continue;
 
-        const Summary *callee = summary_of(facts, symbol);
+        const Summary *callee = summary_of(facts, symbol, depth + 1);
 
         if (!callee || !callee->complete)
             return false;
@@ -141,7 +141,7 @@ static bool include_callees(Facts *facts, const Unit *unit, Summary *summary)
 }
 
 /* NULL if the procedure is not the program's. */
-static const Summary *summary_of(Facts *facts, const Symbol *procedure)
+static const Summary *summary_of(Facts *facts, const Symbol *procedure, int depth)
 {
     const Unit *unit = facts_callee(facts, procedure);
     Summary *summary = unit ? g_hash_table_lookup(facts->summaries, unit) : NULL;
@@ -151,7 +151,8 @@ static const Summary *summary_of(Facts *facts, const Symbol *procedure)
     summary = NEW(facts->arena, Summary);
     summary->stretches = arena_array(facts->arena, sizeof(Stretch));
     g_hash_table_insert(facts->summaries, (void *)unit, summary);
-    if (unit->entries->len > 1 || !include_callees(facts, unit, summary))
+    if (unit->entries->len > 1 || depth > DEEPEST_CALLS ||
+        !include_callees(facts, unit, summary, depth))
         return summary;
 
     const GPtrArray *dummies = ((const Entry *)unit->entries->pdata[0])->dummies;
@@ -250,7 +251,7 @@ void summarize_callees(Facts *facts, const Unit *unit)
         return;
     for (guint i = 0; i < unit->symbols->len; i++) {
         Symbol *symbol = unit->symbols->pdata[i];
-        const Summary *summary = summary_of(facts, symbol);
+        const Summary *summary = summary_of(facts, symbol, 1);
         const Effects *effects = NULL;
 
         if (summary && summary->complete)

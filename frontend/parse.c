@@ -11,12 +11,15 @@
 
 #include <string.h>
 
+enum { DEEPEST_USE = 500 }; /* modules in a chain, of which each uses the next */
+
 typedef enum { FROM_SOURCE, FROM_MODULE_FILE, BUILT_IN } Provenance;
 
 typedef struct {
     Scope *scope;
     Provenance provenance;
     int syntax_errors;
+    int depth;           /* of the longest chain of modules under it */
     GHashTable *defined; /* by its file: from each global name to its Entry */
     enum { WAITING, RESOLVING, RESOLVED } state;
     GPtrArray *units;    /* what it has become */
@@ -108,9 +111,10 @@ static void load_module(Sources *sources, const Scope *user, const Statement *us
                 : arena_printf(sources->arena, "the intrinsic module %s is not supported", name));
 }
 
-static void resolve_parsed(Sources *sources, Parsed *parsed);
+/* `above` counts the units that wait for it. */
+static void resolve_parsed(Sources *sources, Parsed *parsed, int above);
 
-static void resolve_used_modules(Sources *sources, Parsed *user)
+static void resolve_used_modules(Sources *sources, Parsed *user, int above)
 {
     g_autoptr(GPtrArray) uses = g_ptr_array_new();
 
@@ -123,13 +127,22 @@ static void resolve_used_modules(Sources *sources, Parsed *user)
 
         Parsed *module = g_hash_table_lookup(sources->modules, use->name->text);
 
-        if (module && module->state == RESOLVING)
+        if (!module)
+            continue;
+        if (above + module->depth >= DEEPEST_USE) {
+            diagnose_error(sources->diagnostics, use->name->span,
+                           "modules use one another more than %d deep", DEEPEST_USE);
+            user->scope->stage = STAGE_FAILED;
+            return;
+        }
+        if (module->state == RESOLVING)
             diagnose_error(sources->diagnostics, use->name->span,
                            "the module %s cannot use itself, even through other modules",
                            use->name->text);
-        else if (module && module->state == WAITING)
-            resolve_parsed(sources, module);
-        if (module && user->sections)
+        else if (module->state == WAITING)
+            resolve_parsed(sources, module, above + 1);
+        user->depth = MAX(user->depth, module->depth + 1);
+        if (user->sections)
             list_include_all(user->sections, module->sections);
     }
 }
@@ -149,13 +162,13 @@ static void publish_module(Sources *sources, Parsed *module)
 
 /* ---- Units ---- */
 
-static void resolve_parsed(Sources *sources, Parsed *parsed)
+static void resolve_parsed(Sources *sources, Parsed *parsed, int above)
 {
     Scope *scope = parsed->scope;
 
     parsed->state = RESOLVING;
     if (scope->stage != STAGE_FAILED)
-        resolve_used_modules(sources, parsed);
+        resolve_used_modules(sources, parsed, above);
     scope->modules = sources->scopes;
     scope->earlier_errors = sources->diagnostics->errors - parsed->syntax_errors;
     scope->unit->file_scope = parsed->provenance == BUILT_IN;
@@ -216,7 +229,7 @@ static void take_unit(Scope *scope, void *data)
 
     *parsed =
         (Parsed){scope, sources->provenance, sources->diagnostics->errors - scope->earlier_errors,
-                 sources->defined, .units = arena_list(scope->scratch)};
+                 .defined = sources->defined, .units = arena_list(scope->scratch)};
     find_uses(scope->statements, uses);
     if (module_name(scope))
         note_module(sources, parsed);
@@ -225,7 +238,7 @@ static void take_unit(Scope *scope, void *data)
         g_ptr_array_add(sources->waiting, parsed);
         return;
     }
-    resolve_parsed(sources, parsed);
+    resolve_parsed(sources, parsed, 0);
     add_to_program(sources, parsed);
     arena_free(scope->scratch);
 }
@@ -244,7 +257,7 @@ bool sources_finish(Sources *sources)
         Parsed *parsed = sources->waiting->pdata[i];
 
         if (parsed->state == WAITING)
-            resolve_parsed(sources, parsed);
+            resolve_parsed(sources, parsed, 0);
     }
     for (guint i = 0; i < sources->waiting->len; i++) {
         Parsed *parsed = sources->waiting->pdata[i];

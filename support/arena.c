@@ -147,8 +147,14 @@ void list_include(GPtrArray *list, const void *item)
 
 void list_include_all(GPtrArray *list, const GPtrArray *more)
 {
+    enum { FEW = 32 }; /* which are quicker to search for than to hash */
+    g_autoptr(GHashTable) known = more->len > FEW ? g_hash_table_new(NULL, NULL) : NULL;
+
+    for (guint i = 0; known && i < list->len; i++)
+        g_hash_table_add(known, list->pdata[i]);
     for (guint i = 0; i < more->len; i++)
-        list_include(list, more->pdata[i]);
+        if (known ? g_hash_table_add(known, more->pdata[i]) : !list_has(list, more->pdata[i]))
+            g_ptr_array_add(list, more->pdata[i]);
 }
 
 bool list_has(const GPtrArray *list, const void *item)

@@ -87,6 +87,42 @@ TEST(nests_are_limited)
     expect_refusals(test, excesses, G_N_ELEMENTS(excesses));
 }
 
+TEST(chains_of_modules_are_limited)
+{
+    static const Excess excesses[] = {
+        {"module m0\nend\n", "module m#\nuse m@\nend\n", "", "", 501, "more than 500 deep"},
+        {"", "module m@\nuse m#\nend\n", "module m20000", "", 20000, "more than 500 deep"},
+    };
+
+    expect_refusals(test, excesses, G_N_ELEMENTS(excesses));
+}
+
+TEST(a_long_chain_of_calls_is_translated)
+{
+    write_excess(test,
+                 (Excess){"subroutine p(a)\nreal a(99)\ndo i = 1, 99\ncall p0(a(i))\nend do\n",
+                          "end\nsubroutine p@(x)\ncall p#(x)\n", "", "", 1500, NULL});
+    expect_contains("the verdict", run_ok(test, CAPPED "doall deps case.f90"), "serial");
+}
+
+TEST(loops_too_large_to_plan_are_still_translated)
+{
+    static const Excess excesses[] = {
+        {"", "real a#(9)\n", "do 1 i = 1, n\n1 x = 0", "+a#(i)", 4001,
+         "over 4000 references to arrays"},
+        {"real a(9)\ndo i = 1, n\nif (x > 0) then\n", "else if (x > #) then\na(i) = #\n",
+         "end if\nend do", "", 101, "nest more than 100 deep"},
+        {"real a(9)\n", "do i# = 1, n\n", "a(i1) = 0\n", "end do\n", 13, "over 12 loops deep"},
+    };
+
+    for (size_t i = 0; i < G_N_ELEMENTS(excesses); i++) {
+        write_excess(test, excesses[i]);
+        run_ok(test, CAPPED "doall translate case.f90");
+        expect_contains("the verdict", run_ok(test, CAPPED "doall deps case.f90"),
+                        excesses[i].message);
+    }
+}
+
 TEST(strings_are_limited)
 {
     static const char message[] = "at most 16777216 characters";

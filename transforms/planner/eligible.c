@@ -9,7 +9,10 @@
 #include "transforms/loops.h"
 
 /* A larger nest is planned a part at a time: its tests would be many, and its copy long. */
-enum { MOST_STATEMENTS = 250 };
+enum { MOST_STATEMENTS = 250, DEEPEST_NEST = 12 };
+
+/* The time to plan a loop grows as the square of these, or faster. */
+enum { MOST_ELEMENTS = 4000, DEEPEST_BLOCK = 100 };
 
 static Verdict check_kind(Arena *arena, const Stmt *stmt, int depth)
 {
@@ -174,18 +177,28 @@ Verdict helper_can_hold(Arena *arena, const Stmt *stmt)
 }
 
 typedef struct {
-    int statements;
+    int elements, depth;
     const Stmt *labelled;
 } Census;
 
-static bool count_statement(Stmt *stmt, void *data)
+static bool count_element(const Expr *expr, void *census)
 {
-    Census *census = data;
-
-    census->statements += stmt->kind != STMT_CONTINUE;
-    if (stmt->label && !census->labelled)
-        census->labelled = stmt;
+    ((Census *)census)->elements += expr->kind == EXPR_ELEMENT;
     return true;
+}
+
+static void take_census(Census *census, Block block, int depth)
+{
+    census->depth = MAX(census->depth, depth);
+    for (int i = 0; i < block.count; i++) {
+        const Stmt *stmt = block.items[i];
+
+        stmt_walk_exprs(stmt, count_element, census);
+        if (stmt->label && !census->labelled)
+            census->labelled = stmt;
+        for (int k = 0; stmt_block(stmt, k); k++)
+            take_census(census, *stmt_block(stmt, k), depth + 1);
+    }
 }
 
 Verdict region_can_hold(Arena *arena, const Stmt *loop)
@@ -194,15 +207,24 @@ Verdict region_can_hold(Arena *arena, const Stmt *loop)
     Verdict verdict = innermost ? check_kind(arena, loop, 0) : check_flow(arena, loop, 0);
     Census census = {0};
 
-    block_walk(loop->loop.body, count_statement, &census);
+    take_census(&census, loop->loop.body, 0);
     if (!verdict.allowed)
         return verdict;
     if (census.labelled)
         return decline(arena, census.labelled->span,
                        "a branch that no IF can spell goes to label %d", census.labelled->label);
-    if (!innermost && census.statements > MOST_STATEMENTS)
+    if (!innermost && block_size(loop->loop.body) > MOST_STATEMENTS)
         return decline(arena, loop->span,
                        "it has over %d statements, so its inner loops are planned one by one",
                        MOST_STATEMENTS);
+    if (block_depth(loop->loop.body) >= DEEPEST_NEST)
+        return decline(arena, loop->span,
+                       "it is over %d loops deep, so its inner loops are planned one by one",
+                       DEEPEST_NEST);
+    if (census.depth > DEEPEST_BLOCK)
+        return decline(arena, loop->span, "its blocks and ELSE IFs nest more than %d deep",
+                       DEEPEST_BLOCK);
+    if (census.elements > MOST_ELEMENTS)
+        return decline(arena, loop->span, "it has over %d references to arrays", MOST_ELEMENTS);
     return check_variables(arena, overlay_respelled(arena, loop));
 }
