@@ -10,15 +10,16 @@
 #include "driver/progress.h"
 #include "driver/scratch.h"
 
+/* While CMake tries a Fortran compiler, it leaves only the first word of CC="ccache gcc". */
 static GPtrArray *compiler_words(const Options *options)
 {
     const char *chosen = g_getenv("CC");
     GPtrArray *words = arena_list(options->arena);
 
-    if (!chosen || !*chosen)
-        words_add(words, "cc", NULL);
-    else if (!words_split(options->arena, words, chosen))
+    if (chosen && *chosen && !words_split(options->arena, words, chosen))
         words_add(words, chosen, NULL); /* it will fail to start, by this name */
+    if (words->len == 0 || (words->len == 1 && g_str_has_suffix(words->pdata[0], "ccache")))
+        words_add(words, "cc", NULL);
     return words;
 }
 

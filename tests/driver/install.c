@@ -116,8 +116,11 @@ TEST(cmake_builds_with_it)
                                  "target_link_libraries(main sums)\n"
                                  "add_executable(caller caller.c fill.f)\n"
                                  "set_target_properties(caller PROPERTIES LINKER_LANGUAGE C)\n");
-    run_ok(test, "ln -s \"$(command -v doall)\" doall-fc && FC=$PWD/doall-fc cmake -B out "
-                 "-DCMAKE_BUILD_TYPE=Release && cmake --build out");
+    write_file("ccache", "#!/bin/sh\nexec \"$@\"\n");
+    run_ok(test,
+           "ln -s \"$(command -v doall)\" doall-fc && chmod +x ccache && "
+           "CC=\"$PWD/ccache cc\" FC=$PWD/doall-fc cmake -B out -DCMAKE_BUILD_TYPE=Release && "
+           "cmake --build out");
     expect_text("the programs", run_ok(test, "out/main && out/caller"), "9\n7\n");
 }
 
