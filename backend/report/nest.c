@@ -1,6 +1,7 @@
 /* The nests that a report shows, and the story of each loop. */
 #include "backend/report/nest.h"
 
+#include "analysis/survey.h"
 #include "frontend/print.h"
 #include "frontend/walk.h"
 
@@ -201,19 +202,17 @@ const char *loop_title(Arena *arena, const Stmt *loop)
 
 const char *nest_title(Arena *arena, const Nest *nest, const Remark *remark)
 {
-    const GPtrArray *remarks = nest->unit->remarks;
     Span span = remark->loop->span;
+    const GPtrArray *loops = survey_loops_at(arena, nest->plan->facts, nest->unit->unit, span);
     int count = 0, place = 0;
 
-    for (guint i = 0; remark->loop->loop.variable->made && i < remarks->len; i++) {
-        Span other = ((const Remark *)remarks->pdata[i])->loop->span;
-
-        count += other.start == span.start && other.end == span.end && other.file == span.file;
-        place = remarks->pdata[i] == remark ? count : place;
+    for (guint i = 0; remark->loop->loop.variable->made && i < loops->len; i++) {
+        count += ((const Stmt *)loops->pdata[i])->span.end == span.end;
+        place = loops->pdata[i] == remark->loop ? count : place;
     }
-    return count > 1 ? arena_printf(arena, "%s, loop %d of %d", loop_title(arena, remark->loop),
-                                    place, count)
-                     : loop_title(arena, remark->loop);
+    return count > 1 && place > 0 ? arena_printf(arena, "%s, loop %d of %d",
+                                                 loop_title(arena, remark->loop), place, count)
+                                  : loop_title(arena, remark->loop);
 }
 
 const char *verdict_text(Arena *arena, PlanKind plan)

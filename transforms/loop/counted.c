@@ -186,7 +186,7 @@ static const Expr *start_of(Arena *arena, Unit *unit, const Stmt *loop, const Co
     if (last && last->kind == STMT_ASSIGN && !last->label && !last->comments &&
         expr_equal(last->assign.target, count->counter) && expr_is_pure(last->assign.value) &&
         !expr_mentions(last->assign.value, counter)) {
-        *block = block_slice(*block, 0, block->count - 1);
+        block->items[--block->count] = NULL; /* so that block_add need not copy the block */
         return last->assign.value;
     }
     return held(arena, unit, loop, arena_printf(arena, "%s_FIRST", counter->name), count->counter,
