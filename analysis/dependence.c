@@ -276,8 +276,7 @@ static void connect_all(const Finder *finder, const GPtrArray *references)
         for (guint j = i; j < references->len; j++) {
             const Reference *a = references->pdata[i], *b = references->pdata[j];
 
-            if (!is_wanted(finder, &a->access, &b->access) ||
-                !variables_overlap(a->access.variable, b->access.variable))
+            if (!is_wanted(finder, &a->access, &b->access))
                 continue;
             if (!ends[i].reference)
                 ends[i] = end_of(finder, a);

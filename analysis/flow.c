@@ -75,9 +75,8 @@ static bool is_private(const Region *region, GArray *known, const Stmt *loop,
     }
 
     Privateness answer = {loop, variable,
-                          variable->rank == 0
-                              ? !read_before_written(loop->loop.body, variable)
-                              : array_privacy(region, loop, variable) != PRIVACY_NONE};
+                          variable->rank == 0 ? !read_before_written(loop->loop.body, variable)
+                                              : array_is_private(region, loop, variable)};
 
     g_array_append_val(known, answer);
     return answer.private;

@@ -12,6 +12,9 @@
 typedef uint64_t Bits;
 enum { BATCH = 64, NEARBY = 64 /* statements */ };
 
+/* Each is a walk of the whole unit. The variables of any further batch count as live everywhere. */
+enum { MOST_BATCHES = 32 };
+
 /* What is live at a place that is reached by a jump or from the end of a loop's body. */
 typedef struct {
     Bits live;
@@ -36,6 +39,8 @@ typedef struct Flow {
     Bits unit_bit;
     const Stmt *watched;
     Bits after_watched;
+    bool revisable;     /* a jump or a construct has been met, so a later pass may find more */
+    bool answered;      /* `after_watched` is final, and the walk is over */
     GHashTable *points; /* by label, and by loop */
     GHashTable *labels; /* those that the block holds, as far as they have been met */
     bool changed;
@@ -105,6 +110,7 @@ static void note_branch(int label, void *data)
     Flow *flow = transfer->flow;
     const void *key = GINT_TO_POINTER(label);
 
+    flow->revisable = true;
     transfer->branches |= consult(point_at(flow, key));
     if (flow->labels && g_hash_table_contains(flow->labels, key))
         return;
@@ -175,6 +181,7 @@ static Bits within_construct(Flow *flow, const Stmt *construct, Bits after)
 {
     Point *start = point_at(flow, construct);
 
+    flow->revisable = true;
     grow(flow, start, after);
     grow(flow, start, before_block(flow, construct->openmp->body, NULL, consult(start)));
     return start->live;
@@ -185,8 +192,10 @@ static Bits before_statement(Flow *flow, const Stmt *stmt, const Enclosing *loop
     Transfer own = {.flow = flow};
     Bits live = 0;
 
-    if (stmt == flow->watched)
+    if (stmt == flow->watched) {
         flow->after_watched |= after;
+        flow->answered = after || (!loops && !flow->revisable && !flow->changed);
+    }
     stmt_walk_accesses(stmt, note_access, &own);
     stmt_walk_branches(stmt, note_branch, &own);
     if (stmt_is_loop(stmt))
@@ -217,7 +226,7 @@ static Bits before_statement(Flow *flow, const Stmt *stmt, const Enclosing *loop
 
 static Bits before_block(Flow *flow, Block block, const Enclosing *loops, Bits after)
 {
-    for (int i = block.count; i-- > 0;)
+    for (int i = block.count; i-- > 0 && !flow->answered;)
         after = before_statement(flow, block.items[i], loops, after);
     return after;
 }
@@ -227,7 +236,7 @@ static void solve(Flow *flow, Block block, Bits after)
     do {
         flow->changed = false;
         flow->on_entry |= before_block(flow, block, NULL, after);
-    } while (flow->changed);
+    } while (flow->changed && !flow->answered);
 }
 
 /* ---- Units ---- */
@@ -283,11 +292,13 @@ typedef struct {
     guint count;
     GHashTable *places; /* Symbol to its index plus one */
     Flow **batches;
+    int solved;
 } UnitLiveness;
 
 /* The solved flow that follows `variable`, and its bit; NULL for a variable made since. */
 static const Flow *unit_flow(Facts *facts, const Unit *unit, const Symbol *variable, Bits *bit)
 {
+    static const Flow unknown = {.on_return = ~(Bits)0, .on_entry = ~(Bits)0};
     UnitLiveness *liveness = g_hash_table_lookup(facts->liveness, unit);
 
     if (!liveness) {
@@ -309,11 +320,13 @@ static const Flow *unit_flow(Facts *facts, const Unit *unit, const Symbol *varia
 
     guint batch = place / BATCH, start = batch * BATCH;
 
-    if (!liveness->batches[batch])
+    if (!liveness->batches[batch] && liveness->solved < MOST_BATCHES) {
         liveness->batches[batch] = solve_batch(facts->arena, unit, liveness->symbols + start,
                                                MIN(BATCH, liveness->count - start));
+        liveness->solved++;
+    }
     *bit = (Bits)1 << (place - start);
-    return liveness->batches[batch];
+    return liveness->batches[batch] ? liveness->batches[batch] : &unknown;
 }
 
 /* ---- Questions ---- */

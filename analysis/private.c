@@ -16,7 +16,6 @@ typedef struct {
     Arena *arena;
     GPtrArray *references; /* to the array */
     GPtrArray *writes;     /* of Reference: the writes so far whose elements are known */
-    bool other_writes;
 } Coverage;
 
 static bool same_subscripts(Arena *arena, const Reference *a, const Reference *b)
@@ -156,10 +155,41 @@ static bool is_repeated(const Coverage *coverage, const Reference *write)
     return is_sure(write->scope, trip) && !trip->cut_short;
 }
 
-static Privacy privacy_in(const Model *model, const Symbol *array)
+static bool writes_are_repeated(Coverage coverage)
 {
-    Coverage coverage = {model, model->arena, arena_list(model->arena), arena_list(model->arena),
-                         false};
+    coverage.writes = arena_list(coverage.arena);
+    for (guint i = 0; i < coverage.references->len; i++) {
+        const Reference *reference = coverage.references->pdata[i];
+
+        if (is_store(reference))
+            add_write(&coverage, reference);
+        else if (reference->access.write)
+            return false;
+    }
+    for (guint i = 0; i < coverage.writes->len; i++)
+        if (!is_repeated(&coverage, coverage.writes->pdata[i]))
+            return false;
+    return true;
+}
+
+static bool reads_are_covered(Coverage coverage)
+{
+    coverage.writes = arena_list(coverage.arena);
+    for (guint i = 0; i < coverage.references->len; i++) {
+        const Reference *reference = coverage.references->pdata[i];
+
+        if (is_store(reference))
+            add_write(&coverage, reference);
+        else if (!reference->access.write && !is_covered(&coverage, reference, i + 1))
+            return false;
+    }
+    return true;
+}
+
+/* The writes come first, since they need no solver. */
+static bool is_private_in(const Model *model, const Symbol *array, bool rewritten)
+{
+    Coverage coverage = {model, model->arena, arena_list(model->arena), NULL};
 
     for (guint i = 0; i < model->references->len; i++) {
         Reference *reference = &g_array_index(model->references, Reference, i);
@@ -167,23 +197,10 @@ static Privacy privacy_in(const Model *model, const Symbol *array)
         if (reference->access.variable == array && reference->access.expr)
             g_ptr_array_add(coverage.references, reference);
         else if (variables_overlap(reference->access.variable, array))
-            return PRIVACY_NONE;
+            return false;
     }
-    if (model->unstructured || array->type.base == TYPE_CHARACTER || array->is_volatile)
-        return PRIVACY_NONE;
-    for (guint i = 0; i < coverage.references->len; i++) {
-        const Reference *reference = coverage.references->pdata[i];
-
-        if (is_store(reference))
-            add_write(&coverage, reference);
-        else if (reference->access.write)
-            coverage.other_writes = true;
-        else if (!is_covered(&coverage, reference, i + 1))
-            return PRIVACY_NONE;
-    }
-    for (guint i = 0; i < coverage.writes->len; i++)
-        coverage.other_writes |= !is_repeated(&coverage, coverage.writes->pdata[i]);
-    return coverage.other_writes ? PRIVACY_SCRATCH : PRIVACY_REWRITTEN;
+    return !model->unstructured && array->type.base != TYPE_CHARACTER && !array->is_volatile &&
+           (!rewritten || writes_are_repeated(coverage)) && reads_are_covered(coverage);
 }
 
 /* ---- A first look, which spares most arrays the model ---- */
@@ -211,13 +228,22 @@ static Glance glance_over(Block block, const Symbol *array)
     return glance;
 }
 
-Privacy array_privacy(const Region *region, const Stmt *loop, const Symbol *array)
+static bool is_private(const Region *region, const Stmt *loop, const Symbol *array, bool rewritten)
 {
     g_autoptr(Arena) scratch = arena_new();
 
-    if (glance_over(loop->loop.body, array).read_first)
-        return PRIVACY_NONE;
-    return privacy_in(model_of(scratch, region, loop), array);
+    return !glance_over(loop->loop.body, array).read_first &&
+           is_private_in(model_of(scratch, region, loop), array, rewritten);
+}
+
+bool array_is_private(const Region *region, const Stmt *loop, const Symbol *array)
+{
+    return is_private(region, loop, array, false);
+}
+
+bool array_is_rewritten(const Region *region, const Stmt *loop, const Symbol *array)
+{
+    return is_private(region, loop, array, true);
 }
 
 /* ---- Any block ---- */
@@ -228,7 +254,7 @@ static bool covers_itself(Facts *facts, const Unit *unit, Block block, const Sym
     Region region = {scratch, facts, (Unit *)unit, .body = block, .tests = arena_list(scratch)};
 
     return !block_has(block, STMT_ENTRY) &&
-           privacy_in(model_of_region(scratch, &region), array) != PRIVACY_NONE;
+           is_private_in(model_of_region(scratch, &region), array, false);
 }
 
 static bool holds(const Stmt *outer, const Stmt *point)

@@ -3,15 +3,14 @@
 
 #include "analysis/region.h"
 
-typedef enum {
-    PRIVACY_NONE,
-    PRIVACY_SCRATCH,   /* no trip reads an element that it has not written first */
-    PRIVACY_REWRITTEN, /* and every trip writes the same ones, so the last leaves the last values */
-} Privacy;
+/* Whether each trip of a DO loop of the region could have its own copy of the array, since none
+ * reads an element that it has not written first. Every access then names the array, so that
+ * renaming it is enough. */
+bool array_is_private(const Region *region, const Stmt *loop, const Symbol *array);
 
-/* Whether each trip of a DO loop of the region could have its own copy of the array. Every access
- * then names the array, so that renaming it is enough. */
-Privacy array_privacy(const Region *region, const Stmt *loop, const Symbol *array);
+/* Whether it is private and every trip writes the same elements, so that the last trip leaves the
+ * last values. */
+bool array_is_rewritten(const Region *region, const Stmt *loop, const Symbol *array);
 
 /* Whether `block` may read an element that it has not written first. If `point`, a statement of the
  * block, is not NULL, writes up to the end of that statement do not count for reads after it. */

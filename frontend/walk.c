@@ -66,12 +66,6 @@ bool expr_equal(const Expr *a, const Expr *b)
     return true;
 }
 
-bool expr_is_reference(const Expr *expr)
-{
-    return expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT || expr->kind == EXPR_WHOLE ||
-           expr->kind == EXPR_SECTION;
-}
-
 static bool has_symbol(const Expr *expr)
 {
     return expr_is_reference(expr) || expr->kind == EXPR_CALL || expr->kind == EXPR_IMPLIED_DO;

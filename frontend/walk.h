@@ -7,10 +7,15 @@
 
 const Expr *expr_bare(const Expr *expr); /* without the parentheses around it */
 bool expr_equal(const Expr *a, const Expr *b);
-bool expr_is_reference(const Expr *expr); /* a name, an element, a whole or a section */
 bool expr_mentions(const Expr *expr, const Symbol *symbol);
 bool expr_has(const Expr *expr, ExprKind kind); /* at any depth */
 bool expr_divides(const Expr *expr);            /* it is /, MOD or MODULO, by its second operand */
+
+static inline bool expr_is_reference(const Expr *expr)
+{
+    return expr->kind == EXPR_NAME || expr->kind == EXPR_ELEMENT || expr->kind == EXPR_WHOLE ||
+           expr->kind == EXPR_SECTION;
+}
 
 /* Whether it has more nodes than that, with those of the statement functions that it calls. A
  * shared node counts each time, but the counting stops there. */

@@ -113,7 +113,7 @@ static Cure make_local(Trial *trial)
 
     if (!variable || variable->temporary || variable->made ||
         (variable->rank == 0 ? read_before_written(copy->loop.body, variable)
-                             : array_privacy(trial->region, copy, variable) == PRIVACY_NONE))
+                             : !array_is_private(trial->region, copy, variable)))
         return (Cure){0};
 
     Symbol *local = unit_temporary(trial->arena, trial->unit, variable->name, variable->type);

@@ -78,7 +78,7 @@ static bool is_work_array(Spmd *spmd, const Stmt *loop, const Symbol *array)
 {
     return !symbol_is_mapped(array) &&
            (is_new(spmd, loop, array) || is_own_temporary(spmd, loop, array) ||
-            (array_privacy(spmd->region, loop, array) != PRIVACY_NONE &&
+            (array_is_private(spmd->region, loop, array) &&
              !live_after(spmd->region, loop, array)));
 }
 

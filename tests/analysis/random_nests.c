@@ -467,8 +467,8 @@ static bool check_nest(const Test *outer, GRand *random, Mode mode, Tally *tally
         exposed |= enumerate(&machine, found);
     }
 
-    bool is_private = array_privacy(region, region->body.items[0],
-                                    symbol_named(region->unit, "W")) != PRIVACY_NONE;
+    bool is_private =
+        array_is_private(region, region->body.items[0], symbol_named(region->unit, "W"));
 
     tally->private_arrays += is_private && strstr(writer.text->str, "+ W(");
     return expect(!is_private || !exposed, "W is not private in\n%s", writer.text->str) &&

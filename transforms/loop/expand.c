@@ -113,7 +113,7 @@ static GPtrArray *expandable_variables(const Region *region, const Stmt *loop)
         const Symbol *array = written->pdata[i];
 
         if (array->rank > 0 && symbol_elements(array) > 0 && !array->dummy && !array->storage &&
-            !live_after(region, loop, array) && array_privacy(region, loop, array) != PRIVACY_NONE)
+            !live_after(region, loop, array) && array_is_private(region, loop, array))
             g_ptr_array_add(variables, (void *)array);
     }
     return variables;

@@ -65,7 +65,7 @@ static Stmt *expand_work_vector(Region *region, Stmt *outer, const Stmt *inner)
 
         if (length < 2 || length > MOST_WORK_VECTOR || !list_has(written, array) ||
             loop_child(outer) || !tile_check(region, outer, WORK_STRIP).allowed ||
-            array_privacy(region, outer, array) == PRIVACY_NONE || live_after(region, outer, array))
+            !array_is_private(region, outer, array) || live_after(region, outer, array))
             continue;
 
         Stmt *strips = strip_apply(region, outer, WORK_STRIP);

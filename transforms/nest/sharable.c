@@ -152,11 +152,12 @@ static bool cure_array(const Region *region, const Stmt *loop, const Symbol *arr
         return reduction.box != NULL;
     }
 
-    Privacy privacy = array_privacy(region, loop, array);
-    bool live = privacy != PRIVACY_NONE && live_after(region, loop, array);
-    WorkArray work = {array, privacy == PRIVACY_NONE ? NULL : box_of_copy(region, loop, array)};
+    bool live = live_after(region, loop, array);
+    bool private = live ? ABS(loop_step(loop)) == 1 && array_is_rewritten(region, loop, array)
+                        : array_is_private(region, loop, array);
+    WorkArray work = {array, private ? box_of_copy(region, loop, array) : NULL};
 
-    if (!work.box || (live && (privacy != PRIVACY_REWRITTEN || ABS(loop_step(loop)) != 1)))
+    if (!work.box)
         return false;
     variables->last_trip_apart |= live;
     g_array_append_val(variables->work_arrays, work);

@@ -233,7 +233,7 @@ static void assume_private(Region *region, const Stmt *nest)
             list_include(carried, dep->sink->variable);
     }
     for (guint i = 0; i < carried->len; i++)
-        if (array_privacy(region, nest, carried->pdata[i]) == PRIVACY_NONE)
+        if (!array_is_private(region, nest, carried->pdata[i]))
             confine_reads(&guesser, carried->pdata[i]);
 }
 

@@ -41,7 +41,7 @@ static bool passes_values_on(const Region *region, const Stmt *loop)
 
         if (!dep_carried_by(dep, loop) || list_has(seen, dep->sink->variable))
             continue;
-        if (array_privacy(region, loop, dep->sink->variable) == PRIVACY_NONE)
+        if (!array_is_private(region, loop, dep->sink->variable))
             return true;
         g_ptr_array_add(seen, (void *)dep->sink->variable);
     }
