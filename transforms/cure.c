@@ -273,10 +273,10 @@ static Cure expand_and_distribute(Trial *trial)
 
 /* ---- Trying ---- */
 
-static PlanKind plan_after(const Trial *trial, Span span)
+static PlanKind plan_within(const Trial *trial, const Stmt *stmt, Span span)
 {
     const GPtrArray *remarks =
-        plan_statement(trial->arena, &trial->plan, trial->unit, (Stmt *)trial->nest)->remarks;
+        plan_statement(trial->arena, &trial->plan, trial->unit, (Stmt *)stmt)->remarks;
     PlanKind plan = 0;
 
     for (guint i = 0; i < remarks->len; i++) {
@@ -286,6 +286,15 @@ static PlanKind plan_after(const Trial *trial, Span span)
             plan |= remark->plan;
     }
     return plan;
+}
+
+/* A nest may hold dozens of serial loops. So it is planned again only for a change of the source
+ * that frees the loop by itself. */
+static PlanKind plan_after(const Trial *trial, CureKind kind, Span span)
+{
+    if (kind != CURE_OPTION && trial->loop != trial->nest && !plan_within(trial, trial->loop, span))
+        return 0;
+    return plan_within(trial, trial->nest, span);
 }
 
 static const Cure *try_change(Arena *arena, Trial trial, Change *change)
@@ -302,7 +311,7 @@ static const Cure *try_change(Arena *arena, Trial trial, Change *change)
     Cure cure = change(&trial);
 
     trial.plan.facts = facts_for_trial(scratch, facts);
-    cure.plan = cure.change ? plan_after(&trial, original.span) : 0;
+    cure.plan = cure.change ? plan_after(&trial, cure.kind, original.span) : 0;
     *trial.loop = original;
     g_ptr_array_set_size(trial.unit->symbols, (int)symbols);
     if (!cure.plan)

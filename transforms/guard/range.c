@@ -23,6 +23,7 @@ struct Ranges {
     Unit *unit;
     GPtrArray *pending; /* the scalars whose ranges are being worked out */
     GArray *passes;
+    GHashTable *incoming; /* a scalar to whether the block may read the value that it had before */
     Block code;
     int steps;
 };
@@ -38,7 +39,8 @@ Ranges *ranges_new(const Control *control, Unit *unit)
                        .control = control,
                        .unit = unit,
                        .pending = arena_list(arena),
-                       .passes = arena_array(arena, sizeof(Pass))};
+                       .passes = arena_array(arena, sizeof(Pass)),
+                       .incoming = arena_map(arena)};
     return ranges;
 }
 
@@ -243,11 +245,19 @@ static const Expr *drift(Ranges *ranges, const Stmt *stmt, const Symbol *counter
     return times ? expr_binary(arena, OP_MULTIPLY, times, most) : NULL;
 }
 
+static bool is_incoming(const Ranges *ranges, const Symbol *scalar)
+{
+    if (!g_hash_table_contains(ranges->incoming, scalar))
+        g_hash_table_insert(ranges->incoming, (void *)scalar,
+                            GINT_TO_POINTER(read_before_written(ranges->control->block, scalar)));
+    return g_hash_table_lookup(ranges->incoming, scalar);
+}
+
 static const Expr *over_assignments(Ranges *ranges, const Expr *name, End end)
 {
     Arena *arena = ranges->arena;
     const Symbol *scalar = name->symbol;
-    const Expr *start = read_before_written(ranges->control->block, scalar) ? name : NULL;
+    const Expr *start = is_incoming(ranges, scalar) ? name : NULL;
     const Expr *moved = expr_integer(arena, scalar->type, 0);
 
     for (guint i = 0; i < ranges->control->accesses->len; i++) {
