@@ -2,7 +2,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "backend/machines/mapping/report.h"
+#include "backend/machines/mapping/launcher.h"
+#include "backend/machines/mapping/sweep.h"
 #include "driver/command_line.h"
 #include "driver/load.h"
 #include "driver/messages.h"

@@ -39,14 +39,11 @@ const char *region_title(const Region *region)
 json_t *region_json(const Region *region)
 {
     const Stmt *loop = region->source;
-    const GPtrArray *names = region_transforms(region);
-    json_t *transforms = json_array();
 
-    for (guint i = 0; i < names->len; i++)
-        json_array_append_new(transforms, json_string(names->pdata[i]));
     return json_pack("{s:o, s:o, s:i, s:o, s:o}", "file", json_text(span_path(loop->span)), "unit",
                      json_text(region->unit->name), "line", span_line(loop->span), "variable",
-                     json_text(loop->loop.variable->name), "transforms", transforms);
+                     json_text(loop->loop.variable->name), "transforms",
+                     json_texts(region_transforms(region)));
 }
 
 static bool drop_comments(Stmt *stmt, G_GNUC_UNUSED void *data)

@@ -8,13 +8,6 @@
 
 #include <inttypes.h>
 
-const Expr *map_of(Spmd *spmd, const Symbol *array)
-{
-    if (array->allocatable)
-        return runtime(spmd, LONG_TYPE, "hpf_map_of", descriptor_of(spmd, array), NULL);
-    return by_value(spmd, name_expr(spmd, g_hash_table_lookup(spmd->maps, array)));
-}
-
 const Expr *new_array(Spmd *spmd, const Symbol *subject, const Dimension *bounds)
 {
     bool is_template = subject->mapping && subject->mapping->is_template;
@@ -145,13 +138,8 @@ static void open_target(Spmd *spmd, const Mapping *mapping, Block *out)
 
 static void release_on_return(Spmd *spmd, const char *function, const Expr *argument)
 {
-    Block first = NO_STATEMENTS;
-
-    if (spmd->unit->kind == UNIT_PROGRAM)
-        return;
-    emit(spmd, &first, function, argument, NULL);
-    block_append(spmd->arena, &first, spmd->releases);
-    spmd->releases = first;
+    if (spmd->unit->kind != UNIT_PROGRAM)
+        emit_first(spmd, &spmd->releases, function, argument);
 }
 
 static void open_array(Spmd *spmd, const Symbol *array, Block *out)

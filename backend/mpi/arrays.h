@@ -3,9 +3,6 @@
 
 #include "backend/mpi/state.h"
 
-/* What the runtime knows the array or the template by, as an argument. */
-const Expr *map_of(Spmd *spmd, const Symbol *array);
-
 /* A new array with the subject's type and these bounds. */
 const Expr *new_array(Spmd *spmd, const Symbol *subject, const Dimension *bounds);
 

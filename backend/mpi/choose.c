@@ -4,7 +4,7 @@
 #include "backend/mpi/choose.h"
 
 #include "analysis/affine.h"
-#include "backend/mpi/call.h"
+#include "backend/mpi/argument.h"
 #include "backend/mpi/extrinsic.h"
 #include "backend/mpi/independence.h"
 #include "backend/mpi/scan.h"

@@ -2,8 +2,8 @@
  * argument's memory if the two agree. The procedure is called with the stand-ins' pieces. */
 #include "backend/mpi/extrinsic.h"
 
+#include "backend/mpi/argument.h"
 #include "backend/mpi/arrays.h"
-#include "backend/mpi/call.h"
 
 typedef struct {
     Spmd *spmd;
@@ -67,15 +67,6 @@ static const Expr *value_in_interface(const Expr *expr, void *data)
     return expr_rewrite(((Caller *)data)->spmd->arena, expr, in_callers_terms, data);
 }
 
-static void release_later(Caller *caller, const Expr *map)
-{
-    Block first = NO_STATEMENTS;
-
-    emit(caller->spmd, &first, "hpf_release", map, NULL);
-    block_append(caller->spmd->arena, &first, caller->releases);
-    caller->releases = first;
-}
-
 static const Expr *map_in_interface(const Symbol *subject, void *data)
 {
     Caller *caller = data;
@@ -110,7 +101,7 @@ static const Expr *map_in_interface(const Symbol *subject, void *data)
         emit(spmd, caller->before, "hpf_associate", map, section,
              expr_logical(spmd->arena, subject->intent != INTENT_OUT),
              expr_logical(spmd->arena, subject->intent != INTENT_IN), NULL);
-    release_later(caller, map);
+    emit_first(spmd, &caller->releases, "hpf_release", map);
     return map;
 }
 

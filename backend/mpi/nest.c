@@ -9,7 +9,6 @@
 #include "backend/mpi/nest.h"
 
 #include "analysis/liveness.h"
-#include "backend/mpi/arrays.h"
 #include "backend/mpi/note.h"
 #include "backend/mpi/scan.h"
 #include "backend/mpi/value.h"
@@ -169,15 +168,6 @@ Note *emit_description(Spmd *spmd, const Nest *nest, Block *out)
         emit_window(spmd, nest, nest->windows->pdata[i], out);
     emit_reductions(spmd, nest, "hpf_start_part", out);
     return note_nest(spmd, nest);
-}
-
-void emit_for_each(Spmd *spmd, const char *function, const GPtrArray *scalars, Block *out)
-{
-    for (guint i = 0; i < scalars->len; i++) {
-        const Expr *scalar = name_expr(spmd, scalars->pdata[i]);
-
-        emit(spmd, out, function, scalar, size_in_bytes(spmd, scalar), NULL);
-    }
 }
 
 /* The views that were written are named, lest the stores in them seem dead. */

@@ -69,6 +69,3 @@ void emit_end(Spmd *spmd, const Nest *nest, Block *out);
 
 /* Adds all that runs a loop. */
 void emit_nest(Spmd *spmd, const Nest *nest, Block *out);
-
-/* Adds a call for each scalar, with its address and its size. */
-void emit_for_each(Spmd *spmd, const char *function, const GPtrArray *scalars, Block *out);

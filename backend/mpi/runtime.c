@@ -13,10 +13,11 @@ EMBED_TEXT(hpf_header, "backend/runtime/include/doall_hpf.h");
 __asm__(".pushsection .rodata\nhpf_parts:\n"
         PART("calls.h") PART("world.h") PART("traffic.h") PART("layout.h") PART("box.h")
         PART("exchange.h") PART("array.h") PART("window.h") PART("nest.h") PART("reduce.h")
-        PART("local.h")
+        PART("tell.h") PART("local.h")
         PART("world.c") PART("traffic.c") PART("layout.c") PART("box.c") PART("exchange.c")
         PART("array.c") PART("mapping.c") PART("argument.c") PART("window.c") PART("nest.c")
-        PART("reduce.c") PART("value.c") PART("local.c") PART("local_fortran.c") PART("scalapack.c")
+        PART("reduce.c") PART("tell.c") PART("value.c") PART("local.c")
+        PART("local_fortran.c") PART("scalapack.c")
         ".byte 0\n.popsection");
 /* clang-format on */
 extern const char hpf_parts[] __attribute__((visibility("hidden")));

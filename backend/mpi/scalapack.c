@@ -3,7 +3,7 @@
 #include "backend/mpi/scalapack.h"
 
 #include "analysis/facts.h"
-#include "backend/mpi/call.h"
+#include "backend/mpi/argument.h"
 
 #include <string.h>
 

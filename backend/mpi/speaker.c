@@ -4,7 +4,6 @@
 
 #include "backend/mpi/extrinsic.h"
 #include "backend/mpi/note.h"
-#include "backend/mpi/statement.h"
 #include "backend/mpi/window.h"
 
 #include <string.h>
@@ -276,7 +275,7 @@ static bool can_go_ahead(Spmd *spmd, const Stmt *stmt, int place)
 }
 
 /* Single values for output are fetched first, so that they need no window between them. */
-static Stmt *with_values_prepared(Spmd *spmd, const Stmt *stmt, Block *out)
+static Stmt *with_values_prepared(Spmd *spmd, const Stmt *stmt, Preparation *prepare, Block *out)
 {
     Stmt *made =
         with_items(spmd, stmt, stmt->io.items, stmt->kind == STMT_IO ? stmt->io.item_count : 0);
@@ -292,7 +291,7 @@ static Stmt *with_values_prepared(Spmd *spmd, const Stmt *stmt, Block *out)
         const Symbol *value = made_variable(spmd, "ITEM", "", item->type);
 
         note_elements(spmd, with_items(spmd, stmt, &item, 1));
-        add_set(spmd, out, value, prepared_value(spmd, item, out));
+        add_set(spmd, out, value, prepare(spmd, item, out));
         made->io.items[i] = name_expr(spmd, value);
     }
     return made;
@@ -330,9 +329,9 @@ static Block in_windows(Spmd *spmd, const Nest *nest, Block block)
     return out;
 }
 
-void translate_spoken(Spmd *spmd, const Stmt *source, Block *out)
+void translate_spoken(Spmd *spmd, const Stmt *source, Preparation *prepare, Block *out)
 {
-    Stmt *stmt = with_values_prepared(spmd, source, out);
+    Stmt *stmt = with_values_prepared(spmd, source, prepare, out);
     Block spoken = block_of(spmd->arena, stmt), branches = NO_STATEMENTS, telling = NO_STATEMENTS;
     bool everywhere = is_internal(stmt), windowed = stmt_has_mapped(stmt);
     Block silent = everywhere ? NO_STATEMENTS : silent_part(spmd, stmt);

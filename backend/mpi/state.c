@@ -65,6 +65,24 @@ void emit(Spmd *spmd, Block *out, const char *name, ...)
     va_end(items);
 }
 
+void emit_for_each(Spmd *spmd, const char *function, const GPtrArray *scalars, Block *out)
+{
+    for (guint i = 0; i < scalars->len; i++) {
+        const Expr *scalar = name_expr(spmd, scalars->pdata[i]);
+
+        emit(spmd, out, function, scalar, size_in_bytes(spmd, scalar), NULL);
+    }
+}
+
+void emit_first(Spmd *spmd, Block *block, const char *name, const Expr *argument)
+{
+    Block longer = NO_STATEMENTS;
+
+    emit(spmd, &longer, name, argument, NULL);
+    block_append(spmd->arena, &longer, *block);
+    *block = longer;
+}
+
 const Expr *by_value(Spmd *spmd, const Expr *value)
 {
     return expr_is_reference(value) ? expr_parens(spmd->arena, value) : value;
@@ -103,6 +121,13 @@ const Expr *c_word(Spmd *spmd, const char *text)
 const Expr *descriptor_of(Spmd *spmd, const Symbol *dynamic)
 {
     return expr_whole(spmd->arena, name_expr(spmd, dynamic));
+}
+
+const Expr *map_of(Spmd *spmd, const Symbol *array)
+{
+    if (array->allocatable)
+        return runtime(spmd, LONG_TYPE, "hpf_map_of", descriptor_of(spmd, array), NULL);
+    return by_value(spmd, name_expr(spmd, g_hash_table_lookup(spmd->maps, array)));
 }
 
 const Expr *all_of(Spmd *spmd, const Expr *array)

@@ -36,11 +36,18 @@ void emit_list(Spmd *spmd, Block *out, const char *name, const GPtrArray *argume
 void emit(Spmd *spmd, Block *out, const char *name, ...) G_GNUC_NULL_TERMINATED;
 GPtrArray *expr_list(Spmd *spmd, ...) G_GNUC_NULL_TERMINATED;
 
+/* Adds a call for each scalar, with its address and its size. */
+void emit_for_each(Spmd *spmd, const char *function, const GPtrArray *scalars, Block *out);
+
+/* Puts the call before the others: what was made last is released first. */
+void emit_first(Spmd *spmd, Block *block, const char *name, const Expr *argument);
+
 /* Their arguments. */
 const Expr *by_value(Spmd *spmd, const Expr *value);
 const Expr *number(Spmd *spmd, int64_t value);
 const Expr *quoted_text(Spmd *spmd, const char *text);
-const Expr *c_word(Spmd *spmd, const char *text); /* a macro or a type, as it is */
+const Expr *c_word(Spmd *spmd, const char *text);    /* a macro or a type, as it is */
+const Expr *map_of(Spmd *spmd, const Symbol *array); /* as the runtime knows it */
 const Expr *descriptor_of(Spmd *spmd, const Symbol *dynamic);
 const Expr *all_of(Spmd *spmd, const Expr *array);
 const Expr *size_in_bytes(Spmd *spmd, const Expr *scalar);

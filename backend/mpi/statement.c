@@ -3,6 +3,7 @@
  * touches a distributed array or the world outside. */
 #include "backend/mpi/statement.h"
 
+#include "backend/mpi/argument.h"
 #include "backend/mpi/arrays.h"
 #include "backend/mpi/call.h"
 #include "backend/mpi/loop.h"
@@ -15,6 +16,8 @@ typedef struct {
     Spmd *spmd;
     Block *out;
 } Preparer;
+
+static Preparation prepared_value;
 
 static const Expr *prepare(const Expr *expr, void *data)
 {
@@ -39,7 +42,7 @@ static void translate_call_statement(Spmd *spmd, Block statements, Block *out)
     const Stmt *stmt = statements.items[0];
 
     if (is_spoken_call(stmt->kind == STMT_CALL ? stmt->value : stmt->assign.value))
-        translate_spoken(spmd, stmt, out);
+        translate_spoken(spmd, stmt, prepared_value, out);
     else
         translate_call(spmd, statements, out);
 }
@@ -60,7 +63,7 @@ static const Expr *hoist_call(const Expr *expr, void *data)
     return name_expr(spmd, result);
 }
 
-const Expr *prepared_value(Spmd *spmd, const Expr *expr, Block *out)
+static const Expr *prepared_value(Spmd *spmd, const Expr *expr, Block *out)
 {
     return with_elements_fetched(
         spmd, expr_rewrite(spmd->arena, expr, hoist_call, &(Preparer){spmd, out}));
@@ -223,7 +226,7 @@ static void translate_statement(Spmd *spmd, Block statements, Block *out)
         break;
     case STMT_IO:
     case STMT_PAUSE:
-        translate_spoken(spmd, stmt, out);
+        translate_spoken(spmd, stmt, prepared_value, out);
         break;
     case STMT_OPENMP:
         diagnose_error(spmd->diagnostics, stmt->span,

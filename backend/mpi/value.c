@@ -2,7 +2,6 @@
 #include "backend/mpi/value.h"
 
 #include "backend/c/writer.h"
-#include "backend/mpi/arrays.h"
 
 static GPtrArray *with_subscripts(Spmd *spmd, GPtrArray *arguments, const Expr *element)
 {

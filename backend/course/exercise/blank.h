@@ -1,7 +1,7 @@
 /* Reading and judging the answer to a blank. */
 #pragma once
 
-#include "backend/course/exercise/marking.h"
+#include "backend/course/exercise/mark.h"
 
 /* Marks every blank of the exercise, and leaves in marking->lines those that fill none. */
 void mark_blanks(Marking *marking);

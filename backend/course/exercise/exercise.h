@@ -46,7 +46,7 @@ typedef struct {
 typedef struct {
     const char *template; /* the lines to start from */
     const char *solution;
-    void (*mark)(Marking *marking, const void *data); /* see marking.h */
+    void (*mark)(Marking *marking, const void *data); /* see mark.h */
     const void *data;
     bool is_fortran; /* the whole file is, so it holds no blanks */
 } OpenAnswer;

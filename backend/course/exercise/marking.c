@@ -1,24 +1,8 @@
-/* Collects the marks of an answer file, and reports them in the order of its lines. */
+/* Has an answer file marked, and reports the marks in the order of its lines. */
 #include "backend/course/exercise/marking.h"
 
 #include "backend/course/exercise/blank.h"
 #include "support/text.h"
-
-typedef struct {
-    MarkKind kind;
-    int line; /* 0 if it has none */
-    const char *text;
-} Mark;
-
-void mark(Marking *marking, MarkKind kind, Span span, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    Mark made = {kind, span_line(span), arena_vprintf(marking->arena, format, arguments)};
-    va_end(arguments);
-    g_array_append_val(marking->marks, made);
-}
 
 /* Those with no line come last. */
 static int by_line(const void *a, const void *b)

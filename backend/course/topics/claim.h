@@ -5,7 +5,7 @@
  *     | flow | `A(I)`, line 2 | `A(I-1)`, line 3 | 1 |      */
 #pragma once
 
-#include "backend/course/exercise/marking.h"
+#include "backend/course/exercise/mark.h"
 #include "backend/course/topics/subject.h"
 
 /* What is left out is 0 or NULL. */

@@ -4,7 +4,7 @@
 #include "backend/course/topics/rewrite.h"
 
 #include "analysis/interpreter/interpreter.h"
-#include "backend/course/exercise/marking.h"
+#include "backend/course/exercise/mark.h"
 #include "frontend/parse.h"
 #include "transforms/loop/statements.h"
 #include "transforms/loops.h"

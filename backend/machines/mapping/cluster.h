@@ -27,6 +27,21 @@ typedef struct {
 /* Reads a SPEC such as "2:4e9:2e-6,4:8e9,hwloc". Returns NULL and sets `*fault` if it is wrong. */
 Cluster *cluster_parse(Arena *arena, const char *spec, const char **fault);
 
+typedef struct {
+    double per_byte, per_message;
+} Price;
+
+static inline Price level_price(const Level *level)
+{
+    return (Price){1 / level->bandwidth, level->latency};
+}
+
+/* Hockney's model. */
+static inline double link_time(const Link *link, Price price)
+{
+    return link->bytes * price.per_byte + link->messages * price.per_message;
+}
+
 /* The seconds that `rank` spends on its links, given the core of each rank. */
 double rank_time(const Cluster *cluster, const Traffic *traffic, const int *cores, int rank);
 

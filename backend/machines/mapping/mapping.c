@@ -100,7 +100,7 @@ static CutGraph graph_within(Arena *arena, const Traffic *traffic, const Parents
 static void cut_level(const Mapper *mapper, const Level *level, const Parents *parents,
                       Partitioner partitioner, const double *urgency, int *group_of)
 {
-    Price price = {1 / level->bandwidth, level->latency};
+    Price price = level_price(level);
 
     for (int parent = 0; parent < parents->count; parent++) {
         if (parents->first[parent] == parents->first[parent + 1])

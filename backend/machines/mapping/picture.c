@@ -1,7 +1,7 @@
 /* A mapping as a picture: bars that compare it, and the cluster with each core shaded by the time
  * of its rank. */
 #include "backend/machines/mapping/report.h"
-#include "backend/machines/svg.h"
+#include "backend/page/svg.h"
 
 #include <math.h>
 

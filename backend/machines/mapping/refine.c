@@ -18,11 +18,6 @@ static const double sum_weight = 0.15;
 
 /* ---- Groups and their prices ---- */
 
-static Price level_price(const Level *level)
-{
-    return (Price){1 / level->bandwidth, level->latency};
-}
-
 /* Most partners of a late rank will end up on the nearest cores, and the others one level down. */
 static Price inner_price(const Cluster *cluster, int level)
 {

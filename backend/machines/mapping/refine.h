@@ -3,15 +3,6 @@
 
 #include "backend/machines/mapping/cluster.h"
 
-typedef struct {
-    double per_byte, per_message;
-} Price;
-
-static inline double link_time(const Link *link, Price price)
-{
-    return link->bytes * price.per_byte + link->messages * price.per_message;
-}
-
 /* The cluster down to one level, whose elements are called groups. */
 typedef struct {
     const Traffic *traffic;

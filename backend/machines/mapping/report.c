@@ -1,4 +1,4 @@
-/* A mapping as text, as JSON, and as the files that launchers read. */
+/* A mapping as text and as JSON. */
 #include "backend/machines/mapping/report.h"
 
 #include "backend/machines/words.h"
@@ -22,6 +22,15 @@ Comparison *comparison_new(Arena *arena, const Cluster *cluster, const Traffic *
          mapping_score(cluster, traffic, map_round_robin(arena, cluster, traffic->ranks))},
         mapping_bound(cluster, traffic)};
     return comparison;
+}
+
+int nodes_used(const Comparison *comparison)
+{
+    int last = 0;
+
+    for (int rank = 0; rank < comparison->traffic->ranks; rank++)
+        last = MAX(last, comparison->cores[rank]);
+    return last / comparison->cluster->node_cores + 1;
 }
 
 const char *placing_name(int placing)
@@ -160,33 +169,4 @@ void comparison_json(const Comparison *comparison, GString *out)
                                             score_json(cluster, &scores[PLACED_ROUND_ROBIN]),
                                             "levels", levels, "cores", cores));
     json_print(out, whole);
-}
-
-/* ---- For launchers ---- */
-
-int nodes_used(const Comparison *comparison)
-{
-    int last = 0;
-
-    for (int rank = 0; rank < comparison->traffic->ranks; rank++)
-        last = MAX(last, comparison->cores[rank]);
-    return last / comparison->cluster->node_cores + 1;
-}
-
-static const char *host_of(const Comparison *comparison, const GPtrArray *hosts, int rank)
-{
-    return hosts->pdata[comparison->cores[rank] / comparison->cluster->node_cores];
-}
-
-void write_rankfile(const Comparison *comparison, const GPtrArray *hosts, GString *out)
-{
-    for (int rank = 0; rank < comparison->traffic->ranks; rank++)
-        g_string_append_printf(out, "rank %d=%s slot=%d\n", rank, host_of(comparison, hosts, rank),
-                               comparison->cores[rank] % comparison->cluster->node_cores);
-}
-
-void write_slurm_hosts(const Comparison *comparison, const GPtrArray *hosts, GString *out)
-{
-    for (int rank = 0; rank < comparison->traffic->ranks; rank++)
-        g_string_append_printf(out, "%s\n", host_of(comparison, hosts, rank));
 }

@@ -24,7 +24,7 @@ double rank_time(const Cluster *cluster, const Traffic *traffic, const int *core
         const Level *level =
             &cluster->levels[cluster_parting(cluster, cores[rank], cores[link->rank])];
 
-        time += link->messages * level->latency + link->bytes / level->bandwidth;
+        time += link_time(link, level_price(level));
     }
     return time;
 }

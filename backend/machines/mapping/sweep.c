@@ -1,7 +1,8 @@
 /* The objective and the run time of each partitioner, over the number of ranks. */
-#include "backend/machines/mapping/report.h"
-#include "backend/machines/svg.h"
+#include "backend/machines/mapping/sweep.h"
+
 #include "backend/page/json.h"
+#include "backend/page/svg.h"
 
 #include <math.h>
 

@@ -3,32 +3,9 @@
  * all the trips pass through it before the next is set. */
 #pragma once
 
-#include "backend/machines/pipeline/graph.h"
+#include "backend/machines/pipeline/hardware.h"
 #include "backend/machines/simulation.h"
 #include "transforms/verdict.h"
-
-typedef enum {
-    LATENCY_READ,
-    LATENCY_WRITE,
-    LATENCY_ADD,
-    LATENCY_MULTIPLY,
-    LATENCY_DIVIDE,
-    LATENCY_LOGIC,
-    LATENCY_FUNCTION,
-    LATENCY_SWITCH,
-    LATENCIES,
-} Latency;
-
-typedef struct {
-    int processors, sectors; /* 0 for as many as it needs */
-    int latencies[LATENCIES];
-    int look_ahead; /* in trips; 0 for none */
-} Hardware;
-
-#define USUAL_HARDWARE ((Hardware){.latencies = {1, 1, 2, 3, 8, 1, 12, 100}})
-
-const char *latency_name(Latency latency);
-int node_latency(const Hardware *hardware, const Node *node);
 
 /* Why a frame's interval is no shorter. */
 typedef struct {

@@ -9,11 +9,6 @@ bool same_varying(Displacement a, Displacement b)
     return a.varying && b.varying ? expr_equal(a.varying, b.varying) : a.varying == b.varying;
 }
 
-bool shift_is_free(int64_t shift, int64_t period)
-{
-    return (period > 0 ? shift % period : shift) == 0;
-}
-
 void flow_classes(const Flow *flow, const int64_t *values, int64_t period, int *classes)
 {
     for (int i = 0; i < flow->count; i++) {

@@ -36,7 +36,6 @@ void flow_needs(const Flow *flow, const int *classes, int known, bool with_edges
 void flow_classes(const Flow *flow, const int64_t *values, int64_t period, int *classes);
 
 bool same_varying(Displacement a, Displacement b);
-bool shift_is_free(int64_t shift, int64_t period);
 
 typedef struct {
     Ring ring;

@@ -1,8 +1,8 @@
 /* A placement as a picture. Each column is a position, and time runs down: the arrays at home, then
  * the statements, with a pair of rows and arrows for each transfer. */
 #include "backend/machines/placement/report.h"
-#include "backend/machines/svg.h"
 #include "backend/machines/words.h"
+#include "backend/page/svg.h"
 #include "frontend/print.h"
 #include "frontend/walk.h"
 

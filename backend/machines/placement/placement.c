@@ -11,27 +11,6 @@
 
 #include <string.h>
 
-int64_t ring_period(Ring ring)
-{
-    return ring.modules == 1 ? 1 : (int64_t)ring.modules * ring.block;
-}
-
-/* Blocks start at position 1, as arrays do; but the textbook's cycle has element I on I mod P. */
-int ring_module(Ring ring, int64_t position)
-{
-    int64_t period = (int64_t)ring.modules * ring.block;
-
-    return (int)(((position - (ring.block > 1)) % period + period) % period / ring.block);
-}
-
-const Home *placement_home(const Placement *placement, const Symbol *array)
-{
-    for (int i = 0; i < placement->home_count; i++)
-        if (placement->homes[i].array == array)
-            return &placement->homes[i];
-    return NULL;
-}
-
 bool transfer_counts(const Transfer *transfer)
 {
     return transfer->kind == TRANSFER_SHIFT || transfer->kind == TRANSFER_ROUTED;

@@ -6,17 +6,9 @@
  * subscript: at home, the array's offset. */
 #pragma once
 
+#include "backend/machines/placement/ring.h"
 #include "backend/machines/placement/sweep.h"
 #include "backend/machines/simulation.h"
-
-typedef struct {
-    int modules; /* 0 for any number */
-    int block;   /* positions in a row on one module: 1 is cyclic, and 0 one block to a module */
-} Ring;
-
-/* The shift that brings every position back to its own module; 0 if none is known to. */
-int64_t ring_period(Ring ring);
-int ring_module(Ring ring, int64_t position); /* of a ring with both numbers */
 
 typedef struct {
     const char *array;
@@ -90,7 +82,6 @@ typedef struct {
 /* Transforms the region. */
 Placement *place_region(Region *region, PlaceWish wish);
 
-const Home *placement_home(const Placement *placement, const Symbol *array); /* or NULL */
 int placement_count(const Placement *placement); /* of its shifts and routed transfers */
 bool transfer_counts(const Transfer *transfer);
 const Expr *transfer_shift(Arena *arena, const Transfer *transfer); /* destination minus source */

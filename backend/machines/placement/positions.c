@@ -18,6 +18,14 @@ int swept_dimension(Arena *arena, const Sweep *sweep, const Expr *element)
     return found;
 }
 
+const Home *placement_home(const Placement *placement, const Symbol *array)
+{
+    for (int i = 0; i < placement->home_count; i++)
+        if (placement->homes[i].array == array)
+            return &placement->homes[i];
+    return NULL;
+}
+
 void choose_homes(Placement *placement, Skew skew)
 {
     Arena *arena = placement->region->arena;

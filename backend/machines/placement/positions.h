@@ -12,6 +12,8 @@ typedef enum {
 /* Gives a home to each array that a sweep runs through. */
 void choose_homes(Placement *placement, Skew skew);
 
+const Home *placement_home(const Placement *placement, const Symbol *array); /* or NULL */
+
 /* With `follow`, a statement's base is the position of most of its elements. */
 Site *choose_sites(const Placement *placement, const Sweep *sweep, bool follow);
 

@@ -2,6 +2,7 @@
  * nothing gets there but by the transfers of the plan. */
 #include "backend/machines/placement/placement.h"
 
+#include "backend/machines/placement/positions.h"
 #include "backend/machines/words.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"

@@ -2,6 +2,8 @@
  * compiler expected: others only cost more messages. */
 #include "backend/runtime/mpi/nest.h"
 
+#include "backend/runtime/mpi/tell.h"
+
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>

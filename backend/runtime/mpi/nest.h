@@ -27,8 +27,5 @@ INTERNAL const Nest *ended_nest(void);
 /* The place along the first loop that has the range before or after this one's; or -1. */
 INTERNAL long nest_neighbour(const Nest *nest, long place, int direction);
 
-/* As hpf_tell, for the elements of a box. */
-INTERNAL void tell_box(Box box);
-
 /* Memory that lasts until the nest ends. */
 INTERNAL void *nest_memory(Nest *nest, size_t bytes);

@@ -1,5 +1,5 @@
-/* The SVG elements that the pictures of machines are made of. */
-#include "backend/machines/svg.h"
+/* The SVG elements that pictures are made of. */
+#include "backend/page/svg.h"
 
 #include "backend/page/quote.h"
 
