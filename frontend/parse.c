@@ -3,6 +3,7 @@
  * resolved before the first unit that uses it. */
 #include "frontend/parse.h"
 
+#include "frontend/calls.h"
 #include "frontend/module/file.h"
 #include "frontend/module/intrinsic.h"
 #include "frontend/semantics/unit.h"
@@ -266,6 +267,8 @@ bool sources_finish(Sources *sources)
             resolve_called_procedures(parsed->scope, parsed->units);
         add_to_program(sources, parsed);
     }
+    if (sources->diagnostics->errors == sources->earlier_errors)
+        check_calls(sources->diagnostics, sources->program);
     return sources->diagnostics->errors == sources->earlier_errors;
 }
 
