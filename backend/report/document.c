@@ -119,6 +119,9 @@ void table_row(Table *table, const char *first, ...)
 
 static const char *spelled(Arena *arena, const char *prose, DocumentFormat format)
 {
+    /* Most of a long table is numbers, which every format spells alike. */
+    if (prose[strspn(prose, G_CSET_DIGITS "+-.")] == '\0')
+        return prose;
     if (format == DOCUMENT_MARKDOWN)
         return printable_text(arena, prose);
 

@@ -8,8 +8,9 @@
 
 enum { LONGEST_LABEL = 56, MOST_LINES = 3, MOST_LABELLED = 60, MOST_LABELLED_IF_NARROW = 8 };
 
-/* With more arrows a picture tells nothing, and dot takes long. */
-enum { MOST_ARROWS = 250 };
+/* With more arrows a picture tells nothing. dot's work grows with the nodes that they pass, and
+ * beyond a thousand of those it would take minutes to untangle them. */
+enum { MOST_ARROWS = 250, MOST_PASSED = 12000, MOST_UNTANGLED = 1000 };
 
 /* A page's style knows these colours. */
 static const struct {
@@ -177,6 +178,11 @@ static GPtrArray *arrows_of(const Drawing *drawing)
     return arrows;
 }
 
+static int length_of(const Arrow *arrow)
+{
+    return ABS((int)arrow->from - (int)arrow->to);
+}
+
 static int compare_weights(const void *first, const void *second)
 {
     const Arrow *a = *(const Arrow *const *)first, *b = *(const Arrow *const *)second;
@@ -185,14 +191,26 @@ static int compare_weights(const void *first, const void *second)
         return b->blocking - a->blocking;
     if (a->flows != b->flows)
         return b->flows - a->flows;
-    return ABS((int)a->from - (int)a->to) - ABS((int)b->from - (int)b->to);
+    return length_of(a) - length_of(b);
+}
+
+/* How many of the first arrows pass no more nodes than this between them. */
+static guint count_within(const GPtrArray *arrows, int nodes)
+{
+    guint count = 0;
+
+    while (count < arrows->len && (nodes -= length_of(arrows->pdata[count])) >= 0)
+        count++;
+    return count;
 }
 
 /* Keeps those that block the loop, then those that carry a value, then the shortest. */
 static void thin_out(GPtrArray *arrows)
 {
+    if (arrows->len <= MOST_ARROWS && count_within(arrows, MOST_PASSED) == arrows->len)
+        return;
     g_ptr_array_sort(arrows, compare_weights);
-    g_ptr_array_set_size(arrows, MOST_ARROWS);
+    g_ptr_array_set_size(arrows, (int)MIN(count_within(arrows, MOST_PASSED), MOST_ARROWS));
 }
 
 /* Adds the arrow's lines to a label in DOT's HTML. */
@@ -257,15 +275,18 @@ void graph_add(Sheet sheet, const char *title, Picture picture)
     g_autoptr(Arena) arena = arena_new();
     Drawing drawing = {picture, arena, NULL, sheet.panels->len, nodes_of(arena, picture)};
     GPtrArray *arrows = arrows_of(&drawing);
+    guint all = arrows->len;
 
-    if (picture.thinned && arrows->len > MOST_ARROWS) {
-        title = arena_printf(arena, "%s\nonly %d of its %u arrows are drawn; --format dot has all",
-                             title, MOST_ARROWS, arrows->len);
+    if (picture.thinned)
         thin_out(arrows);
-    }
+    if (arrows->len < all)
+        title = arena_printf(arena, "%s\nonly %u of its %u arrows are drawn; --format dot has all",
+                             title, arrows->len, all);
 
     GString *out = drawing.out = sheet_add_panel(sheet, title);
 
+    if (count_within(arrows, MOST_UNTANGLED) < arrows->len)
+        g_string_append(out, "  graph [nslimit=0.2, mclimit=0.1];\n");
     for (guint i = 0; i < drawing.nodes->len; i++)
         write_node(&drawing, i);
     if (drawing.nodes->len == 0)

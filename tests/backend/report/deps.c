@@ -221,6 +221,19 @@ TEST(a_dense_picture_keeps_the_arrows_that_matter)
                 run_ok(test, "doall deps -O0 --format dot dense.loop | grep -c dep-"), "1200\n");
 }
 
+TEST(long_arrows_are_thinned_out_sooner)
+{
+    GString *loop = g_string_append(arena_string(test->arena), "DO I = 1, N\n");
+
+    for (int i = 0; i < 120; i++)
+        g_string_append_printf(loop, "A%d(I) = 1\n", i);
+    for (int i = 0; i < 120; i++)
+        g_string_append_printf(loop, "B%d(I) = A%d(I)\n", i, i);
+    write_file("long.loop", g_string_append(loop, "END DO\n")->str);
+    expect_contains("the title", run_ok(test, "doall deps -O0 --format svg long.loop"),
+                    "only 100 of its 120 arrows are drawn");
+}
+
 TEST(the_json_follows_its_schema)
 {
     const char *data = quoted(test, project_path(test, "tests/backend/report/data"));
