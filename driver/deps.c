@@ -55,14 +55,14 @@ static bool check_selection(Arena *arena, const Plan *plan, Selection selection)
 }
 
 static bool add_messages(const Options *options, const Program *program, const Selection *selection,
-                         OutputFormat format, Terminal terminal)
+                         json_t *json, Terminal terminal)
 {
     const GPtrArray *notes = distribute_loaded(options, program);
 
-    if (notes && format == FORMAT_TEXT)
-        report_messages_text(notes, selection, terminal);
+    if (notes && json)
+        report_messages_json(notes, program, selection, json);
     else if (notes)
-        report_messages_json(notes, selection, terminal.out);
+        report_messages_text(notes, selection, terminal);
     return notes != NULL;
 }
 
@@ -82,15 +82,18 @@ static bool write_report(const Options *options, const Plan *plan, const Selecti
     Arena *arena = options->arena;
     Terminal terminal = {arena_string(arena), !options->output && stream_has_colour(STDOUT_FILENO)};
     Progress *progress = progress_start("explaining the loops");
+    json_t *json = format == FORMAT_JSON ? report_json(arena, plan, selection) : NULL;
 
-    if (format == FORMAT_TEXT)
+    if (!json)
         report_text(arena, plan, selection, terminal);
-    else
-        report_json(arena, plan, selection, terminal.out);
     progress_end(progress);
-    return (!options->dialect.hpf ||
-            add_messages(options, plan->facts->program, selection, format, terminal)) &&
-           write_output(options->output, terminal.out);
+
+    bool complete = !options->dialect.hpf ||
+                    add_messages(options, plan->facts->program, selection, json, terminal);
+
+    if (json)
+        json_print(terminal.out, json);
+    return complete && write_output(options->output, terminal.out);
 }
 
 static Status report(const Options *options, const Selection *selection, OutputFormat format,

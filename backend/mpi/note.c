@@ -186,6 +186,9 @@ static const char *description_of(Spmd *spmd, const Nest *nest)
                                nest->cuts[i].loop->loop.variable->name);
     switch (nest->sharing) {
     case SHARING_PARALLEL:
+        if (nest->home && nest->root->loop.variable->made) /* for array syntax */
+            return arena_printf(arena, "`%s` is worked out where the elements of %s lie",
+                                span_text(arena, nest->root->span), nest->home->variable->name);
         return arena_printf(arena, "the trips of %s run where %s lies", loops->str, home);
     case SHARING_SCAN:
         return arena_printf(

@@ -86,23 +86,25 @@ static json_t *note_json(const Note *note)
                      json_text(note->obstacle), "messages", messages);
 }
 
-void report_messages_json(const GPtrArray *notes, const Selection *selection, GString *out)
+void report_messages_json(const GPtrArray *notes, const Program *program,
+                          const Selection *selection, json_t *report)
 {
-    json_t *document = json_loadb(out->str, out->len, 0, NULL), *unit = NULL;
-    size_t index = 0;
+    const json_t *units = json_object_get(report, "units");
 
-    json_array_foreach(json_object_get(document, "units"), index, unit)
-    {
+    for (guint i = 0, shown = 0; i < program->units->len; i++) {
+        const Unit *unit = program->units->pdata[i];
+
+        if (!selects_unit(selection, unit))
+            continue;
+
         json_t *own = json_array();
 
-        for (guint i = 0; i < notes->len; i++) {
-            const Note *note = notes->pdata[i];
+        for (guint k = 0; k < notes->len; k++) {
+            const Note *note = notes->pdata[k];
 
-            if (is_selected(selection, note) &&
-                g_strcmp0(json_string_value(json_object_get(unit, "name")), note->unit->name) == 0)
+            if (note->unit == unit && is_selected(selection, note))
                 json_array_append_new(own, note_json(note));
         }
-        json_object_set_new(unit, "distribution", own);
+        json_object_set_new(json_array_get(units, shown++), "distribution", own);
     }
-    json_print(g_string_truncate(out, 0), document);
 }

@@ -6,5 +6,6 @@
 /* `notes` are of Note. */
 void report_messages_text(const GPtrArray *notes, const Selection *selection, Terminal terminal);
 
-/* Adds "distribution" to each unit of the JSON report in `out`. */
-void report_messages_json(const GPtrArray *notes, const Selection *selection, GString *out);
+/* Adds "distribution" to each unit of what report_json gave for the program. */
+void report_messages_json(const GPtrArray *notes, const Program *program,
+                          const Selection *selection, json_t *report);

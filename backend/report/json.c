@@ -122,7 +122,7 @@ static void add_nest(json_t *unit, const Nest *nest, unsigned kinds)
         listing_within(listing, nest_loop(nest, listing, nest->root), kinds ? kinds : ALL_KINDS));
 }
 
-void report_json(Arena *arena, const Plan *plan, const Selection *selection, GString *out)
+json_t *report_json(Arena *arena, const Plan *plan, const Selection *selection)
 {
     const GPtrArray *nests = selected_nests(arena, plan, selection);
     json_t *units = json_array();
@@ -141,5 +141,5 @@ void report_json(Arena *arena, const Plan *plan, const Selection *selection, GSt
             add_nest(entry, nests->pdata[next], selection->kinds);
         json_array_append_new(units, entry);
     }
-    json_print(out, json_pack("{s:o}", "units", units));
+    return json_pack("{s:o}", "units", units);
 }

@@ -17,6 +17,7 @@ TEST(the_report_names_each_message)
         {"!HPF$ INDEPENDENT\ndo i = 1, 100\na(ix(i)) = b(i)\nend do", "after scatter of A(:)"},
         {"!HPF$ INDEPENDENT\ndo i = 1, 100\ns = sqrt(s + c(i))\na(ix(i)) = s\nend do",
          "because the I loop carries S"},
+        {"a = b + 1", "`a = b + 1` is worked out where the elements of A lie"},
         {"s = sum(a*b)", "after reduction of"},
         {"do i = 2, 100\na(i) = b(i)*a(i-1) + 1\nend do", "during scan of A(I-1)"},
         {"do i = 2, 100\na(i) = sqrt(a(i-1))\nend do", "the ranks take turns"},
@@ -36,6 +37,15 @@ TEST(the_report_names_each_message)
     }
     expect_contains("JSON", run_ok(test, "doall deps --mpi --format json case.f90"),
                     "\"kind\": \"element\"");
+}
+
+TEST(procedures_of_one_name_keep_their_own_messages)
+{
+    write_file("case.f90", "module m\ncontains\nsubroutine s\n" ARRAYS "print *, a(5)\nend\nend\n"
+                           "module n\ncontains\nsubroutine s\nend\nend\n");
+    expect_text("the notes of an element",
+                run_ok(test, "doall deps --mpi --format json case.f90 | grep -c '\"element\"'"),
+                "1\n");
 }
 
 TEST(a_copy_for_array_syntax_is_distributed_too)
