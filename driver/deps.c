@@ -55,12 +55,12 @@ static bool check_selection(Arena *arena, const Plan *plan, Selection selection)
 }
 
 static bool add_messages(const Options *options, const Program *program, const Selection *selection,
-                         json_t *json, Terminal terminal)
+                         const GArray *json, Terminal terminal)
 {
     const GPtrArray *notes = distribute_loaded(options, program);
 
     if (notes && json)
-        report_messages_json(notes, program, selection, json);
+        report_messages_json(notes, selection, json);
     else if (notes)
         report_messages_text(notes, selection, terminal);
     return notes != NULL;
@@ -82,7 +82,7 @@ static bool write_report(const Options *options, const Plan *plan, const Selecti
     Arena *arena = options->arena;
     Terminal terminal = {arena_string(arena), !options->output && stream_has_colour(STDOUT_FILENO)};
     Progress *progress = progress_start("explaining the loops");
-    json_t *json = format == FORMAT_JSON ? report_json(arena, plan, selection) : NULL;
+    const GArray *json = format == FORMAT_JSON ? units_json(arena, plan, selection) : NULL;
 
     if (!json)
         report_text(arena, plan, selection, terminal);
@@ -92,7 +92,7 @@ static bool write_report(const Options *options, const Plan *plan, const Selecti
                     add_messages(options, plan->facts->program, selection, json, terminal);
 
     if (json)
-        json_print(terminal.out, json);
+        report_json(terminal.out, json);
     return complete && write_output(options->output, terminal.out);
 }
 

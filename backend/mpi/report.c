@@ -86,25 +86,18 @@ static json_t *note_json(const Note *note)
                      json_text(note->obstacle), "messages", messages);
 }
 
-void report_messages_json(const GPtrArray *notes, const Program *program,
-                          const Selection *selection, json_t *report)
+void report_messages_json(const GPtrArray *notes, const Selection *selection, const GArray *units)
 {
-    const json_t *units = json_object_get(report, "units");
-
-    for (guint i = 0, shown = 0; i < program->units->len; i++) {
-        const Unit *unit = program->units->pdata[i];
-
-        if (!selects_unit(selection, unit))
-            continue;
-
+    for (guint i = 0; i < units->len; i++) {
+        UnitJson unit = g_array_index(units, UnitJson, i);
         json_t *own = json_array();
 
         for (guint k = 0; k < notes->len; k++) {
             const Note *note = notes->pdata[k];
 
-            if (note->unit == unit && is_selected(selection, note))
+            if (note->unit == unit.unit && is_selected(selection, note))
                 json_array_append_new(own, note_json(note));
         }
-        json_object_set_new(json_array_get(units, shown++), "distribution", own);
+        json_object_set_new(unit.keys, "distribution", own);
     }
 }

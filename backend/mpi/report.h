@@ -6,6 +6,5 @@
 /* `notes` are of Note. */
 void report_messages_text(const GPtrArray *notes, const Selection *selection, Terminal terminal);
 
-/* Adds "distribution" to each unit of what report_json gave for the program. */
-void report_messages_json(const GPtrArray *notes, const Program *program,
-                          const Selection *selection, json_t *report);
+/* Adds "distribution" to each UnitJson. */
+void report_messages_json(const GPtrArray *notes, const Selection *selection, const GArray *units);

@@ -23,9 +23,14 @@ static int append_text(const char *text, size_t length, void *out)
     return 0;
 }
 
+void json_append(GString *out, json_t *value, size_t flags)
+{
+    json_dump_callback(value, append_text, out, flags | JSON_REAL_PRECISION(15));
+    json_decref(value);
+}
+
 void json_print(GString *out, json_t *document)
 {
-    json_dump_callback(document, append_text, out, JSON_INDENT(2) | JSON_REAL_PRECISION(15));
+    json_append(out, document, JSON_INDENT(2));
     g_string_append_c(out, '\n');
-    json_decref(document);
 }

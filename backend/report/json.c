@@ -28,12 +28,6 @@ static json_t *dependence_json(const Listing *listing, const Dependence *dep)
                      "direction", directions, "distance", distances);
 }
 
-static void add_dependences(json_t *array, const Listing *listing, const GPtrArray *dependences)
-{
-    for (guint i = 0; i < dependences->len; i++)
-        json_array_append_new(array, dependence_json(listing, dependences->pdata[i]));
-}
-
 static json_t *settings_json(const GArray *settings)
 {
     json_t *object = json_object();
@@ -63,7 +57,8 @@ static json_t *obstacle_json(const Listing *listing, Span span, Obstacle obstacl
 {
     json_t *path = json_array();
 
-    add_dependences(path, listing, obstacle.path);
+    for (guint i = 0; i < obstacle.path->len; i++)
+        json_array_append_new(path, dependence_json(listing, obstacle.path->pdata[i]));
     return json_pack("{s:i, s:i, s:o, s:b, s:o}", "line", span_line(span), "column",
                      span_column(span), "dependences", path, "cycle", obstacle.closed, "witness",
                      obstacle.witness ? witness_json(obstacle.witness) : json_null());
@@ -109,23 +104,26 @@ static json_t *loop_json(const Nest *nest, const Listing *listing, const Remark 
         "cure", story.cure ? cure_json(arena, story.cure) : json_null());
 }
 
-static void add_nest(json_t *unit, const Nest *nest, unsigned kinds)
+static void add_nest(const UnitJson *unit, const Nest *nest, unsigned kinds)
 {
     g_autoptr(Arena) arena = arena_new();
     const Listing *listing = nest_listing(arena, nest);
+    const GPtrArray *dependences =
+        listing_within(listing, nest_loop(nest, listing, nest->root), kinds ? kinds : ALL_KINDS);
 
     for (guint i = 0; i < nest->shown->len; i++)
-        json_array_append_new(json_object_get(unit, "loops"),
+        json_array_append_new(json_object_get(unit->keys, "loops"),
                               loop_json(nest, listing, nest->shown->pdata[i]));
-    add_dependences(
-        json_object_get(unit, "dependences"), listing,
-        listing_within(listing, nest_loop(nest, listing, nest->root), kinds ? kinds : ALL_KINDS));
+    for (guint i = 0; i < dependences->len; i++) {
+        g_string_append(unit->dependences, unit->dependences->len > 0 ? ",\n    " : "\n    ");
+        json_append(unit->dependences, dependence_json(listing, dependences->pdata[i]), 0);
+    }
 }
 
-json_t *report_json(Arena *arena, const Plan *plan, const Selection *selection)
+GArray *units_json(Arena *arena, const Plan *plan, const Selection *selection)
 {
     const GPtrArray *nests = selected_nests(arena, plan, selection);
-    json_t *units = json_array();
+    GArray *units = arena_array(arena, sizeof(UnitJson));
 
     for (guint i = 0, next = 0; i < plan->units->len; i++) {
         const UnitPlan *unit_plan = plan->units->pdata[i];
@@ -134,12 +132,30 @@ json_t *report_json(Arena *arena, const Plan *plan, const Selection *selection)
         if (!selects_unit(selection, unit))
             continue;
 
-        json_t *entry = json_pack("{s:o, s:o, s:[], s:[]}", "name", json_text(unit->name), "file",
-                                  json_text(span_path(unit->span)), "loops", "dependences");
+        UnitJson entry = {unit,
+                          json_pack("{s:o, s:o, s:[]}", "name", json_text(unit->name), "file",
+                                    json_text(span_path(unit->span)), "loops"),
+                          arena_string(arena)};
 
         for (; next < nests->len && ((const Nest *)nests->pdata[next])->unit == unit_plan; next++)
-            add_nest(entry, nests->pdata[next], selection->kinds);
-        json_array_append_new(units, entry);
+            add_nest(&entry, nests->pdata[next], selection->kinds);
+        g_array_append_val(units, entry);
     }
-    return json_pack("{s:o}", "units", units);
+    return units;
+}
+
+void report_json(GString *out, const GArray *units)
+{
+    g_string_append(out, "{\"units\": [");
+    for (guint i = 0; i < units->len; i++) {
+        UnitJson unit = g_array_index(units, UnitJson, i);
+
+        g_string_append(out, i > 0 ? ", " : "");
+        json_append(out, unit.keys, JSON_INDENT(2));
+        g_string_truncate(out, out->len - strlen("\n}")); /* to add one more key */
+        g_string_append(out, ",\n  \"dependences\": [");
+        g_string_append_len(out, unit.dependences->str, (gssize)unit.dependences->len);
+        g_string_append(out, "]\n}");
+    }
+    g_string_append(out, "]}\n");
 }

@@ -373,10 +373,14 @@ static void expand(Arena *arena, GHashTable *reported, const json_t *dep, const 
 
 static GHashTable *reported_for(Arena *arena, const Plan *plan)
 {
+    GString *text = arena_string(arena);
     GHashTable *reported = arena_text_map(arena);
     size_t index = 0;
     json_t *dep = NULL;
-    json_t *report = report_json(arena, plan, &(Selection){0});
+
+    report_json(text, units_json(arena, plan, &(Selection){0}));
+
+    json_t *report = json_loads(text->str, 0, NULL);
 
     json_array_foreach(
         json_object_get(json_array_get(json_object_get(report, "units"), 0), "dependences"), index,
