@@ -33,6 +33,7 @@ struct Name {
     bool called;      /* by a CALL statement */
     bool holds_data;  /* it has been used as a variable */
     bool assigned;    /* something in the unit may store into it */
+    bool captured;    /* a host's variable that an internal procedure names, or its hidden dummy */
     bool counting;    /* it is the variable of an open DO loop */
     bool inferred;    /* an array of a fragment that has no declared bounds */
     bool shifted;     /* a vector of a fragment, taken to run from 1 to N */

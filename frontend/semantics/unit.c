@@ -337,7 +337,7 @@ static bool resolve_own_part(Scope *scope)
         return false;
     for (guint i = 0; i < scope->interfaces->len && !scope->imported; i++)
         specify_unit(scope->interfaces->pdata[i]);
-    if (scope->contained->len > 0 && unit->kind != UNIT_PROGRAM && unit->kind != UNIT_MODULE)
+    if (scope->contained->len > 0 && unit->kind != UNIT_MODULE)
         attempt(scope, capture_step, NULL);
     if (!scope_is_alone(scope) && scope->diagnostics->errors > errors)
         return false;

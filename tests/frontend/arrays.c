@@ -63,6 +63,9 @@ TEST(statements_take_no_more_than_they_need)
         {"a = matmul(m, b)", "A(I1) = A(I1) + M(I1,I2)*B(I2)", 3, 0},
         {"a = sum(m, 2)", "A(I1) = A(I1) + M(I1,I2)", 3, 0},
         {"a = [(i*0.5, i = 1, n)]", "I1", 1, 0},
+        {"a = a + b(1:3)", "DO I1 = 1, 3", 1, 0},
+        {"v = f(a)", "V(1:N) = F(A", 0, 0},
+        {"v = f(v)", "RESULT", 1, 1},
         {"m = reshape(a, [n, k])", "A(I1+", 2, 0},
         {"where (a > 0)\na = -a\nb = a\nelsewhere\nb = 0\nend where", "ELSE", 1, 0},
         {"forall (i = 1:n, a(i) > 0) a(i) = 1/a(i)", "DO I = 1, N", 1, 0},
@@ -73,7 +76,8 @@ TEST(statements_take_no_more_than_they_need)
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         const char *source = arena_printf(
             test->arena,
-            "subroutine s(n, k, a, b, m)\nintent(in) n\nreal a(n), b(n), m(n,n)\n%s\nend",
+            "subroutine s(n, k, a, b, m)\nintent(in) n\nreal a(n), b(n), m(n,n), v(n)\n"
+            "interface\nfunction f(x)\nreal x(:), f(size(x))\nend\nend interface\n%s\nend",
             cases[i].statement);
         const char *text = parsed_text(test, parse_case(test, NULL, "case.f90", source));
 

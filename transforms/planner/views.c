@@ -349,6 +349,12 @@ static void check_calls(Viewer *viewer)
     }
 }
 
+static bool allocates_temporary(const Stmt *stmt)
+{
+    return stmt->kind == STMT_CALL && stmt->value->kind == EXPR_INTRINSIC &&
+           stmt->value->intrinsic == INTRINSIC_ALLOCATE && stmt->value->operands[0]->symbol->made;
+}
+
 static bool is_plain(const Access *access)
 {
     const Symbol *symbol = access->variable;
@@ -364,8 +370,12 @@ Verdict region_take_views(Region *region)
     const Control *control = control_of(arena, region->body);
     Viewer viewer = {
         region, arena, control, arena_list(arena), arena_list(arena), arena_list(arena), allow()};
+    const Stmt *allocation = block_find(region->body, allocates_temporary);
     bool plain = true;
 
+    if (allocation)
+        return decline(arena, allocation->span,
+                       "each trip allocates a temporary for an intermediate value");
     for (guint i = 0; i < control->accesses->len; i++)
         plain &= is_plain(&g_array_index(control->accesses, Access, i));
     if (!plain)

@@ -207,7 +207,7 @@ static Array resolve_left(Scope *scope, const Statement *statement)
     return target;
 }
 
-static Array resolve_right(Scope *scope, const Statement *statement, Array target,
+static Array resolve_right(Scope *scope, const Statement *statement, Array *target,
                            Destination *destination)
 {
     Array value = {0};
@@ -215,10 +215,10 @@ static Array resolve_right(Scope *scope, const Statement *statement, Array targe
     if (destination)
         destination->sweep = &value.shape;
     scope->destination = destination;
-    scope->sweep = target.shape.rank > 0 ? &value.shape : NULL;
-    value.element = resolve_as(scope, statement->items, target.element->type);
+    scope->sweep = target->shape.rank > 0 ? &value.shape : NULL;
+    value.element = resolve_as(scope, statement->items, target->element->type);
     scope->destination = NULL;
-    scope->sweep = &target.shape;
+    scope->sweep = &target->shape;
     if (value.shape.rank > 0)
         sweep_join(scope, &value.shape, statement->items->span);
     scope->sweep = NULL;
@@ -245,7 +245,7 @@ Assignment resolve_sides(Scope *scope, const Statement *statement)
     Array target = procedure ? resolve_array(scope, argument_syntax(scope, &sides.items[0]))
                              : resolve_left(scope, statement);
     Array value = procedure ? resolve_array(scope, argument_syntax(scope, &sides.items[1]))
-                            : resolve_right(scope, statement, target, NULL);
+                            : resolve_right(scope, statement, &target, NULL);
 
     if (procedure && (!sides.items[0].actual.variable ||
                       (!is_elemental(procedure) && target.shape.rank + value.shape.rank > 0)))
@@ -284,13 +284,13 @@ Block resolve_assignment(Scope *scope, const Statement *statement)
 
     if (target.shape.rank == 0)
         return scalar_assignment(scope, target.element,
-                                 resolve_right(scope, statement, target, NULL).element);
+                                 resolve_right(scope, statement, &target, NULL).element);
     const Expr *whole = whole_swept(scope, statement->head, target.element);
     Frame outer = frame_open(scope);
 
     target.whole = whole && whole->symbol->allocatable ? whole : NULL;
     Destination destination = {.statement = statement, .target = target};
-    Array value = resolve_right(scope, statement, target, &destination);
+    Array value = resolve_right(scope, statement, &target, &destination);
 
     if (!destination.filled) {
         if (target.whole && value.shape.rank > 0)

@@ -39,10 +39,37 @@ static const Expr *without_substring(const Expr *expr)
     return expr->kind == EXPR_SUBSTRING ? expr->operands[0] : expr;
 }
 
-/* Whether a procedure could reach the variable without having it as an argument. */
-static bool is_visible(const Symbol *variable)
+static bool may_be_internal(const Symbol *procedure)
 {
-    return symbol_in_common(symbol_root(variable)) || symbol_may_be_target(variable);
+    const Scope *definition = name_of(procedure)->interface;
+    const Unit *host = definition ? definition->unit->host : NULL;
+
+    return procedure->dummy || (host && host->kind != UNIT_MODULE);
+}
+
+static bool may_run_internal(const Expr *call)
+{
+    for (int i = 0; i < call->count; i++) {
+        const Expr *actual = call->operands[i];
+
+        if (actual->kind == EXPR_INTRINSIC && actual->intrinsic == INTRINSIC_CLOSURE)
+            return true;
+        if (actual->kind == EXPR_NAME && actual->symbol->kind == SYMBOL_PROCEDURE &&
+            may_be_internal(actual->symbol))
+            return true;
+    }
+    return may_be_internal(call->symbol);
+}
+
+/* Whether the call could reach the variable without having it as an argument. */
+static bool is_visible(const Symbol *variable, const Expr *call)
+{
+    const Symbol *root = symbol_root(variable);
+    const Name *name = name_of(root);
+
+    return symbol_in_common(root) || symbol_may_be_target(variable) ||
+           (root->saved && name->scope->unit->recursive) ||
+           ((name->captured || root->storage) && may_run_internal(call));
 }
 
 static bool reads_directly(const Expr *expr, const Symbol *variable)
@@ -50,7 +77,7 @@ static bool reads_directly(const Expr *expr, const Symbol *variable)
     if (expr->kind == EXPR_CALL && expr->symbol->kind == SYMBOL_STATEMENT_FUNCTION)
         return expr_reads(expr->symbol->value, &(Expr){EXPR_NAME, .symbol = variable});
     if (expr->kind == EXPR_CALL)
-        return is_visible(variable);
+        return is_visible(variable, expr);
     return expr_is_reference(expr) && may_share_storage(expr->symbol, variable);
 }
 
@@ -95,7 +122,7 @@ static bool find_changed(const Expr *expr, void *data)
 
     if (!expr_is_reference(expr) || expr->type.base != TYPE_CHARACTER)
         return true;
-    passing->found |= is_visible(expr->symbol);
+    passing->found |= is_visible(expr->symbol, call);
     for (int i = 0; i < call->count; i++) {
         const Expr *actual = without_substring(call->operands[i]);
 

@@ -1,6 +1,7 @@
 /* Sections, whole arrays and constructors as elements; the loops over them; hoisting. */
 #include "frontend/semantics/array/sweep.h"
 
+#include "frontend/part.h"
 #include "frontend/semantics/array/linear.h"
 #include "frontend/semantics/array/shape.h"
 #include "frontend/semantics/expression.h"
@@ -126,16 +127,31 @@ void require_same_shape(Scope *scope, const Sweep *first, const Sweep *second, S
     }
 }
 
-/* An assignment whose value has the very extents of its target need not think of reallocating. */
+/* A value with the very extents of its ALLOCATABLE target spares a test for reallocating. */
 static bool is_shape_of_target(const Scope *scope, const Sweep *shape)
 {
     const Destination *destination = scope->destination;
-    bool same = destination && destination->sweep == scope->sweep &&
+    bool same = destination && destination->target.whole && destination->sweep == scope->sweep &&
                 destination->target.shape.rank == shape->rank;
 
     for (int i = 0; same && i < shape->rank; i++)
         same = expr_equal(shape->extents[i], destination->target.shape.extents[i]);
     return same;
+}
+
+/* In `A(:) = A(:) + D`, a D of 3 elements tells that the loop is one to unroll. A long constant
+ * would gain nothing, and would keep the loop from fusing with its neighbours over A. */
+static void take_short_extents(Scope *scope, Sweep *sweep, const Sweep *shape)
+{
+    enum { LONGEST_SHORT = 8 };
+    int64_t extent;
+
+    for (int i = 0; i < shape->rank; i++) {
+        if (!expr_integer_value(shape->extents[i], &extent) || extent > LONGEST_SHORT)
+            continue;
+        sweep->extents = sweep_of(scope, sweep->rank, sweep->extents).extents;
+        sweep->extents[i] = shape->extents[i];
+    }
 }
 
 void sweep_join(Scope *scope, const Sweep *shape, Span span)
@@ -149,8 +165,12 @@ void sweep_join(Scope *scope, const Sweep *shape, Span span)
         return;
     }
     require_same_shape(scope, sweep, shape, span);
+    if (shape->optional)
+        return;
     if (is_shape_of_target(scope, shape))
         sweep->extents = shape->extents;
+    else if (!is_shape_of_target(scope, sweep))
+        take_short_extents(scope, sweep, shape);
 }
 
 /* In an I/O list, an earlier item may have just been read into it. */
@@ -267,6 +287,7 @@ const Expr *sweep_array(Scope *scope, const Expr *array, const Syntax *subscript
         chosen[i] = sweep_subscript(scope, &shape, bounds, next);
     }
     shape.scattered |= !array_is_contiguous(array);
+    shape.optional = symbol_root(array->symbol)->optional;
     if (shape.rank > 0)
         sweep_join(scope, &shape, span);
     return array_element(scope, array, chosen, span);

@@ -10,7 +10,8 @@
 
 struct Sweep {
     int rank;             /* 0 while only scalars have been met */
-    const Expr **extents; /* those of the first array met; negative ones count as 0 */
+    const Expr **extents; /* the first array's, or short ones of another; negative is 0 */
+    bool optional;        /* that array may be absent */
     bool scattered;       /* that section's elements may not be adjacent */
     bool indexed;         /* it has a vector subscript */
     bool partial;         /* it leaves out a part of one of the dimensions read so far */

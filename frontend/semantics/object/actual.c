@@ -4,6 +4,7 @@
 #include "frontend/mapping.h"
 #include "frontend/part.h"
 #include "frontend/semantics/array/allocate.h"
+#include "frontend/semantics/array/assign.h"
 #include "frontend/semantics/array/linear.h"
 #include "frontend/semantics/array/loops.h"
 #include "frontend/semantics/array/shape.h"
@@ -227,6 +228,29 @@ static void hoist_receipt(Scope *scope, const Expr *place, const Expr *call)
           call->span);
 }
 
+/* Whether the function may be handed the target of the assignment. As with gfortran, a dummy may be
+ * something that the function reaches by itself, unless it has no value to lose. */
+static bool may_receive_in_target(Scope *scope)
+{
+    const Array *target = scope->destination ? &scope->destination->target : NULL;
+
+    if (!target || scope->dialect->hpf || !section_of(scope, target->element, &target->shape))
+        return false;
+    const Symbol *variable = symbol_root(target->element->symbol);
+
+    return !variable->dummy || variable->intent == INTENT_OUT;
+}
+
+static Array room_for(Scope *scope, const Expr *call, Sweep shape)
+{
+    GPtrArray *operands = arena_list(scope->scratch);
+
+    array_list(operands, (Array){.shape = shape, .element = call});
+    return may_receive_in_target(scope)
+               ? result_array(scope, call->span, "RESULT", call->type, &shape, operands)
+               : hoisted_array(scope, "RESULT", call->type, &shape);
+}
+
 /* The function takes its room to be new, so components that it allocates must end with each use. */
 static const Expr *array_result(Scope *scope, const Expr *call, Sweep shape)
 {
@@ -238,11 +262,12 @@ static const Expr *array_result(Scope *scope, const Expr *call, Sweep shape)
         hoist_receipt(scope, expr_whole(scope->arena, room), call);
         return sweep_array(scope, room, NULL, call->span);
     }
-    Array room = hoisted_array(scope, "RESULT", call->type, &shape);
+    Array room = room_for(scope, call, shape);
 
     hoist_receipt(scope,
-                  room.whole->symbol->allocatable ? expr_whole(scope->arena, room.whole)
-                                                  : section_of(scope, room.element, &shape),
+                  room.whole && room.whole->symbol->allocatable
+                      ? expr_whole(scope->arena, room.whole)
+                      : section_of(scope, room.element, &shape),
                   call);
     return array_joined(scope, room, call->span);
 }

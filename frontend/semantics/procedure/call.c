@@ -184,8 +184,14 @@ const Expr *call_function(Scope *scope, Name *procedure, Arguments arguments, Sp
         return elemental_strings(scope, callee, arguments, shape, span);
     if (is_elemental(callee))
         take_elements(scope, arguments);
-    const Expr *value = result_value(scope, call_of(scope, callee, arguments, span, &after), shape);
+    Expr *call = call_of(scope, callee, arguments, span, &after);
+    Destination *destination = scope->destination;
 
+    /* What is copied back into an argument could overwrite a result that was made in place. */
+    scope->destination = after.count > 0 ? NULL : destination;
+    const Expr *value = result_value(scope, call, shape);
+
+    scope->destination = destination;
     if (after.count > 0 && value->kind == EXPR_CALL)
         value = hoisted_value(scope, "RESULT", value);
     for (int i = 0; i < after.count; i++)

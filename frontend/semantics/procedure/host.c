@@ -8,7 +8,7 @@
  *         A(I) = N
  *
  * Calls are resolved before the bodies that they call, so what is used is told from the syntax.
- * Static variables need no argument: see shared.c. */
+ * Static variables, as all of a main program's are, need no argument: see shared.c. */
 #include "frontend/semantics/procedure/host.h"
 
 #include "frontend/part.h"
@@ -121,6 +121,9 @@ static void capture(Scope *inner, Name *variable, Span span)
 {
     Scope *host = inner->host;
 
+    variable->captured = true;
+    if (host->unit->kind == UNIT_PROGRAM)
+        return;
     if (variable->symbol.storage && !symbol_in_common(&variable->symbol) &&
         !variable->symbol.saved && (host->unit->recursive || variable->symbol.result))
         refuse(host, span,
@@ -219,6 +222,7 @@ static void lift(Scope *inner, Name *variable)
     symbol->contiguous = original->contiguous;
     symbol->assumed_shape = original->assumed_shape;
     dummy->state = NAME_COMPLETE;
+    dummy->captured = true;
     dummy->external = variable->external;
     dummy->interface = variable->interface;
     dummy->entry = variable->entry;

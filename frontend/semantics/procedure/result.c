@@ -327,7 +327,10 @@ ResultShape result_shape(Scope *scope, const Name *function, Arguments arguments
         return shape;
     const Symbol *symbol = &result->symbol;
     Call call = {scope, function, arguments, span, arena_map(scope->scratch)};
+    Destination *destination = scope->destination;
 
+    /* The parts of a bound take the place of the call, but none is the value to be assigned. */
+    scope->destination = NULL;
     if (symbol->type.length
             ? !expr_is_integer_constant(symbol->type.length)
             : result->length && result->length->kind == SYNTAX_STAR && result->length->second)
@@ -340,6 +343,7 @@ ResultShape result_shape(Scope *scope, const Name *function, Arguments arguments
         shape.extents = NEW_ARRAY(scope->scratch, const Expr *, symbol->rank);
     for (int i = 0; shape.extents && i < symbol->rank; i++)
         shape.extents[i] = evaluated_once(scope, extent_of(&call, result, i));
+    scope->destination = destination;
     return shape;
 }
 
