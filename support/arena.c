@@ -159,5 +159,5 @@ void list_include_all(GPtrArray *list, const GPtrArray *more)
 
 bool list_has(const GPtrArray *list, const void *item)
 {
-    return g_ptr_array_find((GPtrArray *)list, item, NULL);
+    return list && g_ptr_array_find((GPtrArray *)list, item, NULL);
 }

@@ -36,4 +36,4 @@ GString *arena_string(Arena *arena);
 /* Adds `item` unless it is there: a small set that keeps its order. */
 void list_include(GPtrArray *list, const void *item);
 void list_include_all(GPtrArray *list, const GPtrArray *more);
-bool list_has(const GPtrArray *list, const void *item);
+bool list_has(const GPtrArray *list, const void *item); /* NULL has nothing */

@@ -5,11 +5,7 @@
 #include "backend/c/closure.h"
 
 #include "backend/c/names.h"
-
-static const char *declarator(CWriter *writer, const char *type, const char *name)
-{
-    return c_concat(writer, type, g_str_has_suffix(type, "*") ? "" : " ", name);
-}
+#include "backend/c/record.h"
 
 /* Which of the C function's parameters are hidden: the last of its dummies, and of its lengths. */
 static bool is_hidden(const Procedure *procedure, guint position, guint values, guint lengths)
@@ -37,9 +33,9 @@ static void write_closure(CWriter *writer, Procedure *procedure, guint values, g
         bool hidden = is_hidden(procedure, i, values, lengths);
 
         if (hidden)
-            c_line(writer, "%s;", declarator(writer, types->pdata[i], name));
+            c_line(writer, "%s;", c_declarator(writer, types->pdata[i], name));
         else
-            g_ptr_array_add(own, (void *)declarator(writer, types->pdata[i], name));
+            g_ptr_array_add(own, (void *)c_declarator(writer, types->pdata[i], name));
         g_ptr_array_add(arguments, (void *)(hidden ? c_concat(writer, host, ".", name) : name));
     }
     c_close_with(writer, c_concat(writer, " ", host, ";"));

@@ -15,11 +15,6 @@
 
 /* ---- What needs no path ---- */
 
-static bool listed(const GPtrArray *list, const Symbol *symbol)
-{
-    return list && list_has(list, symbol);
-}
-
 /* Whether finding it reads nothing that may be absent. */
 static bool is_always_there(const Symbol *symbol)
 {
@@ -44,21 +39,21 @@ bool c_is_unpacked(const CWriter *writer, const Symbol *symbol)
     if (part && part->kind != PART_VIEW && symbol_is_bound(symbol) && part->of->assumed_shape)
         return true;
     for (const Scope *scope = function->scope; scope; scope = scope->outer)
-        if (listed(scope->owned, symbol) || listed(scope->owned, symbol_root(symbol)))
-            return part && listed(scope->owned, symbol);
+        if (list_has(scope->owned, symbol) || list_has(scope->owned, symbol_root(symbol)))
+            return part && list_has(scope->owned, symbol);
     if (!helper)
         return false;
     if (part && part->kind == PART_VIEW)
         return true;
     if (!symbol_is_bound(symbol) && symbol->rank == 0)
-        return listed(helper->results, symbol) ||
-               (listed(helper->inputs, symbol) && !function->usage->calls &&
+        return list_has(helper->results, symbol) ||
+               (list_has(helper->inputs, symbol) && !function->usage->calls &&
                 (use_of(function->usage, symbol)->written ||
                  (is_always_there(symbol) && !symbol_is_dynamic(symbol))));
     /* A call may allocate it anew, or be given its descriptor. */
     return !function->usage->calls && !symbol_is_jagged(symbol) && is_always_there(symbol) &&
            !symbol->deferred_length && !symbol->type.record &&
-           (symbol_is_bound(symbol) || listed(helper->arrays, symbol));
+           (symbol_is_bound(symbol) || list_has(helper->arrays, symbol));
 }
 
 const char *c_part_stem(CWriter *writer, const Symbol *symbol)

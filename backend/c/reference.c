@@ -209,11 +209,6 @@ static const char *element_place(CWriter *writer, const Expr *element, bool read
     return c_concat_list(writer, parts);
 }
 
-const char *c_string_element(CWriter *writer, const Expr *element)
-{
-    return c_any_place(writer, element, true);
-}
-
 const char *c_any_place(CWriter *writer, const Expr *designator, bool read)
 {
     if (!c_is_unpacked(writer, designator->symbol))
@@ -257,7 +252,7 @@ const char *c_address(CWriter *writer, const Expr *element)
 const char *c_start(CWriter *writer, const Expr *reference)
 {
     return reference->kind == EXPR_ELEMENT && reference->type.base == TYPE_CHARACTER
-               ? c_string_element(writer, reference)
+               ? c_place(writer, reference)
                : c_address(writer, reference);
 }
 

@@ -25,9 +25,6 @@ const Expr *c_index_from_zero(Arena *arena, const Expr *subscript, const Expr *l
 /* A pointer to the start of an array or a string, or to a dummy procedure. */
 const char *c_base(CWriter *writer, const Symbol *symbol);
 
-/* A pointer to an element of a CHARACTER array. */
-const char *c_string_element(CWriter *writer, const Expr *element);
-
 /* A name for the value of `expr`, which a prepared line evaluates once. Not for strings. */
 const Expr *c_hoist(CWriter *writer, const Expr *expr, const char *stem);
 

@@ -25,17 +25,12 @@ Scope *c_open_scope(CWriter *writer, const GPtrArray *owned)
     return scope;
 }
 
-static bool listed(const GPtrArray *list, const Symbol *symbol)
-{
-    return list && list_has(list, symbol);
-}
-
 /* The bounds of the source's arrays are the unit's; those of a temporary go with it. */
 static bool owns(const CWriter *writer, const Scope *scope, const Symbol *symbol)
 {
     const Symbol *array = scope->owned ? c_bound_owner(writer, symbol) : NULL;
 
-    return listed(scope->owned, array && array->temporary ? array : symbol);
+    return list_has(scope->owned, array && array->temporary ? array : symbol);
 }
 
 static Home home_in_routine(const Symbol *symbol)
@@ -53,15 +48,15 @@ static Home home_in_static(const CWriter *writer, const Symbol *symbol)
         return HOME_LOCAL;
     if (!c_is_unpacked(writer, symbol))
         return helper && symbol_in_common(symbol) ? HOME_STORAGE : HOME_POINTER;
-    if (!helper || !(listed(helper->arrays, symbol) || listed(helper->inputs, symbol) ||
-                     listed(helper->results, symbol))) {
+    if (!helper || !(list_has(helper->arrays, symbol) || list_has(helper->inputs, symbol) ||
+                     list_has(helper->results, symbol))) {
         /* A statement function gets the values of its caller, which may have its own copies. */
         if (helper && symbol_in_common(symbol))
             return HOME_STORAGE;
         if (symbol->temporary && !c_bound_owner(writer, symbol) && symbol->rank == 0)
             return HOME_LOCAL;
     }
-    if (symbol->type.record && !(helper && listed(helper->inputs, symbol) &&
+    if (symbol->type.record && !(helper && list_has(helper->inputs, symbol) &&
                                  use_of(writer->function->usage, symbol)->written))
         return HOME_POINTER;
     return symbol->rank > 0 || symbol->type.base == TYPE_CHARACTER ||
@@ -79,7 +74,7 @@ bool c_is_loop_local(const CWriter *writer, const Symbol *variable)
         variable->part || symbol_is_dynamic(variable))
         return false;
     if (function->helper)
-        return !listed(function->helper->results, variable) &&
+        return !list_has(function->helper->results, variable) &&
                (!variable->storage || !function->usage->calls);
     return !variable->dummy && !variable->result && !variable->saved && !variable->storage;
 }

@@ -65,7 +65,7 @@ static Text literal(CWriter *writer, const Expr *expr)
 static const char *whole_start(CWriter *writer, const Expr *expr)
 {
     if (expr->kind == EXPR_ELEMENT)
-        return c_string_element(writer, c_without_effects(writer, expr));
+        return c_place(writer, c_without_effects(writer, expr));
     return expr->kind == EXPR_NAME ? c_base(writer, expr->symbol) : c_text(writer, expr).start;
 }
 

@@ -25,7 +25,7 @@ const char *body_take_comments(Body *body)
     return text;
 }
 
-Stmt *body_add(Body *body, Stmt *stmt)
+static Stmt *body_add(Body *body, Stmt *stmt)
 {
     if (!body->block)
         fail(body->scope, body->statement->span, "expected CASE after SELECT CASE");

@@ -38,9 +38,8 @@ typedef struct {
     bool lost_track;   /* a statement that could not be read may have opened a construct */
 } Body;
 
-/* Adds a node to the current block, with the place of the statement being read unless it is a
+/* Adds each node to the current block, with the place of the statement being read unless it is a
  * loop that has its own, and unless it is a CONTINUE, the comments that wait. */
-Stmt *body_add(Body *body, Stmt *stmt);
 void body_add_all(Body *body, Block block);
 Stmt *body_emit(Body *body, StmtKind kind);
 

@@ -6,6 +6,7 @@
 #include "frontend/part.h"
 #include "frontend/semantics/array/allocate.h"
 #include "frontend/semantics/array/assign.h"
+#include "frontend/semantics/array/block.h"
 #include "frontend/semantics/automatic.h"
 #include "frontend/semantics/data.h"
 #include "frontend/semantics/declare.h"
@@ -23,9 +24,9 @@ Block layer_release(Scope *scope)
     for (guint i = 0; i < scope->layer->allocatables->len; i++) {
         const Expr *object = expr_name(scope->arena, scope->layer->allocatables->pdata[i]);
 
-        block_add(scope->arena, &block,
-                  stmt_if(scope->arena, NULL, is_allocated(scope, object),
-                          block_of(scope->arena, deallocation_of(scope, object)), NO_STATEMENTS));
+        block_append(scope->arena, &block,
+                     block_under(scope, is_allocated(scope, object),
+                                 block_of(scope->arena, deallocation_of(scope, object))));
     }
     return block;
 }

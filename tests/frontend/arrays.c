@@ -64,7 +64,7 @@ TEST(statements_take_no_more_than_they_need)
         {"a = sum(m, 2)", "A(I1) = A(I1) + M(I1,I2)", 3, 0},
         {"a = [(i*0.5, i = 1, n)]", "I1", 1, 0},
         {"a = a + b(1:3)", "DO I1 = 1, 3", 1, 0},
-        {"v = f(a)", "V(1:N) = F(A", 0, 0},
+        {"v = f(a)", "= F(A(1:N))", 0, 0},
         {"v = f(v)", "RESULT", 1, 1},
         {"m = reshape(a, [n, k])", "A(I1+", 2, 0},
         {"where (a > 0)\na = -a\nb = a\nelsewhere\nb = 0\nend where", "ELSE", 1, 0},

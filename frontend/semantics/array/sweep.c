@@ -230,6 +230,11 @@ static void add_dimension(Scope *scope, Sweep *shape, const Expr *extent, bool s
     shape->scattered |= scattered || shape->partial;
 }
 
+/* Of one dimension. Only what a range leaves out is needed, and `extent` only for a whole one. */
+typedef struct {
+    const Expr *lower, *upper, *extent;
+} Bounds;
+
 static const Expr *sweep_range(Scope *scope, Sweep *shape, Bounds bounds, const Syntax *range)
 {
     static const Syntax whole = {.kind = SYNTAX_RANGE};
@@ -249,7 +254,9 @@ static const Expr *sweep_range(Scope *scope, Sweep *shape, Bounds bounds, const 
     return sweep_along(scope, &loop, shape->rank - 1);
 }
 
-const Expr *sweep_subscript(Scope *scope, Sweep *shape, Bounds bounds, const Syntax *syntax)
+/* The next subscript of a reference. A range, a vector or NULL, which is the whole dimension, adds
+ * a dimension to `shape`. That starts as {0}, and in the end joins the open sweep. */
+static const Expr *sweep_subscript(Scope *scope, Sweep *shape, Bounds bounds, const Syntax *syntax)
 {
     if (!syntax || syntax->kind == SYNTAX_RANGE)
         return sweep_range(scope, shape, bounds, syntax);

@@ -72,14 +72,5 @@ void sweep_join(Scope *scope, const Sweep *shape, Span span);
 /* The element of `array` that the open sweep, which takes it in, has reached. */
 const Expr *array_joined(Scope *scope, Array array, Span span);
 
-/* Of one dimension. Only what a range leaves out is needed, and `extent` only for a whole one. */
-typedef struct {
-    const Expr *lower, *upper, *extent;
-} Bounds;
-
-/* The next subscript of a reference. A range, a vector or NULL, which is the whole dimension, adds
- * a dimension to `shape`. That starts as {0}, and in the end joins the open sweep. */
-const Expr *sweep_subscript(Scope *scope, Sweep *shape, Bounds bounds, const Syntax *syntax);
-
 /* The element that the open sweep has reached: of a whole array, or of one with `subscripts`. */
 const Expr *sweep_array(Scope *scope, const Expr *array, const Syntax *subscripts, Span span);

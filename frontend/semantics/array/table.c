@@ -31,7 +31,9 @@ static void match_shape(Scope *scope, Execution *execution, Symbol *array, const
     }
 }
 
-GArray *constant_array(Scope *scope, const Syntax *syntax, Symbol *array)
+/* Of Initializer: what `syntax`, a scalar or an array, gives an array of constant shape. It settles
+ * a last bound of `*` and a length of `*`, as a PARAMETER may have them. */
+static GArray *constant_array(Scope *scope, const Syntax *syntax, Symbol *array)
 {
     Folding outer = folding_open(scope);
     Array value = {0};

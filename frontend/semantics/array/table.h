@@ -3,11 +3,7 @@
 
 #include "frontend/semantics/array/sweep.h"
 
-/* Of Initializer: what `syntax`, a scalar or an array, gives an array of constant shape. It settles
- * a last bound of `*` and a length of `*`, as a PARAMETER may have them. */
-GArray *constant_array(Scope *scope, const Syntax *syntax, Symbol *array);
-
-/* Makes that the initial value of a variable or a PARAMETER. */
+/* Makes `syntax`, a scalar or an array, the initial value of a variable or a PARAMETER. */
 void initialize_array(Scope *scope, Symbol *array, const Syntax *syntax);
 
 /* A new PARAMETER of rank 1. */

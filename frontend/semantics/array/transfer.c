@@ -6,6 +6,7 @@
 #include "frontend/semantics/array/temporary.h"
 #include "frontend/semantics/expression.h"
 #include "frontend/semantics/fold.h"
+#include "frontend/semantics/object/pointer.h"
 
 /* A variable or a whole temporary of rank 1, with the value's elements side by side. */
 static const Expr *laid_out(Scope *scope, Array source)
@@ -58,12 +59,9 @@ Array transfer_of(Scope *scope, const IntrinsicCall *call)
     }
     const Expr *room =
         expr_binary(arena, OP_MULTIPLY, each, sweep_size(scope, &result.shape, LONG_TYPE));
-    Stmt *copy = stmt_new(arena, STMT_CALL, NULL);
+    const Expr *operands[] = {result.whole, bytes,
+                              folded_if_constant(scope, expr_min(arena, given, room))};
 
-    copy->value =
-        expr_intrinsic(arena, INTRINSIC_COPY_BYTES, (Type){0}, 3,
-                       (const Expr *[]){result.whole, bytes,
-                                        folded_if_constant(scope, expr_min(arena, given, room))});
-    hoist(scope, copy, call->span);
+    hoist(scope, memory_statement(scope, INTRINSIC_COPY_BYTES, 3, operands), call->span);
     return result;
 }

@@ -1,6 +1,8 @@
 /* EXTRINSIC (HPF_LOCAL), or in full EXTRINSIC (LANGUAGE='C', MODEL='LOCAL', EXTERNAL_NAME='f'). */
 #include "frontend/semantics/hpf/extrinsic.h"
 
+#include "frontend/semantics/procedure/interface.h"
+
 #include <string.h>
 
 static const char *string_in(Scope *scope, const Syntax *syntax, Span span)
@@ -68,8 +70,7 @@ void declare_extrinsic(Scope *scope, const Statement *heading)
         fail(scope, heading->extrinsic->span,
              "EXTRINSIC (%s) is not supported; the choice is HPF_LOCAL, F77_LOCAL and C_LOCAL",
              kind);
-    if (label && (!*label || g_ascii_isdigit(*label) ||
-                  label[strspn(label, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_")]))
+    if (label && !is_c_identifier(label))
         fail(scope, heading->extrinsic->span, "this EXTERNAL_NAME is not an identifier of C");
     entry->extrinsic = kinds[i].extrinsic;
     if (label)

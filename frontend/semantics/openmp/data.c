@@ -8,6 +8,7 @@
 
 #include "frontend/part.h"
 #include "frontend/semantics/array/allocate.h"
+#include "frontend/semantics/array/block.h"
 #include "frontend/semantics/array/shape.h"
 #include "frontend/semantics/array/sweep.h"
 #include "frontend/semantics/array/temporary.h"
@@ -87,14 +88,10 @@ static Name *copy_of(Scope *scope, const Listed *listed, const char *role)
     return name_of(copy);
 }
 
-/* The variable, or the element that a sweep over it has reached. No name of the source is spelled
- * as the one that it goes by meanwhile. */
+/* The variable, or the element that a sweep over it has reached. */
 static Array whole(Scope *scope, Name *name, Span span)
 {
-    Syntax syntax = {.kind = SYNTAX_NAME, .text = "(copy)", .span = span};
-
-    scope_shadow(scope, syntax.text, name);
-    return resolve_array(scope, &syntax);
+    return resolve_array(scope, syntax_of_name(scope, name, span));
 }
 
 static void add_assignment(Scope *scope, Block *block, Array target, const Expr *value, Span span)
@@ -136,9 +133,7 @@ static void add_if_allocated(Scope *scope, Block *block, const Name *variable, B
     Arena *arena = scope->arena;
 
     if (variable->symbol.allocatable && more.count > 0)
-        more =
-            block_of(arena, stmt_if(arena, NULL, is_allocated(scope, named(scope, variable, span)),
-                                    more, NO_STATEMENTS));
+        more = block_under(scope, is_allocated(scope, named(scope, variable, span)), more);
     block_append(arena, block, more);
 }
 

@@ -127,6 +127,12 @@ void connect_procedures(Scope *scope, const Statement *statement)
 
 /* ---- Labels ---- */
 
+bool is_c_identifier(const char *text)
+{
+    return text[0] && !g_ascii_isdigit(text[0]) &&
+           !text[strspn(text, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_$")];
+}
+
 /* What `BIND (C, NAME=)` says; NULL if it says that there is none. */
 static const char *binding_label(Scope *scope, const char *name, const Syntax *binding)
 {
@@ -141,8 +147,7 @@ static const char *binding_label(Scope *scope, const char *name, const Syntax *b
     char *label =
         g_strstrip(arena_strndup(scope->arena, value->string.bytes, value->string.length));
 
-    if (g_ascii_isdigit(label[0]) ||
-        label[strspn(label, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_$")])
+    if (label[0] && !is_c_identifier(label))
         fail(scope, given->span, "this NAME is not an identifier of C");
     return label[0] ? label : NULL;
 }

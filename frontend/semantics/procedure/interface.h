@@ -10,6 +10,8 @@ void declare_procedures(Scope *scope, const Statement *statement);
 /* Once all is declared: finds the procedures that such a statement names. */
 void connect_procedures(Scope *scope, const Statement *statement);
 
+bool is_c_identifier(const char *text);
+
 /* Once the specifications are resolved: gives entries and variables their names for the linker. */
 void give_labels(Scope *scope);
 
