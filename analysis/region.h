@@ -37,7 +37,7 @@ void region_extend(Region *region, Block run);
 const Stmt *region_last_source(const Region *region);
 
 /* Puts `replacement` in the place of `loop`, and records that `transform` did it, unless that
- * is NULL. */
+ * is NULL. A record may be shown or run, so it comes after the last change of a transform. */
 void region_replace(Region *region, const Stmt *loop, Block replacement, const char *transform);
 void region_record(Region *region, const Stmt *loop, const char *transform);
 

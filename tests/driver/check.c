@@ -68,6 +68,17 @@ TEST(rounding_is_traced_to_its_transform_and_cured_by_the_directive)
                     "1 agrees exactly");
 }
 
+TEST(fusion_is_not_blamed_for_the_rounding_of_a_sum)
+{
+    write_file("case.f90",
+               "SUBROUTINE T(N, A, B, S)\nREAL A(N), B(N)\n"
+               "DO I = 1, N\nA(I) = 1.0/I\nEND DO\nDO I = 1, N\nB(I) = A(I) + 1\nEND DO\n"
+               "DO I = 1, N\nS = S + B(I)\nEND DO\nEND\n");
+    expect_contains("fused", run_ok(test, "doall deps case.f90"), "(by fuse");
+    expect_contains("cause", run(test, "doall check --no-threads --tolerance 0 case.f90").out,
+                    "  cause    running it in vectors, by reduction\n");
+}
+
 TEST(a_program_is_compared_by_output_and_status)
 {
     static const char start[] =

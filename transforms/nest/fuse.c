@@ -116,7 +116,8 @@ Stmt *fuse_apply(Region *region, Stmt *loop)
     const Stmt *next = stmt_after(region->body, loop);
     Stmt *both = fused(region->arena, loop, next);
 
+    region_replace(region, loop, block_of(region->arena, both), NULL);
     region_replace(region, next, NO_STATEMENTS, "fuse");
-    region_replace(region, loop, block_of(region->arena, both), "fuse");
+    region_record(region, loop, "fuse");
     return both;
 }
