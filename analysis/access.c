@@ -3,6 +3,7 @@
 
 #include "frontend/build.h"
 #include "frontend/part.h"
+#include "frontend/print.h"
 #include "frontend/walk.h"
 
 #include <string.h>
@@ -265,6 +266,28 @@ void expr_walk_accesses(const Expr *expr, AccessVisitor *visit, void *data)
 Span access_span(const Access *access)
 {
     return access->expr ? access->expr->span : access->stmt->span;
+}
+
+const char *access_text(Arena *arena, const Access *access)
+{
+    return access->expr ? fortran_expr(arena, access->expr) : access->variable->name;
+}
+
+const char *access_spelling(Arena *arena, const Access *access)
+{
+    Span span = access->expr ? access->expr->span : (Span){0};
+    const char *name = symbol_root(access->variable)->name, *written = span_text(arena, span);
+    char *text = arena_alloc(arena, strlen(written) + 1), *end = text;
+
+    for (const char *at = written; *at; at++)
+        if (!g_ascii_isspace(*at))
+            *end++ = g_ascii_toupper(*at);
+
+    /* Constants keep their case, and an inlined routine has other names. */
+    bool faithful = g_str_has_prefix(text, name) && !g_ascii_isalnum(text[strlen(name)]) &&
+                    !strpbrk(text, "'\"") && span.end <= span_whole_line(span).end;
+
+    return faithful ? text : access_text(arena, access);
 }
 
 bool access_overwrites(const Access *access)

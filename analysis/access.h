@@ -20,6 +20,12 @@ typedef struct {
 /* The reference; or its statement, for an access that is only implied. */
 Span access_span(const Access *access);
 
+/* "V(I-1)", or just the name for an access that its statement implies. */
+const char *access_text(Arena *arena, const Access *access);
+
+/* The same in the source's own spelling, which a rewrite of the subscripts does not change. */
+const char *access_spelling(Arena *arena, const Access *access);
+
 /* Visits a statement's own accesses in order of execution, but not those of its blocks. A call
  * implies accesses to the COMMON variables that it may touch. */
 typedef void AccessVisitor(const Access *access, void *data);

@@ -6,11 +6,9 @@
 #include "analysis/model/collision.h"
 #include "analysis/model/direction.h"
 #include "frontend/part.h"
-#include "frontend/print.h"
 #include "frontend/walk.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 /* In the solver's units, each a few microseconds. */
 enum { PAIR_BUDGET = 4000, GRAPH_BUDGET = 60000, PATIENCE = 25 };
@@ -411,28 +409,6 @@ bool dep_carried_by(const Dependence *dep, const Stmt *loop)
             return false;
     }
     return false;
-}
-
-const char *access_text(Arena *arena, const Access *access)
-{
-    return access->expr ? fortran_expr(arena, access->expr) : access->variable->name;
-}
-
-const char *access_spelling(Arena *arena, const Access *access)
-{
-    Span span = access->expr ? access->expr->span : (Span){0};
-    const char *name = symbol_root(access->variable)->name, *written = span_text(arena, span);
-    char *text = arena_alloc(arena, strlen(written) + 1), *end = text;
-
-    for (const char *at = written; *at; at++)
-        if (!g_ascii_isspace(*at))
-            *end++ = g_ascii_toupper(*at);
-
-    /* Constants keep their case, and an inlined routine has other names. */
-    bool faithful = g_str_has_prefix(text, name) && !g_ascii_isalnum(text[strlen(name)]) &&
-                    !strpbrk(text, "'\"") && span.end <= span_whole_line(span).end;
-
-    return faithful ? text : access_text(arena, access);
 }
 
 const char *dep_describe(Arena *arena, const Dependence *dep)

@@ -53,11 +53,5 @@ bool dep_may_be(const Dependence *dep, const Stmt *loop, Direction direction);
 /* Whether it may join different trips of `loop` in one trip of every loop outside it. */
 bool dep_carried_by(const Dependence *dep, const Stmt *loop);
 
-/* "V(I-1)", or just the name for an access that its statement implies. */
-const char *access_text(Arena *arena, const Access *access);
-
-/* The same in the source's own spelling, which a rewrite of the subscripts does not change. */
-const char *access_spelling(Arena *arena, const Access *access);
-
 /* "the true dependence from V(I) to V(I-1) at distance 1" */
 const char *dep_describe(Arena *arena, const Dependence *dep);

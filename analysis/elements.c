@@ -2,7 +2,6 @@
 #include "analysis/elements.h"
 
 #include "analysis/affine.h"
-#include "analysis/dependence.h"
 
 #include <string.h>
 

@@ -73,21 +73,27 @@ static void list_reached_variables(const Facts *facts, const Unit *unit, GHashTa
     }
 }
 
+/* Empties all that a change to statements would outdate. What is learnt next goes in `arena`. */
+static void forget_statements(Facts *facts, Arena *arena)
+{
+    facts->arena = arena;
+    facts->liveness = arena_map(arena);
+    facts->written = arena_map(arena);
+    facts->layouts = arena_map(arena);
+    facts->uses = arena_map(arena);
+    facts->domains = memo_new(arena);
+    facts->vectors = memo_new(arena);
+}
+
 Facts *facts_new(Arena *arena, const Program *program)
 {
     Facts *facts = NEW(arena, Facts);
 
-    facts->arena = arena;
+    forget_statements(facts, arena);
     facts->program = program;
-    facts->liveness = arena_map(arena);
     facts->summaries = arena_map(arena);
     facts->summarized = arena_map(arena);
-    facts->written = arena_map(arena);
-    facts->layouts = arena_map(arena);
-    facts->uses = arena_map(arena);
     facts->solver = solver_new(arena);
-    facts->domains = memo_new(arena);
-    facts->vectors = memo_new(arena);
     facts->units = arena_text_map(arena);
     for (guint i = 0; i < program->units->len; i++) {
         Unit *unit = program->units->pdata[i];
@@ -113,13 +119,7 @@ Facts *facts_for_trial(Arena *arena, const Facts *facts)
 {
     Facts *trial = arena_copy(arena, facts, sizeof *facts);
 
-    trial->arena = arena;
-    trial->liveness = arena_map(arena);
-    trial->written = arena_map(arena);
-    trial->layouts = arena_map(arena);
-    trial->uses = arena_map(arena);
-    trial->domains = memo_new(arena);
-    trial->vectors = memo_new(arena);
+    forget_statements(trial, arena);
     return trial;
 }
 

@@ -4,7 +4,6 @@
 
 #include "analysis/integer/solver.h"
 #include "analysis/model/model.h"
-#include "analysis/reach.h"
 #include "frontend/branch.h"
 #include "frontend/build.h"
 #include "frontend/walk.h"

@@ -1,12 +1,7 @@
-/* How far into an argument a procedure reaches. */
+/* The elements that a call may touch, in the terms of the caller. */
 #pragma once
 
 #include "analysis/access.h"
-#include "analysis/effects.h"
-#include "analysis/facts.h"
-
-/* Fills in `first`, `last` and `filled` for a dummy that the unit touches. */
-void find_reach(Facts *facts, const Unit *unit, ArgumentEffect *argument);
 
 /* For an argument: the offsets from it of the lowest and highest elements that the call may touch,
  * in the caller's terms. False if they are not known. */

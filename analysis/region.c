@@ -45,11 +45,6 @@ void region_extend(Region *region, Block run)
     }
 }
 
-const Stmt *region_last_source(const Region *region)
-{
-    return region->run.items[region->run.count - 1];
-}
-
 void region_record(Region *region, const Stmt *loop, const char *transform)
 {
     Applied *applied = NEW(region->arena, Applied);
@@ -207,27 +202,9 @@ void region_roll_back(Region *region, const Checkpoint *checkpoint)
 
 /* ---- Finding a statement ---- */
 
-static bool find_path(Block block, const Stmt *wanted, GPtrArray *path)
-{
-    for (int i = 0; i < block.count; i++) {
-        if (block.items[i] == wanted)
-            return true;
-        for (int j = 0; stmt_block(block.items[i], j); j++) {
-            if (find_path(*stmt_block(block.items[i], j), wanted, path)) {
-                g_ptr_array_insert(path, 0, block.items[i]);
-                return true;
-            }
-        }
-    }
-    return false;
-}
-
 GPtrArray *region_ancestors(const Region *region, const Stmt *stmt)
 {
-    GPtrArray *path = arena_list(region->arena);
-
-    find_path(region->body, stmt, path);
-    return path;
+    return block_ancestors(region->arena, region->body, stmt);
 }
 
 GPtrArray *region_loops_around(const Region *region, const Stmt *stmt)

@@ -34,7 +34,10 @@ Region *region_new(Arena *arena, Facts *facts, Unit *unit, const Stmt *source, b
  * among the loops is left out, and is taken not to hold. */
 void region_extend(Region *region, Block run);
 
-const Stmt *region_last_source(const Region *region);
+static inline const Stmt *region_last_source(const Region *region)
+{
+    return region->run.items[region->run.count - 1];
+}
 
 /* Puts `replacement` in the place of `loop`, and records that `transform` did it, unless that
  * is NULL. A record may be shown or run, so it comes after the last change of a transform. */

@@ -2,9 +2,9 @@
 #include "analysis/summary.h"
 
 #include "analysis/access.h"
+#include "analysis/hull.h"
 #include "analysis/liveness.h"
 #include "analysis/private.h"
-#include "analysis/reach.h"
 #include "frontend/build.h"
 #include "frontend/part.h"
 #include "frontend/walk.h"
@@ -112,7 +112,7 @@ static void refine_argument(Facts *facts, const Unit *unit, ArgumentEffect *argu
             argument->read = dummy->rank > 0
                                  ? array_is_exposed(facts, unit, unit->body, NULL, dummy)
                                  : read_before_written(unit->body, dummy);
-        find_reach(facts, unit, argument);
+        find_hull(facts, unit, argument);
     }
     argument->written &= !dummy->by_value;
     argument->filled &= !dummy->by_value;

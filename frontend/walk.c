@@ -224,6 +224,29 @@ int block_place(Block block, const Stmt *stmt)
     return -1;
 }
 
+static bool find_path(Block block, const Stmt *wanted, GPtrArray *path)
+{
+    for (int i = 0; i < block.count; i++) {
+        if (block.items[i] == wanted)
+            return true;
+        for (int j = 0; stmt_block(block.items[i], j); j++) {
+            if (find_path(*stmt_block(block.items[i], j), wanted, path)) {
+                g_ptr_array_insert(path, 0, block.items[i]);
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+GPtrArray *block_ancestors(Arena *arena, Block block, const Stmt *stmt)
+{
+    GPtrArray *path = arena_list(arena);
+
+    find_path(block, stmt, path);
+    return path;
+}
+
 static bool list_counter(Stmt *stmt, void *counters)
 {
     if (stmt->kind == STMT_DO)

@@ -84,6 +84,7 @@ void block_replace(Arena *arena, Block *block, const Stmt *stmt, Block replaceme
 bool block_has(Block block, StmtKind kind);
 bool block_contains(Block block, const Stmt *stmt);
 int block_place(Block block, const Stmt *stmt); /* of the item that is or holds it; or -1 */
-const Stmt *block_find(Block block, bool (*matches)(const Stmt *stmt)); /* the first; or NULL */
+GPtrArray *block_ancestors(Arena *arena, Block block, const Stmt *stmt); /* outermost first */
+const Stmt *block_find(Block block, bool (*matches)(const Stmt *stmt));  /* the first; or NULL */
 GPtrArray *block_counters(Arena *arena, Block block); /* of Symbol: the DO variables, in order */
 int block_depth(Block block);                         /* of its deepest nest of DO loops */

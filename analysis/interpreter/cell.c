@@ -19,11 +19,6 @@ int cell_compare(const Cell *a, const Cell *b)
     return order;
 }
 
-bool cell_equal(const Cell *a, const Cell *b)
-{
-    return cell_compare(a, b) == 0;
-}
-
 guint cell_hash(const Cell *cell)
 {
     guint hash = g_str_hash(cell->symbol->name);
@@ -40,7 +35,7 @@ static guint hash_key(const void *cell)
 
 static gboolean same_key(const void *a, const void *b)
 {
-    return cell_equal(a, b);
+    return cell_compare(a, b) == 0;
 }
 
 GHashTable *cell_map(Arena *arena)

@@ -12,7 +12,6 @@ typedef struct {
     int subscripts[CELL_RANK];
 } Cell;
 
-bool cell_equal(const Cell *a, const Cell *b);
 int cell_compare(const Cell *a, const Cell *b); /* by name, and then in storage order */
 guint cell_hash(const Cell *cell);              /* the same in every run of doall */
 GHashTable *cell_map(Arena *arena);             /* its keys point to Cells, and are not copied */

@@ -20,7 +20,6 @@ Interpreter *interpreter_new(Arena *arena, Memory *memory)
 
     *run = (Interpreter){.arena = arena,
                          .memory = memory,
-                         .run_vector_loop = interpret_as_vector,
                          .most_steps = 200000,
                          .folding = scope_new(arena, arena, diagnostics_new(arena), &at_run_time)};
     return run;

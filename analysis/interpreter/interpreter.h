@@ -42,12 +42,12 @@ struct Interpreter {
     bool (*intercept)(Event *event, void *context);
     void (*computed)(const Interpreter *run, const Expr *expr, Constant value); /* each node */
     void *context;
-    const GPtrArray *vector_loops; /* of Stmt: those that run as under interpret_as_vector */
+    const GPtrArray *vector_loops; /* of Stmt: those that `run_vector_loop` runs */
     GArray *events;                /* of Event: gains every one, in order */
     const Iteration *iteration;    /* of the loops that the caller runs itself */
     int64_t most_steps;            /* 200,000 at first */
 
-    /* Runs each of `vector_loops`. It is interpret_as_vector, until a simulator puts in its own. */
+    /* To be set with `vector_loops`: interpret_as_vector, or a simulator's own. */
     bool (*run_vector_loop)(Interpreter *run, const Stmt *loop);
 
     /* Why the last call returned false, as a whole message. */

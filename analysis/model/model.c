@@ -458,7 +458,7 @@ Model *model_of(Arena *arena, const Region *region, const Stmt *loop)
                        arena,
                        model->symbolic,
                        loop,
-                       region_ancestors(region, loop),
+                       block_ancestors(arena, region->body, loop),
                        .unstructured = block_has_label(region->body)};
 
     for (guint i = 0; i < region->tests->len; i++) {

@@ -36,10 +36,17 @@ const Value *builder_refuse(Builder *builder, Span span, const char *format, ...
 /* The present value of the scalar at that position in Trip.written. */
 const Value *builder_scalar(Builder *builder, const Path *path, int position);
 
+/* Its value when the trip starts, in its stored form. */
+const Value *builder_carried(Builder *builder, int position);
+
 /* -1 if the loop does not write the variable. */
 int builder_position(const Builder *builder, const Symbol *variable);
 
-/* ---- Expressions ---- */
+/* A LOGICAL as the INTEGER that memory and carried scalars hold, and back. */
+const Value *stored_form(ValueGraph *graph, const Value *value);
+const Value *computed_form(ValueGraph *graph, Type type, const Value *stored);
+
+/* ---- Expressions. They and memory call each other, since a subscript is an expression. ---- */
 
 const Value *value_of(Builder *builder, const Expr *expr);
 
@@ -48,10 +55,6 @@ const Expr *formula_of(Builder *builder, const Expr *expr);
 
 /* Its formula, if that is the same in every lane; else NULL. */
 const Expr *uniform_of(Builder *builder, const Expr *expr);
-
-/* A LOGICAL as the INTEGER that memory and carried scalars hold, and back. */
-const Value *stored_form(ValueGraph *graph, const Value *value);
-const Value *computed_form(ValueGraph *graph, Type type, const Value *stored);
 
 /* ---- Memory ---- */
 

@@ -89,45 +89,6 @@ static const Value *uniform(Builder *builder, const Expr *formula, LaneType type
     return value_share(builder->graph, wanted);
 }
 
-/* ---- LOGICALs in memory ---- */
-
-const Value *computed_form(ValueGraph *graph, Type type, const Value *stored)
-{
-    if (type.base != TYPE_LOGICAL)
-        return stored;
-    return value_binary(graph, VALUE_NE, stored, value_integer(graph, LANE_I32, 0));
-}
-
-static bool tests_carried(const Value *value)
-{
-    return value->kind == VALUE_NE && value->operands[0]->kind == VALUE_CARRIED &&
-           value->operands[0]->symbol->type.base == TYPE_LOGICAL;
-}
-
-static bool is_logic_of_carried(const Value *value)
-{
-    if (value->kind == VALUE_AND || value->kind == VALUE_OR || value->kind == VALUE_XOR)
-        return is_logic_of_carried(value->operands[0]) || is_logic_of_carried(value->operands[1]);
-    return tests_carried(value);
-}
-
-const Value *stored_form(ValueGraph *graph, const Value *value)
-{
-    if (value->type != LANE_MASK)
-        return value;
-    if (tests_carried(value))
-        return value->operands[0];
-    /* As bit operations, a chain of .OR.s from trip to trip shows as a scan. */
-    if (is_logic_of_carried(value)) {
-        const Value *left = stored_form(graph, value->operands[0]);
-
-        return value_binary(graph, value->kind, left, stored_form(graph, value->operands[1]));
-    }
-    const Value *one = value_integer(graph, LANE_I32, 1);
-
-    return value_select(graph, value, one, value_integer(graph, LANE_I32, 0));
-}
-
 /* ---- Arithmetic ---- */
 
 /* `value`, or 1 in the lanes where the source would not use it: no lane divides by zero or takes

@@ -15,26 +15,6 @@ enum { MOST_VALUES = 4000 };
 
 static void convert_block(Builder *builder, Block block);
 
-const Value *builder_refuse(Builder *builder, Span span, const char *format, ...)
-{
-    if (!builder->trip->obstacle) {
-        va_list arguments;
-
-        va_start(arguments, format);
-        builder->trip->obstacle = arena_vprintf(builder->arena, format, arguments);
-        va_end(arguments);
-        builder->trip->obstacle_span = span;
-    }
-    return value_new(builder->graph, VALUE_UNIFORM, LANE_I32, 0, NULL);
-}
-
-int builder_position(const Builder *builder, const Symbol *variable)
-{
-    guint position = 0;
-
-    return g_ptr_array_find(builder->trip->written, variable, &position) ? (int)position : -1;
-}
-
 static const Symbol *written_at(const Builder *builder, int position)
 {
     return builder->trip->written->pdata[position];
@@ -43,30 +23,6 @@ static const Symbol *written_at(const Builder *builder, int position)
 static int written_count(const Builder *builder)
 {
     return (int)builder->trip->written->len;
-}
-
-static const Value *carried_at(Builder *builder, int position)
-{
-    const Symbol *scalar = written_at(builder, position);
-    LaneType type = lane_type(scalar->type);
-
-    if (type == LANE_TYPES)
-        return builder_refuse(builder, builder->graph->stmt->span,
-                              "vectors do not hold the type of %s", scalar->name);
-    if (!builder->carried[position]) {
-        builder->carried[position] =
-            value_new(builder->graph, VALUE_CARRIED, type == LANE_MASK ? LANE_I32 : type, 0, NULL);
-        builder->carried[position]->symbol = scalar;
-    }
-    return builder->carried[position];
-}
-
-const Value *builder_scalar(Builder *builder, const Path *path, int position)
-{
-    if (path->bindings[position].value)
-        return path->bindings[position].value;
-    return computed_form(builder->graph, written_at(builder, position)->type,
-                         carried_at(builder, position));
 }
 
 static const Expr *as_computed(const Builder *builder, const Expr *expr)
@@ -484,7 +440,7 @@ static void close_trip(Builder *builder)
         const Symbol *scalar = written_at(builder, position);
 
         if (scalar->rank == 0 && scalar != trip->loop->loop.variable && is_result(builder, scalar))
-            g_ptr_array_add(trip->results, (Value *)carried_at(builder, position));
+            g_ptr_array_add(trip->results, (Value *)builder_carried(builder, position));
         if (builder->carried[position])
             builder->carried[position]->next =
                 stored_form(builder->graph, builder_scalar(builder, &builder->path, position));
@@ -573,11 +529,4 @@ Trip *trip_of(const Region *region, const Stmt *loop, TripOptions options)
     if (!trip->obstacle)
         close_trip(&builder);
     return trip;
-}
-
-bool value_may_fault(const Value *value)
-{
-    return value->kind == VALUE_LOAD || (value->kind == VALUE_UNIFORM && value->count > 0) ||
-           (value->kind == VALUE_DIVIDE && !lane_is_real(value->type) &&
-            value->operands[1]->kind != VALUE_CONSTANT);
 }

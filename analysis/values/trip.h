@@ -27,6 +27,3 @@ typedef struct {
 } Trip;
 
 Trip *trip_of(const Region *region, const Stmt *loop, TripOptions options);
-
-/* Whether computing the value for a trip that the source does not make could stop the program. */
-bool value_may_fault(const Value *value);

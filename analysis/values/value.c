@@ -235,3 +235,10 @@ const bool *values_from(const ValueGraph *graph, const Value *source)
     }
     return reached;
 }
+
+bool value_may_fault(const Value *value)
+{
+    return value->kind == VALUE_LOAD || (value->kind == VALUE_UNIFORM && value->count > 0) ||
+           (value->kind == VALUE_DIVIDE && !lane_is_real(value->type) &&
+            value->operands[1]->kind != VALUE_CONSTANT);
+}

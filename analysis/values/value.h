@@ -140,3 +140,6 @@ void value_keep(const Value *value);
 
 /* By id: whether a value is computed from `source` within one trip, or is `source`. */
 const bool *values_from(const ValueGraph *graph, const Value *source);
+
+/* Whether computing the value for a trip that the source does not make could stop the program. */
+bool value_may_fault(const Value *value);

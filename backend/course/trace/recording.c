@@ -45,6 +45,7 @@ Recording *record_run(Arena *arena, const Data *data, Block block, const GPtrArr
     run->context = recording;
     run->events = arena_array(arena, sizeof(Event));
     run->vector_loops = vector_loops;
+    run->run_vector_loop = interpret_as_vector;
     run->most_steps = MOST_STEPS;
     interpret_block(run, block);
     for (guint i = 0; i < run->events->len; i++) {

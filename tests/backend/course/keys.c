@@ -287,6 +287,7 @@ static bool vector_order_agrees(Arena *arena, const Unit *original, const Unit *
         if (loop_is_innermost(loops->pdata[i]))
             g_ptr_array_add(innermost, loops->pdata[i]);
     run->vector_loops = innermost;
+    run->run_vector_loop = interpret_as_vector;
     data_use_fractions(data);
     return interpret_block(run, unit->body) &&
            !memory_difference(ran(arena, data, original->body)->memory, run->memory,
