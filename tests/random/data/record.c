@@ -12,6 +12,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/time.h>
 
 enum {
     SLOT = 16 * CAPACITY, /* bytes for a variable, which starts in their middle */
@@ -138,7 +139,7 @@ long nearest_single(float value)
     return nearest(value);
 }
 
-/* Returns the exceptions that the call raised, or -1 if it broke a rule. */
+/* Returns the exceptions that the call raised, or -1 if it broke a rule or took too long. */
 static int watch(const Routine *routine, Trial *trial, int rounding)
 {
     watched.trial = trial;
@@ -146,6 +147,7 @@ static int watch(const Routine *routine, Trial *trial, int rounding)
     for (int variable = 0; variable < VARIABLES; variable++)
         watched.reaches[variable] = (Reach){.first = SLOT};
     if (sigsetjmp(watched.abandon, 1) != 0) {
+        setitimer(ITIMER_VIRTUAL, &(struct itimerval){0}, NULL);
         fesetround(FE_TONEAREST);
         set_extents(trial);
         return -1;
@@ -153,12 +155,15 @@ static int watch(const Routine *routine, Trial *trial, int rounding)
     /* A scalar argument exists, and may be read, whether or not the source uses it. */
     for (int variable = VARIABLES - SCALARS; variable < VARIABLES; variable++)
         touch(argument(trial, watched.bases, variable), element_size(variable));
+    /* A section that is copied for a call in each trip would take minutes. */
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){.it_value.tv_sec = 1}, NULL);
     fesetround(rounding);
     feclearexcept(FE_ALL_EXCEPT);
     call(routine, trial, watched.bases);
 
     int raised = fetestexcept(FE_ALL_EXCEPT);
 
+    setitimer(ITIMER_VIRTUAL, &(struct itimerval){0}, NULL);
     fesetround(FE_TONEAREST);
     set_extents(trial);
     summarize(trial, watched.bases);
@@ -293,6 +298,7 @@ int main(void)
         watched.bases[variable] = watched.storage + (long)variable * SLOT + SLOT / 2;
     signal(SIGILL, on_trap);
     signal(SIGTRAP, on_trap);
+    signal(SIGVTALRM, on_trap);
     signal(SIGSEGV, on_trap); /* libgfortran's MATMUL crashes on columns that run backward */
 
     for (const Routine *routine = routines; routine->call; routine++) {
