@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const char *difficulty_name(Difficulty difficulty)
+const char *difficulty_name(Difficulty difficulty)
 {
     return (const char *[]){"easy", "medium", "hard"}[difficulty];
 }

@@ -85,6 +85,8 @@ Blank *exercise_ask_number(Exercise *exercise, const char *label, int64_t soluti
 
 /* ---- For the command ---- */
 
+const char *difficulty_name(Difficulty difficulty);
+
 Exercise *exercise_new(Arena *arena, const Topic *topic, Difficulty difficulty, int seed);
 
 const char *exercise_title(const Exercise *exercise);
