@@ -2,7 +2,10 @@
  *
  * After `$ ` stands a command, which `> ` continues. Each other line must be a line of what the
  * command prints, in the order given; blanks do not count, and `...` stands for any text. The
- * command must fail if and only if those lines show an error, a wrong answer or a difference. */
+ * command must fail if and only if those lines show an error, a wrong answer or a difference.
+ *
+ * An indented line that starts with `doall` is an example, as are those of --help. It must succeed.
+ */
 #include "tests/harness.h"
 
 #include <string.h>
@@ -50,19 +53,69 @@ static char **check_command(const Test *test, char **line)
     return line;
 }
 
+/* The samples, and the files of their own that examples take a user to have. */
+static void provide_files(const Test *test)
+{
+    run_ok(test, "cp -r %s .", quoted(test, project_path(test, "samples")));
+    write_file("main.f", "      CALL SOLVE\n      END\n");
+    write_file("solver.f", "      SUBROUTINE SOLVE\n      PRINT *, 1\n      END\n");
+    write_file("run.0.prof", "# POINT TO POINT\nE\t0\t1\t80 bytes\t1 msgs sent\n");
+    write_file("run.1.prof", "# POINT TO POINT\nE\t1\t0\t80 bytes\t1 msgs sent\n");
+    write_file("hosts", "a\nb\nc\nd\n");
+    write_file("grid.f90", "end\n");
+    run_ok(test, "cp solver.f dgemm.f");
+}
+
+/* The program that examples time is emptied, or they would take long. */
+static void run_example(const Test *test, const char *line)
+{
+    if (strstr(line, "bench samples/smooth.f"))
+        write_file("samples/smooth.f", "      END\n");
+    run_ok(test, "export OMPI_MCA_mpi_yield_when_idle=1 OMP_WAIT_POLICY=passive\n%s", line);
+}
+
 static void check_page(const Test *test, const char *page)
 {
     g_auto(GStrv) lines = g_strsplit(read_file(test, project_path(test, page)), "\n", -1);
     bool in_block = false;
 
-    run_ok(test, "cp -r %s .", quoted(test, project_path(test, "samples")));
+    provide_files(test);
     for (char **line = lines; *line;) {
         if (g_str_has_prefix(*line, "```"))
             in_block = strcmp(*line, "```console") == 0;
         expect(in_block || !g_str_has_prefix(*line + strspn(*line, " "), "$ "),
                "this command of %s is not run: %s", page, *line);
+        if (!in_block && g_str_has_prefix(*line, "    doall "))
+            run_example(test, *line);
         line = in_block && g_str_has_prefix(*line, "$ ") ? check_command(test, line) : line + 1;
     }
+}
+
+TEST(readme)
+{
+    check_page(test, "README.md");
+}
+
+TEST(commands)
+{
+    check_page(test, "docs/commands.md");
+}
+
+TEST(transforms)
+{
+    check_page(test, "docs/transforms.md");
+}
+
+TEST(help)
+{
+    g_auto(GStrv) examples =
+        g_strsplit(run_ok(test, "doall --help | grep -E '^ +doall '"), "\n", -1);
+    g_auto(GStrv) commands = g_strsplit(run_ok(test, "doall --complete ''"), "\n", -1);
+
+    CU_ASSERT_EQUAL(g_strv_length(examples), g_strv_length(commands));
+    provide_files(test);
+    for (char **example = examples; **example; example++)
+        run_example(test, *example);
 }
 
 TEST(course)
