@@ -89,10 +89,15 @@ static Name *locate(Scope *scope, const Syntax *item, int64_t *offset)
     if (reference->kind == EXPR_SUBSTRING) {
         if (!evaluate_constant(scope, reference->operands[1], &first))
             fail(scope, item->span, "this substring must be constant");
+        if (first.integer < 1 || first.integer > type_size(name->symbol.type))
+            fail(scope, item->span, "this substring starts outside its string");
         reference = reference->operands[0];
     }
-    *offset = name->symbol.offset + first.integer - 1 +
-              element_index(scope, reference) * type_size(name->symbol.type);
+    int64_t index = element_index(scope, reference), size = type_size(name->symbol.type);
+
+    if (ABS(index) > LARGEST_STORAGE / MAX(size, 1) || ABS(name->symbol.offset) > LARGEST_STORAGE)
+        fail(scope, item->span, "this element lies far outside %s", name->symbol.name);
+    *offset = name->symbol.offset + first.integer - 1 + index * size;
     return name;
 }
 

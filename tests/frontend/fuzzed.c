@@ -6,6 +6,8 @@ TEST(in_a_program)
     static const Fault faults[] = {
         {"real z(-60:9223372036854775807_8)", "1:6: error: a bound of Z is too large"},
         {"real z(2**30, 2**30, 2**30)", "1:6: error: Z is too large"},
+        {"character a*9, b\nequivalence (a(huge(0_8):), b)", "2:14: error: this substring starts"},
+        {"character a(2)*1000000, b\nequivalence (a(10_8**14), b)", "lies far outside A"},
         {"print *, [character(len=1:0) :: 'a', 'bc']", "1:25: error: a length is one value"},
         {"print *, [character(len=:) :: 'a', 'bc']", "1:11: error: the length in a constructor"},
         {"print *, [character(*) :: 'a', 'bc']", "cannot be '*' or ':'"},
