@@ -17,6 +17,7 @@ typedef struct {
     int width;
     Graph *edges;
     GPtrArray *accesses; /* of Value: the live loads and stores */
+    GPtrArray *idle;     /* of Value: the loads that nothing needs */
     GArray *constraints; /* of Constraint */
     Overhang overhang;
     bool only_overhangs;
@@ -151,11 +152,11 @@ static void connect_bails(Scheduler *scheduler)
 
 /* ---- Memory ---- */
 
-/* NULL for a reference that the graph has no need of. */
-static const Value *access_for(const Scheduler *scheduler, const Access *access, guint skip)
+/* NULL if no more than `skip` of these values serve the access. */
+static const Value *access_for(const GPtrArray *values, const Access *access, guint skip)
 {
-    for (guint i = 0; i < scheduler->accesses->len; i++) {
-        const Value *value = scheduler->accesses->pdata[i];
+    for (guint i = 0; i < values->len; i++) {
+        const Value *value = values->pdata[i];
         const GArray *served = value->reference->accesses;
 
         for (guint j = 0; j < served->len; j++) {
@@ -358,12 +359,19 @@ static void connect_dependence(Scheduler *scheduler, Constraint constraint)
 /* The two parts of a COMPLEX element are loaded separately, so a reference may have two nodes. */
 static void connect_memory(Scheduler *scheduler, const DepGraph *dependences)
 {
+    const GPtrArray *accesses = scheduler->accesses;
+
     for (guint i = 0; i < dependences->edges->len; i++) {
         const Dependence *dependence = dependences->edges->pdata[i];
         const Value *source = NULL, *sink = NULL;
 
-        for (guint from = 0; (source = access_for(scheduler, dependence->source, from)); from++)
-            for (guint to = 0; (sink = access_for(scheduler, dependence->sink, to)); to++)
+        /* The trips after the last vector make idle loads too, which would race on threads. */
+        if ((dependence->levels[0].direction & DIR_LESS) &&
+            (access_for(scheduler->idle, dependence->source, 0) ||
+             access_for(scheduler->idle, dependence->sink, 0)))
+            scheduler->schedule.independent = scheduler->only_overhangs = false;
+        for (guint from = 0; (source = access_for(accesses, dependence->source, from)); from++)
+            for (guint to = 0; (sink = access_for(accesses, dependence->sink, to)); to++)
                 connect_dependence(scheduler, (Constraint){dependence, source, sink});
     }
 }
@@ -419,6 +427,7 @@ Schedule schedule_of(const Trip *trip, const GPtrArray *recurrences, const DepGr
                            .width = lanes * vectors,
                            .edges = graph_new(arena, (int)values->len),
                            .accesses = arena_list(arena),
+                           .idle = arena_list(arena),
                            .constraints = arena_array(arena, sizeof(Constraint)),
                            .overhang = {.stores = arena_list(arena)},
                            .only_overhangs = true,
@@ -435,6 +444,8 @@ Schedule schedule_of(const Trip *trip, const GPtrArray *recurrences, const DepGr
 
         if (value->live && value->reference)
             g_ptr_array_add(scheduler.accesses, value);
+        else if (value->kind == VALUE_LOAD)
+            g_ptr_array_add(scheduler.idle, value);
     }
     connect_values(&scheduler, recurrences);
     if (trip->bail)
