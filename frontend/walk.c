@@ -108,6 +108,40 @@ bool expr_divides(const Expr *expr)
     return expr->kind == EXPR_BINARY && expr->op == OP_DIVIDE;
 }
 
+bool expr_is_zero(const Expr *expr)
+{
+    expr = expr_bare(expr);
+    if (expr->kind == EXPR_NAME && expr->symbol->kind == SYMBOL_CONSTANT)
+        return expr_is_zero(expr->symbol->value);
+    if (expr->kind == EXPR_CONVERT)
+        return expr_is_zero(expr->operands[0]);
+    return expr->kind == EXPR_REAL ? expr->real == 0 && !signbit(expr->real)
+                                   : expr_is_integer(expr, 0);
+}
+
+static bool has_no_negative_zero(const Expr *expr)
+{
+    if (expr->kind == EXPR_INTRINSIC)
+        return expr->intrinsic == INTRINSIC_ABS && expr->operands[0]->type.base == TYPE_REAL;
+    return expr->kind == EXPR_CONVERT && expr->operands[0]->type.base == TYPE_INTEGER &&
+           !expr_is_integer_constant(expr->operands[0]);
+}
+
+const Expr *expr_taken_from_zero(const Expr *expr)
+{
+    if (expr->kind != EXPR_BINARY || expr->type.base != TYPE_REAL)
+        return NULL;
+
+    const Expr *left = expr->operands[0], *right = expr->operands[1];
+
+    if (expr->op == OP_SUBTRACT && expr_is_zero(left) && has_no_negative_zero(right))
+        return right;
+    if (expr->op == OP_ADD && expr_is_zero(right) && left->kind == EXPR_UNARY &&
+        has_no_negative_zero(left->operands[0]))
+        return left->operands[0];
+    return NULL;
+}
+
 bool expr_has(const Expr *expr, ExprKind kind)
 {
     for (int i = 0; expr && i < expr->count; i++)

@@ -30,6 +30,11 @@ bool integer_operation(Operator op, int64_t a, int64_t b, int64_t *value);
 bool expr_integer_value(const Expr *expr, int64_t *value);
 bool expr_is_integer_constant(const Expr *expr);
 bool expr_is_integer(const Expr *expr, int64_t value);
+bool expr_is_zero(const Expr *expr); /* an INTEGER or REAL constant, but not -0.0 */
+
+/* X, of a REAL `0 - X` or `-X + 0` in which X is an ABS or a converted INTEGER; or NULL. gfortran
+ * computes -X, and so a negative zero. */
+const Expr *expr_taken_from_zero(const Expr *expr);
 
 /* Whether its subscripts are constants within constant bounds. */
 bool element_is_within_bounds(const Expr *element);

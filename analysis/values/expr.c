@@ -241,6 +241,11 @@ static const Value *binary(Builder *builder, const Expr *expr)
     if (expr->op == OP_AND || expr->op == OP_OR)
         return short_circuit(builder, expr);
 
+    const Expr *taken = expr_taken_from_zero(expr);
+
+    if (taken)
+        return value_unary(builder->graph, VALUE_NEGATE, value_of(builder, taken));
+
     const Value *a = value_of(builder, left_operand(builder->arena, expr));
     const Value *b = value_of(builder, expr->operands[1]);
 

@@ -189,8 +189,12 @@ bool c_must_round(const CWriter *writer, const Expr *binary, int index)
     const Expr *term = binary->operands[index];
     bool apart = false;
 
-    if (!writer->plan_options->contract || writer->function->helper ||
-        binary->type.base != TYPE_REAL || binary->op > OP_SUBTRACT)
+    if (binary->type.base != TYPE_REAL || binary->op > OP_SUBTRACT)
+        return false;
+    /* gcc would look through the parentheses, drop the zero, and get the sign of a zero wrong. */
+    if (term->kind == EXPR_PARENS && expr_is_zero(binary->operands[1 - index]))
+        return true;
+    if (!writer->plan_options->contract || writer->function->helper)
         return false;
     for (; term->kind == EXPR_PARENS || term->kind == EXPR_UNARY; term = term->operands[0])
         apart |= term->kind == EXPR_PARENS;
@@ -234,9 +238,12 @@ static Code wrapping(CWriter *writer, const Expr *expr)
 static Code binary_operation(CWriter *writer, const Expr *expr)
 {
     Operator op = expr->op;
+    const Expr *taken = expr_taken_from_zero(expr);
 
     if (op == OP_POWER)
         return power(writer, expr);
+    if (taken)
+        return c_code(writer, expr_unary(writer->arena, OP_NEGATE, taken));
     if (writer->function->subscripts == 0 && may_wrap(writer, expr))
         return c_cast(writer, expr->type, wrapping(writer, expr));
     if (expr->operands[0]->type.base == TYPE_CHARACTER)

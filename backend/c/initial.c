@@ -8,7 +8,6 @@
 #include "frontend/walk.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 enum { LONGEST_SPELLED_REPEAT = 4 };
 
@@ -55,9 +54,7 @@ static bool is_zero(const Expr *value)
     value = literal_of(value);
     if (value->kind == EXPR_COMPLEX)
         return is_zero(value->operands[0]) && is_zero(value->operands[1]);
-    return (value->kind == EXPR_INTEGER && value->integer == 0) ||
-           (value->kind == EXPR_REAL && value->real == 0 && !signbit(value->real)) ||
-           (value->kind == EXPR_LOGICAL && !value->logical);
+    return value->kind == EXPR_LOGICAL ? !value->logical : expr_is_zero(value);
 }
 
 static const char *runs_text(CWriter *writer, const Symbol *variable, const GArray *runs)

@@ -8,8 +8,9 @@
 enum {
     TRIALS_WANTED = 2,     /* compared bit for bit, on average, for each routine */
     THREADED_PERCENT = 25, /* of the routines, which must start threads in some trial */
-    TRAPS = 18,            /* in the grammar */
-    RACING_TRAP = 14,      /* the one that only ThreadSanitizer can judge */
+    TRAPS = 20,            /* in the grammar */
+    RACING_TRAP = 14,      /* only ThreadSanitizer can judge this one, */
+    IDLE_TRAP = 20,        /* and this one */
 };
 
 /* A way to build and run the C. */
@@ -146,6 +147,9 @@ TEST(thread_sanitizer_finds_nothing)
 
     routines_record(test, trap);
     CU_ASSERT(expect_agreement(test, trap, way, false).threaded == 1);
+    trap = routines_new(test, "trap", IDLE_TRAP, 1, false);
+    routines_record(test, trap);
+    expect_agreement(test, trap, way, false);
     check_way(test, way, 7000, 6);
 }
 
