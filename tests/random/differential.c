@@ -107,7 +107,7 @@ TEST(clang_agrees_with_gfortran)
 {
     static const Machine clang = {"clang", "", false};
 
-    check_way(test, (Way){&clang, "native", "", "-fopenmp"}, 9000, 6);
+    check_way(test, (Way){&clang, "native", "", "-fopenmp"}, 9000, 20);
 }
 
 /* ---- Sanitizers ---- */
