@@ -53,11 +53,6 @@ const Recurrence *recurrence_through(const GPtrArray *recurrences, const Value *
     return NULL;
 }
 
-bool is_scan(const Recurrence *recurrence)
-{
-    return recurrence && recurrence->op && !recurrence->reduction && !recurrence->counted;
-}
-
 Guard recurrence_guard(const Recurrence *recurrence)
 {
     if (recurrence->reduction)

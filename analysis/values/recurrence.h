@@ -53,7 +53,10 @@ GPtrArray *recurrences_of(Trip *trip);
 const Recurrence *recurrence_through(const GPtrArray *recurrences, const Value *value);
 
 /* Whether its running values are computed by composing trips. It may be NULL. */
-bool is_scan(const Recurrence *recurrence);
+static inline bool is_scan(const Recurrence *recurrence)
+{
+    return recurrence && recurrence->op && !recurrence->reduction && !recurrence->counted;
+}
 
 /* The rows of its matrix. */
 int recurrence_size(const Recurrence *recurrence);

@@ -75,11 +75,6 @@ Stmt *last_work(Block block)
     return NULL;
 }
 
-bool is_choice(const Stmt *stmt)
-{
-    return stmt && (stmt->kind == STMT_IF || stmt->kind == STMT_SELECT);
-}
-
 bool always_takes_an_arm(const Stmt *choice)
 {
     for (int i = 0; choice->kind == STMT_SELECT && i < choice->select.count; i++)

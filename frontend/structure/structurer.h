@@ -31,7 +31,12 @@ int count_gotos(Block block, int label); /* at any depth */
 Stmt *last_work(Block block); /* the last statement that is not a bare CONTINUE; or NULL */
 bool block_falls_through(Block block);
 
-bool is_choice(const Stmt *stmt); /* an IF or a SELECT; it may be NULL */
+/* Whether it is an IF or a SELECT. It may be NULL. */
+static inline bool is_choice(const Stmt *stmt)
+{
+    return stmt && (stmt->kind == STMT_IF || stmt->kind == STMT_SELECT);
+}
+
 bool always_takes_an_arm(const Stmt *choice);
 
 /* Negates the condition and swaps the arms. */
