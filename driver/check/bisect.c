@@ -65,9 +65,8 @@ static void blame_plain_code(Search *search)
     else
         say(search, "cause",
             "no loop's fast form: they differ with every loop as written. The source may use a "
-            "value "
-            "that it never set, go outside an array (gfortran -fcheck=all tells) or print the time "
-            "(see --ignore); if not, the fault is doall's");
+            "value that it never set, go outside an array (gfortran -fcheck=all tells) or print "
+            "the time (see --ignore); if not, the fault is doall's");
 }
 
 /* ---- One loop ---- */
@@ -136,8 +135,7 @@ static void blame_loop(Search *search, guint count)
     else
         say(search, "cure",
             "the line !DOALL$ SERIAL before the loop removes its difference. Unless the source "
-            "goes "
-            "outside an array, the fault is doall's");
+            "goes outside an array, the fault is doall's");
 }
 
 bool bisect(const Check *check, const Plan *plan, Retrial *differs, void *failure)
