@@ -298,6 +298,7 @@ int main(void)
         watched.bases[variable] = watched.storage + (long)variable * SLOT + SLOT / 2;
     signal(SIGILL, on_trap);
     signal(SIGTRAP, on_trap);
+    signal(SIGFPE, on_trap);
     signal(SIGVTALRM, on_trap);
     signal(SIGSEGV, on_trap); /* libgfortran's MATMUL crashes on columns that run backward */
 
