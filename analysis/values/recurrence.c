@@ -227,6 +227,9 @@ static void classify(Trip *trip, Recurrence *recurrence, int count)
     for (guint i = 0; i < recurrence->members->len; i++)
         on_cycle[((const Value *)recurrence->members->pdata[i])->id] = true;
     recurrence->observed = is_observed(graph, count, on_cycle);
+    for (int i = 0; i < recurrence->order; i++)
+        if (steers_an_idle_fault(graph, recurrence->carried[i]))
+            return;
     for (size_t i = 0; i < G_N_ELEMENTS(operators) && !recurrence->op; i++)
         if (suits(&operators[i], recurrence) &&
             scan_form_match(graph, &operators[i], on_cycle, recurrence))

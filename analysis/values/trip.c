@@ -419,18 +419,6 @@ static bool is_result(const Builder *builder, const Symbol *scalar)
                                     : live_after(builder->region, trip->loop, scalar);
 }
 
-/* The source's own statements take the trips that vectors leave, and compute even what nothing
- * needs. So a scalar must be kept up if it decides what they load, or divide by. */
-static bool steers_a_fault(const ValueGraph *graph, const Value *carried)
-{
-    const bool *reached = values_from(graph, carried);
-
-    for (guint id = 0; id < graph->values->len; id++)
-        if (reached[id] && value_may_fault(graph->values->pdata[id]))
-            return true;
-    return false;
-}
-
 /* Closes the cycles, and marks what the loop's effects and results depend on. */
 static void close_trip(Builder *builder)
 {
@@ -456,7 +444,7 @@ static void close_trip(Builder *builder)
     for (int position = 0; position < written_count(builder); position++) {
         const Value *carried = builder->carried[position];
 
-        if (carried && !carried->live && steers_a_fault(trip->graph, carried))
+        if (carried && !carried->live && steers_an_idle_fault(trip->graph, carried))
             value_keep(carried);
     }
     for (int position = 0; position < written_count(builder); position++) {

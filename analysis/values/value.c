@@ -242,3 +242,16 @@ bool value_may_fault(const Value *value)
            (value->kind == VALUE_DIVIDE && !lane_is_real(value->type) &&
             value->operands[1]->kind != VALUE_CONSTANT);
 }
+
+bool steers_an_idle_fault(const ValueGraph *graph, const Value *carried)
+{
+    const bool *reached = values_from(graph, carried);
+
+    for (guint id = 0; id < graph->values->len; id++) {
+        const Value *value = graph->values->pdata[id];
+
+        if (reached[id] && !value->live && value_may_fault(value))
+            return true;
+    }
+    return false;
+}

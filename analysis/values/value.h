@@ -143,3 +143,8 @@ const bool *values_from(const ValueGraph *graph, const Value *source);
 
 /* Whether computing the value for a trip that the source does not make could stop the program. */
 bool value_may_fault(const Value *value);
+
+/* Whether a load or a division that nothing needs depends on the scalar. The source's own
+ * statements take the trips that vectors leave, and compute even those: so they must see the value
+ * that the scalar has in the source. */
+bool steers_an_idle_fault(const ValueGraph *graph, const Value *carried);

@@ -8,7 +8,7 @@
 enum {
     TRIALS_WANTED = 2,     /* compared bit for bit, on average, for each routine */
     THREADED_PERCENT = 25, /* of the routines, which must start threads in some trial */
-    TRAPS = 20,            /* in the grammar */
+    TRAPS = 21,            /* in the grammar */
     RACING_TRAP = 14,      /* only ThreadSanitizer can judge this one, */
     IDLE_TRAP = 20,        /* and this one */
 };
@@ -76,6 +76,9 @@ TEST(traps_are_avoided)
     for (size_t i = 0; i < G_N_ELEMENTS(sets); i++)
         CU_ASSERT(expect_agreement(test, traps, plain_way(test, sets[i]), i < 2).compared >=
                   (unsigned long)TRIALS_WANTED * TRAPS);
+
+    /* Here the C compiler leaves in what nothing needs. */
+    expect_agreement(test, traps, (Way){machine_for(test, "omp"), "omp", "-Og", "-fopenmp"}, true);
 }
 
 TEST(avx2_agrees_with_gfortran)
